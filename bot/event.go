@@ -1,0 +1,112 @@
+package bot
+
+import (
+	"errors"
+	"time"
+)
+
+// Inbox is the core as a listening Platform sees it. It is safe for concurrent use.
+type Inbox interface {
+	// Connected reports that the service has accepted this call of Listen.
+	Connected()
+
+	// Receive stores the events in one transaction, in order. Nil means that
+	// they are on disk; after an error none of them is. Events may be repeated,
+	// and those that are not for lull cost no write.
+	Receive(events ...Event) error
+
+	// Cursors returns the latest Position of each Cursor received, by Name.
+	Cursors() (map[string]string, error)
+}
+
+// Event is a Message, Deletion, Typing, Move, Cursor or Undecodable.
+type Event interface{ event() }
+
+// Message is something that a person wrote or changed. Adapters drop what bots
+// write, and pass on all else: the core decides what is for lull.
+type Message struct {
+	Chat       Chat
+	ID         string // unique in its chat
+	Author     string
+	AuthorName string
+	Scopes     []string  // other IDs that an allow list may name: parent channel, server, roles
+	Sent       time.Time // by the service's clock; an edit does not change it
+
+	// Text has the bot's own mention removed, so that a command reads
+	// "/name argument". A forward must not start with a slash.
+	Text      string
+	Quote     string // the text that it replies to or quotes, if any
+	Files     []File
+	Addressed bool // in a group, it mentions the bot or replies to it
+	Edited    bool // it replaces the message with the same ID
+}
+
+// File is an attachment. Its content is fetched during the turn.
+type File struct {
+	Kind FileKind `json:"kind"`
+	Ref  string   `json:"ref"` // for Fetcher; stored, so it holds no secret and does not expire
+	Name string   `json:"name,omitempty"`
+	Size int64    `json:"size,omitempty"` // as the sender claims; 0 if unknown
+}
+
+// FileKind says how a file reaches the model.
+type FileKind string
+
+// The kinds of file.
+const (
+	Photo    FileKind = "photo"
+	Voice    FileKind = "voice"    // any audio; Name has the extension of its format
+	Document FileKind = "document" // read if its content proves to be text or an image
+	Video    FileKind = "video"    // never fetched
+)
+
+// ErrTooLarge is what Fetcher returns for a file over the limit, or over the service's own.
+var ErrTooLarge = errors.New("the file is too large")
+
+// Deletion says that a message was removed.
+type Deletion struct {
+	Chat Chat
+	ID   string
+}
+
+// Typing says that a person is writing.
+type Typing struct {
+	Chat   Chat
+	Author string
+	Lasts  time.Duration
+}
+
+// Move says that a group has a new chat ID, under which message IDs start afresh.
+type Move struct{ From, To string }
+
+// Cursor records how far the adapter has read. An empty Position removes it.
+type Cursor struct{ Name, Position string }
+
+// Undecodable is an event that the adapter could not read. It becomes a dead letter.
+type Undecodable struct {
+	Key     string // the same if the event is repeated
+	Chat    Chat   // as far as it could be read
+	Author  string // likewise
+	Payload []byte
+	Err     error
+}
+
+func (Message) event()     {}
+func (Deletion) event()    {}
+func (Typing) event()      {}
+func (Move) event()        {}
+func (Cursor) event()      {}
+func (Undecodable) event() {}
+
+// Command describes a chat command for a platform's menu.
+type Command struct {
+	Name        string // without the slash
+	Description string
+	Argument    string // one lower-case word for its optional argument, if it takes one
+	OwnersOnly  bool
+}
+
+// Commands lists the chat commands.
+func Commands() []Command {
+	return []Command{{Name: "help", Description: "List the commands"}, {Name: "model", Description: "Show or choose the model", Argument: "name"}}
+}

@@ -1,0 +1,128 @@
+package bot
+
+import (
+	"context"
+	"time"
+)
+
+// Platform is a chat service. The core treats every ID as an opaque string.
+//
+// Methods other than Listen are called concurrently, and also in processes
+// that never listen. Errors carry a class from the failure package and hold
+// no secret.
+type Platform interface {
+	// Identity needs no network and is the same in every process.
+	Identity() Identity
+
+	// Listen connects once and feeds the inbox, in order, until ctx ends or the
+	// connection fails. The core calls it again, with backoff, unless the error
+	// is Fatal. Nothing may be acknowledged to the service before Inbox.Receive
+	// has returned nil for it. One process at a time listens.
+	Listen(ctx context.Context, inbox Inbox) error
+
+	// Render turns Markdown into messages that the service accepts. It returns
+	// none only if the text has nothing to show.
+	Render(markdown string) []Part
+
+	// Send makes one try and returns the ID of the posted message. An error
+	// without a class counts as Unsure. After an Adjust error the core tries
+	// once more with Outgoing.Plain set.
+	Send(ctx context.Context, out Outgoing) (id string, err error)
+
+	// PrivateChat is a chat ID at which Send reaches a user. It needs no network.
+	PrivateChat(user string) string
+}
+
+// Identity names one bot on one service.
+type Identity struct {
+	Platform string // lower case, such as "telegram"
+	Bot      string // tells two bots of a platform apart; no secret
+}
+
+// Chat is where a conversation takes place.
+type Chat struct {
+	ID    string
+	Topic string // empty unless the chat is divided
+	Group bool
+}
+
+// Part is one message of a rendered reply.
+type Part struct {
+	Text   string
+	Format string // whatever else the platform needs to send it; opaque to the core
+}
+
+// Outgoing is one try at sending a part.
+type Outgoing struct {
+	Part
+	Chat    Chat
+	Key     string // unique, at most 25 characters, and the same in every try
+	ReplyTo string // the message to attach it to, if any
+	Plain   bool   // leave out the formatting and ReplyTo, which were refused
+}
+
+// MovedError is what Send returns when the chat has a new ID. Nothing was sent.
+type MovedError struct{ To string }
+
+func (e *MovedError) Error() string { return "the chat has moved to " + e.To }
+
+// Pacer is a Platform that limits how fast the bot may send.
+type Pacer interface {
+	// Pace returns zero and counts one send, or says how long to wait before
+	// asking again and counts nothing. It does not block.
+	Pace(chat Chat) time.Duration
+}
+
+// Finder is a Platform that can settle an unsure send by reading the chat.
+type Finder interface {
+	// Find looks for out among the bot's own messages that are newer than the
+	// message after (which may be empty) and not listed in known. It returns
+	// the message's ID, or "" if it is certainly absent.
+	Find(ctx context.Context, out Outgoing, after string, known []string) (id string, err error)
+}
+
+// Fetcher is a Platform whose messages can carry files.
+type Fetcher interface {
+	// Fetch downloads a file, possibly days after it was sent. It returns
+	// ErrTooLarge rather than read more than limit bytes.
+	Fetch(ctx context.Context, file File, limit int64) ([]byte, error)
+}
+
+// Typist is a Platform that can show the bot as typing.
+type Typist interface {
+	// Typing returns when to call it again. An error ends the calls for that turn.
+	Typing(ctx context.Context, chat Chat) (again time.Duration, err error)
+}
+
+// Drafter is a Platform that can show a reply while it is being written.
+type Drafter interface {
+	// Draft is called about once a second with all the Markdown so far. An
+	// error, such as errors.ErrUnsupported, ends the calls for that turn.
+	Draft(ctx context.Context, chat Chat, markdown string) error
+}
+
+// Discarder is a Platform that wants to know when a reply in the making is given up.
+type Discarder interface {
+	// Discarded takes back whatever the chat was shown of the reply.
+	Discarded(ctx context.Context, chat Chat)
+}
+
+// Linker is a Platform on which a link can send "/start CODE".
+type Linker interface {
+	// StartLink is called only after Inbox.Connected.
+	StartLink(code string) string
+}
+
+// Checker is a Platform that can examine its own set-up.
+type Checker interface {
+	// Check must not disturb a process that is listening.
+	Check(ctx context.Context) []Finding
+}
+
+// Finding is the result of one check.
+type Finding struct {
+	Subject string // such as "telegram token"
+	Detail  string // what was seen
+	Fix     string // empty if the check passed
+	Failed  bool   // lull cannot work until the fix is made; otherwise Fix is advice
+}
