@@ -1,0 +1,79 @@
+# Every key of lull.yaml, at its default. Keep only those you change.
+# Durations take ms, s, m, h or d. Relative paths start at this file's folder.
+# docs/configuration.md has the details.
+
+database: ""              # lull.db in your state folder
+
+telegram:
+  token: ""               # from @BotFather; else $TELEGRAM_BOT_TOKEN
+  token_file: ""          # a file that holds the token
+  api_url: https://api.telegram.org  # or your own Bot API server
+  allow: []               # user and group IDs, or everyone
+  owners: []              # user IDs that are always allowed and get alerts
+  when_unsure: ask        # if a send may have arrived: ask, or resend
+  drafts: false           # stream the reply as a draft in private chats
+  send_rate: 30           # sends a second; 0 turns all pacing off
+
+discord:
+  token: ""               # from the developer portal; else $DISCORD_BOT_TOKEN
+  token_file: ""          # a file that holds the token
+  api_url: https://discord.com  # scheme and host
+  allow: []               # user, channel, server and role IDs, or everyone
+  owners: []              # user IDs that are always allowed and get alerts
+  catch_up: 24h           # how far back to read missed messages; 0 is off, 7d at most
+
+model:
+  base_url: ""            # else $OPENAI_BASE_URL, OpenAI if there is a key, or a local Ollama
+  name: ""                # else $LULL_MODEL, gpt-4o-mini on OpenAI, or the server's first model
+  api_key: ""             # else $OPENAI_API_KEY, for OpenAI and $OPENAI_BASE_URL only
+  api_key_file: ""        # a file that holds the key
+  # What the model is told before each conversation.
+  system_prompt: You are a helpful assistant in a chat. Answer briefly, in the language you are addressed in.
+  max_tokens: 1024        # the longest reply
+  context_tokens: 0       # prompt and reply together; 0 is 4096 on a local server, else 16384
+  temperature:            # 0 to 2; left to the server unless set
+  timeout: 5m             # the longest silence from the model
+  concurrency: 8          # turns at a time in one process
+  fallback: []            # models to try when this one fails: [{base_url: ..., name: ..., api_key: ...}]
+  choices: []             # further models for /model, written like fallback
+  transcription:
+    name: ""              # a speech model, such as whisper-1; empty is off
+    base_url: ""          # else the model's
+    api_key: ""           # else the model's, if base_url is the same
+    api_key_file: ""      # a file that holds the key
+
+debounce:
+  quiet: 1.5s             # the silence that ends a burst
+  max_wait: 10s           # the longest that a burst can put off its answer
+  max_restarts: 3         # replies discarded in a row before one is kept regardless
+  head_start: false       # generate during the quiet time: faster, but more cancelled calls
+
+groups:
+  context: 0              # recent messages not meant for lull that the model sees; 100 at most
+
+lease:
+  ttl: 15s                # how soon another process takes over a crashed one's turn
+
+retry:
+  schedule: [2s, 10s, 1m, 5m, 15m]  # the waits between attempts; then a dead letter
+
+shutdown:
+  timeout: 30s            # how long running turns get to finish
+
+limits:
+  replies_per_day: 0      # for each person but the owners; 0 is no limit
+  tokens_per_month: 0     # for the whole bot; 0 is no limit
+  waiting_chars: 200000   # unanswered text that one conversation may hold
+  file_mb: 10             # the largest attachment; 20 at most
+
+retention:
+  history: 90d            # how long messages are kept; 0 is for ever
+
+admin:
+  listen: 127.0.0.1:8787  # health, metrics and the status page; empty is off
+  token: ""               # required unless listen is a loopback address
+  token_file: ""          # a file that holds the token
+
+log:
+  level: info             # debug, info, warn or error
+  format: text            # or json

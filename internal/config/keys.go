@@ -1,0 +1,134 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// listenKey is the one key for which no value means off and not the default.
+const listenKey = "admin.listen"
+
+// keys lists everything that a file may set.
+func (l *loader) keys() keys {
+	const many, long = math.MaxInt32, 36500 * day
+	k := keys{
+		"database": value(&l.Database, l.locate),
+
+		"telegram.api_url":     value(&l.Telegram.APIURL, apiURL),
+		"telegram.allow":       l.ids(&l.Telegram.Allow, idRules{everyone: true, negative: true}),
+		"telegram.owners":      l.ids(&l.Telegram.Owners, idRules{}),
+		"telegram.when_unsure": value(&l.Telegram.WhenUnsure, oneOf("ask", "resend")),
+		"telegram.drafts":      value(&l.Telegram.Drafts, boolean),
+		"telegram.send_rate":   value(&l.Telegram.SendRate, integer(0, many)),
+
+		"discord.api_url":  value(&l.Discord.APIURL, apiURL),
+		"discord.allow":    l.ids(&l.Discord.Allow, idRules{everyone: true}),
+		"discord.owners":   l.ids(&l.Discord.Owners, idRules{}),
+		"discord.catch_up": value(&l.Discord.CatchUp, duration(0, 7*day)),
+
+		"model.system_prompt":  prose(&l.Model.SystemPrompt),
+		"model.max_tokens":     value(&l.Model.MaxTokens, integer(1, many)),
+		"model.context_tokens": value(&l.Model.ContextTokens, integer(0, many)),
+		"model.temperature":    value(&l.Model.Temperature, temperature),
+		"model.timeout":        value(&l.Model.Timeout, duration(time.Millisecond, long)),
+		"model.concurrency":    value(&l.Model.Concurrency, integer(1, many)),
+		"model.fallback":       l.endpoints("model.fallback", &l.Model.Fallback),
+		"model.choices":        l.endpoints("model.choices", &l.Model.Choices),
+
+		"debounce.quiet":        value(&l.Debounce.Quiet, duration(0, long)),
+		"debounce.max_wait":     value(&l.Debounce.MaxWait, duration(0, long)),
+		"debounce.max_restarts": value(&l.Debounce.MaxRestarts, integer(0, many)),
+		"debounce.head_start":   value(&l.Debounce.HeadStart, boolean),
+
+		"groups.context":    value(&l.Groups.Context, integer(0, 100)),
+		"lease.ttl":         value(&l.Lease.TTL, duration(time.Millisecond, long)),
+		"shutdown.timeout":  value(&l.Shutdown.Timeout, duration(0, long)),
+		"retention.history": value(&l.Retention.History, duration(0, long)),
+		"retry.schedule": list(l, &l.Retry.Schedule, func(wait *time.Duration) reader {
+			return value(wait, duration(0, long))
+		}),
+
+		"limits.replies_per_day":  value(&l.Limits.RepliesPerDay, integer(0, many)),
+		"limits.tokens_per_month": value(&l.Limits.TokensPerMonth, integer[int64](0, math.MaxInt64)),
+		"limits.waiting_chars":    value(&l.Limits.WaitingChars, integer(1, many)),
+		"limits.file_mb":          value(&l.Limits.FileMB, integer(1, 20)),
+
+		listenKey:    l.listen,
+		"log.level":  value(&l.Log.Level, logLevel),
+		"log.format": value(&l.Log.Format, oneOf("text", "json")),
+	}
+	l.addSecret(k, "telegram.token", &l.Telegram.Token, telegramToken)
+	l.addSecret(k, "discord.token", &l.Discord.Token, discordToken)
+	l.addSecret(k, "admin.token", &l.Admin.Token, secret)
+	l.addEndpoint(k, "model.", &l.Model.Endpoint)
+	l.addEndpoint(k, "model.transcription.", &l.Model.Transcription)
+	return k
+}
+
+func (l *loader) addEndpoint(k keys, prefix string, into *Endpoint) {
+	k[prefix+"base_url"] = value(&into.BaseURL, baseURL)
+	k[prefix+"name"] = value(&into.Name, modelName)
+	l.addSecret(k, prefix+"api_key", &into.APIKey, secret)
+}
+
+// addSecret adds a key and its _file twin.
+func (l *loader) addSecret(k keys, key string, into *string, check parser[string]) {
+	once := func(text string) (string, error) {
+		if *into != "" {
+			return "", fmt.Errorf("%s and %[1]s_file are both set; keep one of them", key)
+		}
+		return check(text)
+	}
+	k[key] = value(into, once)
+	k[key+"_file"] = value(into, func(path string) (string, error) {
+		path, err := l.locate(path)
+		if err != nil {
+			return "", err
+		}
+		content, err := read(path)
+		if err != nil {
+			return "", err
+		}
+		if text := trim(string(content)); text != "" {
+			return once(text)
+		}
+		return "", errors.New("the file is empty; put the secret in it")
+	})
+}
+
+// endpoints reads a list of models, each a mapping or only a name.
+func (l *loader) endpoints(key string, into *[]Endpoint) reader {
+	return list(l, into, func(endpoint *Endpoint) reader {
+		return func(node *yaml.Node) error {
+			item, k := itemKey(key, len(*into)), keys{}
+			l.lines[item] = node.Line
+			l.addEndpoint(k, item+".", endpoint)
+			if node.Kind != yaml.ScalarNode {
+				return l.section(node, item+".", k)
+			}
+			if before, _, found := strings.Cut(node.Value, ":"); found && (k[item+"."+before] != nil || strings.Contains(node.Value, "://")) {
+				return errors.New("write each model as `- name: NAME`, with `base_url: URL` below it and a space after each colon")
+			}
+			return k[item+".name"](node)
+		}
+	})
+}
+
+func itemKey(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
+
+func (l *loader) ids(into *[]string, rules idRules) reader {
+	return list(l, into, func(id *string) reader { return value(id, rules.parse) })
+}
+
+func (l *loader) listen(node *yaml.Node) error {
+	l.Admin.Listen = ""
+	if isNull(node) {
+		return nil
+	}
+	return value(&l.Admin.Listen, listenAddress)(node)
+}

@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const fileName = "lull.yaml"
+
+// systemPath is a variable so that tests do not see an installed lull's file.
+var systemPath = "/etc/lull/" + fileName
+
+// loader is the state of one Load.
+type loader struct {
+	*Config
+	lines map[string]int  // where each key and section stands in the file
+	typed map[string]bool // the keys that were given a value
+}
+
+// Load reads the file named by the flag or $LULL_CONFIG, or else the first that
+// exists in the usual places, if any. Every error is an *Error.
+func Load(flagPath string) (*Config, error) {
+	l := newLoader()
+	l.Path = cmp.Or(flagPath, os.Getenv("LULL_CONFIG"))
+	if l.Path == "" {
+		l.Path = find()
+	}
+	if l.Path != "" {
+		if err := l.readFile(); err != nil {
+			return nil, err
+		}
+	}
+	for _, step := range []func() error{l.resolveDatabase, l.resolveTokens, l.resolveModels, l.reconcile} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.Config, nil
+}
+
+func newLoader() *loader {
+	return &loader{Config: defaults(), lines: map[string]int{}, typed: map[string]bool{}}
+}
+
+// DefaultPath is where a new file belongs: in the user's configuration folder if there is one.
+func DefaultPath() string {
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return fileName
+	}
+	return filepath.Join(folder, "lull", fileName)
+}
+
+func find() string {
+	for _, path := range []string{fileName, DefaultPath(), systemPath} {
+		// A folder that cannot be entered is someone else's, such as the service's.
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func (l *loader) readFile() error {
+	path, err := expandHome(l.Path)
+	if err != nil {
+		return l.errorAt(0, "", err.Error())
+	}
+	l.Path = path
+	source, err := read(path)
+	if err != nil {
+		return l.errorAt(0, "", err.Error())
+	}
+	return l.parse(source)
+}
+
+// read leaves the path out of its error, since a secret may have been typed in its place.
+func read(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, errors.New("cannot read the file (" + failed.Err.Error() + "); check its path and permissions")
+	}
+	return content, err
+}
+
+func expandHome(path string) (string, error) {
+	if !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", errors.New("there is no home folder for ~ to stand for; write the whole path")
+	}
+	return filepath.Join(home, path[2:]), nil
+}
+
+// locate makes a path from the file absolute.
+func (l *loader) locate(path string) (string, error) {
+	path, err := expandHome(path)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	return filepath.Abs(filepath.Join(filepath.Dir(l.Path), path))
+}
+
+func (l *loader) resolveDatabase() error {
+	if l.Database != "" {
+		return nil
+	}
+	folder, err := stateFolder()
+	if err != nil {
+		return l.errorFor("database", "there is no home folder to keep it in; set this key to a file's path")
+	}
+	l.Database = filepath.Join(folder, "lull.db")
+	return nil
+}
+
+func stateFolder() (string, error) {
+	if folders := filepath.SplitList(os.Getenv("STATE_DIRECTORY")); len(folders) > 0 {
+		return folders[0], nil
+	}
+	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
+		return filepath.Join(folder, "lull"), nil
+	}
+	base, below := os.UserHomeDir, ".local/state/lull"
+	switch runtime.GOOS {
+	case "darwin":
+		base, below = os.UserConfigDir, "lull"
+	case "windows":
+		base, below = os.UserCacheDir, "lull" // %LocalAppData%, which does not roam
+	}
+	folder, err := base()
+	return filepath.Join(folder, below), err
+}
