@@ -16,14 +16,14 @@ func checkRender(t *testing.T, h Harness) {
 		t.Errorf("white space renders as %q", parts)
 	}
 	var words []string
-	markdown := "# Title\n\n**Bold** 🙂, `a<b`, [near](docs/a.md) and [far](https://example.com).\n\n```go\n"
 	for n := range 300 {
 		words = append(words, fmt.Sprintf("word%03d", n))
-		markdown += words[n] + " := a < b // 🙂 and so on\n"
 	}
+	markdown := "# Title\n\n**Bold** 🙂, `a<b`, [near](docs/a.md) and [far](https://example.com).\n\n" +
+		"```go\n" + strings.Join(words, " := a < b // 🙂 and so on\n") + "\n```\n"
 	chat := openChat(t, h).Chat
 	ids := map[string]bool{}
-	for n, part := range h.Platform().Render(markdown + "```\n") {
+	for n, part := range h.Platform().Render(markdown) {
 		if remote, ok := h.(Remote); ok && utf8.RuneCountInString(part.Text) > remote.MaxLength() {
 			t.Fatalf("part %d has %d characters", n, utf8.RuneCountInString(part.Text))
 		}
