@@ -1,0 +1,77 @@
+package discord
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/bwmarrin/discordgo"
+
+	"lull/bot"
+	"lull/internal/failure"
+)
+
+const (
+	baseIntents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentGuildMessageTyping |
+		discordgo.IntentDirectMessages | discordgo.IntentDirectMessageTyping
+	permissions int64 = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
+		discordgo.PermissionReadMessageHistory | discordgo.PermissionSendMessagesInThreads
+
+	contentFlags = 1<<18 | 1<<19 // the Message Content switch, with and without Discord's review
+
+	contentLoss = "in servers lull sees only messages that mention it, so the lines that follow cannot join a burst"
+	contentFix  = "turn on Message Content Intent on the Bot page of the Developer Portal, and restart lull"
+)
+
+// application is the bot's entry in the Developer Portal.
+type application struct {
+	ID    string
+	Name  string
+	Flags int64
+}
+
+func (a *api) application(ctx context.Context) (application, error) {
+	var app application
+	err := a.get(ctx, "applications/@me", &app)
+	return app, err
+}
+
+func (a application) readsContent() bool { return a.Flags&contentFlags != 0 }
+
+// intents asks for no more than is switched on, or Discord would close the connection.
+func (a application) intents() discordgo.Intent {
+	if a.readsContent() {
+		return baseIntents | discordgo.IntentMessageContent
+	}
+	return baseIntents
+}
+
+func (p *Platform) introduce(app application) {
+	if p.introduced {
+		return
+	}
+	p.introduced = true
+	link := fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot&permissions=%d", app.ID, permissions)
+	p.log.Info("open this link to invite the bot to a Discord server", "link", link)
+	if !app.readsContent() {
+		p.log.Warn("Discord's Message Content intent is off: "+contentLoss, "fix", contentFix)
+	}
+}
+
+// Check examines the token and the Message Content intent, without using the gateway.
+func (p *Platform) Check(ctx context.Context) []bot.Finding {
+	app, err := p.api.application(ctx)
+	token := bot.Finding{Subject: "discord token", Detail: "accepted for " + app.Name}
+	if err != nil {
+		f := failure.From(err, failure.NotYet)
+		token.Detail, token.Fix, token.Failed = f.Summary, "check the network and discord.api_url", true
+		if f.Class == failure.Fatal {
+			token.Detail, token.Fix = "refused", f.Summary
+		}
+		return []bot.Finding{token}
+	}
+	intent := bot.Finding{Subject: "discord intent", Detail: "Message Content is on"}
+	if !app.readsContent() {
+		intent.Detail, intent.Fix = "Message Content is off: "+contentLoss, contentFix
+	}
+	return []bot.Finding{token, intent}
+}

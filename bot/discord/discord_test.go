@@ -1,0 +1,180 @@
+package discord
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"lull/bot"
+	"lull/internal/conformance"
+	"lull/internal/crash"
+	"lull/internal/failure"
+	fake "lull/internal/fake/fakediscord"
+)
+
+var _ interface {
+	bot.Platform
+	bot.Pacer
+	bot.Finder
+	bot.Fetcher
+	bot.Typist
+	bot.Checker
+} = (*Platform)(nil)
+
+func TestMain(m *testing.M) {
+	// The library sleeps for a second in here, and never leaves it if told to reconnect during a handshake.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/bwmarrin/discordgo.(*Session).CloseWithCode"))
+}
+
+// harness is an adapter between a fake Discord and an inbox.
+type harness struct {
+	t        *testing.T
+	server   *fake.Server
+	platform *Platform
+	inbox    *conformance.Inbox
+
+	mu  sync.Mutex
+	log bytes.Buffer
+}
+
+func newHarness(t *testing.T) *harness {
+	t.Parallel()
+	h := &harness{t: t, server: fake.New(t), inbox: &conformance.Inbox{}}
+	h.restart(24 * time.Hour)
+	return h
+}
+
+// restart stands for a new process on the same database.
+func (h *harness) restart(catchUp time.Duration) {
+	h.platform = New(Options{Token: fake.Token, APIURL: h.server.URL, CatchUp: catchUp, Log: slog.New(slog.NewTextHandler(h, nil))})
+}
+
+func (h *harness) Write(line []byte) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.log.Write(line)
+}
+
+func (h *harness) expectLogged(text string, want int) {
+	h.t.Helper()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if got := strings.Count(h.log.String(), text); got != want {
+		h.t.Errorf("%q is logged %d times, want %d:\n%s", text, got, want, &h.log)
+	}
+}
+
+func (h *harness) listen() (stop func()) { return conformance.Listen(h.t, h.platform, h.inbox) }
+
+// attempt runs Listen until it ends by itself.
+func (h *harness) attempt() <-chan error {
+	ended := make(chan error, 1)
+	ctx, cancel := context.WithTimeout(h.t.Context(), 30*time.Second)
+	var running sync.WaitGroup
+	platform := h.platform
+	running.Go(crash.Guarded(func() { ended <- platform.Listen(ctx, h.inbox) }))
+	h.t.Cleanup(func() { cancel(); running.Wait() })
+	return ended
+}
+
+func (h *harness) expectTexts(want ...string) []bot.Message {
+	h.t.Helper()
+	messages := h.inbox.Messages(h.t, len(want))
+	var got []string
+	for _, m := range messages {
+		got = append(got, m.Text)
+	}
+	if !slices.Equal(got, want) {
+		h.t.Fatalf("received %q, want %q", got, want)
+	}
+	return messages
+}
+
+func (h *harness) expectRequests(route string, want int) []fake.Request {
+	h.t.Helper()
+	got := h.server.Requests(route, want)
+	if len(got) != want {
+		h.t.Fatalf("%s was asked %d times, want %d: %v", route, len(got), want, got)
+	}
+	return got
+}
+
+func expectClass(t *testing.T, err error, want failure.Class) *failure.Error {
+	t.Helper()
+	if !hasClass(err, want) {
+		t.Fatalf("got %v, want an error of class %s", err, want)
+	}
+	return failure.From(err, want)
+}
+
+func (h *harness) Platform() bot.Platform { return h.platform }
+func (h *harness) Say(text string)        { h.server.Say(fake.DM, text) }
+func (h *harness) Secret() string         { return fake.Token }
+func (h *harness) MaxLength() int         { return 2000 }
+func (h *harness) GoOffline()             { h.server.Close() }
+func (h *harness) RevokeToken()           { h.server.RevokeToken() }
+
+func (h *harness) Posts() (texts []string) {
+	for _, post := range h.server.Posts(0) {
+		texts = append(texts, post.Text)
+	}
+	return texts
+}
+
+func (h *harness) SayInGroup(text string, mention bool) {
+	if mention {
+		text = fake.Mention + " " + text
+	}
+	h.server.Say(fake.Channel, text)
+}
+
+func (h *harness) SayAsBot(text string) {
+	h.server.Write(fake.Channel, fake.Object{
+		"content": fake.Mention + text, "mentions": []fake.Object{{"id": fake.BotID}}, "author": fake.Object{"id": "7", "bot": true},
+	})
+}
+
+func (h *harness) FailNextSend(fault conformance.Fault) {
+	h.server.Next(fake.SendRoute, map[conformance.Fault]fake.Fault{
+		conformance.RateLimited:      fake.Reply(http.StatusTooManyRequests, `{"retry_after":2}`),
+		conformance.Refused:          fake.Reply(http.StatusForbidden, `{"code":50007}`),
+		conformance.AcceptThenHangUp: fake.AcceptThenHangUp,
+		conformance.BadGateway:       fake.Reply(http.StatusBadGateway, "<html>"),
+	}[fault])
+}
+
+func TestConformance(t *testing.T) {
+	conformance.Run(t, func(t *testing.T) conformance.Harness { return newHarness(t) })
+}
+
+func TestIdentityHoldsNoSecret(t *testing.T) {
+	for token, want := range map[string]string{fake.Token: fake.BotID, "MTIzNA.a.b": "1234", "not a token": "0"} {
+		if got := New(Options{Token: token}).Identity().Bot; got != want {
+			t.Errorf("%q names the bot %q, want %q", token, got, want)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	h := newHarness(t)
+	if got := h.platform.Check(t.Context()); len(got) != 2 || got[0].Fix != "" || got[1].Fix != "" {
+		t.Errorf("a good set-up gives %+v", got)
+	}
+	h.server.Next("GET /applications/@me", fake.Reply(http.StatusOK, `{"flags":0}`))
+	if got := h.platform.Check(t.Context()); got[1].Fix == "" || got[1].Failed {
+		t.Errorf("a missing intent gives %+v, want advice", got)
+	}
+	h.server.RevokeToken()
+	if got := h.platform.Check(t.Context()); !got[0].Failed || !strings.Contains(got[0].Fix, "token") {
+		t.Errorf("a bad token gives %+v", got)
+	}
+	h.expectRequests(fake.Identify, 0)
+}

@@ -1,0 +1,57 @@
+package discord
+
+import (
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const everyRoute = ""
+
+// limits remembers only the routes that are used up. Requests to one chat go
+// out one by one, so each response says in time when the next must wait.
+type limits struct {
+	overall *rate.Limiter
+
+	mu    sync.Mutex
+	until map[string]time.Time
+}
+
+func newLimits() *limits {
+	// Rate and burst add up to Discord's 50 requests in any one second.
+	return &limits{overall: rate.NewLimiter(35, 15), until: map[string]time.Time{}}
+}
+
+// route names a rate limit. Discord counts by channel or server, not by message or member.
+func route(method, path string) string {
+	path, _, _ = strings.Cut(path, "?")
+	segments := strings.Split(path, "/")
+	return method + " " + strings.Join(segments[:min(len(segments), 3)], "/")
+}
+
+func (l *limits) pause(route string, d time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	if end := now.Add(d); end.After(l.until[route]) {
+		l.until[route] = end
+	}
+	maps.DeleteFunc(l.until, func(_ string, end time.Time) bool { return !end.After(now) })
+}
+
+func (l *limits) paused(route string) time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return max(time.Until(l.until[route]), time.Until(l.until[everyRoute]), 0)
+}
+
+// take counts one request, or says how long to wait.
+func (l *limits) take(route string) time.Duration {
+	if pause := l.paused(route); pause > 0 || l.overall.Allow() {
+		return pause
+	}
+	return time.Second / time.Duration(l.overall.Limit())
+}

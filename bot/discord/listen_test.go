@@ -1,0 +1,158 @@
+package discord
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/internal/failure"
+	fake "lull/internal/fake/fakediscord"
+)
+
+const commandsRoute = "PUT /applications/{application}/commands"
+
+// connected starts an attempt and has one message pass through it.
+func (h *harness) connected() <-chan error {
+	ended := h.attempt()
+	h.server.Requests(fake.Identify, 1)
+	h.Say("before")
+	h.expectTexts("before")
+	return ended
+}
+
+func TestReconnecting(t *testing.T) {
+	for name, c := range map[string]struct {
+		disturb    func(*fake.Server)
+		identifies int
+	}{
+		"dropped":           {(*fake.Server).Drop, 1},
+		"told to reconnect": {func(s *fake.Server) { s.Signal(fake.OpReconnect) }, 1},
+		"forgotten":         {func(s *fake.Server) { s.EndSession(); s.Drop() }, 2},
+		"timed out":         {func(s *fake.Server) { s.EndSession(); s.Signal(4009) }, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHarness(t)
+			ended := h.connected()
+			c.disturb(h.server)
+			_ = expectClass(t, <-ended, failure.NotYet)
+			h.Say("meanwhile")
+			h.listen()
+			h.Say("after")
+			h.expectTexts("before", "meanwhile", "after")
+			h.expectRequests(fake.Identify, c.identifies)
+			h.expectLogged("oauth2/authorize?client_id=100&scope=bot&permissions=274877975552", 1)
+		})
+	}
+}
+
+func TestRefusedResumeStartsAfresh(t *testing.T) {
+	h := newHarness(t)
+	ended := h.connected()
+	h.server.Refuse(4007)
+	h.server.Drop()
+	<-ended
+	_ = expectClass(t, <-h.attempt(), failure.NotYet)
+	h.server.Refuse(0)
+	h.listen()
+	h.expectRequests(fake.Resume, 1)
+	h.expectRequests(fake.Identify, 2)
+}
+
+func TestFatalCloseCodes(t *testing.T) {
+	for code, fix := range map[int]string{4004: "token", 4010: "shard", 4011: "servers", 4012: "version", 4013: "intents", 4014: "Message Content"} {
+		t.Run(fmt.Sprint(code), func(t *testing.T) {
+			h := newHarness(t)
+			h.server.Refuse(code)
+			if summary := expectClass(t, <-h.attempt(), failure.Fatal).Summary; !strings.Contains(summary, fix) {
+				t.Errorf("%q does not name the fix", summary)
+			}
+		})
+	}
+}
+
+func TestRefusedIdentifiesEnd(t *testing.T) {
+	h := newHarness(t)
+	h.server.Refuse(fake.OpInvalidSession)
+	_ = expectClass(t, <-h.attempt(), failure.NotYet)
+	if n := len(h.server.Requests(fake.Identify, 1)); n >= identifyReserve/2 || h.inbox.Connections() > 0 {
+		t.Errorf("%d identifies and %d connections", n, h.inbox.Connections())
+	}
+}
+
+func TestDeadlockedHandshakeIsAbandoned(t *testing.T) {
+	h := newHarness(t)
+	h.platform.handshakeLimit = 200 * time.Millisecond
+	h.server.Refuse(fake.OpReconnect)
+	_ = expectClass(t, <-h.attempt(), failure.NotYet)
+	h.platform.handshakeLimit = time.Minute
+	h.server.Refuse(0)
+	h.listen()
+	h.Say("hello")
+	h.expectTexts("hello")
+}
+
+func TestIdentifyBudget(t *testing.T) {
+	h := newHarness(t)
+	h.server.Next("GET /gateway/bot",
+		fake.Reply(200, `{"session_start_limit":{"total":1000,"remaining":20,"reset_after":60000}}`),
+		fake.Reply(200, `{"session_start_limit":{"total":1000,"remaining":450,"reset_after":4000}}`))
+	if wait := expectClass(t, <-h.attempt(), failure.NotYet).RetryAfter; wait != time.Minute {
+		t.Errorf("waits %v, want until the reset", wait)
+	}
+	h.expectRequests(fake.Identify, 0)
+	h.listen()
+	h.expectLogged("wait=10ms", 1)
+}
+
+func TestIntentsFollowTheSwitch(t *testing.T) {
+	h := newHarness(t)
+	h.server.Next("GET /applications/@me", fake.Reply(200, `{"id":"100","flags":0}`))
+	h.listen()()
+	h.listen()
+	sent := h.expectRequests(fake.Identify, 2)
+	if !strings.Contains(sent[0].Body, `"intents":23041`) || !strings.Contains(sent[1].Body, `"intents":55809`) {
+		t.Errorf("identified with %v", sent)
+	}
+	h.expectLogged("intent is off", 1)
+}
+
+func TestRefusedEventsAreOfferedAgain(t *testing.T) {
+	h := newHarness(t)
+	h.restart(0)
+	ended := h.connected()
+	full := errors.New("the disk is full")
+	h.inbox.Fail(full)
+	h.Say("refused")
+	for _, err := range []error{<-ended, <-h.attempt()} {
+		if !errors.Is(err, full) {
+			t.Fatalf("Listen returned %v", err)
+		}
+	}
+	h.expectRequests(fake.Resume, 0)
+	h.inbox.Fail(nil)
+	h.Say("later")
+	h.listen()
+	h.expectTexts("before", "refused", "later")
+}
+
+func TestSlashCommands(t *testing.T) {
+	h := newHarness(t)
+	h.listen()
+	if menu := h.expectRequests(commandsRoute, 1)[0].Body; !strings.Contains(menu, `"name":"help"`) {
+		t.Errorf("registered %s", menu)
+	}
+	h.server.Dispatch("INTERACTION_CREATE", fake.Object{
+		"id": "55", "type": 2, "token": "once", "guild_id": fake.Guild, "channel_id": fake.Thread,
+		"member": fake.Object{"user": fake.Object{"id": fake.User}},
+		"data":   fake.Object{"name": "model", "options": []fake.Object{{"name": "name", "type": 3, "value": "small"}}},
+	})
+	if m := h.expectTexts("/model small")[0]; m.ID != "55" || m.Author != fake.User || !m.Addressed || m.Scopes[0] != fake.Channel {
+		t.Errorf("got %+v", m)
+	}
+	ack := h.expectRequests("POST /interactions/{id}/{token}/callback", 1)[0]
+	if ack.Path != "/interactions/55/once/callback" || !strings.Contains(ack.Body, `"flags":64`) {
+		t.Errorf("acknowledged with %v", ack)
+	}
+}

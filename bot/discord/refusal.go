@@ -1,0 +1,87 @@
+package discord
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"lull/internal/failure"
+)
+
+// Discord's error codes.
+const (
+	unknownChannel  = 10003
+	unknownMessage  = 10008
+	blockedAtEdge   = 40333
+	invalidBody     = 50035
+	replyNotAllowed = 160002
+)
+
+var (
+	tokenCodes = []int{40001, 50014}
+	// Write limits, DMs opened too fast, sending paused, a forum post without its first message, overload.
+	laterCodes = []int{20028, 20029, 40003, 40004, 40058, 40062, 130000}
+)
+
+const tokenFix = "reset the token on the Bot page of the Developer Portal and set discord.token to it"
+
+// refusal is a response with an error status.
+type refusal struct {
+	Code       int
+	Message    string
+	Errors     map[string]json.RawMessage // by field of the request
+	RetryAfter json.Number                `json:"retry_after"`
+	Global     bool
+
+	cause failure.Error
+}
+
+func (r *refusal) Error() string { return r.cause.Summary }
+func (r *refusal) Unwrap() error { return &r.cause }
+
+func readRefusal(status int, header http.Header, body []byte) *refusal {
+	r := &refusal{}
+	fromProxy := json.Unmarshal(body, r) != nil
+	f := &r.cause
+	f.Summary, f.Detail = fmt.Sprintf("Discord answered HTTP %d, code %d", status, r.Code), r.Message
+	switch {
+	case status == http.StatusTooManyRequests:
+		f.Class = failure.NotYet
+		f.RetryAfter = cmp.Or(seconds(r.RetryAfter.String()), seconds(header.Get("Retry-After")), 5*time.Second)
+		r.Global = r.Global || fromProxy || header.Get("X-RateLimit-Global") != ""
+	case status == http.StatusUnauthorized || slices.Contains(tokenCodes, r.Code):
+		f.Class, f.Summary = failure.Fatal, f.Summary+": "+tokenFix
+	case r.Code == blockedAtEdge:
+		f.Class, f.Summary = failure.Fatal, f.Summary+": its firewall blocks lull; check that no proxy changes the User-Agent"
+	case slices.Contains(laterCodes, r.Code):
+		f.Class = failure.Retryable
+	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
+		f.Class = failure.Unsure
+	case r.Code == replyNotAllowed || r.Code == invalidBody && r.Errors["message_reference"] != nil:
+		f.Class = failure.Adjust
+	default:
+		f.Class = failure.Permanent
+	}
+	return r
+}
+
+func hasCode(err error, code int) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.Code == code
+}
+
+func hasClass(err error, class failure.Class) bool {
+	f, ok := errors.AsType[*failure.Error](err)
+	return ok && f.Class == class
+}
+
+// seconds reads a wait, and returns zero if there is none.
+func seconds(text string) time.Duration {
+	n, _ := strconv.ParseFloat(text, 64)
+	return time.Duration(min(max(n, 0), time.Hour.Seconds()) * float64(time.Second))
+}
