@@ -17,7 +17,7 @@ func isolate(t *testing.T) string {
 	t.Helper()
 	home := t.TempDir()
 	t.Chdir(home)
-	for _, name := range strings.Fields(`LULL_CONFIG LULL_MODEL TELEGRAM_BOT_TOKEN DISCORD_BOT_TOKEN
+	for name := range strings.FieldsSeq(`LULL_CONFIG LULL_MODEL TELEGRAM_BOT_TOKEN DISCORD_BOT_TOKEN
 		OPENAI_API_KEY OPENAI_BASE_URL STATE_DIRECTORY XDG_STATE_HOME XDG_CONFIG_HOME`) {
 		t.Setenv(name, "")
 	}
@@ -89,6 +89,7 @@ func TestAccepted(t *testing.T) {
 		"discord.token: Bot a.b.c":                             func(c *Config) { c.Discord.Token = "a.b.c" },
 		"discord.api_url: http://localhost:81/":                func(c *Config) { c.Discord.APIURL = "http://localhost:81" },
 		"model: {temperature: 0, system_prompt: ''}":           func(c *Config) { c.Model.Temperature, c.Model.SystemPrompt = new(0.0), "" },
+		`{"model": {"system_prompt": "\ud83d\ude00 \"\\u"}}`:   func(c *Config) { c.Model.SystemPrompt = `😀 "\u` },
 		"admin:\n  listen:\n":                                  func(c *Config) { c.Admin.Listen = "" },
 		"admin: {listen: ':80', token: t}":                     func(c *Config) { c.Admin.Listen, c.Admin.Token = ":80", "t" },
 		"log: {level: WARNING, format: JSON}":                  func(c *Config) { c.Log = Log{slog.LevelWarn, "json"} },
@@ -108,7 +109,7 @@ func TestRefused(t *testing.T) {
 		"debounce:\n  quite: 1s":                      "line 2: debounce.quite: unknown key; did you mean debounce.quiet?",
 		"debounce:\nquiet: 1s":                        "line 2: quiet: unknown key; did you mean debounce.quiet?",
 		"Telegram:\n  token: 1:S3CRET":                "line 1: Telegram: unknown key; did you mean telegram?",
-		"model.fallback:\n- nmae: x":                  "line 2: model.fallback[0].nmae: unknown key",
+		"model.fallback:\n- naim: x":                  "line 2: model.fallback[0].naim: unknown key",
 		"telegram:\n  1:S3CRET: x":                    "line 2: telegram: unknown key",
 		"telegram: 1:S3CRET":                          "line 1: telegram: expected `key: value`",
 		"telegram:\n  token:1:S3CRET":                 "line 2: telegram: put a space after the colon",
@@ -157,6 +158,7 @@ func TestRefused(t *testing.T) {
 		"database: \"C:\\Users\"":                     "single quotes",
 		"model.max_tokens: 4096":                      "line 1: model.max_tokens: leaves no room",
 		"model.choices: [{base_url: 'http://a'}]":     "line 1: model.choices[0]: add a name",
+		"```yaml\nlease.ttl: 1s\n```":                 "line 1: remove the ```",
 		"telegram.drafts: maybe":                      "true or false",
 		"telegram.when_unsure: retry":                 "ask or resend",
 		"debounce:\n  quiet: 5s\n  max_wait: 2s":      "line 3: debounce.max_wait: is shorter",

@@ -27,7 +27,7 @@ func (k keys) hasSection(name string) bool {
 }
 
 func (l *loader) parse(source []byte) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	decoder := yaml.NewDecoder(bytes.NewReader(requoteJSON(source)))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

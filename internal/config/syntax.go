@@ -1,12 +1,29 @@
 package config
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
 const curlyQuotes = "“”‘’„«»"
+
+// requoteJSON respells the strings of a JSON file, because YAML lacks the
+// surrogate pairs in which JSON writers escape an emoji.
+func requoteJSON(source []byte) []byte {
+	if !bytes.Contains(source, []byte(`\u`)) || !json.Valid(source) {
+		return source
+	}
+	return regexp.MustCompile(`"(\\.|[^"\\])*"`).ReplaceAllFunc(source, func(quoted []byte) []byte {
+		var text string
+		_ = json.Unmarshal(quoted, &text) // it is valid
+		return strconv.AppendQuote(nil, text)
+	})
+}
 
 // syntaxError rewords the YAML parser's error, naming the slip behind it where it can.
 func (l *loader) syntaxError(err error, source []byte) error {
@@ -46,6 +63,10 @@ func typingHint(line string) string {
 		return "indent with spaces, not tabs"
 	case strings.ContainsAny(line, "\u00a0\u202f\u3000\u200b\ufeff"):
 		return "this line has a non-breaking or invisible space; type it again with ordinary spaces"
+	case strings.HasPrefix(text, "```"):
+		return "remove the ``` lines, which are Markdown"
+	case strings.HasPrefix(text, "//"):
+		return "start a comment with #"
 	case strings.IndexAny(text, curlyQuotes) == 0:
 		return errCurly.Error()
 	case len(afterWord) > 1 && afterWord[0] == ':' && !strings.ContainsAny(afterWord[1:2], " \t\r") && afterWord != text:
