@@ -1,0 +1,111 @@
+package llm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"lull/internal/crash"
+	"lull/internal/failure"
+	"lull/internal/wire"
+)
+
+const (
+	maxErrorBody = 64 << 10
+	maxBody      = 8 << 20 // the longest lists of models are near 1 MB
+
+	brokeOff = "HTTP 200, but the model's answer broke off"
+)
+
+// call is one HTTP exchange, which is given up after too long a silence.
+type call struct {
+	client  *Client
+	caller  context.Context
+	ctx     context.Context
+	cancel  context.CancelFunc
+	silence *time.Timer
+
+	chat, images bool // what the request holds, which decides what can be done about a refusal
+	unanswered   bool // the request may have arrived, and no status came back
+}
+
+func (c *Client) begin(caller context.Context) *call {
+	ctx, cancel := context.WithCancel(caller)
+	return &call{
+		client: c, caller: caller, ctx: ctx, cancel: cancel,
+		silence: time.AfterFunc(c.options.Timeout, crash.Guarded(cancel)),
+	}
+}
+
+func (c *call) end() {
+	c.silence.Stop()
+	c.cancel()
+}
+
+// send returns the response if its status is 200. It follows no redirect,
+// which would turn a POST into a GET or carry the key elsewhere.
+func (c *call) send(method, path, contentType string, body []byte) (*http.Response, error) {
+	options := &c.client.options
+	ctx, left := wire.Watch(c.ctx)
+	request, err := http.NewRequestWithContext(ctx, method, options.BaseURL+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "the model's base_url is not a URL"}
+	}
+	// llama-server closes connections that it has offered to keep. This entry is
+	// not sent; it lets net/http take another when a reused one turns out dead.
+	request.Header["Idempotency-Key"] = nil
+	request.Header.Set("User-Agent", "lull")
+	if contentType != "" {
+		request.Header.Set("Content-Type", contentType)
+	}
+	if options.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+options.APIKey)
+	}
+	response, err := c.client.transport.RoundTrip(request)
+	if err != nil {
+		c.unanswered = left()
+		return nil, c.broken("no answer from the model server", err)
+	}
+	if response.StatusCode == http.StatusOK {
+		return response, nil
+	}
+	defer response.Body.Close()
+	refusal, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status stands without it
+	if err := c.caller.Err(); err != nil {
+		return nil, err
+	}
+	return nil, c.refused(response, refusal)
+}
+
+// decode reads a whole JSON body, which may hold an error in spite of its status.
+func (c *call) decode(response *http.Response, into any) error {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBody))
+	if err != nil {
+		return c.broken(brokeOff, err)
+	}
+	var outer envelope
+	if json.Unmarshal(body, &outer) != nil || present(outer.Error) || json.Unmarshal(body, into) != nil {
+		return c.refused(response, body[:min(len(body), maxErrorBody)])
+	}
+	return nil
+}
+
+// broken explains an exchange that ended early.
+func (c *call) broken(what string, err error) error {
+	if err := c.caller.Err(); err != nil {
+		return err
+	}
+	why := wire.Describe(err, c.client.options.APIKey)
+	if c.ctx.Err() != nil {
+		why = fmt.Sprintf("timeout after %v of silence", c.client.options.Timeout)
+	}
+	return retryable(what + ": " + clip(why))
+}
+
+func retryable(summary string) *failure.Error {
+	return &failure.Error{Class: failure.Retryable, Summary: summary}
+}

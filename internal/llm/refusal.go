@@ -1,0 +1,99 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"lull/internal/failure"
+	"lull/internal/wire"
+)
+
+const maxDetail = 500
+
+// envelope is any object that may carry an error.
+type envelope struct{ Error json.RawMessage }
+
+func present(value json.RawMessage) bool {
+	return len(value) > 0 && string(value) != "null" && string(value) != `""`
+}
+
+// complaint is what the many shapes of an error body have in common.
+type complaint struct {
+	Message string
+	Code    json.RawMessage // a number, a string or null
+	Details []struct{ RetryDelay string }
+}
+
+// readComplaint takes what it can: a field of another type is skipped, and a body that is no JSON is the message.
+func readComplaint(body []byte) (c complaint) {
+	var array []json.RawMessage
+	if json.Unmarshal(body, &array) == nil && len(array) > 0 {
+		body = array[0]
+	}
+	var outer envelope
+	if json.Unmarshal(body, &outer) == nil && present(outer.Error) {
+		body = outer.Error
+	}
+	if json.Unmarshal(body, &c.Message) != nil {
+		_ = json.Unmarshal(body, &c)
+	}
+	c.Message = cmp.Or(c.Message, string(body))
+	return c
+}
+
+// refused turns an error body, or an error inside a 200, into a classified error.
+func (c *call) refused(response *http.Response, body []byte) error {
+	said := readComplaint(body)
+	wait := retryAfter(response.Header, said)
+	s := signs{
+		status: response.StatusCode, body: strings.ToLower(string(bytes.TrimSpace(body))),
+		images: c.images, waitGiven: wait > 0, shouldRetry: response.Header.Get("X-Should-Retry"),
+	}
+	status := fmt.Sprintf("HTTP %d", s.status)
+	if code, _ := strconv.Atoi(strings.Trim(string(said.Code), `"`)); s.status == http.StatusOK && code >= 400 && code < 600 {
+		s.status, status = code, fmt.Sprintf("HTTP 200 with error %d", code)
+	}
+	v := classify(s)
+	if !c.chat && v.class == failure.Adjust {
+		v = rejected
+	}
+	err := &failure.Error{
+		Class: v.class, Remedy: v.remedy, RetryAfter: wait,
+		Summary: status + " from the model server: " + v.meaning,
+		Detail:  clip(wire.Redact(said.Message, c.client.options.APIKey)),
+	}
+	if c.chat && v.tweak != 0 {
+		return tweakable{v.tweak, err}
+	}
+	return err
+}
+
+func clip(text string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxDetail)], ""))
+}
+
+func retryAfter(header http.Header, said complaint) time.Duration {
+	spellings := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}
+	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		now, err := http.ParseTime(header.Get("Date")) // the server's clock, since ours may be wrong
+		if err != nil {
+			now = time.Now()
+		}
+		spellings = append(spellings, at.Sub(now).String())
+	}
+	for _, detail := range said.Details {
+		spellings = append(spellings, detail.RetryDelay)
+	}
+	for _, spelling := range spellings {
+		if wait, err := time.ParseDuration(spelling); err == nil && wait > 0 {
+			return wait
+		}
+	}
+	return 0
+}
