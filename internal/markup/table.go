@@ -1,0 +1,70 @@
+package markup
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
+)
+
+// maxColumn keeps one long cell from padding every row to its width.
+const maxColumn = 48
+
+// table lays a table out for a fixed-width font, since neither platform draws one.
+func (w *writer) table(table *extast.Table) string {
+	var rows [][]string
+	widths := make([]int, len(table.Alignments))
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		var cells []string
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			text, column := strings.ReplaceAll(w.plain(cell), "\t", " "), len(cells)
+			widths[column] = max(widths[column], min(uniseg.StringWidth(text), maxColumn))
+			cells = append(cells, text)
+		}
+		rows = append(rows, append(cells, w.surplus(row.LastChild())))
+	}
+
+	var out []byte
+	for i, cells := range rows {
+		for column, width := range widths {
+			if column > 0 {
+				out = append(out, " | "...)
+			}
+			out = append(out, pad(cells[column], width, table.Alignments[column])...)
+		}
+		if surplus := cells[len(widths)]; surplus != "" {
+			out = append(out, " | "+surplus...)
+		}
+		out = append(bytes.TrimRight(out, " "), '\n')
+		if i == 0 {
+			dashes := make([]string, len(widths))
+			for column, width := range widths {
+				dashes[column] = strings.Repeat("-", width)
+			}
+			out = append(out, strings.Join(dashes, "-+-")+"\n"...)
+		}
+	}
+	return string(out)
+}
+
+// surplus is what follows a row's last cell: goldmark drops cells that have no header.
+func (w *writer) surplus(last ast.Node) string {
+	if last.Lines().Len() == 0 {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(w.source[last.Lines().At(0).Stop:], []byte("\n"))
+	return unescape(string(bytes.Trim(rest, "| \t")))
+}
+
+func pad(text string, width int, alignment extast.Alignment) string {
+	room, left := max(width-uniseg.StringWidth(text), 0), 0
+	switch alignment {
+	case extast.AlignRight:
+		left = room
+	case extast.AlignCenter:
+		left = room / 2
+	}
+	return strings.Repeat(" ", left) + text + strings.Repeat(" ", room-left)
+}

@@ -1,0 +1,227 @@
+package markup
+
+import (
+	"bytes"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
+)
+
+const (
+	bullet      = "•"
+	rule        = "──────────"
+	maxURL      = 1000 // leaves room for a label in a Discord message
+	maxLanguage = 32
+)
+
+// writer flattens a syntax tree into a document.
+type writer struct {
+	source []byte
+	text   []byte
+	runs   []run
+	gap    int // newlines owed before the next text
+	indent int
+
+	used         map[string]bool // link targets so far
+	targetBudget int             // one definition can be cited endlessly, which must not multiply the output
+}
+
+func (w *writer) write(text string, s style) {
+	if text == "" {
+		return
+	}
+	if w.gap > 0 && len(w.runs) > 0 {
+		w.add("\n\n"[:w.gap], style{format: s.format & w.runs[len(w.runs)-1].format & quote})
+		if w.indent > 0 && !s.has(pre) { // code must be fit to copy
+			w.add(strings.Repeat(" ", w.indent), style{format: s.format & quote})
+		}
+	}
+	w.gap = 0
+	w.add(text, s)
+}
+
+func (w *writer) add(text string, s style) {
+	w.text = append(w.text, text...)
+	if n := len(w.runs); n > 0 && w.runs[n-1].style == s {
+		w.runs = w.runs[:n-1]
+	}
+	w.runs = append(w.runs, run{len(w.text), s})
+}
+
+func (w *writer) blocks(parent ast.Node, s style, gap int) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if n != parent.FirstChild() {
+			w.gap = max(w.gap, gap)
+		}
+		w.block(n, s)
+	}
+}
+
+func (w *writer) block(node ast.Node, s style) {
+	switch n := node.(type) {
+	case *ast.Heading:
+		if n.Level > 3 || w.indent > 0 {
+			w.inlines(n, s.with(bold))
+		} else {
+			w.inlines(n, s.with(heading1<<(n.Level-1)))
+		}
+	case *ast.ThematicBreak:
+		w.write(rule, s)
+	case *ast.Blockquote:
+		outer := w.indent
+		w.gap, w.indent = max(w.gap, 1), 0
+		w.blocks(n, s.with(quote), 2)
+		w.indent = outer
+	case *ast.List:
+		w.list(n, s)
+	case *ast.CodeBlock:
+		w.code(string(n.Lines().Value(w.source)), "", s)
+	case *ast.FencedCodeBlock:
+		w.fence(n, s)
+	case *extast.Table:
+		w.code(w.table(n), "", s)
+	case *ast.LinkReferenceDefinition:
+		if !w.used[unescape(string(n.Destination))] { // "[Note]: important" is a definition too
+			w.write(strings.TrimSpace(unescape("["+string(n.Label)+"]: "+string(n.Destination)+" "+string(n.Title))), s)
+		}
+	default:
+		w.inlines(n, s)
+	}
+}
+
+func (w *writer) list(list *ast.List, s style) {
+	number, gap := list.Start, 2
+	if list.IsTight {
+		gap = 1
+	}
+	w.gap = max(w.gap, 1)
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		label, width := bullet+" ", 2
+		if list.IsOrdered() {
+			// Numbers stay as written, as in a countdown, unless they merely repeat the first.
+			head := w.source[min(max(item.Pos(), 0), len(w.source)):]
+			line := strings.TrimLeft(string(head[:min(len(head), 16)]), " ")
+			if written, err := strconv.Atoi(line[:max(listMarker(line)-1, 0)]); err == nil && written != list.Start {
+				number = written
+			}
+			label = strconv.Itoa(number) + string(list.Marker) + " "
+			width = len(label)
+			number++
+		}
+		w.write(label, s.with(marker))
+		w.indent += width
+		w.blocks(item, s, gap)
+		w.indent -= width
+		w.gap = max(w.gap, gap)
+	}
+}
+
+func (w *writer) fence(n *ast.FencedCodeBlock, s style) {
+	var info string
+	if n.Info != nil {
+		info = string(n.Info.Value(w.source))
+	}
+	language, rest, _ := strings.Cut(info, " ")
+	if len(language) > maxLanguage || strings.ContainsFunc(language, func(r rune) bool {
+		return r > unicode.MaxASCII || !alphanumeric(byte(r)) && !strings.ContainsRune("+-#._", r)
+	}) {
+		language, rest = "", info
+	}
+	// Whatever else is on the fence's line may be the start of the code.
+	w.code(rest+"\n"+string(n.Lines().Value(w.source)), language, s)
+}
+
+func (w *writer) code(text, language string, s style) {
+	w.gap = max(w.gap, 1)
+	w.write(strings.TrimLeft(strings.TrimRight(text, spaces), "\n"), style{s.format | pre, language})
+}
+
+func (w *writer) inlines(parent ast.Node, s style) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch n := node.(type) {
+		case *ast.Text:
+			// goldmark may divide text in the middle of an escape or a reference.
+			raw := bytes.Clone(n.Value(w.source))
+			for next, ok := n.NextSibling().(*ast.Text); ok && !endsLine(n); next, ok = n.NextSibling().(*ast.Text) {
+				raw = append(raw, next.Value(w.source)...)
+				n, node = next, next
+			}
+			w.write(unescape(string(raw)), s)
+			if endsLine(n) {
+				w.gap = 1
+			}
+		case *ast.CodeSpan:
+			for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+				w.write(strings.ReplaceAll(string(c.(*ast.Text).Value(w.source)), "\n", " "), s.with(code))
+			}
+		case *ast.Emphasis:
+			w.inlines(n, s.with([...]format{1: italic, 2: bold}[n.Level]))
+		case *extast.Strikethrough:
+			w.inlines(n, s.with(strike))
+		case *ast.Link:
+			w.link(n, unescape(string(n.Destination)), s)
+		case *ast.Image:
+			w.link(n, unescape(string(n.Destination)), s)
+		case *ast.AutoLink: // both platforms link a bare address themselves
+			w.write(string(n.Label(w.source)), s)
+		case *extast.TaskCheckBox:
+			if n.IsChecked {
+				w.write("☑ ", s)
+			} else {
+				w.write("☐ ", s)
+			}
+		}
+	}
+}
+
+func endsLine(n *ast.Text) bool { return n.SoftLineBreak() || n.HardLineBreak() }
+
+// plain is a node's inline content without formatting, and so with its links' targets shown.
+func (w *writer) plain(n ast.Node) string {
+	inner := writer{source: w.source, used: w.used, targetBudget: w.targetBudget}
+	inner.inlines(n, style{format: pre})
+	w.targetBudget = inner.targetBudget
+	return string(inner.text)
+}
+
+func (w *writer) link(n ast.Node, target string, s style) {
+	w.used[target] = true
+	if w.targetBudget -= len(target); w.targetBudget < 0 {
+		target = ""
+	}
+	start := len(w.text)
+	if s.has(link|pre) || !linkable(target) {
+		w.inlines(n, s)
+	} else if label := w.plain(n); blank(label) || strings.Contains(label, "://") {
+		w.write(label, s) // one address must not pose as another
+	} else {
+		w.inlines(n, style{s.format | link, target})
+		return
+	}
+	switch {
+	case len(w.text) == start:
+		w.write(target, s)
+	case !bytes.HasSuffix(w.text[start:], []byte(target)):
+		w.write(" ("+target+")", s)
+	}
+}
+
+// linkable is strict because one bad link makes Telegram refuse the whole message.
+func linkable(target string) bool {
+	u, err := url.Parse(target)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.User != nil ||
+		len(discordURL(target)) > maxURL || strings.ContainsFunc(target, unicode.IsSpace) {
+		return false
+	}
+	host, port, hasPort := strings.Cut(u.Host, ":")
+	if number, err := strconv.ParseUint(port, 10, 16); hasPort && (err != nil || number == 0) {
+		return false
+	}
+	return strings.Contains(strings.Trim(host, "."), ".") && !strings.ContainsFunc(host, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_", r)
+	})
+}
