@@ -1,0 +1,71 @@
+package store
+
+import (
+	"crypto/rand"
+	"time"
+)
+
+// InviteLifetime is how long a guest's code can be redeemed.
+const InviteLifetime = 7 * 24 * time.Hour
+
+// Member is a person who was let in by a code.
+type Member struct {
+	Person, Name string
+	Owner        bool
+}
+
+// Member returns a person's membership, if there is one.
+func (tx *Tx) Member(account int64, person string) (Member, bool) {
+	m := Member{Person: person}
+	found := tx.query(`SELECT name, is_owner FROM members WHERE account = ? AND person = ?`, account, person).one(&m.Name, &m.Owner)
+	return m, found
+}
+
+// Members lists an account's members.
+func (tx *Tx) Members(account int64) (members []Member) {
+	var m Member
+	for range tx.query(`SELECT person, name, is_owner FROM members WHERE account = ?`, account).each(&m.Person, &m.Name, &m.Owner) {
+		members = append(members, m)
+	}
+	return members
+}
+
+// Invite returns a new one-time code for a guest.
+func (tx *Tx) Invite(account int64) string { return tx.addCode(account, false) }
+
+// PairingCode returns the one-time code for the first owner. It stays the same across restarts.
+func (tx *Tx) PairingCode(account int64) (code string) {
+	if tx.query(`SELECT code FROM codes WHERE account = ? AND is_owner`, account).one(&code) {
+		return code
+	}
+	return tx.addCode(account, true)
+}
+
+// EndPairing withdraws the code for the first owner.
+func (tx *Tx) EndPairing(account int64) {
+	tx.exec(`DELETE FROM codes WHERE account = ? AND is_owner`, account)
+}
+
+func (tx *Tx) addCode(account int64, owner bool) string {
+	code := rand.Text()
+	tx.exec(`INSERT INTO codes (account, code, is_owner, at) VALUES (?, ?, ?, ?)`, account, code, owner, tx.now)
+	return code
+}
+
+// Redeem uses a code up and makes a member of the person. It reports false if the code is not valid.
+func (tx *Tx) Redeem(account int64, code, person, name string) (Member, bool) {
+	m := Member{Person: person, Name: name}
+	if !tx.query(`SELECT is_owner FROM codes WHERE account = ? AND code = ? AND (is_owner OR at > ?)`,
+		account, code, tx.after(-InviteLifetime)).one(&m.Owner) {
+		return m, false
+	}
+	tx.exec(`DELETE FROM codes WHERE account = ? AND code = ?`, account, code)
+	tx.exec(`REPLACE INTO members (account, person, name, is_owner) VALUES (?, ?, ?, ?)`, account, person, name, m.Owner)
+	return m, true
+}
+
+// Revoke removes a guest, or a guest's unused code, and reports whether there was one.
+func (tx *Tx) Revoke(account int64, personOrCode string) bool {
+	return tx.exec(`DELETE FROM members WHERE account = ? AND person = ? AND NOT is_owner`, account, personOrCode)+
+		tx.exec(`DELETE FROM codes WHERE account = ? AND code = ? AND NOT is_owner`, account, personOrCode) > 0
+}

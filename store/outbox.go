@@ -1,0 +1,140 @@
+package store
+
+import (
+	"crypto/rand"
+	"strconv"
+	"time"
+)
+
+// Part is one message in the outbox.
+type Part struct {
+	Text    string
+	Format  string
+	ReplyTo string
+	Follows string // the platform's ID of the last message that it answers
+	Notice  bool   // lull's own words, rather than an answer
+}
+
+// Send is a lease on a part.
+type Send struct {
+	Part
+	Conversation int64
+	Chat         Chat
+	Key          string // unique, and at most 25 characters
+	Failures     int    // earlier attempts that counted
+	Unsure       bool   // an earlier try may have arrived
+	Orphaned     bool   // the last try's lease was left to expire, and is not recorded yet
+
+	fence int64
+}
+
+// newKey is random, but starts with the time so that an index of keys grows at one end.
+func newKey(now time.Time) string {
+	return strconv.FormatInt(now.UnixMilli(), 36) + rand.Text()[:15]
+}
+
+// Enqueue puts a part at the end of a conversation's outbox.
+func (tx *Tx) Enqueue(conversation int64, p Part) {
+	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8)`,
+		conversation, newKey(tx.Now()), p.Notice, p.Text, p.Format, p.ReplyTo, p.Follows, tx.now)
+}
+
+// DueSends returns up to limit conversations whose first part can be claimed,
+// and how long it is until the next of the others.
+func (tx *Tx) DueSends(account int64, limit int) (due []Work, next time.Duration) {
+	var w Work
+	var at int64
+	for range tx.query(`SELECT o.conversation, chat, topic, is_group, due FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
+		WHERE o.account = ? AND o.state IN ('waiting', 'sending')
+			AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND state IN ('waiting', 'sending') AND id < o.id)
+		ORDER BY due`, account).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &at) {
+		if at > tx.now {
+			return due, tx.until(at)
+		}
+		if due = append(due, w); len(due) == limit {
+			break
+		}
+	}
+	return due, Never
+}
+
+// ClaimSend marks a conversation's first part as being sent, if it is due or
+// its lease has expired. Otherwise it returns nil.
+func (tx *Tx) ClaimSend(conversation int64) *Send {
+	s := &Send{Conversation: conversation}
+	var id int64
+	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, failures, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
+		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE conversation = ? AND state IN ('waiting', 'sending') ORDER BY o.id`, conversation).
+		one(&id, &s.Key, &s.Notice, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Failures, &s.Unsure, &s.Orphaned, &s.fence,
+			&s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
+		return nil
+	}
+	if tx.exec(`UPDATE outbox SET state = 'sending', holder = ?2, fence = fence + 1, due = ?3, due_set = ?4 WHERE id = ?1 AND due <= ?4`,
+		id, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now) == 0 {
+		return nil
+	}
+	return s
+}
+
+// HasParts reports whether a conversation has anything left to send.
+func (tx *Tx) HasParts(conversation int64) bool {
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND state IN ('waiting', 'sending')`, conversation).exists()
+}
+
+// held selects a part by its key and fencing number.
+const held = ` WHERE key = ?1 AND fence = ?2 AND state = 'sending'`
+
+// RenewSend extends a part's lease, and reports false if that is lost.
+func (tx *Tx) RenewSend(s *Send) bool {
+	return tx.exec(`UPDATE outbox SET due = ?3, due_set = ?4`+held, s.Key, s.fence, tx.after(tx.store.options.LeaseTTL), tx.now) > 0
+}
+
+// Sent records that a part arrived. That is a fact whoever holds the lease by
+// now, so it also withdraws a dead letter made of the part.
+func (tx *Tx) Sent(s *Send, platformID string) {
+	var letter int64
+	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
+		tx.deleteLetter(letter)
+	}
+	tx.exec(`UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', attempts = '[]', holder = '', letter = 0, due_set = ?
+		WHERE key = ?`, platformID, tx.now, s.Key)
+}
+
+// RetrySend puts a part back to wait. Later parts wait behind it.
+func (tx *Tx) RetrySend(s *Send, setback Setback) {
+	if attempts, ok := tx.sendAttempts(s); ok {
+		tx.exec(`UPDATE outbox SET state = 'waiting', holder = '', due = ?3, due_set = ?4, failures = failures + ?5,
+				unsure = unsure OR ?6, attempts = ?7`+held,
+			s.Key, s.fence, tx.after(setback.Wait), tx.now, setback.Counts, setback.Unsure, tx.addAttempt(attempts, setback.Error))
+	}
+}
+
+// BurySend makes a dead letter of a part, and reports false if the lease is lost.
+func (tx *Tx) BurySend(s *Send, cause string, unsure bool) bool {
+	attempts, ok := tx.sendAttempts(s)
+	if !ok {
+		return false
+	}
+	var conversation int64 // the chat may have moved since the claim
+	var payload string
+	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
+		one(&conversation, &payload)
+	letter := tx.addLetter(conversation, KindSend, payload, tx.addAttempt(attempts, cause))
+	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
+	return true
+}
+
+// DropSend gives a part up without a trace.
+func (tx *Tx) DropSend(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fence) }
+
+func (tx *Tx) sendAttempts(s *Send) (attempts string, ok bool) {
+	ok = tx.query(`SELECT attempts FROM outbox`+held, s.Key, s.fence).one(&attempts)
+	return attempts, ok
+}
+
+// SentIDs returns the platform's IDs of what was lately sent to a conversation.
+func (tx *Tx) SentIDs(conversation int64) []string {
+	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
+}

@@ -1,0 +1,78 @@
+package store
+
+import "time"
+
+// Status counts the work in hand, in all processes.
+type Status struct {
+	WaitingMessages      int     `json:"waiting_messages"`
+	OldestWaitingSeconds float64 `json:"oldest_waiting_seconds"`
+	RunningTurns         int     `json:"running_turns"`
+	RetryingTurns        int     `json:"retrying_turns"`
+	UnsentParts          int     `json:"unsent_parts"`
+	DeadLetters          int     `json:"dead_letters"`
+	TokensThisMonth      int64   `json:"tokens_this_month"`
+}
+
+// Status returns the present counts.
+func (tx *Tx) Status() (s Status) {
+	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM messages INDEXED BY messages_waiting WHERE state = 'waiting'`, tx.now).
+		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
+	tx.query(`SELECT count(*) FILTER (WHERE lease_expires > ?1), count(*) FILTER (WHERE lease_expires <= ?1 AND retry_at != 0)
+		FROM timers CROSS JOIN conversations ON id = conversation`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
+	tx.query(`SELECT count(*) FROM outbox WHERE state IN ('waiting', 'sending')`).one(&s.UnsentParts)
+	tx.query(`SELECT count(*) FROM dead_letters`).one(&s.DeadLetters)
+	s.TokensThisMonth = tx.TokensThisMonth()
+	return s
+}
+
+// Pending is a burst that waits for its answer, or a part that waits to be sent.
+type Pending struct {
+	Kind      Kind      `json:"kind"`
+	Platform  string    `json:"platform"`
+	Chat      string    `json:"chat"`
+	Topic     string    `json:"topic"`
+	Running   bool      `json:"running"`
+	Due       time.Time `json:"due"`
+	Failures  int       `json:"failures"`
+	LastError string    `json:"last_error"`
+}
+
+// Pending lists up to limit pieces of work, those that failed most first.
+func (tx *Tx) Pending(limit int) []Pending {
+	all := []Pending{}
+	var p Pending
+	var due int64
+	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, lease_expires > ?1), due, failures, coalesce(attempts ->> '$[#-1].error', '')
+		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, due, failures, attempts FROM timers
+			UNION ALL SELECT 'send', conversation, state = 'sending', due, failures, attempts FROM outbox WHERE state IN ('waiting', 'sending'))
+		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
+		ORDER BY failures DESC, due LIMIT ?2`, tx.now, limit).
+		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError) {
+		p.Due = time.UnixMilli(due).UTC()
+		all = append(all, p)
+	}
+	return all
+}
+
+// Account is a bot that has used the database.
+type Account struct {
+	ID        int64
+	Platform  string
+	Bot       string
+	Listening bool // a listener started and has not ended cleanly
+}
+
+// Accounts lists the accounts.
+func (tx *Tx) Accounts() (all []Account) {
+	var a Account
+	for range tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening) {
+		all = append(all, a)
+	}
+	return all
+}
+
+// Busy reports whether an account has a burst to answer or a part to send.
+func (tx *Tx) Busy(account int64) bool {
+	return tx.query(`SELECT 1 FROM timers WHERE account = ?1
+		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND state IN ('waiting', 'sending')`, account).exists()
+}

@@ -1,0 +1,78 @@
+package store
+
+import "time"
+
+const (
+	day = 24 * time.Hour
+
+	// KeyLifetime is the least time for which a message's key is kept. Telegram
+	// repeats a message for a day at most, and a catch-up reads back a week at most.
+	KeyLifetime = 30 * day
+
+	sentLifetime   = 7 * day
+	recordLifetime = 400 * day
+	pruneStep      = 500
+)
+
+// Pruning is the progress of one pass over the database.
+type Pruning struct {
+	History time.Duration // how long text is kept; 0 means for ever
+
+	message, part int64 // the last rows looked at
+	messagesDone  bool
+	partsDone     bool
+}
+
+// Prune takes one small step of a pass, and returns the progress and whether
+// there is more to do. It never touches waiting work or dead letters.
+func (tx *Tx) Prune(p Pruning) (_ Pruning, more bool) {
+	switch {
+	case !p.messagesDone:
+		p.message, p.messagesDone = tx.pruneMessages(p.message, p.History)
+	case !p.partsDone:
+		p.part, p.partsDone = tx.pruneParts(p.part)
+	default:
+		return p, tx.pruneRecords(p.History)
+	}
+	return p, true
+}
+
+// pruneMessages goes by the later of two clocks, since ours may have been far
+// behind when the message came. IDs follow time, so a step without an old row ends the walk.
+func (tx *Tx) pruneMessages(after int64, history time.Duration) (last int64, done bool) {
+	textBefore, keysBefore := int64(0), tx.after(-KeyLifetime)
+	if history > 0 {
+		textBefore = tx.after(-history)
+	}
+	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(at) >= ?, 1) FROM (SELECT id, at FROM messages WHERE id > ? ORDER BY id LIMIT ?)`,
+		max(textBefore, keysBefore), after, pruneStep).one(&last, &done)
+	tx.exec(settle+` WHERE id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, last, textBefore)
+	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'settled' AND max(at, sent) < ?`, after, last, keysBefore)
+	return last, done
+}
+
+func (tx *Tx) pruneParts(after int64) (last int64, done bool) {
+	before := tx.after(-sentLifetime)
+	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(due_set) >= ?, 1) FROM (SELECT id, due_set FROM outbox WHERE id > ? ORDER BY id LIMIT ?)`,
+		before, after, pruneStep).one(&last, &done)
+	tx.exec(`DELETE FROM outbox WHERE id > ? AND id <= ? AND state = 'sent' AND due_set < ?`, after, last, before)
+	return last, done
+}
+
+func (tx *Tx) pruneRecords(history time.Duration) (more bool) {
+	old := tx.Now().Add(-recordLifetime)
+	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, pruneStep) +
+		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
+		tx.exec(`DELETE FROM activity WHERE hour < ?`, old.UnixMilli()/hourMillis) +
+		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
+			old.Format(time.DateOnly), pruneStep) +
+		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
+			WHERE model = '' AND prompt = '' AND moved_from = '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)
+				AND id NOT IN (SELECT conversation FROM timers UNION ALL SELECT conversation FROM outbox
+					UNION ALL SELECT conversation FROM dead_letters WHERE conversation IS NOT NULL) LIMIT 20)`)
+	if history > 0 {
+		changed += tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c
+			WHERE summary != '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history') LIMIT ?)`, pruneStep)
+	}
+	return changed > 0
+}

@@ -1,0 +1,76 @@
+package store
+
+import "time"
+
+// Usage is what was spent on the model.
+type Usage struct {
+	Replies int64 `json:"replies"`
+	Tokens  int64 `json:"tokens"`
+}
+
+// Charge adds to a person's usage today. The empty person is lull itself.
+func (tx *Tx) Charge(account int64, person string, u Usage) {
+	if u != (Usage{}) {
+		tx.exec(`INSERT INTO usage (day, account, person, replies, tokens) VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT DO UPDATE SET replies = replies + ?4, tokens = tokens + ?5`, tx.today(), account, person, u.Replies, u.Tokens)
+	}
+}
+
+func (tx *Tx) today() string { return tx.Now().Format(time.DateOnly) }
+
+func (tx *Tx) thisMonth() (first, last string) {
+	month := tx.Now().Format("2006-01")
+	return month + "-01", month + "-31"
+}
+
+// UsageToday returns a person's usage since local midnight.
+func (tx *Tx) UsageToday(account int64, person string) (u Usage) {
+	tx.query(`SELECT replies, tokens FROM usage WHERE day = ? AND account = ? AND person = ?`, tx.today(), account, person).one(&u.Replies, &u.Tokens)
+	return u
+}
+
+// UsageThisMonth returns a person's usage in the calendar month.
+func (tx *Tx) UsageThisMonth(account int64, person string) (u Usage) {
+	first, last := tx.thisMonth()
+	tx.query(`SELECT coalesce(sum(replies), 0), coalesce(sum(tokens), 0) FROM usage WHERE day BETWEEN ? AND ? AND account = ? AND person = ?`,
+		first, last, account, person).one(&u.Replies, &u.Tokens)
+	return u
+}
+
+// TokensThisMonth returns everyone's tokens in the calendar month.
+func (tx *Tx) TokensThisMonth() (tokens int64) {
+	first, last := tx.thisMonth()
+	tx.query(`SELECT coalesce(sum(tokens), 0) FROM usage WHERE day BETWEEN ? AND ?`, first, last).one(&tokens)
+	return tokens
+}
+
+// Activity counts what happened in one hour, in all processes.
+type Activity struct {
+	Hour      time.Time `json:"hour"`
+	Messages  int64     `json:"messages"`
+	Replies   int64     `json:"replies"`
+	Discarded int64     `json:"discarded"`
+	Failures  int64     `json:"failures"`
+}
+
+const hourMillis = int64(time.Hour / time.Millisecond)
+
+func (tx *Tx) saveActivity() {
+	if a := tx.activity; a != (Activity{}) {
+		tx.exec(`INSERT INTO activity (hour, messages, replies, discarded, failures) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
+			SET messages = messages + ?2, replies = replies + ?3, discarded = discarded + ?4, failures = failures + ?5`,
+			tx.now/hourMillis, a.Messages, a.Replies, a.Discarded, a.Failures)
+	}
+}
+
+// Activity returns the last so many hours, oldest first and ending with the present one.
+func (tx *Tx) Activity(hours int) []Activity {
+	all := make([]Activity, hours)
+	for i := range all {
+		hour, a := tx.now/hourMillis-int64(hours-1-i), &all[i]
+		a.Hour = time.UnixMilli(hour * hourMillis)
+		tx.query(`SELECT messages, replies, discarded, failures FROM activity WHERE hour = ?`, hour).
+			one(&a.Messages, &a.Replies, &a.Discarded, &a.Failures)
+	}
+	return all
+}
