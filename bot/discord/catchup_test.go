@@ -113,7 +113,7 @@ func TestCatchUpIsBoundedByAge(t *testing.T) {
 	for maxAge, want := range map[time.Duration][]string{0: {"live"}, 2 * time.Hour: {"1h", "live"}} {
 		t.Run(maxAge.String(), func(t *testing.T) {
 			h := newHarness(t)
-			ago := func(hours time.Duration) string { return fake.IDAt(time.Now().Add(-hours * time.Hour)) }
+			ago := func(hours int) string { return fake.IDAt(time.Now().Add(-time.Duration(hours) * time.Hour)) }
 			_ = h.inbox.Receive(bot.Cursor{Name: startCursor, Position: ago(9)})
 			h.server.Write(fake.Channel, fake.Object{"id": ago(3), "content": "3h"})
 			h.server.Write(fake.Channel, fake.Object{"id": ago(1), "content": "1h"})
@@ -133,7 +133,7 @@ func TestForbiddenHistoryIsLeftAlone(t *testing.T) {
 	h.SayInGroup("live", true)
 	h.expectTexts("live")
 	h.expectRequests(fake.HistoryRoute, 1)
-	h.expectLogged("cannot catch up", 1)
+	h.expectLoggedOnce("cannot catch up")
 }
 
 func TestBadMessageSpoilsNoPage(t *testing.T) {

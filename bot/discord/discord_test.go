@@ -30,8 +30,11 @@ var _ interface {
 } = (*Platform)(nil)
 
 func TestMain(m *testing.M) {
-	// The library sleeps for a second in here, and never leaves it if told to reconnect during a handshake.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/bwmarrin/discordgo.(*Session).CloseWithCode"))
+	// The library's Close sleeps for a second under a lock that its other two
+	// goroutines need, and never returns if it is called during a handshake.
+	const session = "github.com/bwmarrin/discordgo.(*Session)."
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction(session+"CloseWithCode"),
+		goleak.IgnoreAnyFunction(session+"heartbeat"), goleak.IgnoreAnyFunction(session+"listen"))
 }
 
 // harness is an adapter between a fake Discord and an inbox.
@@ -63,12 +66,12 @@ func (h *harness) Write(line []byte) (int, error) {
 	return h.log.Write(line)
 }
 
-func (h *harness) expectLogged(text string, want int) {
+func (h *harness) expectLoggedOnce(text string) {
 	h.t.Helper()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if got := strings.Count(h.log.String(), text); got != want {
-		h.t.Errorf("%q is logged %d times, want %d:\n%s", text, got, want, &h.log)
+	if got := strings.Count(h.log.String(), text); got != 1 {
+		h.t.Errorf("%q is logged %d times, want once:\n%s", text, got, &h.log)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestReconnecting(t *testing.T) {
 			h.Say("after")
 			h.expectTexts("before", "meanwhile", "after")
 			h.expectRequests(fake.Identify, c.identifies)
-			h.expectLogged("oauth2/authorize?client_id=100&scope=bot&permissions=274877975552", 1)
+			h.expectLoggedOnce("oauth2/authorize?client_id=100&scope=bot&permissions=274877975552")
 		})
 	}
 }
@@ -103,7 +103,7 @@ func TestIdentifyBudget(t *testing.T) {
 	}
 	h.expectRequests(fake.Identify, 0)
 	h.listen()
-	h.expectLogged("wait=10ms", 1)
+	h.expectLoggedOnce("wait=10ms")
 }
 
 func TestIntentsFollowTheSwitch(t *testing.T) {
@@ -115,7 +115,7 @@ func TestIntentsFollowTheSwitch(t *testing.T) {
 	if !strings.Contains(sent[0].Body, `"intents":23041`) || !strings.Contains(sent[1].Body, `"intents":55809`) {
 		t.Errorf("identified with %v", sent)
 	}
-	h.expectLogged("intent is off", 1)
+	h.expectLoggedOnce("intent is off")
 }
 
 func TestRefusedEventsAreOfferedAgain(t *testing.T) {
