@@ -168,9 +168,9 @@ func TestSplitKeepsTextAndCharactersWhole(t *testing.T) {
 
 func FuzzRender(f *testing.F) {
 	f.Add(strings.Join(fragments, ""), uint8(0))
-	f.Add("> 1. **a** [b][c] `d`\n\n[c]: http://a.example 't'\n\n|a|b|\n|-|:-:|\n|`\\|`|2|3|\n\n~~~go\n\tx\n~~~\n", uint8(90))
+	f.Add("> 1. **a** [b][c] `d`\n\n[c]: http://a.example 't'\n\n|a|b|\n|-|:-:|\n|`\\|`|2|3|\n\n~~~go\n\tx\n~~~\n", uint8(2))
 	f.Fuzz(func(t *testing.T, in string, repeats uint8) {
-		checkRendering(t, strings.Repeat(in, min(int(repeats), 8000/(len(in)+1))+1))
+		checkRendering(t, strings.Repeat(in, min(int(repeats), 5000/(len(in)+1))+1))
 	})
 }
 

@@ -163,9 +163,9 @@ func (w *writer) inlines(parent ast.Node, s style) {
 		case *extast.Strikethrough:
 			w.inlines(n, s.with(strike))
 		case *ast.Link:
-			w.link(n, unescape(string(n.Destination)), s)
+			w.link(n, n.Destination, s)
 		case *ast.Image:
-			w.link(n, unescape(string(n.Destination)), s)
+			w.link(n, n.Destination, s)
 		case *ast.AutoLink: // both platforms link a bare address themselves
 			w.write(string(n.Label(w.source)), s)
 		case *extast.TaskCheckBox:
@@ -188,10 +188,12 @@ func (w *writer) plain(n ast.Node) string {
 	return string(inner.text)
 }
 
-func (w *writer) link(n ast.Node, target string, s style) {
-	w.used[target] = true
-	if w.targetBudget -= len(target); w.targetBudget < 0 {
-		target = ""
+func (w *writer) link(n ast.Node, destination []byte, s style) {
+	var target string
+	if len(destination) <= w.targetBudget {
+		w.targetBudget -= len(destination)
+		target = unescape(string(destination))
+		w.used[target] = true
 	}
 	start := len(w.text)
 	if s.has(link|pre) || !linkable(target) {
