@@ -97,16 +97,3 @@ func (Typing) event()      {}
 func (Move) event()        {}
 func (Cursor) event()      {}
 func (Undecodable) event() {}
-
-// Command describes a chat command for a platform's menu.
-type Command struct {
-	Name        string // without the slash
-	Description string
-	Argument    string // one lower-case word for its optional argument, if it takes one
-	OwnersOnly  bool
-}
-
-// Commands lists the chat commands.
-func Commands() []Command {
-	return []Command{{Name: "help", Description: "List the commands"}, {Name: "model", Description: "Show or choose the model", Argument: "name"}}
-}

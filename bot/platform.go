@@ -24,9 +24,9 @@ type Platform interface {
 	// none only if the text has nothing to show.
 	Render(markdown string) []Part
 
-	// Send makes one try and returns the ID of the posted message. An error
-	// without a class counts as Unsure. After an Adjust error the core tries
-	// once more with Outgoing.Plain set.
+	// Send makes one try and returns the ID of the posted message, if it
+	// learned one. An error without a class counts as Unsure. After an Adjust
+	// error the core tries once more with Outgoing.Plain set.
 	Send(ctx context.Context, out Outgoing) (id string, err error)
 
 	// PrivateChat is a chat ID at which Send reaches a user. It needs no network.

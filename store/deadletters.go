@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,29 @@ type DeadLetter struct {
 	Error    string          `json:"error"`
 	Payload  json.RawMessage `json:"payload"`
 	Attempts []Attempt       `json:"attempts"`
+}
+
+// Text words the payload for a person to read.
+func (d DeadLetter) Text() string {
+	var payload struct {
+		Text, Raw string
+		Messages  []struct {
+			Name  string `json:"author_name"`
+			Text  string
+			Files []struct{ Kind, Name string }
+		}
+	}
+	if json.Unmarshal(d.Payload, &payload) != nil {
+		return string(d.Payload)
+	}
+	var lines []string
+	for _, m := range payload.Messages {
+		for _, file := range m.Files {
+			m.Text += " [" + strings.TrimSpace(file.Kind+" "+file.Name) + "]"
+		}
+		lines = append(lines, m.Name+": "+strings.TrimSpace(m.Text))
+	}
+	return payload.Text + payload.Raw + strings.Join(lines, "\n")
 }
 
 // Attempt is one failed try.

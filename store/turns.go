@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -14,7 +15,7 @@ type Turn struct {
 	Final        bool      // new messages do not outdate it
 	Due          time.Time // the end of its window; still to come after a head start
 	Failures     int       // earlier attempts that counted
-	Orphaned     bool      // the last of them is a lease that was left to expire
+	Crashes      int       // if the last of them is a lease that was left to expire, how many were
 	Free         bool      // a new message brought it forward, so its failure does not count
 
 	version, fence int64
@@ -33,7 +34,7 @@ func (tx *Tx) Claim(conversation int64) *Turn {
 		conversation, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now, tx.mayStartEarly(t)) == 0 {
 		return nil
 	}
-	turn := &Turn{Conversation: conversation, Final: tx.isFinal(t), Due: time.UnixMilli(t.due), Orphaned: t.leased, Free: tx.now < t.retryAt}
+	turn := &Turn{Conversation: conversation, Final: tx.isFinal(t), Due: time.UnixMilli(t.due), Free: tx.now < t.retryAt}
 	tx.query(`SELECT chat, topic, is_group, version, fence, model, prompt FROM conversations WHERE id = ?`, conversation).
 		one(&turn.Chat.ID, &turn.Chat.Topic, &turn.Chat.Group, &turn.version, &turn.fence, &turn.Settings.Model, &turn.Settings.Prompt)
 	turn.Messages = slices.Collect(tx.query(selectMessages+` INDEXED BY messages_waiting
@@ -44,10 +45,11 @@ func (tx *Tx) Claim(conversation int64) *Turn {
 		return nil
 	}
 	turn.last = turn.Messages[len(turn.Messages)-1].ID
-	if turn.Orphaned { // counted now, because this turn may not live to count anything either
+	if t.leased { // counted now, because this turn may not live to count anything either
 		t.failures++
 		t.attempts, t.started = tx.addAttempt(t.attempts, orphaned), true
 		tx.saveTimer(t)
+		turn.Crashes = strings.Count(t.attempts, orphaned)
 	} else {
 		tx.exec(`UPDATE timers SET started = 1 WHERE conversation = ?`, conversation)
 	}

@@ -8,9 +8,10 @@ import (
 const (
 	// MaxAdjustments bounds how often one request is changed and tried again at once.
 	MaxAdjustments = 8
-	maxRetryAfter  = time.Hour
-	maxReconnect   = time.Minute
-	jitter         = 0.2
+	// MaxRetryAfter caps the wait that another side can ask for.
+	MaxRetryAfter = time.Hour
+	maxReconnect  = time.Minute
+	jitter        = 0.2
 )
 
 // Action is what follows a failure.
@@ -61,7 +62,7 @@ func Next(err *Error, attempt Attempt, schedule []time.Duration) Step {
 // Floor is the wait that the other side asked for, capped, with jitter on top
 // so that all who were told the same do not return together.
 func Floor(err *Error) time.Duration {
-	return min(scale(min(err.RetryAfter, maxRetryAfter), 1, 1+jitter), maxRetryAfter)
+	return min(scale(min(err.RetryAfter, MaxRetryAfter), 1, 1+jitter), MaxRetryAfter)
 }
 
 // Reconnect is the wait before trying a connection that has already been retried n times in a row.

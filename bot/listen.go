@@ -1,0 +1,109 @@
+package bot
+
+import (
+	"errors"
+	"time"
+
+	"lull/debounce"
+	"lull/internal/failure"
+	"lull/store"
+)
+
+// stableAfter is how long a silent connection must last before the backoff starts afresh.
+const stableAfter = 30 * time.Second
+
+// listen keeps one platform connected for as long as this process is its listener.
+func (b *Bot) listen(a *account) {
+	unlock := b.becomeListener(a)
+	if unlock == nil {
+		return
+	}
+	defer func() {
+		if err := unlock(); err != nil {
+			b.log.Warn("cannot release the listener's lock", "error", err)
+		}
+	}()
+
+	in := &inbox{bot: b, account: a}
+	var crashed bool
+	if !b.persist(a.serving, func(tx *store.Tx) {
+		crashed = tx.SetListening(a.id, true)
+		if crashed && tx.Once(a.id, "crash", tx.Now().Add(alertPause)) {
+			a.alertOwners(tx, "lull has restarted after a crash or a power cut, and is carrying on where it left off.")
+		}
+		in.pairingCode = a.pairingCode(tx)
+	}) {
+		return
+	}
+	if crashed {
+		b.log.Warn("the last listener did not exit cleanly", "platform", a.identity.Platform)
+	}
+	defer b.update(func(tx *store.Tx) { tx.SetListening(a.id, false) })
+	b.stayConnected(a, in)
+}
+
+// becomeListener stands by until the platform's lock is free. It returns nil if shutdown comes first.
+func (b *Bot) becomeListener(a *account) (unlock func() error) {
+	for {
+		unlock, err := b.db.LockListener(a.id)
+		switch {
+		case unlock != nil:
+			a.setState(Connecting, nil)
+			return unlock
+		case err != nil:
+			a.setState(Unreachable, failure.From(err, failure.Retryable))
+			b.warn("cannot take the listener's lock", "platform", a.identity.Platform, "error", err)
+		case a.setState(Standby, nil) != Standby:
+			b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
+		}
+		if !sleep(a.serving, debounce.Interval) {
+			return nil
+		}
+	}
+}
+
+func (b *Bot) stayConnected(a *account, in *inbox) {
+	for tries := 0; ; tries++ {
+		began := time.Now()
+		err := a.Platform.Listen(a.serving, in)
+		if a.serving.Err() != nil {
+			return
+		}
+		if err == nil {
+			err = errors.New("the connection ended")
+		}
+		cause := failure.From(err, failure.NotYet)
+		if cause.Class == failure.Fatal {
+			b.halt(a, cause)
+			return
+		}
+		wasListening := a.setState(Unreachable, cause) == Listening
+		if in.tookMessages.Swap(false) || wasListening && time.Since(began) > stableAfter {
+			tries = 0
+		}
+		wait := max(failure.Reconnect(tries), failure.Floor(cause))
+		b.warn("cannot listen to "+a.identity.Platform+"; trying again", "error", cause, "wait", wait.Round(time.Second))
+		if !sleep(a.serving, wait) {
+			return
+		}
+	}
+}
+
+func (in *inbox) Connected() {
+	a, b := in.account, in.bot
+	if a.setState(Listening, nil) != Listening && b.warnings.allow("connected "+a.identity.Platform) {
+		b.log.Info("listening", "platform", a.identity.Platform)
+	}
+	a.cameOnline()
+	b.ticker.Wake()
+	in.announce.Do(func() {
+		if in.pairingCode == "" {
+			return
+		}
+		attributes := []any{"platform", a.identity.Platform}
+		if link := a.startLink(in.pairingCode); link != "" {
+			attributes = append(attributes, "link", link)
+		}
+		b.log.Warn("nobody is allowed yet; send /start "+in.pairingCode+" to the bot to become its owner", attributes...)
+	})
+}

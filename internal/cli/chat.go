@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"lull/bot"
+	"lull/bot/console"
+	"lull/internal/config"
+	"lull/internal/crash"
+	"lull/internal/markup"
+	"lull/internal/wire"
+	"lull/store"
+)
+
+func (a *app) chatCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "chat",
+		Short: "Chat in the terminal, through the same core and database",
+		Long: `Chat in the terminal, through the same core and database.
+
+Each line is a message. At the end of input (Ctrl-D) lull waits for the answer and exits.`,
+		Args: cobra.NoArgs,
+	}
+	echo := cmd.Flags().Bool("echo", false, "use no model, and only repeat each merged burst")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return a.chat(cmd, *echo) }
+	return cmd
+}
+
+func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
+	cfg, err := a.loadConfig()
+	if err == nil && !echo {
+		err = findModelServer(cmd.Context(), cfg)
+	}
+	if err != nil {
+		return err
+	}
+	db, err := openStore(cfg)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+
+	cfg.Log.Level = max(cfg.Log.Level, slog.LevelWarn)
+	options := botOptions(cfg, db, a.newLog(cmd.ErrOrStderr(), cfg.Log))
+	options.Limits.RepliesPerDay = 0 // whoever has the terminal is as good as an owner
+	screen := console.Options{Name: "model", In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Status: io.Discard}
+	if echo {
+		screen.Name, options.Model, options.Fallbacks, options.Choices = "echo", echoModel{}, nil, nil
+	}
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		screen.Status = cmd.ErrOrStderr()
+		fmt.Fprintf(screen.Status, "Write a few quick lines: lull answers them together after %v of quiet. Ctrl-D ends the chat.\n", cfg.Debounce.Quiet)
+	}
+	platform := console.New(screen)
+	options.Attachments = []bot.Attachment{{Platform: platform, Allow: []string{config.Everyone}, ResendUnsure: true}}
+	b := bot.New(options)
+
+	signalled, release := untilSignal(cmd.Context(), b.Abort)
+	defer release()
+	ctx, finish := context.WithCancel(signalled)
+	defer finish()
+	outcome := make(chan error, 1)
+	go func() {
+		defer crash.Guard()
+		outcome <- awaitLastAnswer(ctx, b, db, platform)
+		finish()
+	}()
+	err = b.Run(ctx)
+	finish()
+	if awaited := <-outcome; err == nil {
+		return awaited
+	}
+	return errors.New(b.Stats().Platforms[0].Error) // a broken input or output is no fault of the configuration
+}
+
+// awaitLastAnswer returns once the input has ended and nothing is left to answer or to print.
+func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform *console.Platform) error {
+	var account int64
+	if err := db.Update(func(tx *store.Tx) { account = tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot) }); err != nil {
+		return err
+	}
+	poll := time.NewTicker(50 * time.Millisecond)
+	defer poll.Stop()
+	for busy := true; busy; {
+		select {
+		case <-poll.C:
+		case <-ctx.Done():
+			return nil
+		}
+		if b.Stats().Platforms[0].State == bot.Standby {
+			return errors.New("another lull chat is using this database")
+		}
+		select {
+		case <-platform.Ended():
+			if err := db.View(func(tx *store.Tx) { busy = tx.Busy(account) }); err != nil {
+				return err
+			}
+		default:
+		}
+	}
+	return nil
+}
+
+// findModelServer fails only if no server at all can answer. Finer faults show in the chat.
+func findModelServer(ctx context.Context, cfg *config.Config) error {
+	for _, endpoint := range append([]config.Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback...) {
+		limited, cancel := context.WithTimeout(ctx, 5*time.Second)
+		watched, reached := wire.Watch(limited)
+		names, err := newModel(cfg, endpoint).Models(watched)
+		cancel()
+		if reached() && (err != nil || len(names) > 0 || endpoint.Name != "") {
+			return nil
+		}
+	}
+	return fmt.Errorf("no model answers at %s: install Ollama (ollama.com) and run 'ollama pull llama3.2', or set OPENAI_API_KEY.\n"+
+		"'lull chat --echo' tries the pipeline without a model, and only repeats each merged burst", cfg.Model.BaseURL)
+}
+
+// echoModel repeats the burst.
+type echoModel struct{}
+
+func (echoModel) Name() string { return "echo" }
+
+func (echoModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
+	select {
+	case <-time.After(time.Second): // long enough to be interrupted
+		return bot.Answer{Text: markup.Escape(prompt.Turns[len(prompt.Turns)-1].Text)}, nil
+	case <-ctx.Done():
+		return bot.Answer{}, ctx.Err()
+	}
+}

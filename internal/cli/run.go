@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/coreos/go-systemd/v22/daemon"
+	"github.com/spf13/cobra"
+
+	"lull/bot"
+	"lull/internal/admin"
+	"lull/internal/crash"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "run",
+		Short: "Run the bot on each platform that has a token",
+		Long: `Run the bot on each platform that has a token.
+
+SIGTERM or Ctrl-C lets the running turns finish. A second one hands them back for the next start.`,
+		Args: cobra.NoArgs,
+		RunE: a.run,
+	}
+}
+
+func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
+	cfg, err := a.loadConfig()
+	if err == nil {
+		err = cfg.RequirePlatform()
+	}
+	if err != nil {
+		return err
+	}
+	log := a.newLog(cmd.ErrOrStderr(), cfg.Log)
+	db, err := openStore(cfg)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+
+	options := botOptions(cfg, db, log)
+	options.Attachments = attachments(cfg, log)
+	if every, _ := daemon.SdWatchdogEnabled(false); every > 0 {
+		options.Heartbeat = func() { tellSystemd(daemon.SdNotifyWatchdog) }
+	}
+	b := bot.New(options)
+	ctx, release := untilSignal(cmd.Context(), b.Abort)
+	defer release()
+	defer admin.Start(admin.Options{Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Store: db, Stats: b.Stats, Log: log})()
+
+	log.Info("starting", "version", version(), "config", cfg.Path, "database", cfg.Database, "model", options.Model.Name())
+	// Ready without a network too: lull waits for that by itself.
+	tellSystemd(daemon.SdNotifyReady)
+	defer context.AfterFunc(ctx, crash.Guarded(func() {
+		tellSystemd(daemon.SdNotifyStopping)
+		log.Info("shutting down")
+	}))()
+	return b.Run(ctx)
+}
+
+// tellSystemd does nothing outside systemd. If it fails there, systemd's own timeouts say so.
+func tellSystemd(state string) { _, _ = daemon.SdNotify(false, state) }

@@ -1,0 +1,30 @@
+// Package terminal makes other people's text safe to print.
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Text spells out each character that a terminal would obey rather than show, except newlines and tabs.
+func Text(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+// Line is Text on one line of at most width characters.
+func Line(text string, width int) string {
+	line := []rune(Text(strings.Join(strings.Fields(text), " ")))
+	if len(line) > width {
+		return string(line[:width-1]) + "…"
+	}
+	return string(line)
+}
