@@ -2,9 +2,15 @@
 package admin
 
 import (
+	"errors"
 	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
 
 	"lull/bot"
+	"lull/internal/crash"
 	"lull/store"
 )
 
@@ -18,5 +24,74 @@ type Options struct {
 	Log     *slog.Logger
 }
 
-// Start serves until stop is called.
-func Start(Options) (stop func()) { return func() {} }
+type server struct{ Options }
+
+// Start serves until stop is called. If it cannot, it warns: the bot matters more than its page.
+func Start(options Options) (stop func()) {
+	if options.Listen == "" {
+		return func() {}
+	}
+	listener, err := listen(options)
+	if err != nil {
+		options.Log.Warn("running without the admin server; check admin.listen", "error", err)
+		return func() {}
+	}
+	options.Log.Info("serving the status page", "url", "http://"+listener.Addr().String())
+	routes := sync.OnceValue(server{options}.routes) // a lull that nobody watches never builds them
+	web := &http.Server{
+		Handler:        crashOnPanic(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }),
+		ReadTimeout:    10 * time.Second,
+		WriteTimeout:   30 * time.Second,
+		IdleTimeout:    time.Minute,
+		MaxHeaderBytes: 64 << 10,
+		ErrorLog:       slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
+	}
+	var serving sync.WaitGroup
+	serving.Go(crash.Guarded(func() {
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			options.Log.Warn("the admin server has stopped", "error", err)
+		}
+	}))
+	return func() {
+		_ = web.Close() // each request is one transaction, so there is nothing to drain
+		serving.Wait()
+	}
+}
+
+func listen(options Options) (net.Listener, error) {
+	if options.Token == "" && !isLoopback(options.Listen) {
+		return nil, errors.New("an address that other machines can reach needs admin.token")
+	}
+	return net.Listen("tcp", options.Listen)
+}
+
+func (s server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", healthz)
+	mux.HandleFunc("GET /readyz", s.readyz)
+	mux.HandleFunc("GET /metrics", s.private(s.metrics))
+	return s.protect(mux)
+}
+
+// crashOnPanic keeps net/http from swallowing a panic, except the one that is its way to end a response.
+func crashOnPanic(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var aborted bool
+		crash.Guarded(func() {
+			defer func() {
+				cause := recover()
+				if aborted = cause == http.ErrAbortHandler; cause != nil && !aborted { //nolint:errorlint // as net/http compares it
+					panic(cause)
+				}
+			}()
+			next(w, r)
+		})()
+		if aborted {
+			panic(http.ErrAbortHandler)
+		}
+	}
+}
+
+func databaseFailed(w http.ResponseWriter, err error) {
+	http.Error(w, "The database failed: "+err.Error(), http.StatusInternalServerError)
+}

@@ -73,6 +73,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.runCommand(),
 		a.chatCommand(),
+		a.statusCommand(),
 		a.dlqCommand(),
 		versionCommand(),
 	)

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lull/bot"
+	"lull/internal/admin"
+	"lull/internal/config"
+	"lull/internal/terminal"
+	"lull/store"
+)
+
+// What the database alone can tell about a platform.
+const (
+	stateRunning    bot.State = "running" // a process has the listener's lock
+	stateNotRunning bot.State = "not_running"
+)
+
+const pendingShown = 20
+
+type statusReport struct {
+	store.Status
+	Platforms []bot.PlatformStatus `json:"platforms"`
+	Pending   []store.Pending      `json:"pending"`
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show each platform's state and the work in hand", Args: cobra.NoArgs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.withStore(cmd, func(cfg *config.Config, db *store.Store) error {
+			var report statusReport
+			var accounts []store.Account
+			if err := db.View(func(tx *store.Tx) {
+				report.Status, report.Pending, accounts = tx.Status(), tx.Pending(pendingShown), tx.Accounts()
+			}); err != nil {
+				return err
+			}
+			report.Platforms = platformsByLock(cfg, db, accounts)
+			refinePlatforms(cmd.Context(), cfg, report.Platforms)
+			if *asJSON {
+				return printJSON(cmd.OutOrStdout(), report)
+			}
+			return report.print(cmd.OutOrStdout(), db.Now())
+		})
+	}
+	return cmd
+}
+
+// platformsByLock covers the platforms that have a token, and also those with a
+// listener, since a service's tokens may be missing from this shell.
+func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Account) []bot.PlatformStatus {
+	found := map[string]bot.PlatformStatus{}
+	for name, token := range map[string]string{"telegram": cfg.Telegram.Token, "discord": cfg.Discord.Token} {
+		if token != "" {
+			found[name] = bot.PlatformStatus{Platform: name, State: stateNotRunning}
+		}
+	}
+	for _, account := range accounts {
+		// Without the mark there is no listener, and the lock is left to one that may be starting.
+		if !account.Listening || found[account.Platform].State == stateRunning {
+			continue
+		}
+		status := bot.PlatformStatus{Platform: account.Platform, State: stateNotRunning}
+		switch unlock, err := db.LockListener(account.ID); {
+		case err != nil:
+			status.Error = "cannot check the listener's lock: " + err.Error()
+		case unlock == nil:
+			status.State = stateRunning
+		default:
+			_ = unlock() // it ends with this process anyway
+			status.Error = "the last listener did not exit cleanly"
+		}
+		found[account.Platform] = status
+	}
+	platforms := slices.AppendSeq([]bot.PlatformStatus{}, maps.Values(found))
+	slices.SortFunc(platforms, func(a, b bot.PlatformStatus) int { return cmp.Compare(a.Platform, b.Platform) })
+	return platforms
+}
+
+// refinePlatforms adds what only the running process knows, if its admin server answers.
+func refinePlatforms(ctx context.Context, cfg *config.Config, platforms []bot.PlatformStatus) {
+	running := func(p bot.PlatformStatus) bool { return p.State == stateRunning }
+	if cfg.Admin.Listen == "" || !slices.ContainsFunc(platforms, running) {
+		return
+	}
+	live, _ := admin.Platforms(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the locks have the last word
+	for i, known := range platforms {
+		for _, told := range live {
+			// The port may be another lull's, so believe only what fits the lock.
+			if told.Platform == known.Platform && told.State != bot.Standby && running(known) == (told.State != bot.Stopped) {
+				platforms[i] = told
+			}
+		}
+	}
+}
+
+func (r statusReport) print(out io.Writer, now time.Time) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if len(r.Platforms) == 0 {
+		fmt.Fprintln(table, "Platforms\tnone is running, and none has a token here")
+	}
+	for _, p := range r.Platforms {
+		state := string(p.State)
+		if p.State == stateNotRunning {
+			state = "not running"
+		}
+		fmt.Fprintf(table, "%s\t%s%s\n", p.Platform, terminal.Line(state, 20), aside(p.Error != "", terminal.Line(p.Error, 300)))
+	}
+	oldest := time.Duration(r.OldestWaitingSeconds) * time.Second
+	fmt.Fprintf(table, "Waiting messages\t%d%s\n", r.WaitingMessages, aside(r.WaitingMessages > 0, "the oldest for "+oldest.String()))
+	fmt.Fprintf(table, "Turns\t%d running, %d retrying\n", r.RunningTurns, r.RetryingTurns)
+	fmt.Fprintf(table, "Unsent parts\t%d\n", r.UnsentParts)
+	fmt.Fprintf(table, "Dead letters\t%d%s\n", r.DeadLetters, aside(r.DeadLetters > 0, "see 'lull dlq list'"))
+	fmt.Fprintf(table, "Tokens this month\t%d\n", r.TokensThisMonth)
+	if len(r.Pending) > 0 {
+		fmt.Fprintln(table, "\nKIND\tCHAT\tNEXT\tFAILURES\tLAST ERROR")
+	}
+	for _, p := range r.Pending {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", p.Kind, place(p.Platform, p.Chat, p.Topic), admin.NextStep(p, now), p.Failures, terminal.Line(p.LastError, 70))
+	}
+	if len(r.Pending) == pendingShown {
+		fmt.Fprintf(table, "Only the first %d are listed.\n", pendingShown)
+	}
+	return table.Flush()
+}
+
+func aside(wanted bool, text string) string {
+	if !wanted {
+		return ""
+	}
+	return " (" + text + ")"
+}
