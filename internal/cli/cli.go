@@ -74,6 +74,8 @@ func (a *app) root() *cobra.Command {
 		a.runCommand(),
 		a.chatCommand(),
 		a.statusCommand(),
+		a.doctorCommand(),
+		a.backupCommand(),
 		a.dlqCommand(),
 		versionCommand(),
 	)

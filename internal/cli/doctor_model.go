@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"lull/bot"
+	"lull/internal/config"
+	"lull/internal/crash"
+	"lull/internal/failure"
+	"lull/internal/llm"
+	"lull/internal/wire"
+)
+
+const (
+	hostedPatience = 30 * time.Second
+	localPatience  = 3 * time.Minute // a Pi may have to load the model from its SD card first
+	enoughWriting  = 3 * time.Second
+
+	// silentWAV is the header of one second of 16-bit mono at 16 kHz.
+	silentWAV = "RIFF\x24\x7d\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\x3e\x00\x00\x00\x7d\x00\x00\x02\x00\x10\x00data\x00\x7d\x00\x00"
+	wavBytes  = 32000
+)
+
+// trial is one small call to a model.
+type trial func(context.Context, *llm.Client) error
+
+func modelChecks(cfg *config.Config) (checks []check) {
+	add := func(key string, endpoint config.Endpoint, try trial) {
+		checks = append(checks, func(ctx context.Context) []bot.Finding { return []bot.Finding{checkModel(ctx, cfg, key, endpoint, try)} })
+	}
+	add("model", cfg.Model.Endpoint, tryChat)
+	for i, endpoint := range cfg.Model.Fallback {
+		add(fmt.Sprintf("model.fallback[%d]", i), endpoint, tryChat)
+	}
+	for i, endpoint := range cfg.Model.Choices {
+		add(fmt.Sprintf("model.choices[%d]", i), endpoint, tryChat)
+	}
+	if cfg.Model.Transcription.Name != "" {
+		add("model.transcription", cfg.Model.Transcription, tryTranscription)
+	}
+	return checks
+}
+
+func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint config.Endpoint, try trial) bot.Finding {
+	patience := hostedPatience
+	if endpoint.Local() {
+		patience = localPatience
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	ctx, reached := wire.Watch(ctx)
+	model := newModel(cfg, endpoint)
+	defer model.Close()
+
+	which, began := model.Name()+" at "+endpoint.BaseURL, time.Now()
+	err := try(ctx, model)
+	if err == nil {
+		return bot.Finding{Subject: key, Detail: fmt.Sprintf("%s answered in %.1fs", which, time.Since(began).Seconds())}
+	}
+	fault := failure.From(err, failure.Retryable)
+	if errors.Is(err, context.DeadlineExceeded) {
+		fault.Summary = fmt.Sprintf("no answer within %v", patience)
+	}
+	fix := fmt.Sprintf("check %s.name, .base_url and .api_key, and the account or server behind them", key)
+	switch {
+	case !reached():
+		fix = "start the server (ollama.com has one), or check the network and " + key + ".base_url"
+	case fault.Class == failure.Retryable:
+		fix = "try again; if it lasts, read the server's log or choose another model"
+	}
+	return failed(key, which+": "+fault.Error(), fix)
+}
+
+// tryChat does not wait for the end of a long or slow answer: that it is being written is proof enough.
+func tryChat(ctx context.Context, model *llm.Client) error {
+	writing, stop := context.WithCancel(ctx)
+	defer stop()
+	var first sync.Once
+	_, err := model.Generate(writing, bot.Prompt{
+		System:   "This is a test of the connection.",
+		Turns:    []bot.Turn{{Text: "Reply with the word OK."}},
+		Progress: func(string) { first.Do(func() { time.AfterFunc(enoughWriting, crash.Guarded(stop)) }) },
+	})
+	if writing.Err() != nil && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+func tryTranscription(ctx context.Context, model *llm.Client) error {
+	_, err := model.Transcribe(ctx, "silence.wav", append([]byte(silentWAV), make([]byte, wavBytes)...))
+	return err
+}

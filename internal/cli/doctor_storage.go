@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"lull/bot"
+	"lull/internal/config"
+	"lull/internal/disk"
+	"lull/store"
+)
+
+const (
+	leastFreeMB = 10 // the write-ahead log alone grows to 4 MB
+	ampleFreeMB = 200
+
+	accessFix = "run lull as the user who owns it, or set database to a path that this user can write"
+)
+
+// checkStorage includes who is allowed, since the database holds those who were let in by a code.
+func checkStorage(cfg *config.Config, platforms []bot.Attachment) []bot.Finding {
+	folder := disk.Nearest(filepath.Dir(cfg.Database))
+	if err := disk.Writable(folder); err != nil {
+		return []bot.Finding{failed("database", err.Error(), accessFix)}
+	}
+	database := bot.Finding{Subject: "database", Detail: "none yet; the first start creates " + cfg.Database}
+	members := map[bot.Identity][]store.Member{}
+	if !noDatabase(cfg.Database) {
+		database = checkDatabase(cfg.Database, members)
+	}
+	findings := []bot.Finding{database, checkFreeSpace(folder)}
+	if !database.Failed {
+		for _, platform := range platforms {
+			findings = append(findings, checkAccess(cfg.Limits, platform, members[platform.Platform.Identity()]))
+		}
+	}
+	return findings
+}
+
+// checkDatabase also fills in each bot's members.
+func checkDatabase(path string, members map[bot.Identity][]store.Member) bot.Finding {
+	const restore = "stop lull and restore a backup, as 'lull backup --help' says"
+	db, err := store.Open(path, store.Options{})
+	if errors.Is(err, store.ErrIncompatible) {
+		return failed("database", "this lull cannot use it", err.Error())
+	} else if err != nil {
+		return failed("database", err.Error(), accessFix+"; if it is damaged, "+restore)
+	}
+	if err := errors.Join(db.CheckIntegrity(), db.View(func(tx *store.Tx) {
+		for _, account := range tx.Accounts() {
+			members[bot.Identity{Platform: account.Platform, Bot: account.Bot}] = tx.Members(account.ID)
+		}
+	}), db.Close()); err != nil {
+		return failed("database", path+": "+err.Error(), restore)
+	}
+	return bot.Finding{Subject: "database", Detail: path + " is intact"}
+}
+
+func checkFreeSpace(folder string) bot.Finding {
+	free, err := disk.Free(folder)
+	if err != nil {
+		return bot.Finding{Subject: "free space", Detail: err.Error(), Fix: "see for yourself that " + folder + " has room"}
+	}
+	return judgeFreeSpace(folder, free/(1<<20))
+}
+
+func judgeFreeSpace(folder string, megabytes float64) bot.Finding {
+	finding := bot.Finding{Subject: "free space", Detail: fmt.Sprintf("%.0f MB in %s", megabytes, folder), Failed: megabytes < leastFreeMB}
+	if megabytes < ampleFreeMB {
+		finding.Fix = "make room on that disk, or move the database; lull takes no messages in while it is full"
+	}
+	return finding
+}
+
+func checkAccess(limits config.Limits, platform bot.Attachment, members []store.Member) bot.Finding {
+	owners, others := slices.Clone(platform.Owners), slices.Clone(platform.Allow)
+	for _, member := range members {
+		if member.Owner {
+			owners = append(owners, member.Person)
+		} else {
+			others = append(others, member.Person)
+		}
+	}
+	distinct := func(ids []string) int { return len(slices.Compact(slices.Sorted(slices.Values(ids)))) }
+	name := platform.Platform.Identity().Platform
+	finding := bot.Finding{Subject: name + " access", Detail: fmt.Sprintf("owners: %d, other IDs: %d", distinct(owners), distinct(others))}
+	open := slices.Contains(platform.Allow, config.Everyone)
+	if open {
+		finding.Detail = fmt.Sprintf("everyone; owners: %d", distinct(owners))
+	}
+	switch {
+	case open && limits.RepliesPerDay == 0 && limits.TokensPerMonth == 0:
+		finding.Fix = "set limits.replies_per_day or limits.tokens_per_month, so that strangers cannot use the model without end"
+	case len(owners) == 0 && len(platform.Allow) == 0:
+		finding.Detail, finding.Fix = "no owner yet", "send the bot the /start code that 'lull run' logs, or set "+name+".owners"
+	case len(owners) == 0:
+		finding.Fix = "set " + name + ".owners, so that someone hears of dead letters and crashes"
+	}
+	return finding
+}
