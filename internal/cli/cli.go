@@ -74,6 +74,7 @@ func (a *app) root() *cobra.Command {
 		a.runCommand(),
 		a.chatCommand(),
 		a.statusCommand(),
+		a.initCommand(),
 		a.doctorCommand(),
 		a.backupCommand(),
 		a.dlqCommand(),

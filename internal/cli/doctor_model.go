@@ -30,7 +30,9 @@ type trial func(context.Context, *llm.Client) error
 
 func modelChecks(cfg *config.Config) (checks []check) {
 	add := func(key string, endpoint config.Endpoint, try trial) {
-		checks = append(checks, func(ctx context.Context) []bot.Finding { return []bot.Finding{checkModel(ctx, cfg, key, endpoint, try)} })
+		checks = append(checks, func(ctx context.Context) []bot.Finding {
+			return []bot.Finding{checkModel(ctx, cfg, key, endpoint, try)}
+		})
 	}
 	add("model", cfg.Model.Endpoint, tryChat)
 	for i, endpoint := range cfg.Model.Fallback {

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"lull/internal/config"
+)
+
+// draft holds the settings that lull init writes.
+type draft struct {
+	telegram, discord config.Platform
+	model             config.Endpoint
+}
+
+// platformDraft is a platform's settings, and the words to ask for them with.
+type platformDraft struct {
+	*config.Platform
+	key, name, variable, source string
+}
+
+func (d *draft) platforms() []platformDraft {
+	return []platformDraft{
+		{&d.telegram, "telegram", "Telegram", "TELEGRAM_BOT_TOKEN", "@BotFather: send it /newbot"},
+		{&d.discord, "discord", "Discord", "DISCORD_BOT_TOKEN", "the Bot page at discord.com/developers/applications"},
+	}
+}
+
+func (d *draft) hasToken() bool { return d.telegram.Token != "" || d.discord.Token != "" }
+
+// render relies on Go's quoted strings being YAML's too.
+func (d *draft) render() string {
+	var file strings.Builder
+	optional := func(key, value string) {
+		if value != "" {
+			fmt.Fprintf(&file, "  %s: %q\n", key, value)
+		}
+	}
+	file.WriteString("# lull's configuration. It holds secrets, so keep it private.\n" +
+		"# 'lull doctor' checks it, and config.example.yaml lists every key.\n")
+	for _, p := range d.platforms() {
+		owners := make([]string, len(p.Owners))
+		for i, id := range p.Owners {
+			owners[i] = strconv.Quote(id)
+		}
+		fmt.Fprintf(&file, "\n%s:\n  token: %q  # without one, %s is off\n", p.key, p.Token, p.name)
+		optional("api_url", p.APIURL)
+		fmt.Fprintf(&file, "  owners: [%s]  # user IDs; with nobody allowed, the log shows a code for the first owner\n", strings.Join(owners, ", "))
+		file.WriteString("  allow: []  # the IDs of further people and groups, or everyone\n")
+	}
+	fmt.Fprintf(&file, "\nmodel:\n  base_url: %q  # any OpenAI-compatible server; empty is OpenAI with a key, else Ollama\n", d.model.BaseURL)
+	fmt.Fprintf(&file, "  name: %q  # empty is the server's first model\n", d.model.Name)
+	optional("api_key", d.model.APIKey)
+	fmt.Fprintf(&file, "\ndebounce:\n  head_start: %t  # generate while waiting for the lull; a hosted model bills the cancelled calls\n", d.model.Local())
+	return file.String()
+}
+
+// loadText is config.Load for a file that is not written yet.
+func loadText(text string) (_ *config.Config, err error) {
+	file, err := os.CreateTemp("", "lull-*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.Remove(file.Name())) }()
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(file.Name())
+	if fault, ok := errors.AsType[*config.Error](err); ok {
+		fault.File, fault.Line = "", 0
+	}
+	return cfg, err
+}

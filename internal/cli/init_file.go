@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lull/internal/disk"
+)
+
+// servicePath is the file that the packaged service reads.
+const servicePath = "/etc/lull/lull.yaml"
+
+// destination returns the file that path stands for, and fails before any question if that cannot be written.
+func destination(path string) (string, error) {
+	if below, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok { // no shell expands --config=~/
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(home, below)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(path[len(path)-1]) {
+		return "", fmt.Errorf("%s is no ordinary file; give --config a file's name", path)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := disk.Writable(disk.Nearest(filepath.Dir(path))); err != nil {
+		return "", fmt.Errorf("%w; use sudo, or give another --config", err)
+	}
+	return path, nil
+}
+
+// holdsSettings reports whether a file may hold more than comments.
+func holdsSettings(path string) bool {
+	content, err := os.ReadFile(path)
+	for line := range strings.Lines(string(content)) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			return true
+		}
+	}
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+// writePrivate writes a file with mode 0600, whole or not at all.
+func writePrivate(path, text string, replace bool) (err error) {
+	if !replace && holdsSettings(path) { // it has appeared since the first question
+		return errExists(path)
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, ".lull-*.yaml")
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, os.Remove(file.Name()))
+		}
+	}()
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, keepOwner(file, path), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// keepOwner leaves a service able to read what root writes for it.
+func keepOwner(file *os.File, path string) error {
+	owned, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if os.Geteuid() != 0 {
+			return nil
+		}
+		owned, err = os.Stat(filepath.Dir(path))
+	}
+	if err != nil {
+		return err
+	}
+	return disk.CopyOwner(file, owned)
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
