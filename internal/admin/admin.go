@@ -70,6 +70,9 @@ func (s server) routes() http.Handler {
 	mux.HandleFunc("GET /healthz", healthz)
 	mux.HandleFunc("GET /readyz", s.readyz)
 	mux.HandleFunc("GET /metrics", s.private(s.metrics))
+	mux.HandleFunc("GET /{$}", s.private(s.page))
+	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(s.changeLetter((*store.Tx).Replay, "replayed")))
+	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(s.changeLetter((*store.Tx).Drop, "dropped")))
 	return s.protect(mux)
 }
 

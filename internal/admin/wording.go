@@ -3,6 +3,7 @@ package admin
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"lull/store"
@@ -42,4 +43,17 @@ func grouped(n int64) string {
 		return strconv.FormatInt(n, 10)
 	}
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+// title capitalises a platform's name, which is ASCII.
+func title(name string) string {
+	first := min(len(name), 1)
+	return strings.ToUpper(name[:first]) + name[first:]
+}
+
+func clip(text string) string {
+	if start := fmt.Sprintf("%.*s", textShown, text); len(start) < len(text) {
+		return start + "… (cut short; lull dlq show prints a dead letter in full)"
+	}
+	return text
 }

@@ -1,0 +1,138 @@
+package admin
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"lull/bot"
+	"lull/store"
+)
+
+// site is the admin server on a real database, with a clock and stats that the test sets.
+type site struct {
+	*httptest.Server
+	t       *testing.T
+	db      *store.Store
+	elapsed atomic.Int64
+	stats   atomic.Pointer[bot.Stats]
+	keys    int
+}
+
+func newSite(t *testing.T, token string) *site {
+	t.Helper()
+	s := &site{t: t}
+	start := time.Date(2026, 3, 9, 15, 20, 0, 0, time.UTC)
+	var err error
+	s.db, err = store.Open(filepath.Join(t.TempDir(), "lull.db"), store.Options{
+		LeaseTTL: time.Minute, Now: func() time.Time { return start.Add(time.Duration(s.elapsed.Load())) },
+	})
+	check(t, err)
+	t.Cleanup(func() { check(t, s.db.Close()) })
+	s.setDiscord(bot.Listening, "")
+	s.Server = httptest.NewServer(server{Options{
+		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
+		Stats: func() bot.Stats { return *s.stats.Load() },
+	}}.routes())
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *site) pass(d time.Duration) { s.elapsed.Add(int64(d)) }
+
+func (s *site) setDiscord(state bot.State, cause string) {
+	s.stats.Store(&bot.Stats{Platforms: []bot.PlatformStatus{
+		{Platform: "telegram", State: bot.Listening}, {Platform: "discord", State: state, Error: cause},
+	}})
+}
+
+func (s *site) update(apply func(*store.Tx)) { check(s.t, s.db.Update(apply)) }
+
+func (s *site) status() (status store.Status) {
+	check(s.t, s.db.View(func(tx *store.Tx) { status = tx.Status() }))
+	return status
+}
+
+// ask stores a burst in a chat and claims its turn.
+func (s *site) ask(tx *store.Tx, chat string, texts ...string) *store.Turn {
+	conversation := tx.OpenConversation(tx.OpenAccount("telegram", "1"), store.Chat{ID: chat})
+	for _, text := range texts {
+		s.keys++
+		tx.Arrive(conversation, store.Message{PlatformID: strconv.Itoa(s.keys), Author: "7", AuthorName: "user", Text: text})
+	}
+	return tx.Claim(conversation)
+}
+
+func (s *site) bury(text, cause string) {
+	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100", text), cause) })
+}
+
+func (s *site) buryEvent(raw, cause string) {
+	s.update(func(tx *store.Tx) { tx.BuryEvent(tx.OpenAccount("telegram", "1"), 0, []byte(raw), cause) })
+}
+
+func (s *site) retry(chat, cause string) {
+	s.update(func(tx *store.Tx) {
+		tx.Retry(s.ask(tx, chat, "hello"), store.Setback{Error: cause, Counts: true, Wait: time.Minute}, time.Hour)
+	})
+}
+
+type reply struct {
+	code   int
+	header http.Header
+	body   string
+}
+
+// request takes "METHOD /path" and headers as "Name: value". It follows redirects.
+func (s *site) request(line string, headers ...string) reply {
+	s.t.Helper()
+	method, path, _ := strings.Cut(line, " ")
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, nil)
+	check(s.t, err)
+	for _, header := range headers {
+		name, value, _ := strings.Cut(header, ": ")
+		request.Header.Set(name, value)
+	}
+	request.Host = request.Header.Get("Host")
+	response, err := s.Client().Do(request)
+	check(s.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	check(s.t, err)
+	return reply{response.StatusCode, response.Header, string(body)}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantText(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func needTool(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("LULL_TEST_REQUIRE_TOOLS") == "" {
+		t.Skipf("%s is not on PATH", name)
+	}
+	check(t, err)
+	return path
+}
