@@ -216,6 +216,17 @@ func TestPathsAndSecrets(t *testing.T) {
 	}
 }
 
+func TestSystemFileMeansSystemState(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", isolate(t))
+	write(t, systemPath, "")
+	for _, folder := range []string{".", filepath.Dir(systemPath)} { // in the second it is found as ./lull.yaml
+		t.Chdir(folder)
+		if c, err := Load(""); err != nil || c.Database != filepath.Join(systemState, "lull.db") {
+			t.Errorf("in %s: got %+v, %v", folder, c, err)
+		}
+	}
+}
+
 func TestTokenFromEnvironment(t *testing.T) {
 	isolate(t)
 	if _, ok := errors.AsType[*Error](mustLoad(t, "").RequirePlatform()); !ok {

@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-const fileName = "lull.yaml"
+const (
+	fileName    = "lull.yaml"
+	systemState = "/var/lib/lull"
+)
 
 // systemPath is a variable so that tests do not see an installed lull's file.
 var systemPath = "/etc/lull/" + fileName
@@ -112,7 +115,7 @@ func (l *loader) resolveDatabase() error {
 	if l.Database != "" {
 		return nil
 	}
-	folder, err := stateFolder()
+	folder, err := l.stateFolder()
 	if err != nil {
 		return l.errorFor("database", "there is no home folder to keep it in; set this key to a file's path")
 	}
@@ -120,9 +123,13 @@ func (l *loader) resolveDatabase() error {
 	return nil
 }
 
-func stateFolder() (string, error) {
+func (l *loader) stateFolder() (string, error) {
 	if folders := filepath.SplitList(os.Getenv("STATE_DIRECTORY")); len(folders) > 0 {
 		return folders[0], nil
+	}
+	// The service's file means the service's database, whoever reads it.
+	if sameFile(l.Path, systemPath) {
+		return systemState, nil
 	}
 	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
 		return filepath.Join(folder, "lull"), nil
@@ -136,4 +143,10 @@ func stateFolder() (string, error) {
 	}
 	folder, err := base()
 	return filepath.Join(folder, below), err
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
