@@ -36,7 +36,7 @@ type devToolsMessage struct {
 
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
-	chromium := exec.Command(needTool(t, "chromium"), "--headless", "--remote-debugging-pipe", "--user-data-dir="+t.TempDir(),
+	chromium := exec.Command(needTool(t, "chromium"), "--headless", "--hide-scrollbars", "--remote-debugging-pipe", "--user-data-dir="+t.TempDir(),
 		"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync")
 	if os.Geteuid() == 0 {
 		chromium.Args = append(chromium.Args, "--no-sandbox") // it will not start as root otherwise

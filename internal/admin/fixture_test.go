@@ -37,7 +37,7 @@ func newSite(t *testing.T, token string) *site {
 		LeaseTTL: time.Minute, Now: func() time.Time { return start.Add(time.Duration(s.elapsed.Load())) },
 	})
 	check(t, err)
-	t.Cleanup(func() { check(t, s.db.Close()) })
+	t.Cleanup(func() { _ = s.db.Close() }) // a test may have closed it
 	s.setDiscord(bot.Listening, "")
 	s.Server = httptest.NewServer(server{Options{
 		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),

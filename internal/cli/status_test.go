@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/bot"
+	"lull/internal/admin"
+	"lull/store"
+)
+
+// runStatus runs the command on a database, with Telegram configured and the admin server at an address or off.
+func runStatus(t *testing.T, database, address string, flags ...string) string {
+	t.Helper()
+	t.Setenv("DISCORD_BOT_TOKEN", "")
+	file := filepath.Join(t.TempDir(), "lull.yaml")
+	settings := fmt.Sprintf("database: %q\ntelegram: {token: '1:example'}\nadmin: {listen: %q, token: open-sesame-open-sesame}\n", database, address)
+	var out strings.Builder
+	root := new(app).root()
+	root.SetOut(&out)
+	root.SetErr(io.Discard)
+	root.SetArgs(append([]string{"status", "--config", file}, flags...))
+	if err := errors.Join(os.WriteFile(file, []byte(settings), 0o600), root.Execute()); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func statusDatabase(t *testing.T, fill func(tx *store.Tx, account int64)) (db *store.Store, path string, account int64) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "lull.db")
+	db, err := store.Open(path, store.Options{LeaseTTL: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	if err := db.Update(func(tx *store.Tx) {
+		account = tx.OpenAccount("telegram", "1")
+		fill(tx, account)
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return db, path, account
+}
+
+func TestStatusBeforeTheFirstRun(t *testing.T) {
+	folder := t.TempDir()
+	got := strings.Join(strings.Fields(runStatus(t, filepath.Join(folder, "lull.db"), "", "--json")), "")
+	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,` +
+		`"dead_letters":0,"tokens_this_month":0,"platforms":[{"platform":"telegram","state":"not_running"}],"pending":[]}`
+	if files, _ := os.ReadDir(folder); got != want || len(files) > 0 {
+		t.Errorf("printed %s and created %v", got, files)
+	}
+}
+
+func TestStatusShowsWorkAsText(t *testing.T) {
+	_, path, _ := statusDatabase(t, func(tx *store.Tx, account int64) {
+		conversation := tx.OpenConversation(account, store.Chat{ID: "100"})
+		tx.Arrive(conversation, store.Message{PlatformID: "1", Text: "hello"})
+		tx.Retry(tx.Claim(conversation), store.Setback{Error: "HTTP 503\x1b[2J", Counts: true, Wait: 5 * time.Hour}, time.Hour)
+		tx.BuryEvent(account, 0, []byte("{"), "unexpected end")
+	})
+	got := strings.Join(strings.Fields(runStatus(t, path, "")), " ")
+	for _, want := range []string{"telegram not running", "Waiting messages 1", "1 retrying", "Dead letters 1", `turn telegram 100 in 5 h 1 HTTP 503\u001b[2J`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from %q", want, got)
+		}
+	}
+}
+
+func TestStatusOfAPlatform(t *testing.T) {
+	db, path, account := statusDatabase(t, func(tx *store.Tx, account int64) { tx.SetListening(account, true) })
+	serve := func(state bot.State) (address string) {
+		var log strings.Builder
+		t.Cleanup(admin.Start(admin.Options{
+			Listen: "127.0.0.1:0", Token: "open-sesame-open-sesame", Log: slog.New(slog.NewTextHandler(&log, nil)),
+			Stats: func() bot.Stats {
+				return bot.Stats{Platforms: []bot.PlatformStatus{{Platform: "telegram", State: state, Error: "told"}}}
+			},
+		}))
+		return regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String())
+	}
+	expect := func(address string, state bot.State, cause string) {
+		t.Helper()
+		var got statusReport
+		err := json.Unmarshal([]byte(runStatus(t, path, address, "--json")), &got)
+		if want := []bot.PlatformStatus{{Platform: "telegram", State: state, Error: cause}}; err != nil || !slices.Equal(got.Platforms, want) {
+			t.Errorf("got %v (%v), want %v", got.Platforms, err, want)
+		}
+	}
+	expect(serve(bot.Listening), stateNotRunning, "the last listener did not exit cleanly")
+
+	unlock, err := db.LockListener(account)
+	if unlock == nil {
+		t.Fatalf("status kept the lock: %v", err)
+	}
+	defer func() { _ = unlock() }()
+	expect("", stateRunning, "")
+	expect(serve(bot.Standby), stateRunning, "")
+	expect(serve(bot.Unreachable), bot.Unreachable, "told")
+}
