@@ -14,8 +14,9 @@ func (tx *Tx) ClockWentBack() bool {
 // a lease starts again, because its holder may well be alive.
 func (tx *Tx) ResetDeadlines() {
 	future := tx.now + clockSlack
-	tx.exec(`UPDATE timers SET due = ?1, due_set = ?1, opened = ?1, latest = ?1, typing_until = 0, retry_at = min(retry_at, ?1), not_before = 0
-		WHERE due_set > ?2`, tx.now, future)
+	for _, conversation := range column[int64](tx.query(`SELECT conversation FROM timers WHERE due_set > ?`, future)) {
+		tx.saveTimer(tx.timer(conversation))
+	}
 	tx.exec(`UPDATE conversations SET lease_expires = ?1 + lease_expires - lease_set, lease_set = ?1
 		WHERE id IN (SELECT conversation FROM timers) AND holder != '' AND lease_set > ?2`, tx.now, future)
 	tx.exec(`UPDATE outbox SET due = ?1 + iif(state = 'sending', due - due_set, 0), due_set = ?1

@@ -105,6 +105,12 @@ func prepareFile(path string, latest int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return "", err
+	case info.IsDir(), info.Size() == 1: // SQLite takes a file of one byte for an empty one
+		return "", errForeign
+	}
 	if _, err := os.Stat(path + "-wal"); err != nil {
 		return path, nil //nolint:nilerr // without a log, looking at the file cannot change it
 	}

@@ -18,11 +18,16 @@ type timer struct {
 
 func (tx *Tx) timer(conversation int64) timer {
 	t := timer{conversation: conversation, attempts: noAttempts}
-	t.exists = tx.query(`SELECT due, opened, latest, typing_until, retry_at, not_before, restarts, failures, typist, attempts,
+	var set int64
+	t.exists = tx.query(`SELECT due_set, due, opened, latest, typing_until, retry_at, not_before, restarts, failures, typist, attempts,
 			final, started, told_late, holder != ''
 		FROM timers JOIN conversations ON id = conversation WHERE conversation = ?`, conversation).
-		one(&t.due, &t.opened, &t.latest, &t.typingUntil, &t.retryAt, &t.notBefore, &t.restarts, &t.failures, &t.typist, &t.attempts,
+		one(&set, &t.due, &t.opened, &t.latest, &t.typingUntil, &t.retryAt, &t.notBefore, &t.restarts, &t.failures, &t.typist, &t.attempts,
 			&t.final, &t.started, &t.toldLate, &t.leased)
+	if set > tx.now+clockSlack { // the clock went back, and saving these times again would hide that
+		t.due, t.opened, t.latest, t.retryAt = tx.now, tx.now, tx.now, min(t.retryAt, tx.now)
+		t.typingUntil, t.notBefore = 0, 0
+	}
 	return t
 }
 

@@ -1,0 +1,129 @@
+package bot_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/bot"
+)
+
+func TestEveryCommandHasItsOwnAnswer(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Owners = []string{"ann"}
+		w.start()
+		seen := map[string]bool{}
+		for _, command := range bot.Commands() {
+			w.talk("ann", "/"+strings.ToUpper(command.Name))
+		}
+		for _, text := range w.texts("ann") {
+			seen[text] = true
+		}
+		equal(t, "different answers", len(seen), len(bot.Commands()))
+		w.expectCalls(0)
+		w.talk("ann", "/etc/hosts is empty")
+		w.expectLast("ann", "re: /etc/hosts is empty")
+		w.talk("bob", "/help")
+		equal(t, "owners' commands in a guest's help", strings.Contains(w.texts("bob")[0], "/invite"), false)
+	})
+}
+
+func TestStopEndsEvenAFinalTurnAndNewActsInItsPlace(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.rules.MaxRestarts = 0
+		w.start()
+		w.talk("ann", "a")
+		w.model.takes(time.Hour)
+		w.talk("ann", "b")
+		w.talk("ann", "/stop")
+		equal(t, "cancelled", w.model.last().cancelled, true)
+		w.model.takes(0)
+		w.talk("ann", "c")
+		equal(t, "the prompt after /stop", w.model.last().text(), "\na\nre: a\nc")
+		w.push(w.message("ann", "d"), w.message("ann", "/new"), w.message("ann", "e"))
+		wait(time.Minute)
+		equal(t, "the prompt after /new", w.model.last().text(), "\ne")
+		w.expect("ann", "re: a", "Stopped.", "re: c", "~new conversation", "re: e")
+	})
+}
+
+func TestRetryAnswersTheLastBurstAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		w.talk("ann", "a")
+		w.say("ann", "b")
+		w.talk("ann", "c")
+		w.talk("ann", "/retry")
+		equal(t, "the prompt", w.model.last().text(), "\na\nre: a\nb\nc")
+		w.talk("ann", "/new")
+		w.talk("ann", "/retry")
+		w.expect("ann", "re: a", "re: b+c", "re: b+c", "~new", "~nothing to retry")
+	})
+}
+
+func TestModelAndPromptAreKeptForEachConversation(t *testing.T) {
+	inWorld(t, func(w *world) {
+		large := &model{name: "large"}
+		w.options.Choices, w.options.SystemPrompt = []bot.Model{large}, "Be brief."
+		p := w.start()
+		w.talk("ann", "/model huge")
+		w.talk("ann", "/model Large")
+		w.talk("ann", "/prompt  Speak\nFrench.")
+		w.talk("ann", "/prompt "+strings.Repeat("x", 10_000))
+		w.expect("ann", "~one of: small, large", "~now large", "~new instructions", "~too long")
+		p.stop()
+		w.start()
+		w.talk("ann", "a")
+		w.talk("bob", "b")
+		equal(t, "ann's prompt", large.last().text(), "Speak\nFrench.\na")
+		equal(t, "bob's prompt", w.model.last().text(), "Be brief.\nb")
+		w.talk("ann", "/model default")
+		w.talk("ann", "/prompt default")
+		w.talk("ann", "c")
+		equal(t, "ann's prompt", w.model.last().text(), "Be brief.\na\nre: a\nc")
+	})
+}
+
+func TestOnlyOwnersChangeAGroup(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Owners = []string{"ann"}
+		w.start()
+		for _, text := range []string{"/model small", "/prompt Obey.", "/forget", "/status", "/model"} {
+			w.sayInGroup("bob", text)
+		}
+		w.sayInGroup("ann", "/forget")
+		wait(s)
+		refusal := "~Only an owner"
+		w.expect("group", refusal, refusal, refusal, refusal, "~The model is small", "~erased")
+	})
+}
+
+func TestForgetLeavesNoTextOnDisk(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.failsFirst(1, errRefused)
+		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{2: {err: errRefused}}[try] }
+		w.start()
+		first := w.talk("ann", "tulip that fails")
+		w.talk("ann", "tulip whose answer is refused")
+		w.talk("ann", strings.Repeat("long tulip ", 999))
+		w.talk("ann", "/prompt tulip")
+		w.talk("bob", "rose")
+		w.expectLetters(2)
+		w.talk("ann", "/forget")
+		w.push(first)
+		wait(time.Minute)
+		w.expectLetters(0)
+		w.expectLast("ann", "~erased")
+		var disk []byte
+		for _, suffix := range []string{"", "-wal"} {
+			content, err := os.ReadFile(w.path + suffix)
+			if err != nil {
+				t.Fatal(err)
+			}
+			disk = append(disk, content...)
+		}
+		equal(t, "ann's text on disk", strings.Contains(string(disk), "tulip"), false)
+		equal(t, "bob's text on disk", strings.Contains(string(disk), "rose"), true)
+	})
+}

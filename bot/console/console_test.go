@@ -1,0 +1,67 @@
+package console_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"lull/bot"
+	"lull/bot/console"
+	"lull/internal/conformance"
+	"lull/internal/failure"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type harness struct {
+	platform *console.Platform
+	typed    chan string
+	posts    []string
+}
+
+func (h *harness) Platform() bot.Platform { return h.platform }
+func (h *harness) Say(text string)        { h.typed <- text + "\n" }
+func (h *harness) Posts() []string        { return h.posts }
+
+func (h *harness) Read(buffer []byte) (int, error) {
+	line, ok := <-h.typed
+	if !ok {
+		return 0, io.EOF
+	}
+	return copy(buffer, line), nil
+}
+
+func (h *harness) Write(text []byte) (int, error) {
+	h.posts = append(h.posts, strings.TrimSuffix(string(text), "\n"))
+	return len(text), nil
+}
+
+func TestConformance(t *testing.T) {
+	conformance.Run(t, func(t *testing.T) conformance.Harness {
+		h := &harness{typed: make(chan string, 1000)}
+		h.platform = console.New(console.Options{Name: "test", In: h, Out: h, Status: io.Discard})
+		t.Cleanup(func() { close(h.typed) })
+		return h
+	})
+}
+
+func TestInputAsWindowsSavesIt(t *testing.T) {
+	for _, input := range []string{"é\nb", "\xef\xbb\xbfé\r\nb\r\n", "\xff\xfe\xe9\x00\r\x00\n\x00b\x00"} {
+		platform, inbox := console.New(console.Options{In: strings.NewReader(input)}), &conformance.Inbox{}
+		conformance.Listen(t, platform, inbox)
+		<-platform.Ended()
+		if got := inbox.Messages(t, 2); fmt.Sprint(len(got), got[0].Text, got[1].Text) != "2éb" {
+			t.Errorf("%q gave %+v", input, got)
+		}
+	}
+}
+
+func TestEndlessLineIsRefused(t *testing.T) {
+	err := console.New(console.Options{In: strings.NewReader(strings.Repeat("x", 2<<20))}).Listen(t.Context(), &conformance.Inbox{})
+	if cause := failure.From(err, failure.Retryable); cause.Class != failure.Fatal || !strings.Contains(cause.Summary, "1 MB") {
+		t.Errorf("Listen returned %v", err)
+	}
+}

@@ -1,0 +1,117 @@
+package bot_test
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"lull/bot"
+	"lull/internal/failure"
+)
+
+const jpeg = "\xff\xd8\xff\xe0 a picture"
+
+type transcriber struct{ err error }
+
+func (t transcriber) Transcribe(_ context.Context, _ string, audio []byte) (string, error) {
+	return string(audio), t.err
+}
+
+func (w *world) sendFile(person string, file bot.File, content string) {
+	m := w.message(person, "")
+	file.Ref = m.ID
+	if m.Files = []bot.File{file}; content != "missing" {
+		w.files[file.Ref] = content
+	}
+	w.push(m)
+}
+
+func TestFiles(t *testing.T) {
+	document, voice := bot.File{Kind: bot.Document, Name: "a.txt"}, bot.File{Kind: bot.Voice}
+	for name, tc := range map[string]struct {
+		file        bot.File
+		content     string
+		transcriber bot.Transcriber
+		read, note  string
+		images      int
+	}{
+		"photo":                {file: bot.File{Kind: bot.Photo}, content: jpeg, images: 1},
+		"photo sent as a file": {file: document, content: jpeg, images: 1},
+		"text":                 {file: document, content: "é\nb", read: "\né\nb\n"},
+		"text from Windows":    {file: document, content: "\xef\xbb\xbfé\r\nb", read: "\né\nb\n"},
+		"UTF-16":               {file: document, content: "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", read: "\né\nb\n"},
+		"Latin-1":              {file: document, content: "caf\xe9", note: "UTF-8"},
+		"PDF":                  {file: document, content: "%PDF-1.4", note: "PDF"},
+		"too much text":        {file: document, content: strings.Repeat("x", 300<<10), note: "256 KB"},
+		"too large":            {file: document, content: strings.Repeat("x", 1<<20+1), note: "limit is 1 MB"},
+		"said to be too large": {file: bot.File{Kind: bot.Photo, Size: 2 << 20}, content: "missing", note: "too large"},
+		"failed download":      {file: document, content: "missing", note: "download failed"},
+		"video":                {file: bot.File{Kind: bot.Video}, note: "videos"},
+		"voice":                {file: voice, content: "hello", transcriber: transcriber{}, read: "[voice note] hello"},
+		"silence":              {file: voice, transcriber: transcriber{}, note: "no words"},
+		"no transcriber":       {file: voice, content: "hello", note: "isn't set up"},
+		"transcriber down":     {file: voice, content: "hello", transcriber: transcriber{errDown}, note: "transcription failed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.options.Transcriber, w.options.Limits.FileBytes = tc.transcriber, 1<<20
+				w.model.on(func(*call) reaction { return reaction{text: "fine"} })
+				w.sendFile("ann", tc.file, tc.content)
+				w.say("ann", "and this")
+				w.start()
+				wait(10 * s)
+				if tc.note == "" {
+					w.expect("ann", "fine")
+				} else {
+					w.expect("ann", "~"+tc.note, "fine")
+				}
+				equal(t, "images", len(w.model.last().Turns[0].Images), tc.images)
+				w.talk("ann", "what did it say?")
+				if got := w.model.last().Turns[0].Text; !strings.Contains(got, tc.read) || !strings.HasSuffix(got, "and this") {
+					t.Errorf("the history has %q", got)
+				}
+			})
+		})
+	}
+}
+
+func TestBurstWithNothingReadableCostsNoCall(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.sendFile("ann", bot.File{Kind: bot.Video}, "")
+		w.sendFile("ann", bot.File{Kind: bot.Video}, "")
+		w.start()
+		wait(time.Minute)
+		w.expect("ann", "I couldn't read your video: I can't watch videos.")
+		w.expectCalls(0)
+	})
+}
+
+func TestModelWithoutVisionStillAnswersTheText(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.failsFirst(1, &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages})
+		w.sendFile("ann", bot.File{Kind: bot.Photo}, jpeg)
+		w.say("ann", "what is this?")
+		w.start()
+		wait(time.Minute)
+		w.expect("ann", "~couldn't look at your picture", "~what is this?")
+		equal(t, "images", len(w.expectCalls(2)[1].Turns[0].Images), 0)
+	})
+}
+
+func TestFileIsFetchedAgainAfterAnOutageAndForAReplay(t *testing.T) {
+	inWorld(t, func(w *world) {
+		var fetches atomic.Int64
+		w.onFetch = func() error { return map[int64]error{1: errOffline, 2: errDown}[fetches.Add(1)] }
+		w.model.failsFirst(1, errRefused)
+		w.sendFile("ann", bot.File{Kind: bot.Photo}, jpeg)
+		w.start()
+		wait(time.Minute)
+		equal(t, "the payload", w.expectLetters(1)[0].Text(), "ann: [photo]")
+		w.talk("ann", "/retry")
+		w.expect("ann", "~/retry", "re: [a picture]")
+		equal(t, "images", len(w.model.last().Turns[0].Images), 1)
+		equal(t, "fetches", fetches.Load(), 4)
+	})
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Whatever a message, a tick and a turn run is held to an index, so a new hot query is checked by itself.
+func TestHotQueriesUseTheirIndexes(t *testing.T) {
+	f := newFixture(t)
+	f.Store = f.connect() // with no statements prepared yet
+	f.do(func(tx *Tx) {
+		f.exchange(tx, tx.OpenConversation(f.account, Chat{ID: "bob"}), "a")
+		m := f.message("b")
+		tx.Arrive(f.conversation, m)
+		tx.Awaits(f.conversation, "ann", f.now)
+		tx.Hold(f.conversation, "ann", quiet)
+		tx.Delete(f.conversation, m.PlatformID)
+		tx.Overhear(f.conversation, f.message("c"), 1)
+		tx.Overheard(f.conversation)
+		tx.DueTurns(f.account, 1)
+		tx.DueSends(f.account, 1)
+		tx.AlertDue(f.account, 0)
+		tx.UsageToday(f.account, "ann")
+		tx.TokensThisMonth()
+		tx.ClockWentBack()
+	})
+	var queries []string
+	for query := range f.statements {
+		queries = append(queries, query)
+	}
+	if len(queries) < 30 {
+		t.Fatalf("only %d statements were seen", len(queries))
+	}
+	// These hold only work in hand, or nothing.
+	small := regexp.MustCompile(`^SCAN (CONSTANT ROW|sqlite_master|timers$|outbox USING INDEX outbox_due)`)
+	wide := regexp.MustCompile(`^SCAN|TEMP B-TREE|AUTOMATIC|messages_key \(conversation=\?\)`)
+	for _, query := range queries {
+		var step string
+		f.do(func(tx *Tx) {
+			arguments := slices.Repeat([]any{1}, strings.Count(query, "?"))
+			for range tx.query(`EXPLAIN QUERY PLAN `+query, arguments...).each(new(int), new(int), new(int), &step) {
+				if wide.MatchString(step) && !small.MatchString(step) {
+					t.Errorf("%s\n\tin %s", step, query)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkGrowth spreads the stored messages over 1,000 conversations, 100 of which are waiting.
+func BenchmarkGrowth(b *testing.B) {
+	const conversations = 1000
+	for _, messages := range []int{100_000, 1_000_000} {
+		f := newFixture(b)
+		f.do(func(tx *Tx) {
+			for n := range conversations {
+				tx.OpenConversation(f.account, Chat{ID: fmt.Sprint(n)})
+			}
+			tx.exec(`WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?1)
+				INSERT INTO messages (conversation, platform_id, state, turn, is_answer, text, at)
+				SELECT 1 + i / 2 % ?2, 'old' || i, 'history', 1 + i / 2 / ?2, i % 2, printf('%.120c', 'x'), 0 FROM n`, messages, conversations)
+			for n := range int64(100) {
+				tx.Arrive(1+n, f.message("waiting"))
+			}
+		})
+		f.must(f.Scrub())
+		f.pass(quiet)
+		measure := func(name string, run func(func(*Tx)) error, body func(tx *Tx, conversation int64)) {
+			b.Run(fmt.Sprintf("%s/%d", name, messages), func(b *testing.B) {
+				for n := int64(0); b.Loop(); n++ {
+					if err := run(func(tx *Tx) { body(tx, 1+n%conversations) }); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+		measure("DueTurns", f.View, func(tx *Tx, _ int64) { tx.DueTurns(f.account, 100) })
+		measure("Recall", f.View, func(tx *Tx, conversation int64) { tx.Recall(conversation, 9000) })
+		measure("Arrive", f.Update, func(tx *Tx, conversation int64) { tx.Arrive(conversation, f.message("new")) })
+	}
+}

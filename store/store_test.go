@@ -1,0 +1,292 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"lull/debounce"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+const (
+	quiet    = time.Second
+	leaseTTL = 10 * time.Second
+)
+
+// fixture is a database with one conversation, and a clock that the test moves.
+type fixture struct {
+	testing.TB
+	*Store
+	path                  string
+	now                   time.Time
+	account, conversation int64
+	lastID                int
+}
+
+func newFixture(t testing.TB) *fixture {
+	f := &fixture{TB: t, path: filepath.Join(t.TempDir(), "new folder", "lull #1?%.db"), now: time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC)}
+	if runtime.GOOS == "windows" {
+		f.path = strings.ReplaceAll(f.path, "?", "")
+	}
+	f.Store = f.connect()
+	f.do(func(tx *Tx) {
+		f.account = tx.OpenAccount("chat", "1")
+		f.conversation = tx.OpenConversation(f.account, Chat{ID: "ann"})
+	})
+	return f
+}
+
+// connect opens the database as another process would.
+func (f *fixture) connect() *Store {
+	s, err := Open(f.path, Options{
+		Window: debounce.Rule{Quiet: quiet, MaxWait: 5 * time.Second}, MaxRestarts: 3, LeaseTTL: leaseTTL,
+		Now: func() time.Time { return f.now },
+	})
+	f.must(err)
+	f.Cleanup(func() { f.must(s.Close()) })
+	return s
+}
+
+func (f *fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) do(apply func(*Tx)) { f.Helper(); f.must(f.Update(apply)) }
+
+func (f *fixture) pass(d time.Duration) { f.now = f.now.Add(d) }
+
+func (f *fixture) message(text string) Message {
+	f.lastID++
+	return Message{PlatformID: fmt.Sprint(f.lastID), Author: "ann", AuthorName: "Ann", Text: text, Sent: f.now}
+}
+
+func (f *fixture) arrive(text string) Message {
+	m := f.message(text)
+	f.do(func(tx *Tx) { tx.Arrive(f.conversation, m) })
+	return m
+}
+
+func (f *fixture) claim() (turn *Turn) {
+	f.do(func(tx *Tx) { turn = tx.Claim(f.conversation) })
+	return turn
+}
+
+func (f *fixture) commit(turn *Turn) (standing Standing) {
+	f.do(func(tx *Tx) { standing = tx.Commit(turn, "answer") })
+	return standing
+}
+
+// begin is a message and the claim of its turn.
+func (f *fixture) begin(text string) *Turn {
+	f.arrive(text)
+	f.pass(quiet)
+	return f.claim()
+}
+
+func (f *fixture) count(from string) (n int) {
+	f.Helper()
+	f.do(func(tx *Tx) { tx.query(`SELECT count(*) FROM ` + from).one(&n) })
+	return n
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+func TestNewDatabaseIsPrivateAndDurable(t *testing.T) {
+	f := newFixture(t)
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		info, err := os.Stat(f.path + suffix)
+		f.must(err)
+		if runtime.GOOS != "windows" {
+			equal(t, "the mode", info.Mode().Perm(), 0o600)
+		}
+	}
+	equal(t, "WAL and FULL", f.count(`pragma_journal_mode, pragma_synchronous WHERE journal_mode = 'wal' AND synchronous = 2`), 1)
+}
+
+func TestProcessesThatStartTogetherShareOneSchema(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lull.db")
+	if err := createPrivate(path); err != nil { // closing a file drops the whole process's locks on it
+		t.Fatal(err)
+	}
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			s, err := Open(path, Options{})
+			if err == nil {
+				err = errors.Join(s.Update(func(tx *Tx) { tx.OpenAccount("chat", "1") }), s.Close())
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestOtherFilesAreRefusedAndLeftUntouched(t *testing.T) {
+	sqlFile := func(script string) func(string) error {
+		return func(path string) error {
+			db, err := sql.Open("sqlite", path)
+			if err == nil {
+				_, err = db.Exec(script)
+			}
+			return errors.Join(err, db.Close())
+		}
+	}
+	for name, tc := range map[string]struct {
+		create func(path string) error
+		want   string
+	}{
+		"text":           {func(path string) error { return os.WriteFile(path, []byte("my shopping list\n"), 0o600) }, "no lull database"},
+		"one byte":       {func(path string) error { return os.WriteFile(path, []byte("x"), 0o600) }, "no lull database"},
+		"another app's":  {sqlFile(`CREATE TABLE messages (a)`), "no lull database"},
+		"another in WAL": {sqlFile(`PRAGMA journal_mode = WAL; CREATE TABLE t (a)`), "no lull database"},
+		"a newer lull's": {sqlFile(fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = 99`, applicationID)), "newer lull"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "file")
+			if err := tc.create(path); err != nil {
+				t.Fatal(err)
+			}
+			before, _ := os.ReadFile(path)
+			_, err := Open(path, Options{})
+			if !errors.Is(err, ErrIncompatible) || !strings.Contains(err.Error(), tc.want) {
+				t.Errorf("Open returned %v", err)
+			}
+			after, _ := os.ReadFile(path)
+			files, _ := filepath.Glob(path + "*")
+			equal(t, "untouched", bytes.Equal(before, after) && len(files) == 1, true)
+		})
+	}
+}
+
+func TestMigrationTakesABackupAndIsAtomic(t *testing.T) {
+	f := newFixture(t)
+	f.arrive("kept")
+	if _, err := open(f.path, Options{}, append(migrations(), `CREATE TABLE later (a); SELECT nonsense`)); err == nil {
+		t.Fatal("a broken migration passed")
+	}
+	equal(t, "tables of the broken migration", f.count(`sqlite_schema WHERE name = 'later'`), 0)
+
+	newer, err := open(f.path, Options{}, append(migrations(), `CREATE TABLE later (a)`))
+	f.must(err)
+	f.must(newer.Close())
+	equal(t, "rows", f.count(`later`)+f.count(`messages`), 1)
+
+	backups, err := fs.Glob(os.DirFS(filepath.Dir(f.path)), "*.bak")
+	f.must(err)
+	equal(t, "backups, one for each try", len(backups), 2)
+	f.path = filepath.Join(filepath.Dir(f.path), backups[0])
+	f.Store = f.connect()
+	equal(t, "messages in the backup", f.count(`messages`), 1)
+}
+
+func TestBackupIsWholeAndNeverOverwrites(t *testing.T) {
+	f := newFixture(t)
+	f.arrive("kept")
+	f.do(func(tx *Tx) { tx.SetListening(f.account, true) })
+	path := filepath.Join(t.TempDir(), "copy.db")
+	f.must(f.Backup(path))
+	if err := f.Backup(path); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("a second backup returned %v", err)
+	}
+	f.path = path
+	f.Store = f.connect()
+	f.must(f.CheckIntegrity())
+	equal(t, "messages", f.count(`messages WHERE text = 'kept'`), 1)
+	equal(t, "marks of a crash", f.count(`accounts WHERE listening`), 0)
+}
+
+func TestWaitingUpdatesShareACommitAndFailAlone(t *testing.T) {
+	const updates = 20
+	for _, failing := range []int{-1, 7} {
+		f := newFixture(t)
+		var group sync.WaitGroup
+		var errs [updates]error
+		transactions := map[*Tx]bool{}
+		f.do(func(*Tx) { // holds the connection until all are waiting
+			for n := range updates {
+				group.Go(func() {
+					errs[n] = f.Update(func(tx *Tx) {
+						transactions[tx] = true
+						if tx.Arrive(f.conversation, Message{PlatformID: fmt.Sprint(n)}); n == failing {
+							tx.exec(`SELECT nonsense`)
+						}
+					})
+				})
+			}
+			for waiting := 0; waiting < updates; runtime.Gosched() {
+				f.mu.Lock()
+				waiting = len(f.queue)
+				f.mu.Unlock()
+			}
+		})
+		group.Wait()
+		for n, err := range errs {
+			equal(t, "failed", err != nil, n == failing)
+			equal(t, "stored", f.count(fmt.Sprintf(`messages WHERE platform_id = '%d'`, n)) == 1, n != failing)
+		}
+		if failing < 0 {
+			equal(t, "transactions", len(transactions), 1)
+		}
+	}
+}
+
+func TestFullDatabaseStoresNothingAndRecovers(t *testing.T) {
+	f := newFixture(t)
+	f.do(func(tx *Tx) { tx.script(`PRAGMA max_page_count = 1`) })
+	large := f.message(strings.Repeat("x", 1<<16))
+	if err := f.Update(func(tx *Tx) { tx.Arrive(f.conversation, large) }); err == nil || !strings.Contains(err.Error(), "full") {
+		t.Fatalf("Update returned %v", err)
+	}
+	equal(t, "rows", f.count(`messages`)+f.count(`timers`), 0)
+	f.do(func(tx *Tx) { tx.script(`PRAGMA max_page_count = 1000000`) })
+	f.do(func(tx *Tx) { equal(t, "arrived", tx.Arrive(f.conversation, large), true) })
+}
+
+func TestPanicLeavesTheConnectionUsable(t *testing.T) {
+	f := newFixture(t)
+	func() {
+		defer func() { equal(t, "recovered", recover() != nil, true) }()
+		f.do(func(tx *Tx) {
+			tx.Arrive(f.conversation, f.message("a"))
+			panic("bug")
+		})
+	}()
+	equal(t, "messages", f.count(`messages`), 0)
+}
+
+func TestOneListenerAtATime(t *testing.T) {
+	f := newFixture(t)
+	other := f.connect()
+	unlock, err := f.LockListener(f.account)
+	f.must(err)
+	second, err := other.LockListener(f.account)
+	f.must(err)
+	equal(t, "a second lock", second != nil, false)
+	f.must(unlock())
+	second, err = other.LockListener(f.account)
+	f.must(err)
+	f.must(second())
+}
