@@ -56,7 +56,8 @@ func launch(t *testing.T, environment []string, arguments ...string) *process {
 		t: t, cmd: exec.Command(words[0], slices.Concat(words[1:], arguments)...),
 		exited: make(chan struct{}), wrote: make(chan struct{}, 1),
 	}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(environment, "GORACE=atexit_sleep_ms=0"), p, p
+	p.cmd.Env = append([]string{"GORACE=atexit_sleep_ms=0"}, environment...)
+	p.cmd.Stdout, p.cmd.Stderr = p, p
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -18,11 +18,11 @@ func TestSystemdIsNotified(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = socket.Close() }()
-	if err := socket.SetReadDeadline(time.Now().Add(patience)); err != nil {
-		t.Fatal(err)
-	}
 	next := func() string {
 		t.Helper()
+		if err := socket.SetReadDeadline(time.Now().Add(patience)); err != nil {
+			t.Fatal(err)
+		}
 		buffer := make([]byte, 256)
 		n, _, err := socket.ReadFrom(buffer)
 		if err != nil {
