@@ -1,0 +1,16 @@
+FROM golang:1.26 AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN make build && mkdir -p /state/lull
+
+FROM scratch
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build --chown=65532:65532 /state/ /var/lib/
+COPY --from=build /src/lull /usr/bin/lull
+USER 65532:65532
+ENV STATE_DIRECTORY=/var/lib/lull
+VOLUME /var/lib/lull
+ENTRYPOINT ["/usr/bin/lull"]
+CMD ["run"]
