@@ -145,7 +145,7 @@ func (tx *Tx) Replay(id int64) error {
 		tx.requeue(conversation, column[int64](tx.query(`SELECT id FROM messages WHERE conversation = ? AND letter = ? ORDER BY id`, conversation, id)))
 	case KindSend:
 		tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox), state = 'waiting', letter = 0, failures = 0, attempts = '[]',
-			due = ?1, due_set = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, id)
+			due = ?1, due_set = ?1, at = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, id)
 	case KindEvent:
 		return ErrNotReplayable
 	default:

@@ -35,8 +35,8 @@ func newKey(now time.Time) string {
 
 // Enqueue puts a part at the end of a conversation's outbox.
 func (tx *Tx) Enqueue(conversation int64, p Part) {
-	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8)`,
+	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set, at)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?8)`,
 		conversation, newKey(tx.Now()), p.Notice, p.Text, p.Format, p.ReplyTo, p.Follows, tx.now)
 }
 

@@ -9,6 +9,7 @@ type Status struct {
 	RunningTurns         int     `json:"running_turns"`
 	RetryingTurns        int     `json:"retrying_turns"`
 	UnsentParts          int     `json:"unsent_parts"`
+	OldestUnsentSeconds  float64 `json:"oldest_unsent_seconds"`
 	DeadLetters          int     `json:"dead_letters"`
 	TokensThisMonth      int64   `json:"tokens_this_month"`
 }
@@ -19,7 +20,8 @@ func (tx *Tx) Status() (s Status) {
 		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
 	tx.query(`SELECT count(*) FILTER (WHERE lease_expires > ?1), count(*) FILTER (WHERE lease_expires <= ?1 AND retry_at != 0)
 		FROM timers CROSS JOIN conversations ON id = conversation`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
-	tx.query(`SELECT count(*) FROM outbox WHERE state IN ('waiting', 'sending')`).one(&s.UnsentParts)
+	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE state IN ('waiting', 'sending')`, tx.now).
+		one(&s.UnsentParts, &s.OldestUnsentSeconds)
 	tx.query(`SELECT count(*) FROM dead_letters`).one(&s.DeadLetters)
 	s.TokensThisMonth = tx.TokensThisMonth()
 	return s

@@ -20,10 +20,9 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "A message has waited over five minutes. Run lull status."}
 
-      # A busy outbox is seldom empty, so this also asks that it has not shrunk.
       - alert: LullOutboxStuck
-        expr: lull_unsent_parts > 0 and resets(lull_unsent_parts[5m]) == 0
-        for: 10m
+        expr: lull_oldest_unsent_seconds > 300
+        for: 1m
         labels: {severity: warning}
         annotations: {summary: "Replies are not being delivered. Run lull status."}
 

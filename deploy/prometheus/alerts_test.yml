@@ -8,7 +8,7 @@ tests:
       - {series: 'up{job="other"}', values: 0x20}
       - {series: 'lull_platform_up{platform="discord"}', values: 1 0x3 1x15}
       - {series: lull_oldest_waiting_seconds, values: 0+60x5 0x14}
-      - {series: lull_unsent_parts, values: 3 1 4 2 3 1 4 2 3 1 4 2 3 1 4 2 3 1 4 2 3}
+      - {series: lull_oldest_unsent_seconds, values: 3x20}
       - {series: lull_dead_letters, values: 0x20}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[20m])', eval_time: 20m, exp_samples: []}
@@ -20,7 +20,7 @@ tests:
       - {series: 'lull_platform_up{platform="discord"}', values: 0x10}
       - {series: 'lull_platform_up{platform="telegram"}', values: 1x10}
       - {series: lull_oldest_waiting_seconds, values: 0+60x10}
-      - {series: lull_unsent_parts, values: 1+1x10}
+      - {series: lull_oldest_unsent_seconds, values: 0+60x10}
       - {series: lull_dead_letters, values: 0 1x9}
     alert_rule_test:
       - alertname: LullDown

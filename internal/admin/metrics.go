@@ -49,6 +49,7 @@ func (s server) metrics(w http.ResponseWriter, _ *http.Request) {
 	family("lull_waiting_messages", "gauge", "Messages that have no answer yet.")("", float64(status.WaitingMessages))
 	family("lull_oldest_waiting_seconds", "gauge", "Age of the oldest message that has no answer yet.")("", status.OldestWaitingSeconds)
 	family("lull_unsent_parts", "gauge", "Parts of replies and notices that are not delivered yet.")("", float64(status.UnsentParts))
+	family("lull_oldest_unsent_seconds", "gauge", "Age of the oldest part that is not delivered yet.")("", status.OldestUnsentSeconds)
 	family("lull_dead_letters", "gauge", "Work that lull gave up on, until it is replayed or dropped.")("", float64(status.DeadLetters))
 
 	platformUp := family("lull_platform_up", "gauge", "1 while this process listens to the platform or stands by for another.")

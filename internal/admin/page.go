@@ -5,11 +5,9 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"fmt"
-	"html/template"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"lull/bot"
@@ -24,26 +22,11 @@ const (
 )
 
 var (
-	//go:embed page.html
-	pageHTML string
 	//go:embed page.css
 	pageStyle string
 	//go:embed page.js
 	pageScript string
 )
-
-var pageTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"style":    func() template.CSS { return template.CSS(pageStyle) },
-		"script":   func() template.JS { return template.JS(pageScript) },
-		"clip":     clip,
-		"count":    count,
-		"grouped":  grouped,
-		"nextStep": NextStep,
-		"roughly":  roughly,
-		"title":    title,
-	}).Parse(pageHTML))
-})
 
 // view is what the page shows.
 type view struct {
@@ -52,7 +35,7 @@ type view struct {
 	Now         time.Time
 	Outcome     string
 	Platforms   []bot.PlatformStatus
-	Chart       chart
+	Activity    []store.Activity
 	Pending     []store.Pending
 	MorePending bool
 	Letters     []store.DeadLetter
@@ -61,7 +44,7 @@ type view struct {
 func (s server) page(w http.ResponseWriter, r *http.Request) {
 	v := view{Version: s.Version, Platforms: s.Stats().Platforms, Outcome: wordOutcome(r.URL.Query())}
 	if err := s.Store.View(func(tx *store.Tx) {
-		v.Now, v.Status, v.Chart = tx.Now(), tx.Status(), newChart(tx.Activity(24))
+		v.Now, v.Status, v.Activity = tx.Now(), tx.Status(), tx.Activity(24)
 		v.Pending, v.Letters = tx.Pending(pendingShown+1), tx.DeadLetters(lettersShown)
 	}); err != nil {
 		databaseFailed(w, err)
@@ -75,7 +58,7 @@ func (s server) page(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", fmt.Sprintf("%s; connect-src 'self'; img-src data:; style-src %s; script-src %s",
 		securityPolicy, hashSource(pageStyle), hashSource(pageScript)))
-	if err := pageTemplate().Execute(w, v); err != nil {
+	if err := v.layout().Render(w); err != nil {
 		s.Log.Debug("the status page was cut short", "error", err)
 		panic(http.ErrAbortHandler) // half a page must not pass for a whole one
 	}
@@ -89,8 +72,8 @@ func hashSource(text string) string {
 // verdict is the line that one glance reads. Its tone is a class in the style sheet.
 type verdict struct{ Tone, Headline, Detail string }
 
-// Verdict names the worst thing that is so.
-func (v view) Verdict() verdict {
+// verdict names the worst thing that is so.
+func (v view) verdict() verdict {
 	var down, connecting []string
 	for _, p := range v.Platforms {
 		if p.State == bot.Connecting {
@@ -104,6 +87,8 @@ func (v view) Verdict() verdict {
 		return verdict{"bad", "Cut off from " + strings.Join(down, " and "), "Work in hand is kept until the connection is back."}
 	case v.OldestWaitingSeconds > lateSeconds:
 		return verdict{"bad", "Replies are late", "A message has waited " + roughly(v.OldestWaitingSeconds) + " for its answer."}
+	case v.OldestUnsentSeconds > lateSeconds:
+		return verdict{"bad", "Replies are stuck", "A reply has waited " + roughly(v.OldestUnsentSeconds) + " to be sent."}
 	case v.DeadLetters > 0:
 		return verdict{"warn", count(v.DeadLetters, "dead letter") + " to look at", "lull gave up on some work. Replay or drop it below."}
 	case len(v.Pending) > 0 && v.Pending[0].Failures > 0, v.RetryingTurns > 0:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/store"
 )
 
 func TestVerdictNamesTheWorstThing(t *testing.T) {
@@ -25,6 +26,16 @@ func TestVerdictNamesTheWorstThing(t *testing.T) {
 		step.worsen()
 		wantText(t, s.request("GET /").body, "<h1>"+step.want+"</h1>")
 	}
+}
+
+func TestStuckOutboxIsNotReportedAsWell(t *testing.T) {
+	s := newSite(t, "")
+	check(t, s.db.Update(func(tx *store.Tx) {
+		tx.Enqueue(tx.OpenConversation(tx.OpenAccount("telegram", "1"), store.Chat{ID: "100"}), store.Part{Text: "hello"})
+	}))
+	s.pass(6 * time.Minute)
+	wantText(t, s.request("GET /").body, "<h1>Replies are stuck</h1>")
+	wantText(t, s.request("GET /metrics").body, "\nlull_oldest_unsent_seconds 360\n")
 }
 
 func TestReplayAndDrop(t *testing.T) {

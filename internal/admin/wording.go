@@ -51,6 +51,10 @@ func title(name string) string {
 	return strings.ToUpper(name[:first]) + name[first:]
 }
 
+func place(platform, chat, topic string) string {
+	return title(platform) + " " + strings.TrimSuffix(chat+"/"+topic, "/")
+}
+
 func clip(text string) string {
 	if start := fmt.Sprintf("%.*s", textShown, text); len(start) < len(text) {
 		return start + "… (cut short; lull dlq show prints a dead letter in full)"

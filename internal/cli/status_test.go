@@ -56,7 +56,7 @@ func statusDatabase(t *testing.T, fill func(tx *store.Tx, account int64)) (db *s
 func TestStatusBeforeTheFirstRun(t *testing.T) {
 	folder := t.TempDir()
 	got := strings.Join(strings.Fields(runStatus(t, filepath.Join(folder, "lull.db"), "", "--json")), "")
-	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,` +
+	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,"oldest_unsent_seconds":0,` +
 		`"dead_letters":0,"tokens_this_month":0,"platforms":[{"platform":"telegram","state":"not_running"}],"pending":[]}`
 	if files, _ := os.ReadDir(folder); got != want || len(files) > 0 {
 		t.Errorf("printed %s and created %v", got, files)

@@ -94,7 +94,8 @@ CREATE TABLE outbox (
     failures     INTEGER NOT NULL DEFAULT 0,
     attempts     TEXT NOT NULL DEFAULT '[]',
     letter       INTEGER NOT NULL DEFAULT 0,
-    platform_id  TEXT NOT NULL DEFAULT ''
+    platform_id  TEXT NOT NULL DEFAULT '',
+    at           INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX outbox_queue ON outbox (conversation) WHERE state IN ('waiting', 'sending');
 CREATE INDEX outbox_due ON outbox (account, due) WHERE state IN ('waiting', 'sending');
