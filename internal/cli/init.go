@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"slices"
@@ -39,7 +38,7 @@ variable or a model flag; otherwise the answers are read one a line.`,
   TELEGRAM_BOT_TOKEN=... lull init --model llama3.2 --telegram-owner 12345`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s.interview = newInterview(cmd.OutOrStdout())
+			s.interview = newInterview(os.Stdin, cmd.OutOrStdout())
 			return s.run(cmd.Context())
 		},
 	}
@@ -163,7 +162,7 @@ func (s *setup) show(findings ...bot.Finding) error {
 
 func (s *setup) sayWhatNext(path string) {
 	s.say("\nWrote %s. Next:", path)
-	flag := fmt.Sprintf(" --config %q", path)
+	flag := ` --config "` + path + `"`
 	if found, err := config.Load(""); err == nil && sameFile(found.Path, path) {
 		flag = ""
 	}
@@ -172,7 +171,7 @@ func (s *setup) sayWhatNext(path string) {
 		s.say("  lull chat%s\nThere is no token, so the bot works only in the terminal.", flag)
 		return
 	case sameFile(path, servicePath):
-		s.say("  sudo systemctl enable lull && sudo systemctl restart lull\n  sudo journalctl -u lull -f")
+		s.say("  sudo systemctl restart lull\n  sudo journalctl -u lull -f")
 	default:
 		s.say("  lull run%s", flag)
 	}

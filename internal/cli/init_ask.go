@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"lull/internal/crash"
 	"lull/internal/terminal"
@@ -24,16 +23,14 @@ var errNoAnswer = errors.New("no answer came, so nothing was written; 'lull init
 
 // interview asks questions, of a terminal or of piped lines.
 type interview struct {
-	in         *bufio.Scanner
+	in         *os.File
+	lines      *bufio.Scanner
 	out        io.Writer
 	onTerminal bool
 }
 
-func newInterview(out io.Writer) *interview {
-	return &interview{
-		in:  bufio.NewScanner(transform.NewReader(os.Stdin, unicode.UTF8BOM.NewDecoder())),
-		out: out, onTerminal: term.IsTerminal(int(os.Stdin.Fd())),
-	}
+func newInterview(in *os.File, out io.Writer) *interview {
+	return &interview{in, bufio.NewScanner(in), out, term.IsTerminal(int(in.Fd()))}
 }
 
 func (i *interview) say(format string, args ...any) {
@@ -50,12 +47,14 @@ func (i *interview) ask(question string) (string, error) {
 	scanned := make(chan bool, 1)
 	go func() {
 		defer crash.Guard()
-		scanned <- i.in.Scan()
+		scanned <- i.lines.Scan()
 	}()
 	select {
 	case ok := <-scanned:
 		if ok {
-			return strings.TrimSpace(i.in.Text()), nil
+			// Decoded by line: on the stream, the decoder would hold back a first line shorter than a byte order mark.
+			line, err := unicode.UTF8BOM.NewDecoder().String(i.lines.Text())
+			return strings.TrimSpace(line), err
 		}
 	case <-expired:
 	}
@@ -67,17 +66,17 @@ func (i *interview) askSecret(question string) (string, error) {
 	if !i.onTerminal {
 		return i.ask(question)
 	}
-	state, err := term.MakeRaw(int(os.Stdin.Fd()))
+	state, err := term.MakeRaw(int(i.in.Fd()))
 	if err != nil {
 		return "", err
 	}
 	answer, err := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{os.Stdin, i.out}, "").ReadPassword(question)
+	}{i.in, i.out}, "").ReadPassword(question)
 	if err != nil {
 		fmt.Fprint(i.out, "\r\n")
 		err = errNoAnswer
 	}
-	return strings.TrimSpace(answer), errors.Join(err, term.Restore(int(os.Stdin.Fd()), state))
+	return strings.TrimSpace(answer), errors.Join(err, term.Restore(int(i.in.Fd()), state))
 }
