@@ -118,7 +118,7 @@ func findModelServer(ctx context.Context, cfg *config.Config) error {
 		names, err := newModel(cfg, endpoint).Models(watched)
 		cancel()
 		if reached() && (err != nil || len(names) > 0 || endpoint.Name != "") {
-			return nil
+			return nil //nolint:nilerr // the server is there, which is all that matters here
 		}
 	}
 	return fmt.Errorf("no model answers at %s: install Ollama (ollama.com) and run 'ollama pull llama3.2', or set OPENAI_API_KEY.\n"+

@@ -80,6 +80,13 @@ func (a *app) root() *cobra.Command {
 		a.dlqCommand(),
 		versionCommand(),
 	)
+	// Left alone, cobra answers a misspelt shell with its help, which then lands in a completions file.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error {
+			return usageError{errors.New("completion needs one of bash, zsh, fish and powershell")}
+		}
+	}
 	return root
 }
 
