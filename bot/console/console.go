@@ -10,6 +10,7 @@ import (
 	"io"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -66,7 +67,12 @@ func (p *Platform) PrivateChat(string) string { return person }
 func (p *Platform) read() {
 	defer crash.Guard()
 	defer close(p.lines)
-	scanner := bufio.NewScanner(transform.NewReader(p.options.In, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	in := bufio.NewReader(p.options.In)
+	var decoder transform.Transformer = unicode.UTF8.NewDecoder()
+	if first, _ := in.Peek(1); len(first) > 0 && first[0] >= utf8.RuneSelf {
+		decoder = unicode.BOMOverride(decoder) // it waits for three bytes, which would stall a typed "?"
+	}
+	scanner := bufio.NewScanner(transform.NewReader(in, decoder))
 	scanner.Buffer(nil, maxLine)
 	for scanner.Scan() {
 		p.lines <- scanner.Text()

@@ -59,6 +59,16 @@ func TestInputAsWindowsSavesIt(t *testing.T) {
 	}
 }
 
+func TestShortFirstLineArrivesWithoutWaitingForMore(t *testing.T) {
+	h, inbox := &harness{typed: make(chan string, 1)}, &conformance.Inbox{}
+	defer close(h.typed)
+	conformance.Listen(t, console.New(console.Options{In: h}), inbox)
+	h.Say("?")
+	if got := inbox.Messages(t, 1)[0].Text; got != "?" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestEndlessLineIsRefused(t *testing.T) {
 	err := console.New(console.Options{In: strings.NewReader(strings.Repeat("x", 2<<20))}).Listen(t.Context(), &conformance.Inbox{})
 	if cause := failure.From(err, failure.Retryable); cause.Class != failure.Fatal || !strings.Contains(cause.Summary, "1 MB") {
