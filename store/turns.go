@@ -19,7 +19,6 @@ type Turn struct {
 	Free         bool      // a new message brought it forward, so its failure does not count
 
 	version, fence int64
-	last           int64 // the newest message claimed
 }
 
 // orphaned is the recorded error of a lease that was left to expire.
@@ -44,7 +43,6 @@ func (tx *Tx) Claim(conversation int64) *Turn {
 		tx.clearTimer(conversation)
 		return nil
 	}
-	turn.last = turn.Messages[len(turn.Messages)-1].ID
 	if t.leased { // counted now, because this turn may not live to count anything either
 		t.failures++
 		t.attempts, t.started = tx.addAttempt(t.attempts, orphaned), true
@@ -120,14 +118,13 @@ func (tx *Tx) Commit(turn *Turn, answer string) Standing {
 		return standing
 	}
 	if answer == "" {
-		tx.exec(settle+claimed, turn.Conversation, turn.last)
+		for _, m := range turn.Messages {
+			tx.Refuse(m)
+		}
 	} else {
 		for _, m := range turn.Messages {
-			if m.FileText != "" {
-				tx.exec(`UPDATE messages SET file_text = ? WHERE id = ? AND state = 'waiting'`, m.FileText, m.ID)
-			}
+			tx.exec(`UPDATE messages SET state = 'history', turn = ?, file_text = ?`+stillWaiting, turn.fence, m.FileText, m.ID)
 		}
-		tx.exec(`UPDATE messages SET state = 'history', turn = ?3`+claimed, turn.Conversation, turn.last, turn.fence)
 		tx.exec(`INSERT INTO messages (conversation, state, turn, is_answer, text, at) VALUES (?, 'history', ?, 1, ?, ?)`,
 			turn.Conversation, turn.fence, answer, tx.now)
 		tx.activity.Replies++
@@ -136,8 +133,8 @@ func (tx *Tx) Commit(turn *Turn, answer string) Standing {
 	return Current
 }
 
-// claimed selects a turn's messages, given its conversation and its last message.
-const claimed = ` WHERE id IN (SELECT id FROM messages INDEXED BY messages_waiting WHERE conversation = ?1 AND state = 'waiting' AND id <= ?2)`
+// stillWaiting selects a claimed message, unless it was deleted meanwhile.
+const stillWaiting = ` WHERE id = ? AND state = 'waiting'`
 
 // finish releases a turn whose messages wait no longer. A timer that a newer
 // message has set stays, and starts with a clean record.
@@ -152,7 +149,7 @@ func (tx *Tx) finish(turn *Turn, moved bool) {
 }
 
 // Refuse drops a message that was claimed in this transaction, unanswered.
-func (tx *Tx) Refuse(m Message) { tx.exec(settle+` WHERE id = ?`, m.ID) }
+func (tx *Tx) Refuse(m Message) { tx.exec(settle+stillWaiting, m.ID) }
 
 // Setback is a failure after which the work is tried again.
 type Setback struct {
@@ -201,7 +198,9 @@ func (tx *Tx) Bury(turn *Turn, cause string) bool {
 		return false
 	}
 	letter := tx.addLetter(turn.Conversation, KindTurn, "{}", tx.addAttempt(tx.timer(turn.Conversation).attempts, cause))
-	tx.exec(`UPDATE messages SET state = 'dead', letter = ?3`+claimed, turn.Conversation, turn.last, letter)
+	for _, m := range turn.Messages {
+		tx.exec(`UPDATE messages SET state = 'dead', letter = ?`+stillWaiting, letter, m.ID)
+	}
 	tx.finish(turn, moved)
 	return tx.copyPayload(turn.Conversation, letter)
 }
