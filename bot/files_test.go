@@ -19,8 +19,8 @@ func (t transcriber) Transcribe(_ context.Context, _ string, audio []byte) (stri
 	return string(audio), t.err
 }
 
-func (w *world) sendFile(person string, file bot.File, content string) {
-	m := w.message(person, "")
+func (w *world) sendFile(file bot.File, content string) {
+	m := w.message("ann", "")
 	file.Ref = m.ID
 	if m.Files = []bot.File{file}; content != "missing" {
 		w.files[file.Ref] = content
@@ -58,7 +58,7 @@ func TestFiles(t *testing.T) {
 			inWorld(t, func(w *world) {
 				w.options.Transcriber, w.options.Limits.FileBytes = tc.transcriber, 1<<20
 				w.model.on(func(*call) reaction { return reaction{text: "fine"} })
-				w.sendFile("ann", tc.file, tc.content)
+				w.sendFile(tc.file, tc.content)
 				w.say("ann", "and this")
 				w.start()
 				wait(10 * s)
@@ -79,8 +79,8 @@ func TestFiles(t *testing.T) {
 
 func TestBurstWithNothingReadableCostsNoCall(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.sendFile("ann", bot.File{Kind: bot.Video}, "")
-		w.sendFile("ann", bot.File{Kind: bot.Video}, "")
+		w.sendFile(bot.File{Kind: bot.Video}, "")
+		w.sendFile(bot.File{Kind: bot.Video}, "")
 		w.start()
 		wait(time.Minute)
 		w.expect("ann", "I couldn't read your video: I can't watch videos.")
@@ -91,7 +91,7 @@ func TestBurstWithNothingReadableCostsNoCall(t *testing.T) {
 func TestModelWithoutVisionStillAnswersTheText(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.model.failsFirst(1, &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages})
-		w.sendFile("ann", bot.File{Kind: bot.Photo}, jpeg)
+		w.sendFile(bot.File{Kind: bot.Photo}, jpeg)
 		w.say("ann", "what is this?")
 		w.start()
 		wait(time.Minute)
@@ -105,7 +105,7 @@ func TestFileIsFetchedAgainAfterAnOutageAndForAReplay(t *testing.T) {
 		var fetches atomic.Int64
 		w.onFetch = func() error { return map[int64]error{1: errOffline, 2: errDown}[fetches.Add(1)] }
 		w.model.failsFirst(1, errRefused)
-		w.sendFile("ann", bot.File{Kind: bot.Photo}, jpeg)
+		w.sendFile(bot.File{Kind: bot.Photo}, jpeg)
 		w.start()
 		wait(time.Minute)
 		equal(t, "the payload", w.expectLetters(1)[0].Text(), "ann: [photo]")

@@ -94,8 +94,8 @@ func newTally() *tally {
 	for _, class := range []failure.Class{failure.Retryable, failure.Adjust, failure.NotYet, failure.Unsure} {
 		t.stats.Retries[string(class)] = 0
 	}
-	for _, seconds := range []time.Duration{1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 900} {
-		t.stats.ReplyTime.Buckets = append(t.stats.ReplyTime.Buckets, Bucket{Limit: seconds * time.Second})
+	for _, seconds := range []int{1, 2, 3, 5, 10, 20, 30, 60, 120, 300, 900} {
+		t.stats.ReplyTime.Buckets = append(t.stats.ReplyTime.Buckets, Bucket{Limit: time.Duration(seconds) * time.Second})
 	}
 	return t
 }

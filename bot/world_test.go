@@ -206,11 +206,11 @@ type call struct {
 func (c *call) burst() string { return c.Turns[len(c.Turns)-1].Text }
 
 func (c *call) text() string {
-	text := c.System
+	lines := []string{c.System}
 	for _, turn := range c.Turns {
-		text += "\n" + turn.Text
+		lines = append(lines, turn.Text)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // reaction is what a model does. By default it answers "re: " and the burst's lines, joined by +.

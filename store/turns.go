@@ -94,9 +94,8 @@ func (tx *Tx) Renew(turn *Turn) {
 		tx.after(tx.store.options.LeaseTTL), tx.now, turn.Conversation, turn.fence)
 }
 
-func (tx *Tx) release(turn *Turn) bool {
-	return tx.exec(`UPDATE conversations SET holder = '', lease_expires = 0 WHERE id = ? AND fence = ? AND holder != ''`,
-		turn.Conversation, turn.fence) > 0
+func (tx *Tx) release(turn *Turn) {
+	tx.exec(`UPDATE conversations SET holder = '', lease_expires = 0 WHERE id = ? AND fence = ?`, turn.Conversation, turn.fence)
 }
 
 // HandBack ends a turn without an answer and without counting an attempt.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -171,11 +172,11 @@ func TestReplayIsIdempotentAndFollowsEdits(t *testing.T) {
 		equal(t, "a second replay", tx.Replay(letter.ID), ErrNoLetter)
 		equal(t, "a drop", tx.Drop(letter.ID), ErrNoLetter)
 	})
-	var order string
+	var order []string
 	for _, m := range f.claim().Messages {
-		order += m.Text + " "
+		order = append(order, m.Text)
 	}
-	equal(t, "the order", order, "later b c ")
+	equal(t, "the order", strings.Join(order, " "), "later b c")
 }
 
 func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
