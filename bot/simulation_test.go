@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 60, "how many seeds TestSimulation plays")
+	seeds     = flag.Int("seeds", 100, "how many seeds TestSimulation plays")
 	firstSeed = flag.Int("seed", 1, "the first of them")
 )
 

@@ -1,0 +1,75 @@
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/internal/fake/fakediscord"
+	"lull/internal/fake/fakemodel"
+	"lull/internal/fake/faketelegram"
+)
+
+var soak = flag.Duration("soak", 0, "how long TestSoak runs")
+
+// TestSoak keeps one process busy on both platforms, and holds its memory to what it was after the first quarter.
+func TestSoak(t *testing.T) {
+	if *soak == 0 {
+		t.Skip("it takes minutes; run it with -soak 20m -timeout 0 -v")
+	}
+	const chats, samples = 50, 20
+	w := newWorld(t).withTelegram().withDiscord().with(settings{"log.level": "info"})
+	w.model.Respond(func(fakemodel.Call) fakemodel.Reply {
+		return fakemodel.Reply{Text: strings.Repeat("Some **bold** words, `code` and a [link](https://example.com).\n\n", 8)}
+	})
+	photo := "\xff\xd8\xff" + strings.Repeat("x", 300<<10)
+	w.telegram.AddFile("photo", []byte(photo))
+	attachment := w.discord.Attachment("photo.jpg", "image/jpeg", photo)
+	lull := w.start()
+
+	var resident []float64
+	bursts, pace, began := 0, time.NewTicker(300*time.Millisecond), time.Now()
+	defer pace.Stop()
+	for ; len(resident) < samples; <-pace.C {
+		bursts++
+		onTelegram := faketelegram.Message{Chat: int64(1 + bursts%chats), Text: "what about this?"}
+		onDiscord := fakediscord.Object{"content": onTelegram.Text}
+		if bursts%10 == 0 {
+			onTelegram.Extra = `"photo": [{"file_id": "photo", "width": 1280, "height": 960}]`
+			onDiscord["attachments"] = []fakediscord.Object{attachment}
+		}
+		w.telegram.Deliver(onTelegram)
+		w.discord.Write(fakediscord.DM, onDiscord)
+		w.telegram.AwaitPosts(bursts)
+		w.discord.Posts(bursts)
+		if time.Since(began) > *soak*time.Duration(len(resident)+1)/samples {
+			resident = append(resident, residentMiB(t, lull))
+		}
+	}
+	lull.stop()
+
+	photos := len(slices.DeleteFunc(w.model.Calls(), func(c fakemodel.Call) bool { return c.Messages[len(c.Messages)-1].Images == nil }))
+	t.Logf("%d replies, %d photos; resident MiB: %.1f", 2*bursts, photos, resident)
+	if posts := len(w.telegram.Posts()) + len(w.discord.Posts(0)); posts != 2*bursts || photos != bursts/10*2 {
+		t.Errorf("%d posts and %d photos for %d bursts on each platform", posts, photos, bursts)
+	}
+	if early, late := slices.Max(resident[:samples/4]), slices.Max(resident[samples*3/4:]); late > early*1.15 {
+		t.Errorf("memory grew from %.1f to %.1f MiB", early, late)
+	}
+}
+
+func residentMiB(t *testing.T, p *process) float64 {
+	var total, resident int
+	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.cmd.Process.Pid))
+	if err == nil {
+		_, err = fmt.Sscan(string(statm), &total, &resident)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return float64(resident*os.Getpagesize()) / (1 << 20)
+}
