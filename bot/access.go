@@ -1,8 +1,8 @@
 package bot
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"lull/store"
@@ -46,22 +46,31 @@ func (a *account) pairingCode(tx *store.Tx) string {
 
 // meetStranger lets in whoever has a code, and turns others away once a day.
 func (a *account) meetStranger(tx *store.Tx, m Message) {
-	if command, code := parseCommand(m.Text); command != nil && command.Name == "start" {
-		if member, ok := tx.Redeem(a.id, code, m.Author, m.AuthorName); ok {
+	key, refusal := "stranger ", "This bot is private. To be let in, give its owner your ID: "
+	if command, code := parseCommand(m.Text); command != nil && command.Name == "start" && code != "" {
+		if welcome := a.redeem(tx, m, code); welcome != "" {
 			conversation := tx.OpenConversation(a.id, store.Chat(m.Chat))
 			tx.Remember(conversation, m.stored())
-			welcome := "You're in. "
-			if member.Owner {
-				welcome = "You're now my owner, and /invite lets others in. "
-			}
 			a.notify(tx, conversation, welcome+greeting)
 			return
 		}
+		key, refusal = "code ", "That code is wrong, used or expired. Ask the bot's owner for another, or give them your ID: "
 	}
-	if !m.Chat.Group && tx.Once(a.id, "stranger "+m.Author, tx.Now().Add(24*time.Hour)) {
-		a.notify(tx, tx.OpenConversation(a.id, store.Chat(m.Chat)),
-			fmt.Sprintf("This bot is private. To be let in, give its owner your ID: %s", m.Author))
+	if !m.Chat.Group && tx.Once(a.id, key+m.Author, tx.Now().Add(24*time.Hour)) {
+		a.notify(tx, tx.OpenConversation(a.id, store.Chat(m.Chat)), refusal+m.Author)
 	}
+}
+
+// redeem returns a welcome, or "" if the code is not valid.
+func (a *account) redeem(tx *store.Tx, m Message, code string) string {
+	member, ok := tx.Redeem(a.id, strings.ToUpper(code), m.Author, m.AuthorName)
+	switch {
+	case !ok:
+		return ""
+	case member.Owner:
+		return "You're now my owner, and /invite lets others in. "
+	}
+	return "You're in. "
 }
 
 // startLink words a code as a link, where the platform has such links.

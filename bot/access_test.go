@@ -20,12 +20,12 @@ func TestPairingLetsOnePersonInOnce(t *testing.T) {
 		p.stop()
 		p = w.start() // the code outlives a restart
 		w.talk("mallory", "/start wrong")
-		w.talk("ann", code)
+		w.talk("ann", strings.ToLower(code))
 		w.talk("bob", code)
 		w.talk("bob", "let me in")
 		w.talk("ann", "a")
 		w.expect("ann", "~owner", "re: a")
-		w.expect("bob", "~your ID: bob")
+		w.expect("bob", "~wrong, used or expired", "~your ID: bob")
 		w.expect("mallory", "~your ID")
 		w.expectCalls(1)
 
@@ -35,7 +35,7 @@ func TestPairingLetsOnePersonInOnce(t *testing.T) {
 		w.talk("bob", "and today?")
 		w.sayInGroup("carol", "@a stranger in a group")
 		wait(time.Minute)
-		w.expect("bob", "~your ID", "~your ID")
+		w.expect("bob", "~expired", "~private", "~private")
 		w.expect("group")
 		equal(t, "times that a code was logged", len(w.logged("/start")), 2)
 	})
@@ -72,12 +72,12 @@ func TestInviteAndRevoke(t *testing.T) {
 		w.talk("ann", "/revoke bob")
 		w.talk("bob", "b")
 		w.expect("bob", "~You're in", "~Only an owner", "re: a", "~private")
-		w.expect("carol", "~private")
+		w.expect("carol", "~used")
 
 		w.talk("ann", "/invite")
 		w.skew.Add(int64(8 * 24 * time.Hour))
 		w.talk("dave", startCode.FindString(w.texts("ann")[3]))
-		w.expect("dave", "~private")
+		w.expect("dave", "~expired")
 	})
 }
 
@@ -135,5 +135,16 @@ func TestMovedGroupKeepsItsHistoryWorkAndPermission(t *testing.T) {
 		w.expect("group", "re: ann: a")
 		w.expect("super", "re: ann: b+ann: c")
 		equal(t, "turns in the prompt", len(w.model.last().Turns), 3)
+	})
+}
+
+func TestCodeSentInAnAllowedGroupIsRedeemed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment = bot.Attachment{Allow: []string{"group"}, Owners: []string{"ann"}}
+		w.start()
+		w.talk("ann", "/invite")
+		w.sayInGroup("bob", startCode.FindString(w.texts("ann")[0]))
+		w.talk("bob", "a")
+		w.expect("bob", "re: a")
 	})
 }

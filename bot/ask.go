@@ -49,6 +49,7 @@ func (t *turn) ask(ctx context.Context, model *endpoint, last bool) (string, *fa
 		t.tokens += answer.Tokens
 		t.bot.stats.add(func(s *Stats) { s.Tokens += answer.Tokens })
 		if cause == nil {
+			material.noteSilentCut(answer.Tokens)
 			t.note(material.notes...)
 			return answer.Text, nil
 		}

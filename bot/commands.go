@@ -81,7 +81,7 @@ func (r *receipt) obey(command *Command, q request) {
 func (q request) run(name string) string {
 	switch name {
 	case "start":
-		return greeting
+		return q.start()
 	case "new":
 		q.tx.StartAfresh(q.conversation)
 		return "This is a new conversation."
@@ -120,6 +120,14 @@ func (q request) fromOwner() bool { return q.account.isOwner(q.tx, q.Author) }
 // mayChange reports whether the author may change what the whole chat shares.
 func (q request) mayChange() bool { return !q.Chat.Group || q.fromOwner() }
 
+// start redeems a code for someone whom only this group lets in. An owner can try a link without using it up.
+func (q request) start() string {
+	if q.argument == "" || !q.Chat.Group || q.fromOwner() {
+		return greeting
+	}
+	return q.account.redeem(q.tx, q.Message, q.argument) + greeting
+}
+
 func (q request) help() string {
 	var lines []string
 	for _, c := range commands {
@@ -138,8 +146,8 @@ func (q request) retry() string {
 	case q.tx.ReplayAll(q.conversation, store.KindTurn)+q.tx.ReplayAll(q.conversation, store.KindSend) > 0:
 	case q.tx.RetryNow(q.conversation):
 		return "I'm on it."
-	case !q.tx.AskAgain(q.conversation):
-		return "There is nothing to retry."
+	case !q.tx.AskAgain(q.conversation, q.Author):
+		return "There is nothing of yours to retry."
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"lull/store"
@@ -24,7 +25,7 @@ func (q request) invite() string {
 func (q request) revoke() string {
 	switch {
 	case q.argument == "":
-	case q.tx.Revoke(q.account.id, q.argument):
+	case q.tx.Revoke(q.account.id, q.argument), q.tx.Revoke(q.account.id, strings.ToUpper(q.argument)):
 		return "Revoked."
 	default:
 		return "That is no guest's ID or unused code. Owners, and people listed in the configuration, can't be revoked from the chat."

@@ -58,7 +58,7 @@ func TestRetryAnswersTheLastBurstAgain(t *testing.T) {
 		equal(t, "the prompt", w.model.last().text(), "\na\nre: a\nb\nc")
 		w.talk("ann", "/new")
 		w.talk("ann", "/retry")
-		w.expect("ann", "re: a", "re: b+c", "re: b+c", "~new", "~nothing to retry")
+		w.expect("ann", "re: a", "re: b+c", "re: b+c", "~new", "~nothing of yours to retry")
 	})
 }
 
@@ -125,5 +125,16 @@ func TestForgetLeavesNoTextOnDisk(t *testing.T) {
 		}
 		equal(t, "ann's text on disk", strings.Contains(string(disk), "tulip"), false)
 		equal(t, "bob's text on disk", strings.Contains(string(disk), "rose"), true)
+	})
+}
+
+func TestRetryInAGroupRedoesOnlyYourOwnBurst(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		for _, said := range [][2]string{{"ann", "@a"}, {"bob", "/retry"}, {"ann", "/retry"}} {
+			w.sayInGroup(said[0], said[1])
+			wait(quiet + s)
+		}
+		w.expect("group", "re: ann: a", "~nothing of yours", "re: ann: a")
 	})
 }

@@ -115,3 +115,23 @@ func TestFileIsFetchedAgainAfterAnOutageAndForAReplay(t *testing.T) {
 		equal(t, "fetches", fetches.Load(), 4)
 	})
 }
+
+func TestRetryAfterAFailedDownloadIsAboutThatFile(t *testing.T) {
+	inWorld(t, func(w *world) {
+		var fetches atomic.Int64
+		w.onFetch = func() error { return map[int64]error{1: errRefused}[fetches.Add(1)] }
+		w.files["2"] = jpeg
+		w.start()
+		w.talk("ann", "a")
+		w.sendFile(bot.File{Kind: bot.Photo}, "missing")
+		wait(time.Minute)
+		w.talk("ann", "/retry")
+		w.expect("ann", "re: a", "~download failed", "re: [a picture]")
+
+		w.sendFile(bot.File{Kind: bot.Video}, "missing")
+		wait(time.Minute)
+		w.talk("ann", "b")
+		w.talk("ann", "c")
+		equal(t, "the prompt", w.model.last().text(), "\na\nre: a\n[a picture]\nre: [a picture]\nb\nre: b\nc")
+	})
+}

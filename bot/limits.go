@@ -63,14 +63,18 @@ func (t *turn) refuseOverLimit(tx *store.Tx) {
 		if reached == nil {
 			continue
 		}
+		var addressee string
 		t.Messages = slices.DeleteFunc(t.Messages, func(m store.Message) bool {
 			if m.Author == person {
 				tx.Refuse(m)
+				if t.Chat.Group {
+					addressee = m.AuthorName + ": "
+				}
 			}
 			return m.Author == person
 		})
 		if tx.Once(t.account.id, reached.key, reached.until) {
-			t.account.notify(tx, t.Conversation, reached.notice)
+			t.account.notify(tx, t.Conversation, addressee+reached.notice)
 		}
 	}
 }

@@ -95,24 +95,35 @@ func (m *material) shrink() bool {
 	case len(m.burst) > 2*leastUseful:
 		m.burst = clip(m.burst, min(len(m.burst)/2, max(m.budget, leastUseful)))
 		m.notes = append(m.notes, "That was too long for the model, so it saw only the beginning and the end.")
+	case len(m.system) > 2*leastUseful:
+		m.system = clip(m.system, len(m.system)/2)
+		m.notes = append(m.notes, "The model's instructions are too long for it, so I cut them short; /prompt changes them.")
 	default:
 		return false
 	}
 	return true
 }
 
-// exchanges pairs each answer with its burst. One whose burst was deleted or
-// pruned is left out, so that the roles alternate.
+// noteSilentCut is for servers, such as Ollama, that cut a long prompt rather
+// than refuse it. They then count far fewer tokens than the burst must have.
+func (m *material) noteSilentCut(counted int64) {
+	const smallestWindow = 1024 // a lower count is no count at all
+	if len(m.burst) > m.budget && counted >= smallestWindow && counted < EstimateTokens(len(m.burst))/2 {
+		m.notes = append(m.notes, "That seems to have been too long for the model, so it may have seen only a part.")
+	}
+}
+
+// exchanges pairs each answer with its burst. Either is left out if the other
+// is missing, so that the roles alternate.
 func exchanges(history []store.Message, named bool) (all []exchange) {
 	start := 0
 	for i, m := range history {
-		if !m.Answer {
-			continue
+		if m.Turn != history[start].Turn {
+			start = i
 		}
-		if start < i {
+		if m.Answer && start < i {
 			all = append(all, exchange{transcript(history[start:i], named), m.Text})
 		}
-		start = i + 1
 	}
 	return all
 }

@@ -104,3 +104,25 @@ func TestRolesAlternateAfterAQuestionIsDeleted(t *testing.T) {
 		equal(t, "the prompt", w.model.last().text(), "\nb\nre: b\nc")
 	})
 }
+
+func TestChatIsToldWhenTheServerCutsABurstSilently(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.on(func(c *call) reaction { return reaction{text: "fine", tokens: map[int]int64{1: 4096, 2: 25_000}[c.n]} })
+		w.start()
+		w.talk("ann", strings.Repeat("word ", 20_000))
+		w.talk("bob", strings.Repeat("word ", 20_000))
+		w.expect("ann", "~only a part", "fine")
+		w.expect("bob", "fine")
+	})
+}
+
+func TestInstructionsThatOverflowAreCut(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.SystemPrompt = strings.Repeat("x", 3000)
+		w.model.failsFirst(2, &failure.Error{Class: failure.Adjust, Remedy: failure.Shrink})
+		w.start()
+		w.talk("ann", "a")
+		w.expect("ann", "~/prompt", "re: a")
+		equal(t, "the instructions' being short", len(w.model.last().System) <= 750, true)
+	})
+}

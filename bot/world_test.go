@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -215,9 +216,10 @@ func (c *call) text() string {
 
 // reaction is what a model does. By default it answers "re: " and the burst's lines, joined by +.
 type reaction struct {
-	takes time.Duration
-	text  string
-	err   error
+	takes  time.Duration
+	text   string
+	tokens int64
+	err    error
 }
 
 const tokensPerCall = 100
@@ -288,5 +290,5 @@ func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answ
 	if c.end, c.cancelled = time.Now(), !finished; c.cancelled {
 		return bot.Answer{Tokens: tokensPerCall}, ctx.Err()
 	}
-	return bot.Answer{Text: r.text, Tokens: tokensPerCall}, r.err
+	return bot.Answer{Text: r.text, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.err
 }

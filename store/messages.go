@@ -148,18 +148,17 @@ func (tx *Tx) Backlog(conversation int64) (b Backlog) {
 }
 
 // AskAgain takes the latest answer out of the history and makes its burst wait
-// again. It reports false if there is none.
-func (tx *Tx) AskAgain(conversation int64) bool {
+// again. It reports false unless the person took part in that burst.
+func (tx *Tx) AskAgain(conversation int64, person string) bool {
 	var turn int64
 	tx.query(`SELECT turn FROM messages WHERE conversation = ?1 AND state = 'history'
 		AND turn > (SELECT summary_turn FROM conversations WHERE id = ?1) ORDER BY turn DESC`, conversation).one(&turn)
-	burst := column[int64](tx.query(`SELECT id FROM messages WHERE conversation = ? AND state = 'history' AND turn = ? AND NOT is_answer
-		ORDER BY id`, conversation, turn))
-	if len(burst) == 0 {
+	const inTurn = ` WHERE conversation = ? AND state = 'history' AND turn = ?`
+	if !tx.query(`SELECT 1 FROM messages`+inTurn+` AND NOT is_answer AND author = ?`, conversation, turn, person).exists() {
 		return false
 	}
-	tx.exec(settle+` WHERE conversation = ? AND state = 'history' AND turn = ? AND is_answer`, conversation, turn)
-	tx.requeue(conversation, burst)
+	tx.exec(settle+inTurn+` AND is_answer`, conversation, turn)
+	tx.requeue(conversation, column[int64](tx.query(`SELECT id FROM messages`+inTurn+` ORDER BY id`, conversation, turn)))
 	return true
 }
 

@@ -108,22 +108,17 @@ func (tx *Tx) Discard(turn *Turn) {
 }
 
 // Commit ends a turn that is Current: its messages, with their FileText, and
-// the answer join the history. With an empty answer they are dropped instead.
-// The caller queues the reply in the same transaction. For any other standing
-// nothing changes.
+// the answer, unless that is empty, join the history. The caller queues the
+// reply in the same transaction. For any other standing nothing changes.
 func (tx *Tx) Commit(turn *Turn, answer string) Standing {
 	standing, moved, _ := tx.check(turn)
 	if standing != Current {
 		return standing
 	}
-	if answer == "" {
-		for _, m := range turn.Messages {
-			tx.Refuse(m)
-		}
-	} else {
-		for _, m := range turn.Messages {
-			tx.exec(`UPDATE messages SET state = 'history', turn = ?, file_text = ?`+stillWaiting, turn.fence, m.FileText, m.ID)
-		}
+	for _, m := range turn.Messages {
+		tx.exec(`UPDATE messages SET state = 'history', turn = ?, file_text = ?`+stillWaiting, turn.fence, m.FileText, m.ID)
+	}
+	if answer != "" {
 		tx.exec(`INSERT INTO messages (conversation, state, turn, is_answer, text, at) VALUES (?, 'history', ?, 1, ?, ?)`,
 			turn.Conversation, turn.fence, answer, tx.now)
 		tx.activity.Replies++

@@ -21,6 +21,7 @@ const (
 	dmLookBack   = time.Hour // in a DM that lull did not know of
 	saveInterval = time.Hour // between cursors that only talk for others has moved
 	heldLimit    = 200
+	patience     = 4 // failed reads of a channel's history, after which its live events wait no longer
 )
 
 // progress is how far each channel has been read.
@@ -43,6 +44,7 @@ type channel struct {
 	checked     bool     // looked at for missed messages since the latest gap
 	held        []func() // live events that wait behind the missed ones
 	outdated    bool     // the page being read may already not be the last
+	failures    int      // of reading it, in a row
 	denied      bool
 }
 
@@ -152,7 +154,7 @@ func (r *reader) unqueue(c *channel) {
 
 // inOrder runs a live event after the channel's missed messages.
 func (r *reader) inOrder(c *channel, event func()) {
-	if !slices.Contains(r.behind, c) {
+	if !slices.Contains(r.behind, c) || c.failures >= patience {
 		event()
 		return
 	}
@@ -232,15 +234,23 @@ func (r *reader) absorb(got stretch) error {
 		r.backoff = min(2*r.backoff+time.Second/4, 10*time.Second)
 		r.unqueue(c)
 		r.behind = append(r.behind, c)
+		if c.failures++; c.failures >= patience {
+			c.release()
+		}
 		return nil
 	}
 	r.unqueue(c)
-	for _, event := range c.held {
-		event()
-	}
-	c.held = nil
+	c.failures = 0
+	c.release()
 	if len(r.behind) == 0 {
 		clear(r.members)
 	}
 	return nil
+}
+
+func (c *channel) release() {
+	for _, event := range c.held {
+		event()
+	}
+	c.held = nil
 }

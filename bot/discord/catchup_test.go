@@ -186,3 +186,32 @@ func TestDeletedChannelsLoseTheirCursors(t *testing.T) {
 		t.Errorf("got %+v, want the DM's cursor removed", got)
 	}
 }
+
+func TestHistoryThatKeepsFailingHoldsNothingUpAndLosesNothing(t *testing.T) {
+	h := stopped(t)
+	h.SayInGroup("missed", true)
+	for range patience {
+		h.server.Next(fake.HistoryRoute, fake.Reply(500, ""))
+	}
+	release := h.stall()
+	h.listen()
+	h.server.Requests(fake.HistoryRoute, 1)
+	h.SayInGroup("live", true)
+	h.expectTexts("live")
+	release()
+	h.expectTexts("live", "missed")
+}
+
+func TestSlashCommandIsAcknowledgedAtOnceAndKeepsItsPlace(t *testing.T) {
+	h := stopped(t)
+	h.SayInGroup("missed", true)
+	release := h.stall()
+	h.listen()
+	h.server.Requests(fake.HistoryRoute, 1)
+	h.server.Dispatch("INTERACTION_CREATE", fake.Object{
+		"id": "55", "type": 2, "token": "once", "guild_id": fake.Guild, "channel_id": fake.Channel, "data": fake.Object{"name": "forget"},
+	})
+	h.expectRequests("POST /interactions/{id}/{token}/callback", 1)
+	release()
+	h.expectTexts("missed", "/forget")
+}

@@ -55,6 +55,7 @@ type message struct {
 	Mentions     []user
 	MentionRoles []string `json:"mention_roles"`
 	Attachments  []attachment
+	Embeds       []struct{ Title, Description string }
 	Stickers     []struct{ Name string } `json:"sticker_items"`
 	Poll         *struct {
 		Question struct{ Text string }
@@ -110,8 +111,16 @@ func (m *message) event(me self, parent string, edited bool) bot.Event {
 	out.Addressed = slices.Contains(m.MentionRoles, me.role) ||
 		slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == me.ID })
 	if original := m.RepliesTo; original != nil && m.Type == replyMessage {
-		out.Quote = original.describe(me)
-		out.Addressed = out.Addressed || original.Author.ID == me.ID
+		out.Quote = original.cite(me)
+		if original.Author.ID == me.ID {
+			out.Addressed = true
+		} else { // "what is this?" is about its picture
+			original.ChannelID = m.ChannelID
+			out.Files = slices.Concat(original.files(), out.Files)
+			if name := original.Author.name(); name != "" && out.Chat.Group {
+				out.Quote = strings.TrimSpace(name + ": " + out.Quote)
+			}
+		}
 	}
 	if out.Text == "" && out.Files == nil {
 		if m.text() != "" {
@@ -157,7 +166,17 @@ func (m *message) describe(me self) string {
 		lines = append(lines, "[poll: "+strings.Join(terms, " | ")+"]")
 	}
 	for _, snapshot := range m.Snapshots {
-		lines = append(lines, "[forwarded] "+snapshot.Message.describe(me))
+		lines = append(lines, "[forwarded] "+snapshot.Message.cite(me))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// cite describes a message that another forwards or replies to. Bots and feeds
+// write in embeds. In a person's own message those are only link previews.
+func (m *message) cite(me self) string {
+	lines := []string{m.describe(me)}
+	for _, embed := range m.Embeds {
+		lines = append(lines, strings.TrimSpace(embed.Title+"\n"+embed.Description))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

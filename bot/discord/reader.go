@@ -164,7 +164,7 @@ func (r *reader) onMessage(m *message, edited bool) {
 	}
 	r.inOrder(c, func() {
 		urgent := r.deliver(c, m, edited)
-		if !edited {
+		if !edited && !slices.Contains(r.behind, c) { // or the cursor would pass the gap
 			r.advance(c, parseID(m.ID), urgent)
 		}
 	})
@@ -215,7 +215,8 @@ func (r *reader) onTyping(t typing) {
 	}
 }
 
-// onInteraction does not wait for the channel's catch-up: Discord allows three seconds.
+// onInteraction keeps a command behind the channel's missed messages, but not
+// its acknowledgement: Discord allows three seconds.
 func (r *reader) onInteraction(raw []byte) {
 	i := &interaction{}
 	if err := json.Unmarshal(raw, i); err != nil {
@@ -227,7 +228,7 @@ func (r *reader) onInteraction(raw []byte) {
 	}
 	if i.Type == discordgo.InteractionApplicationCommand {
 		c := r.channel(i.place)
-		r.emit(i.event(c.parent))
+		r.inOrder(c, func() { r.emit(i.event(c.parent)) })
 		r.remember(c, parseID(i.ID))
 		r.unacknowledged = append(r.unacknowledged, i)
 	}

@@ -103,3 +103,12 @@ func TestUndecodable(t *testing.T) {
 		}
 	}
 }
+
+func TestCitedMessagesBringTheirEmbedsAndFiles(t *testing.T) {
+	m := read("MESSAGE_CREATE", messageWith(`"type":19,"guild_id":"3","content":"this?",
+		"message_snapshots":[{"message":{"embeds":[{"title":"News","description":"Rain"}]}}],
+		"referenced_message":{"id":"4","author":{"id":"8","username":"bo"},"content":"look","attachments":[{"id":"5"}]}`))[0].(bot.Message)
+	if m.Text != "this?\n[forwarded] News\nRain" || m.Quote != "bo: look" || len(m.Files) != 1 || m.Files[0].Ref != m.Chat.ID+"/messages/4/5" {
+		t.Errorf("got %+v", m)
+	}
+}

@@ -90,7 +90,8 @@ func (p *Platform) deliver(batch []update, me *user, inbox bot.Inbox) error {
 			p.privacyWarning.Do(func() { p.log.Warn("Telegram's privacy mode is "+privacyEffect, "fix", privacyFix) })
 		}
 	}
-	if events := translate(batch, me); len(events) > 0 {
+	events, albums := translate(batch, me, p.albums)
+	if len(events) > 0 {
 		if err := inbox.Receive(events...); err != nil {
 			return err
 		}
@@ -98,7 +99,7 @@ func (p *Platform) deliver(batch []update, me *user, inbox bot.Inbox) error {
 	if offset == 0 && len(batch) > 0 {
 		return unreadable("getUpdates") // it cannot be confirmed, so polling on would spin
 	}
-	p.offset = offset
+	p.offset, p.albums = offset, albums
 	return nil
 }
 

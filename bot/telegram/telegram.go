@@ -40,6 +40,7 @@ type Platform struct {
 
 	// Only Listen uses these.
 	offset         int64
+	albums         []albumItem
 	menuTried      bool
 	webhookWarning sync.Once
 	privacyWarning sync.Once

@@ -2,28 +2,51 @@ package telegram
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"lull/bot"
 )
 
-// translate turns a batch of updates into the core's events, in order.
-func translate(batch []update, me *user) []bot.Event {
-	// One item of an album has the caption, and it need not be the first.
+// albumMemory is how many group album items are kept in case a later one mentions the bot.
+const albumMemory = 30
+
+// albumItem is a message of an album that was not addressed to the bot when it came.
+type albumItem struct {
+	album string
+	bot.Message
+}
+
+// translate turns a batch of updates into the core's events, in order. One
+// item of an album has the caption, and it need not be the first, or in the
+// same batch. So it takes and returns the items that may yet prove addressed.
+func translate(batch []update, me *user, earlier []albumItem) (events []bot.Event, later []albumItem) {
 	addressedAlbums := map[string]bool{}
 	for i := range batch {
 		if m := batch[i].message(); m != nil && m.Album != "" && m.read(me).addressed {
 			addressedAlbums[m.Album] = true
 		}
 	}
-	events := make([]bot.Event, 0, len(batch))
+	events = make([]bot.Event, 0, len(batch))
+	for _, item := range earlier {
+		if addressedAlbums[item.album] {
+			item.Addressed, item.Edited = true, true // an edit, since the core may hold it as other talk
+			events = append(events, item.Message)
+		} else {
+			later = append(later, item)
+		}
+	}
 	for i := range batch {
-		if event := batch[i].event(me, addressedAlbums); event != nil {
+		event := batch[i].event(me, addressedAlbums)
+		if m, ok := event.(bot.Message); ok && m.Chat.Group && !m.Addressed && batch[i].message().Album != "" {
+			later = append(later, albumItem{batch[i].message().Album, m})
+		}
+		if event != nil {
 			events = append(events, event)
 		}
 	}
-	return events
+	return events, later[max(len(later)-albumMemory, 0):]
 }
 
 // event returns nil for an update that means nothing to the core.
@@ -49,6 +72,9 @@ func (u *update) event(me *user, addressedAlbums map[string]bool) bot.Event {
 	}
 	if m.Origin != nil {
 		said.text = strings.TrimSpace("[forwarded from " + m.Origin.name() + "]\n" + said.text)
+	}
+	if target := m.repliedTo(); target != nil && target.From.ID != me.ID { // "what is this?" is about its picture
+		said.files = slices.Concat(target.read(me).files, said.files)
 	}
 	author, name := m.author()
 	return bot.Message{
@@ -99,13 +125,19 @@ func (m *message) repliedTo() *message {
 }
 
 func (m *message) quote(me *user) string {
-	if m.Quote != nil {
-		return m.Quote.Text
-	}
+	var name, text string
 	if target := m.repliedTo(); target != nil {
-		return target.read(me).text
+		if text = target.read(me).text; m.Chat.isGroup() && target.From.ID != me.ID {
+			_, name = target.author()
+		}
 	}
-	return ""
+	if m.Quote != nil {
+		text = m.Quote.Text
+	}
+	if name == "" {
+		return text
+	}
+	return strings.TrimSpace(name + ": " + text)
 }
 
 func (m *message) place() bot.Chat {

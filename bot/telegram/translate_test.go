@@ -27,7 +27,8 @@ func events(t *testing.T, updates ...string) []bot.Event {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return translate(batch, me)
+	events, _ := translate(batch, me, nil)
+	return events
 }
 
 func TestMessages(t *testing.T) {
@@ -126,5 +127,31 @@ func TestAlbumIsAddressedAsAWhole(t *testing.T) {
 		if got[i].(bot.Message).Addressed != want {
 			t.Errorf("item %d: want Addressed %t", i, want)
 		}
+	}
+}
+
+func TestAlbumItemsOfEarlierBatchesFollowALateMention(t *testing.T) {
+	var held []albumItem
+	var got []bot.Event
+	for _, members := range []string{
+		`"media_group_id":"a","photo":[{"file_id":"first"}]`,
+		`"media_group_id":"b","photo":[{"file_id":"other"}]`,
+		`"media_group_id":"a","photo":[{}],"caption":"@lull_bot","caption_entities":[{"type":"mention","length":9}]`,
+	} {
+		batch, err := decodeUpdates([]byte("[" + said(members) + "]"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, held = translate(batch, me, held)
+	}
+	if first := got[0].(bot.Message); len(got) != 2 || len(held) != 1 || !first.Addressed || first.Files[0].Ref != "first" {
+		t.Errorf("got %+v, holding %+v", got, held)
+	}
+}
+
+func TestReplyBringsItsTargetsFilesAndAuthor(t *testing.T) {
+	m := events(t, said(`"text":"what is this?","reply_to_message":{"from":{"id":4,"first_name":"Bo"},"caption":"look","photo":[{"file_id":"p"}]}`))[0].(bot.Message)
+	if m.Quote != "Bo: look" || len(m.Files) != 1 || m.Files[0].Ref != "p" {
+		t.Errorf("got %+v", m)
 	}
 }

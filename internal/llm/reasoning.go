@@ -1,13 +1,18 @@
 package llm
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 const openTag, closeTag = "<think>", "</think>"
 
 // withoutReasoning removes what stands between think tags, after one that is
 // never closed, and before one that was never opened, which it also reports.
-// A tag inside Markdown code is only text. While more is to come, it also
-// holds back an ending that may yet turn out to be a tag, or code.
+// A tag inside Markdown code, or used as a word of a sentence, is only text.
+// While more is to come, it also holds back an ending that may yet turn out
+// to be a tag, or code.
 func withoutReasoning(text string, more bool) (answer string, bareClose bool) {
 	if more {
 		text = withoutPartialTag(text)
@@ -16,8 +21,16 @@ func withoutReasoning(text string, more bool) (answer string, bareClose bool) {
 		return strings.TrimSpace(text), false
 	}
 	var kept strings.Builder
+	var aboutTags bool
 	for text != "" {
+		tag := text[:strings.IndexByte(text[:min(len(text), len(closeTag))], '>')+1]
+		inSentence := (tag == openTag || tag == closeTag) && endsMidSentence(kept.String())
 		switch {
+		case inSentence && more && text == tag:
+			text = ""
+		case inSentence && len(text) > len(tag) && strings.IndexByte(" .,;:)", text[len(tag)]) >= 0, aboutTags && tag == closeTag:
+			kept.WriteString(tag)
+			text, aboutTags = text[len(tag):], true
 		case strings.HasPrefix(text, openTag):
 			_, text, _ = strings.Cut(text, closeTag)
 		case strings.HasPrefix(text, closeTag):
@@ -34,6 +47,12 @@ func withoutReasoning(text string, more bool) (answer string, bareClose bool) {
 		}
 	}
 	return strings.TrimSpace(kept.String()), bareClose
+}
+
+func endsMidSentence(text string) bool {
+	before, spaced := strings.CutSuffix(text, " ")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return spaced && unicode.IsLetter(last)
 }
 
 // plainLength measures the code that text starts with, or else the stretch up to the next possible tag or code.

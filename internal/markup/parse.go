@@ -183,6 +183,11 @@ func unescape(s string) string {
 	}
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); i++ {
+		if path := pathAt(s, i); path != "" {
+			out = append(out, path...)
+			i += len(path) - 1
+			continue
+		}
 		if escapeAt(s, i) {
 			i++
 		} else if value, length := reference(s[i:]); length > 0 {
@@ -193,6 +198,25 @@ func unescape(s string) string {
 		out = append(out, s[i])
 	}
 	return string(out)
+}
+
+// pathAt returns the word that starts at i if its backslashes are not escapes, as in C:\me\.ssh and \d+\.\d+.
+func pathAt(s string, i int) string {
+	if i > 0 && !util.IsSpace(s[i-1]) {
+		return ""
+	}
+	isPath, end := false, i
+	for ; end < len(s) && !util.IsSpace(s[end]); end++ {
+		if escapeAt(s, end) {
+			end++
+		} else if s[end] == '\\' && end+1 < len(s) && alphanumeric(s[end+1]) {
+			isPath = true
+		}
+	}
+	if !isPath {
+		return ""
+	}
+	return s[i:end]
 }
 
 // reference resolves the character reference that s starts with. Its length is 0 if there is none.

@@ -12,6 +12,9 @@ import (
 // maxColumn keeps one long cell from padding every row to its width.
 const maxColumn = 48
 
+// oneLine also takes the tag with which models break a line in a cell.
+var oneLine = strings.NewReplacer("\t", " ", "<br>", " ", "<br/>", " ", "<br />", " ")
+
 // table lays a table out for a fixed-width font, since neither platform draws one.
 func (w *writer) table(table *extast.Table) string {
 	var rows [][]string
@@ -19,7 +22,7 @@ func (w *writer) table(table *extast.Table) string {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []string
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			text, column := strings.ReplaceAll(w.plain(cell), "\t", " "), len(cells)
+			text, column := oneLine.Replace(w.plain(cell)), len(cells)
 			widths[column] = max(widths[column], min(uniseg.StringWidth(text), maxColumn))
 			cells = append(cells, text)
 		}
