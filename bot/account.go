@@ -101,8 +101,12 @@ func (a *account) offlineFor() time.Duration {
 
 // notify queues a few plain words of lull's own.
 func (a *account) notify(tx *store.Tx, conversation int64, text string) {
-	for _, part := range a.Platform.Render(markup.Escape(text)) {
-		tx.Enqueue(conversation, store.Part{Text: part.Text, Format: part.Format, Notice: true})
+	a.queueNotice(tx, conversation, store.Part{Text: text})
+}
+
+func (a *account) queueNotice(tx *store.Tx, conversation int64, notice store.Part) {
+	for _, part := range a.Platform.Render(markup.Escape(notice.Text)) {
+		tx.Enqueue(conversation, store.Part{Text: part.Text, Format: part.Format, Notice: true, Apology: notice.Apology})
 	}
 }
 

@@ -28,7 +28,10 @@ func (t *turn) askModels(ctx context.Context) (string, *failure.Error) {
 			return answer, nil
 		}
 		causes = append(causes, cause)
-		if ctx.Err() != nil || cause.Class == failure.Permanent && cause.Remedy != failure.OtherModel {
+		if cause.Class == failure.NotYet {
+			t.paused = cause
+		}
+		if ctx.Err() != nil || i == 0 && cause.Class == failure.Permanent && cause.Remedy != failure.OtherModel {
 			break
 		}
 	}

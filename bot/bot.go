@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lull/debounce"
@@ -75,9 +76,10 @@ type Bot struct {
 	serving, working context.Context
 	stop, abort      context.CancelFunc
 
-	mu          sync.Mutex
-	running     map[int64]*turn // by conversation
-	lingerUntil time.Time       // shutdown waits for a send that is retried by then
+	closing atomic.Bool // shutdown is so near its limit that a new send might be cut off
+
+	mu      sync.Mutex
+	running map[int64]*turn // by conversation
 }
 
 // New returns a Bot that does nothing until Run.
@@ -109,6 +111,7 @@ var ErrNoPlatform = errors.New("no platform is left running")
 func (b *Bot) Run(ctx context.Context) error {
 	defer b.abort()
 	defer context.AfterFunc(ctx, b.stop)()
+	defer crash.Guard() // before the caller closes the database
 	if !b.persist(b.serving, func(tx *store.Tx) {
 		for _, a := range b.accounts {
 			a.id = tx.OpenAccount(a.identity.Platform, a.identity.Bot)
@@ -145,7 +148,11 @@ func (b *Bot) Abort() { b.abort() }
 func (b *Bot) limitShutdown() {
 	<-b.serving.Done()
 	b.ticker.Wake()
-	if sleep(b.working, b.options.ShutdownTimeout) {
+	margin := min(b.options.ShutdownTimeout/6, 5*time.Second)
+	sleep(b.working, b.options.ShutdownTimeout-margin)
+	b.closing.Store(true)
+	b.ticker.Wake()
+	if sleep(b.working, margin) {
 		b.log.Warn("shutdown has reached its time limit; unfinished work is kept for the next start")
 		b.abort()
 	}

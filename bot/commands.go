@@ -143,7 +143,7 @@ func (q request) retry() string {
 		return reached.notice
 	}
 	switch {
-	case q.tx.ReplayAll(q.conversation, store.KindTurn)+q.tx.ReplayAll(q.conversation, store.KindSend) > 0:
+	case q.tx.ReplayAll(q.conversation, store.KindTurn) > 0:
 	case q.tx.RetryNow(q.conversation):
 		return "I'm on it."
 	case !q.tx.AskAgain(q.conversation, q.Author):

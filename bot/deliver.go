@@ -14,9 +14,6 @@ import (
 const (
 	unsureNotice  = "My last answer may not have reached you in full; if so, send /resend."
 	refusedNotice = "I couldn't deliver my last answer in full; send /resend to try again."
-
-	// maxLinger is the longest wait of a send's that shutdown sits out.
-	maxLinger = 10 * time.Second
 )
 
 // noticeSchedule is patient, since a notice may be all that tells of a lost
@@ -49,9 +46,9 @@ func (b *Bot) deliver(j job) {
 
 // claimSend waits for the pacing first, so that a part is marked only while it is really on its way.
 func (b *Bot) claimSend(j job) (send *store.Send) {
-	for b.maySend(j.account) {
+	for b.maySend(j.account) && !b.closing.Load() {
 		if wait := j.account.pace(j.Chat); wait > 0 {
-			sleep(b.working, wait)
+			sleep(b.working, min(wait, debounce.Interval))
 			continue
 		}
 		if b.update(func(tx *store.Tx) { send = tx.ClaimSend(j.Conversation) }) {
@@ -194,13 +191,6 @@ func (d *delivery) fail(cause *failure.Error, step failure.Step) (more bool) {
 	if step.Action == failure.Stop {
 		return false
 	}
-	if until := time.Now().Add(step.Wait); step.Wait <= maxLinger {
-		b.mu.Lock()
-		if until.After(b.lingerUntil) {
-			b.lingerUntil = until
-		}
-		b.mu.Unlock()
-	}
 	b.stats.retried(cause.Class)
 	b.warn("a send to "+a.identity.Platform+" failed and will be retried", "conversation", d.Conversation, "error", cause)
 	return false
@@ -219,7 +209,7 @@ func (d *delivery) bury(cause *failure.Error) bool {
 	b.warn("a part of an answer is now a dead letter", "conversation", d.Conversation, "error", cause)
 	return b.persist(b.working, func(tx *store.Tx) {
 		if tx.BurySend(d.Send, cause.Error(), cause.Class == failure.Unsure) {
-			d.account.notify(tx, d.Conversation, notice)
+			d.account.queueNotice(tx, d.Conversation, store.Part{Text: notice, Apology: true})
 		}
 	})
 }

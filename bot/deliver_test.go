@@ -62,7 +62,7 @@ func TestResendSendsTheDeadPartsInOrderOnce(t *testing.T) {
 		wait(time.Minute)
 		w.talk("ann", "/resend")
 		w.talk("ann", "/resend")
-		w.expect("ann", "~/resend", "~/resend", "one", "two", "~nothing")
+		w.expect("ann", "~/resend", "one", "two", "~nothing")
 		w.expectLetters(0)
 	})
 }
@@ -124,5 +124,16 @@ func TestAnswerFollowsAChatThatMoved(t *testing.T) {
 		wait(quiet + s)
 		w.expect("super", "re: ann: a")
 		equal(t, "the stale reference", w.postsIn("super")[0].ReplyTo, "")
+	})
+}
+
+func TestRetryLeavesAnUnsurePartAlone(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{1: {err: errHangUp, posted: true}}[try] }
+		w.start()
+		for _, text := range []string{"a", "b", "/retry"} {
+			w.talk("ann", text)
+		}
+		w.expect("ann", "re: a", "~/resend", "re: b", "re: b")
 	})
 }

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"lull/debounce"
@@ -14,6 +15,7 @@ const (
 	readAhead = 192
 
 	alertPause = 15 * time.Minute
+	maxLinger  = 10 * time.Second // the longest wait of a send's that shutdown sits out
 )
 
 // dispatcher is the body of the ticker loop: it finds due work and hands it to the crews.
@@ -27,7 +29,8 @@ func (d *dispatcher) tick() (next time.Duration) {
 		d.choresDone = time.Now()
 		d.doChores()
 	}
-	drained := d.drained() // before the scan, so that nothing is queued unseen
+	stopping := d.serving.Err() != nil
+	drained := stopping && d.isIdle() // before the scan, so that nothing is queued unseen
 	next = store.Never
 	var turns []job
 	sends := make([][]job, len(d.accounts))
@@ -36,15 +39,16 @@ func (d *dispatcher) tick() (next time.Duration) {
 			if a.fatal() != nil {
 				continue
 			}
-			if d.serving.Err() == nil && d.turns.hasRoom() {
+			if !stopping && d.turns.hasRoom() {
 				due, wait := tx.DueTurns(a.id, d.turns.limit+readAhead)
 				turns, next = append(turns, a.jobs(due)...), min(next, wait)
 			}
 			if wait := a.offlineFor(); wait > 0 {
 				next = min(next, wait)
-			} else if a.sends.hasRoom() {
-				due, wait := tx.DueSends(a.id, a.sends.limit+readAhead)
+			} else if a.sends.hasRoom() && !d.closing.Load() {
+				due, wait := tx.DueSends(a.id, a.sends.limit+readAhead, stopping)
 				sends[i], next = a.jobs(due), min(next, wait)
+				drained = drained && len(due) == 0 && wait > maxLinger
 			}
 		}
 	}) {
@@ -53,7 +57,6 @@ func (d *dispatcher) tick() (next time.Duration) {
 	d.turns.offer(turns)
 	for i, a := range d.accounts {
 		a.sends.offer(sends[i])
-		drained = drained && len(sends[i]) == 0
 	}
 	if drained {
 		d.abort()
@@ -61,19 +64,8 @@ func (d *dispatcher) tick() (next time.Duration) {
 	return next
 }
 
-// drained reports whether shutdown has begun and this process has nothing left in hand.
-func (b *Bot) drained() bool {
-	if b.serving.Err() == nil || !b.turns.isIdle() {
-		return false
-	}
-	for _, a := range b.accounts {
-		if !a.sends.isIdle() {
-			return false
-		}
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return !time.Now().Before(b.lingerUntil)
+func (b *Bot) isIdle() bool {
+	return b.turns.isIdle() && !slices.ContainsFunc(b.accounts, func(a *account) bool { return !a.sends.isIdle() })
 }
 
 // doChores looks first, because an idle lull must not write.

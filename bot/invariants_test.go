@@ -68,25 +68,27 @@ func (sim *simulation) checkAnswers(chat string) {
 			parts[[2]int{p.call, p.part}], all = true, append(all, p)
 		}
 	}
-	owed := map[string]int{}
+	owed := 0
 	for _, letter := range sim.letters() {
 		if letter.Chat != chat {
 			continue
 		}
 		if p, ok := parsePart(letter.Text()); ok {
 			parts[[2]int{p.call, p.part}], all = true, append(all, p)
-			owed["/resend"]++
+			if !slices.ContainsFunc(sim.postsIn(chat), func(notice post) bool {
+				return strings.Contains(notice.Text, "/resend") && !notice.at.Before(sim.model.history()[p.call-1].end)
+			}) {
+				t.Errorf("the chat was not told that %q is dead", letter.Text())
+			}
 			continue
 		}
 		for _, id := range messageIDs(letter.Text()) {
 			dead[id] = true
 		}
-		owed["/retry"]++
+		owed++
 	}
-	for command, n := range owed {
-		if told := strings.Count(strings.Join(texts, "\n"), command); told < n {
-			t.Errorf("%s has %d dead letters for %s, and was told of %d", chat, n, command, told)
-		}
+	if told := strings.Count(strings.Join(texts, "\n"), "/retry"); told < owed {
+		t.Errorf("%s has %d dead turns, and was told of %d", chat, owed, told)
 	}
 	for _, p := range all {
 		for _, id := range p.messages {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -184,5 +185,21 @@ func TestUnreadableEventBecomesOneDeadLetter(t *testing.T) {
 		letter := w.expectLetters(2)[0]
 		equal(t, "the letter", fmt.Sprint(letter.Kind, " ", letter.Text(), " ", letter.Error), `event {"odd": bad JSON`)
 		w.operate(func(tx *store.Tx) { equal(t, "replaying", tx.Replay(letter.ID), store.ErrNotReplayable) })
+	})
+}
+
+func TestShutdownLeavesOthersPartsAloneAndCutsNoSendOff(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.ShutdownTimeout = 6 * s
+		w.model.on(func(*call) reaction { return reaction{text: strings.Repeat("part\n\n", 40) + "end"} })
+		w.onSend = func(int, bot.Outgoing) verdict { return verdict{takes: 700 * ms} }
+		busy := w.start()
+		w.talk("ann", "a")
+		equal(t, "an idle process's shutdown", w.start().stop(), 0)
+		within(t, "the busy one's", busy.stop(), 5*s, 6*s-ms)
+		w.start()
+		wait(time.Minute)
+		w.expectLetters(0)
+		equal(t, "posts", len(w.texts("ann")), 41)
 	})
 }

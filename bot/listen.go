@@ -38,8 +38,8 @@ func (b *Bot) listen(a *account) {
 	if crashed {
 		b.log.Warn("the last listener did not exit cleanly", "platform", a.identity.Platform)
 	}
-	defer b.update(func(tx *store.Tx) { tx.SetListening(a.id, false) })
 	b.stayConnected(a, in)
+	b.update(func(tx *store.Tx) { tx.SetListening(a.id, false) }) // not deferred: a panic is no clean exit
 }
 
 // becomeListener stands by until the platform's lock is free. It returns nil if shutdown comes first.

@@ -26,6 +26,9 @@ func (t *turn) fail(ctx context.Context, cause *failure.Error) {
 		attempt.Failures = max(t.Failures-1, 0)
 	}
 	step := failure.Next(cause, attempt, schedule)
+	if step.Action == failure.DeadLetter && t.paused != nil { // the other models have used up its attempts
+		step = failure.Next(t.paused, attempt, schedule)
+	}
 	switch {
 	case step.Action == failure.Stop:
 		b.halt(t.account, cause)

@@ -186,3 +186,32 @@ func TestLogHoldsNoMessageText(t *testing.T) {
 		}
 	})
 }
+
+func TestSilentModelIsCalledLateOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.on(func(c *call) reaction { return reaction{takes: 2 * time.Minute, silent: c.burst() == "silent"} })
+		w.start()
+		w.say("ann", "silent")
+		w.say("bob", "streaming")
+		wait(35 * s)
+		w.expect("ann", "~late")
+		wait(2 * time.Minute)
+		w.expect("ann", "~late", "re: silent")
+		w.expect("bob", "re: streaming")
+	})
+}
+
+func TestBrokenFallbackCostsNoAnswer(t *testing.T) {
+	inWorld(t, func(w *world) {
+		refusing, down := &model{name: "refusing"}, &model{name: "down"}
+		refusing.failsFirst(99, errRefused)
+		down.failsFirst(99, errDown)
+		w.options.Fallbacks = []bot.Model{refusing, down}
+		w.model.failsFirst(1, &failure.Error{Class: failure.Retryable, RetryAfter: 5 * time.Minute})
+		w.start()
+		w.say("ann", "a")
+		wait(7 * time.Minute)
+		w.expect("ann", "~late", "re: a")
+		equal(t, "calls of the last fallback", len(down.history()), 4)
+	})
+}

@@ -26,6 +26,8 @@ type turn struct {
 	readFile  bool     // some file had words in it
 	notes     []string // what the chat is told beside the answer
 	tokens    int64
+	paused    *failure.Error // of a model that was not asked, because it wants a pause
+	began     time.Time
 	soFar     atomic.Pointer[string]
 }
 
@@ -35,7 +37,7 @@ func (b *Bot) runTurn(j job) {
 	}
 	ctx, cancel := context.WithCancelCause(b.working)
 	defer cancel(nil)
-	t := &turn{bot: b, account: j.account, cancel: cancel}
+	t := &turn{bot: b, account: j.account, cancel: cancel, began: time.Now()}
 	b.mu.Lock()
 	b.running[j.Conversation] = t
 	b.mu.Unlock()
@@ -90,6 +92,9 @@ func (t *turn) renew(context.Context) (time.Duration, bool) {
 	if t.bot.update(func(tx *store.Tx) {
 		tx.Renew(t.Turn)
 		wanted = t.wanted(tx)
+		if wanted && t.soFar.Load() == nil && time.Since(t.began) > lateAfter && tx.MarkLate(t.Turn) {
+			t.account.notify(tx, t.Conversation, lateNotice)
+		}
 	}) && !wanted {
 		t.cancel(errOutdated)
 	}

@@ -285,3 +285,17 @@ func TestClockJumps(t *testing.T) {
 		})
 	}
 }
+
+func TestFailedHeadStartDoesNotReopenTheWindow(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.rules.HeadStart = true
+		w.model.failsFirst(4, errDown)
+		w.start()
+		began := time.Now()
+		for range 12 {
+			w.say("ann", "x")
+			wait(700 * ms)
+		}
+		equal(t, "the first try after the head start", w.model.history()[1].start.Sub(began), maxWait)
+	})
+}

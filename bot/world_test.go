@@ -219,6 +219,7 @@ type reaction struct {
 	takes  time.Duration
 	text   string
 	tokens int64
+	silent bool // it streams nothing
 	err    error
 }
 
@@ -281,7 +282,7 @@ func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answ
 	if r.text == "" {
 		r.text = "re: " + strings.ReplaceAll(c.burst(), "\n", "+")
 	}
-	if r.err == nil && prompt.Progress != nil {
+	if r.err == nil && !r.silent && prompt.Progress != nil {
 		prompt.Progress(r.text[:len(r.text)/2])
 	}
 	finished := pause(ctx, r.takes)

@@ -22,7 +22,7 @@ func TestHotQueriesUseTheirIndexes(t *testing.T) {
 		tx.Overhear(f.conversation, f.message("c"), 1)
 		tx.Overheard(f.conversation)
 		tx.DueTurns(f.account, 1)
-		tx.DueSends(f.account, 1)
+		tx.DueSends(f.account, 1, false)
 		tx.AlertDue(f.account, 0)
 		tx.UsageToday(f.account, "ann")
 		tx.TokensThisMonth()

@@ -13,6 +13,7 @@ type Part struct {
 	ReplyTo string
 	Follows string // the platform's ID of the last message that it answers
 	Notice  bool   // lull's own words, rather than an answer
+	Apology bool   // a notice that tells of dead parts, and is withdrawn with the last of them
 }
 
 // Send is a lease on a part.
@@ -35,20 +36,21 @@ func newKey(now time.Time) string {
 
 // Enqueue puts a part at the end of a conversation's outbox.
 func (tx *Tx) Enqueue(conversation int64, p Part) {
-	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set, at)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?8)`,
-		conversation, newKey(tx.Now()), p.Notice, p.Text, p.Format, p.ReplyTo, p.Follows, tx.now)
+	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set, at, holder, is_apology)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?8, ?9, ?10)`,
+		conversation, newKey(tx.Now()), p.Notice, p.Text, p.Format, p.ReplyTo, p.Follows, tx.now, tx.store.holder, p.Apology)
 }
 
 // DueSends returns up to limit conversations whose first part can be claimed,
-// and how long it is until the next of the others.
-func (tx *Tx) DueSends(account int64, limit int) (due []Work, next time.Duration) {
+// and how long it is until the next of the others. With own, it keeps to parts
+// that this Store queued or tried last.
+func (tx *Tx) DueSends(account int64, limit int, own bool) (due []Work, next time.Duration) {
 	var w Work
 	var at int64
 	for range tx.query(`SELECT o.conversation, chat, topic, is_group, due FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-		WHERE o.account = ? AND o.state IN ('waiting', 'sending')
+		WHERE o.account = ? AND o.state IN ('waiting', 'sending') AND (NOT ? OR o.holder = ?)
 			AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND state IN ('waiting', 'sending') AND id < o.id)
-		ORDER BY due`, account).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &at) {
+		ORDER BY due`, account, own, tx.store.holder).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &at) {
 		if at > tx.now {
 			return due, tx.until(at)
 		}
@@ -97,6 +99,8 @@ func (tx *Tx) Sent(s *Send, platformID string) {
 	var letter int64
 	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
 		tx.deleteLetter(letter)
+		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND state IN ('waiting', 'sending') AND state = 'waiting' AND is_apology
+			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
 	}
 	tx.exec(`UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', attempts = '[]', holder = '', letter = 0, due_set = ?
 		WHERE key = ?`, platformID, tx.now, s.Key)
@@ -105,14 +109,15 @@ func (tx *Tx) Sent(s *Send, platformID string) {
 // RetrySend puts a part back to wait. Later parts wait behind it.
 func (tx *Tx) RetrySend(s *Send, setback Setback) {
 	if attempts, ok := tx.sendAttempts(s); ok {
-		tx.exec(`UPDATE outbox SET state = 'waiting', holder = '', due = ?3, due_set = ?4, failures = failures + ?5,
+		tx.exec(`UPDATE outbox SET state = 'waiting', due = ?3, due_set = ?4, failures = failures + ?5,
 				unsure = unsure OR ?6, attempts = ?7`+held,
 			s.Key, s.fence, tx.after(setback.Wait), tx.now, setback.Counts, setback.Unsure, tx.addAttempt(attempts, setback.Error))
 	}
 }
 
-// BurySend makes a dead letter of a part, and reports false if the lease is lost.
-func (tx *Tx) BurySend(s *Send, cause string, unsure bool) bool {
+// BurySend makes a dead letter of a part, unless the lease is lost. It
+// reports whether the chat is owed an apology that is not already waiting.
+func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
 	attempts, ok := tx.sendAttempts(s)
 	if !ok {
 		return false
@@ -123,7 +128,7 @@ func (tx *Tx) BurySend(s *Send, cause string, unsure bool) bool {
 		one(&conversation, &payload)
 	letter := tx.addLetter(conversation, KindSend, payload, tx.addAttempt(attempts, cause))
 	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
-	return true
+	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND state IN ('waiting', 'sending') AND is_apology`, conversation).exists()
 }
 
 // DropSend gives a part up without a trace.

@@ -265,15 +265,15 @@ func TestFullDatabaseStoresNothingAndRecovers(t *testing.T) {
 	f.do(func(tx *Tx) { equal(t, "arrived", tx.Arrive(f.conversation, large), true) })
 }
 
-func TestPanicLeavesTheConnectionUsable(t *testing.T) {
+func TestPanicFreesItsNeighboursAndTheConnection(t *testing.T) {
 	f := newFixture(t)
+	neighbour := &update{apply: func(tx *Tx) { tx.Arrive(f.conversation, f.message("a")) }, done: make(chan error, 1)}
+	f.queue = append(f.queue, neighbour)
 	func() {
 		defer func() { equal(t, "recovered", recover() != nil, true) }()
-		f.do(func(tx *Tx) {
-			tx.Arrive(f.conversation, f.message("a"))
-			panic("bug")
-		})
+		f.do(func(*Tx) { panic("bug") })
 	}()
+	equal(t, "the neighbour's result", <-neighbour.done, errAbandoned)
 	equal(t, "messages", f.count(`messages`), 0)
 }
 

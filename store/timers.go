@@ -11,7 +11,7 @@ type timer struct {
 	conversation                             int64
 	due, opened, latest, typingUntil         int64
 	retryAt, notBefore                       int64
-	restarts, failures                       int
+	restarts, failures, crashes              int
 	typist, attempts                         string
 	final, started, toldLate, leased, exists bool
 }
@@ -19,10 +19,10 @@ type timer struct {
 func (tx *Tx) timer(conversation int64) timer {
 	t := timer{conversation: conversation, attempts: noAttempts}
 	var set int64
-	t.exists = tx.query(`SELECT due_set, due, opened, latest, typing_until, retry_at, not_before, restarts, failures, typist, attempts,
+	t.exists = tx.query(`SELECT due_set, due, opened, latest, typing_until, retry_at, not_before, restarts, failures, crashes, typist, attempts,
 			final, started, told_late, holder != ''
 		FROM timers JOIN conversations ON id = conversation WHERE conversation = ?`, conversation).
-		one(&set, &t.due, &t.opened, &t.latest, &t.typingUntil, &t.retryAt, &t.notBefore, &t.restarts, &t.failures, &t.typist, &t.attempts,
+		one(&set, &t.due, &t.opened, &t.latest, &t.typingUntil, &t.retryAt, &t.notBefore, &t.restarts, &t.failures, &t.crashes, &t.typist, &t.attempts,
 			&t.final, &t.started, &t.toldLate, &t.leased)
 	if set > tx.now+clockSlack { // the clock went back, and saving these times again would hide that
 		t.due, t.opened, t.latest, t.retryAt = tx.now, tx.now, tx.now, min(t.retryAt, tx.now)
@@ -33,10 +33,10 @@ func (tx *Tx) timer(conversation int64) timer {
 
 func (tx *Tx) saveTimer(t timer) {
 	tx.exec(`REPLACE INTO timers (conversation, account, due, due_set, final, opened, latest, typist, typing_until,
-			started, restarts, failures, attempts, retry_at, not_before, told_late)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			started, restarts, failures, crashes, attempts, retry_at, not_before, told_late)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		t.conversation, max(t.due, t.notBefore), tx.now, t.final, t.opened, t.latest, t.typist, t.typingUntil,
-		t.started, t.restarts, t.failures, t.attempts, t.retryAt, t.notBefore, t.toldLate)
+		t.started, t.restarts, t.failures, t.crashes, t.attempts, t.retryAt, t.notBefore, t.toldLate)
 }
 
 func (tx *Tx) clearTimer(conversation int64) {
@@ -51,9 +51,13 @@ func (tx *Tx) applyRule(t *timer) {
 }
 
 // windowOpen reports whether a message now would join the timer's window. A
-// turn with a head start does not close it.
+// head start does not close it, however that ends.
 func (tx *Tx) windowOpen(t timer) bool {
-	return t.exists && (!t.started || t.leased && tx.now < t.due)
+	if !t.exists || !t.started {
+		return t.exists
+	}
+	tx.applyRule(&t) // its due time may be a backoff's
+	return tx.now < t.due
 }
 
 // stir records that what is to be answered has changed.

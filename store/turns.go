@@ -2,7 +2,6 @@ package store
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -45,9 +44,10 @@ func (tx *Tx) Claim(conversation int64) *Turn {
 	}
 	if t.leased { // counted now, because this turn may not live to count anything either
 		t.failures++
+		t.crashes++
 		t.attempts, t.started = tx.addAttempt(t.attempts, orphaned), true
 		tx.saveTimer(t)
-		turn.Crashes = strings.Count(t.attempts, orphaned)
+		turn.Crashes = t.crashes
 	} else {
 		tx.exec(`UPDATE timers SET started = 1 WHERE conversation = ?`, conversation)
 	}
@@ -138,7 +138,7 @@ func (tx *Tx) finish(turn *Turn, moved bool) {
 		tx.clearTimer(turn.Conversation)
 		return
 	}
-	tx.exec(`UPDATE timers SET restarts = 0, failures = 0, attempts = ?, retry_at = 0, not_before = 0, told_late = 0
+	tx.exec(`UPDATE timers SET restarts = 0, failures = 0, crashes = 0, attempts = ?, retry_at = 0, not_before = 0, told_late = 0
 		WHERE conversation = ?`, noAttempts, turn.Conversation)
 }
 
@@ -183,6 +183,11 @@ func (tx *Tx) Retry(turn *Turn, s Setback, late time.Duration) (nowLate bool) {
 	return nowLate
 }
 
+// MarkLate reports whether a running turn's chat has yet to be told that the answer is late.
+func (tx *Tx) MarkLate(turn *Turn) bool {
+	return tx.exec(`UPDATE timers SET told_late = 1 WHERE conversation = ? AND NOT told_late`, turn.Conversation) > 0
+}
+
 // Bury ends a turn that failed for good: its messages become a dead letter.
 // An empty cause means the attempt already recorded. It reports false if the
 // lease is lost or the messages are gone.
@@ -202,5 +207,5 @@ func (tx *Tx) Bury(turn *Turn, cause string) bool {
 // ExpireLeases ends all of this Store's leases as a crash would, only sooner.
 func (tx *Tx) ExpireLeases() {
 	tx.exec(`UPDATE conversations SET lease_expires = 0 WHERE id IN (SELECT conversation FROM timers) AND holder = ?`, tx.store.holder)
-	tx.exec(`UPDATE outbox SET due = 0 WHERE state IN ('waiting', 'sending') AND holder = ?`, tx.store.holder)
+	tx.exec(`UPDATE outbox SET due = 0 WHERE state IN ('waiting', 'sending') AND state = 'sending' AND holder = ?`, tx.store.holder)
 }

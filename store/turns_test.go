@@ -195,7 +195,9 @@ func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
 		equal(t, "the slow holder's renewal", tx.RenewSend(slow), false)
 		equal(t, "buried", tx.BurySend(rival, "unsure", true), true)
 		equal(t, "the next part", tx.ClaimSend(f.conversation).Text, "two")
+		tx.Enqueue(f.conversation, Part{Text: "sorry", Notice: true, Apology: true})
 		tx.Sent(slow, "42")
+		equal(t, "unsent parts", tx.Status().UnsentParts, 1)
 		equal(t, "dead letters", len(tx.DeadLetters(-1)), 0)
 	})
 }

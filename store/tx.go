@@ -18,8 +18,9 @@ type Tx struct {
 }
 
 type update struct {
-	apply func(*Tx)
-	done  chan error
+	apply    func(*Tx)
+	done     chan error
+	finished bool
 }
 
 // Update runs apply in a transaction and returns once that is on disk.
@@ -43,9 +44,21 @@ func (s *Store) Update(apply func(*Tx)) error {
 		batch := s.queue
 		s.queue = nil
 		s.mu.Unlock()
+		defer abandon(batch)
 		s.commit(batch)
 	}
 	return <-mine.done
+}
+
+var errAbandoned = errors.New("a panic cut the transaction short")
+
+// abandon frees the updates that a panic left without a result, since its clean-up may wait for them.
+func abandon(batch []*update) {
+	for _, u := range batch {
+		if !u.finished {
+			u.done <- errAbandoned
+		}
+	}
 }
 
 func (s *Store) commit(batch []*update) {
@@ -61,6 +74,7 @@ func (s *Store) commit(batch []*update) {
 		if applyFailed && len(batch) > 1 {
 			s.commit([]*update{u})
 		} else {
+			u.finished = true
 			u.done <- err
 		}
 	}

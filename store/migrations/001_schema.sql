@@ -68,6 +68,7 @@ CREATE TABLE timers (
     started      INTEGER NOT NULL, -- a turn has claimed this window
     restarts     INTEGER NOT NULL, -- replies discarded in a row
     failures     INTEGER NOT NULL, -- attempts that count against the retry schedule
+    crashes      INTEGER NOT NULL, -- those of them that were leases left to expire
     attempts     TEXT NOT NULL,    -- JSON; all of them
     retry_at     INTEGER NOT NULL, -- the end of the backoff; a try before it is free
     not_before   INTEGER NOT NULL, -- Retry-After
@@ -82,13 +83,14 @@ CREATE TABLE outbox (
     account      INTEGER NOT NULL,
     state        TEXT NOT NULL,              -- waiting, sending, sent or dead
     is_notice    INTEGER NOT NULL,
+    is_apology   INTEGER NOT NULL,           -- the notice tells of dead parts
     text         TEXT NOT NULL,              -- emptied once sent
     format       TEXT NOT NULL,
     reply_to     TEXT NOT NULL,
     follows      TEXT NOT NULL,              -- the platform's ID of the last message that it answers
     due          INTEGER NOT NULL,           -- sending: when the lease expires
     due_set      INTEGER NOT NULL,
-    holder       TEXT NOT NULL DEFAULT '',
+    holder       TEXT NOT NULL,              -- waiting: who queued it or tried it last
     fence        INTEGER NOT NULL DEFAULT 0,
     unsure       INTEGER NOT NULL DEFAULT 0, -- an earlier try may have arrived
     failures     INTEGER NOT NULL DEFAULT 0,
