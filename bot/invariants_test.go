@@ -135,7 +135,7 @@ func (sim *simulation) checkOrder(chat string) {
 	}
 }
 
-// checkFreshness: only a final turn commits after a newer message, and none after /stop.
+// checkFreshness: only a final turn commits after a newer message, and none after /stop or a takeover.
 func (sim *simulation) checkFreshness(chat string) {
 	var conversation int64
 	sim.operate(func(tx *store.Tx) {
@@ -150,6 +150,12 @@ func (sim *simulation) checkFreshness(chat string) {
 			if c.process == commit.process && c.chat() == chat && !c.end.After(commit.at) {
 				answer = c
 			}
+		}
+		// A call follows its claim at once, except where a model that is down makes it wait.
+		if !sim.modelFails && slices.ContainsFunc(sim.model.history(), func(c *call) bool {
+			return c.chat() == chat && c.start.After(answer.start) && c.start.Before(commit.at)
+		}) {
+			sim.t.Errorf("call %d was committed though its lease had been taken over", answer.n)
 		}
 		for _, e := range sim.stored {
 			meanwhile := e.Chat.ID == chat && e.at.After(answer.start) && e.at.Before(commit.at)

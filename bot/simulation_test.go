@@ -65,9 +65,10 @@ func TestCrashAtEveryPoint(t *testing.T) {
 // simulation drives a world, and keeps what the checks need to know.
 type simulation struct {
 	*world
-	workers int
-	calm    atomic.Bool // no more faults
-	said    []bot.Message
+	workers    int
+	modelFails bool
+	calm       atomic.Bool // no more faults
+	said       []bot.Message
 
 	mu        sync.Mutex
 	random    *rand.Rand
@@ -141,7 +142,8 @@ func (sim *simulation) supervise() []*process {
 
 func (sim *simulation) playRandomly() {
 	maybe := func() bool { return sim.below(2) == 0 }
-	modelFails, sendsFail, crashes, stalls, jumps := maybe(), maybe(), maybe(), maybe(), maybe()
+	sendsFail, crashes, stalls, jumps := maybe(), maybe(), maybe(), maybe()
+	sim.modelFails = maybe()
 	sim.workers, sim.canFind, sim.rules.HeadStart = 1+sim.below(3), maybe(), maybe()
 	sim.options.Concurrency, sim.rules.MaxRestarts = 1+sim.below(3), sim.below(4)
 	sim.options.ShutdownTimeout = sim.upTo(3 * s)
@@ -149,7 +151,7 @@ func (sim *simulation) playRandomly() {
 
 	sim.model.on(func(c *call) reaction {
 		r := reaction{takes: sim.upTo(slowest), text: answerIn(1+sim.below(3), c)}
-		if sim.strikes(modelFails, 3) {
+		if sim.strikes(sim.modelFails, 3) {
 			r.err = []error{errDown, errDown, errDown, errHangUp, errRefused,
 				&failure.Error{Class: failure.Retryable, RetryAfter: 4 * s, Summary: "HTTP 429"}}[sim.below(6)]
 		}
@@ -171,7 +173,11 @@ func (sim *simulation) playRandomly() {
 	for range 25 {
 		live := sim.supervise()
 		sim.act([]string{"ann", "bob"}[sim.below(2)])
-		switch p := live[sim.below(len(live))]; {
+		p := live[sim.below(len(live))]
+		if len(sim.model.history()) > 0 && maybe() {
+			p = sim.model.last().process // likely to hold a lease
+		}
+		switch {
 		case sim.strikes(stalls, 5):
 			stall := leaseTTL + sim.upTo(3*leaseTTL)
 			p.stall(stall)

@@ -76,21 +76,30 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	}()
 	err = b.Run(ctx)
 	finish()
-	if awaited := <-outcome; err == nil {
+	if awaited := <-outcome; err != nil {
+		return errors.New(b.Stats().Platforms[0].Error) // a broken input or output is no fault of the configuration
+	} else if awaited != nil {
 		return awaited
 	}
-	return errors.New(b.Stats().Platforms[0].Error) // a broken input or output is no fault of the configuration
+	busy, err := hasWork(db, platform)
+	if busy {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Your last lines are still waiting. The next chat answers them.")
+	}
+	return err
+}
+
+func hasWork(db *store.Store, platform *console.Platform) (busy bool, err error) {
+	err = db.Update(func(tx *store.Tx) {
+		busy = tx.Busy(tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot))
+	})
+	return busy, err
 }
 
 // awaitLastAnswer returns once the input has ended and nothing is left to answer or to print.
 func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform *console.Platform) error {
-	var account int64
-	if err := db.Update(func(tx *store.Tx) { account = tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot) }); err != nil {
-		return err
-	}
 	poll := time.NewTicker(50 * time.Millisecond)
 	defer poll.Stop()
-	for busy := true; busy; {
+	for {
 		select {
 		case <-poll.C:
 		case <-ctx.Done():
@@ -101,13 +110,12 @@ func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform 
 		}
 		select {
 		case <-platform.Ended():
-			if err := db.View(func(tx *store.Tx) { busy = tx.Busy(account) }); err != nil {
+			if busy, err := hasWork(db, platform); err != nil || !busy {
 				return err
 			}
 		default:
 		}
 	}
-	return nil
 }
 
 // findModelServer fails only if no server at all can answer. Finer faults show in the chat.
