@@ -74,7 +74,7 @@ func TestRefusedNoticeIsDropped(t *testing.T) {
 		w.say("ann", "a")
 		wait(time.Minute)
 		w.expectLetters(1)
-		equal(t, "tries", w.tries, 2)
+		w.locked(func() { equal(t, "tries", w.tries, 2) })
 		equal(t, "log lines", len(w.logged("dropped")), 1)
 	})
 }

@@ -22,7 +22,7 @@ func TestBurstGetsOneAnswerAsTheWindowEnds(t *testing.T) {
 		w.expect("ann", "re: a+b+c")
 		w.expectCalls(1)
 		equal(t, "the wait", w.postsIn("ann")[0].at.Sub(last), quiet+300*ms)
-		equal(t, "the number of typing calls", w.typings, 1)
+		w.locked(func() { equal(t, "the number of typing calls", w.typings, 1) })
 	})
 }
 
@@ -257,11 +257,11 @@ func TestDraftWaitsForTheWindowAndIsTakenBack(t *testing.T) {
 		w.start()
 		w.say("ann", "a")
 		wait(quiet - ms)
-		equal(t, "the drafts", fmt.Sprintf("%q", w.drafts), `[]`)
+		w.locked(func() { equal(t, "the drafts", fmt.Sprintf("%q", w.drafts), `[]`) })
 		wait(2 * s)
 		w.say("ann", "b")
 		wait(100 * ms)
-		equal(t, "the drafts", fmt.Sprintf("%q", w.drafts), `["half" ""]`)
+		w.locked(func() { equal(t, "the drafts", fmt.Sprintf("%q", w.drafts), `["half" ""]`) })
 	})
 }
 
