@@ -5,8 +5,11 @@ RUN go mod download
 COPY . .
 RUN make build && mkdir -p /state/lull
 
-FROM scratch
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+FROM debian:trixie-slim
+# poppler reads PDFs, and needs its data for Chinese, Japanese and Korean ones.
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends ca-certificates poppler-data poppler-utils \
+ && rm -rf /var/lib/apt/lists/*
 COPY --from=build --chown=65532:65532 /state/ /var/lib/
 COPY --from=build /src/lull /usr/bin/lull
 USER 65532:65532

@@ -12,7 +12,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lull/internal/cli.re
 BINARIES = $(addprefix lull-,linux-amd64 linux-arm64 linux-armv6 darwin-amd64 darwin-arm64 windows-amd64.exe)
 PACKAGES = lull_amd64.deb lull_arm64.deb lull_armhf.deb
 
-.PHONY: help build test lint dist FORCE
+.PHONY: help build test guards lint dist FORCE
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-6s %s\n", $$1, $$2 }' Makefile
@@ -22,6 +22,9 @@ build: ## Build ./lull for this machine
 
 test: ## Run the tests
 	go test ./...
+
+guards: ## Remove each guard in turn, and expect the simulation to fail
+	go run ./internal/testkit/guards
 
 lint: ## Run go vet and golangci-lint
 	go vet ./...

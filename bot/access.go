@@ -1,17 +1,27 @@
 package bot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
+	"lull/internal/command"
+	"lull/internal/notice"
 	"lull/store"
 )
 
-const everyone = "everyone"
+const (
+	everyone = "everyone"
 
-func (a *account) owners(tx *store.Tx) []string {
-	owners := slices.Clone(a.Owners)
+	// maxRefusals bounds the refusals that wait to be sent, so that a crowd of strangers cannot fill the outbox.
+	maxRefusals  = 30
+	refusalPause = 24 * time.Hour
+	nameChars    = 100
+)
+
+func (a *account) ownerIDs(tx *store.Tx, s *setup) []string {
+	owners := slices.Clone(a.rules(s).Owners)
 	for _, member := range tx.Members(a.id) {
 		if member.Owner {
 			owners = append(owners, member.Person)
@@ -21,23 +31,64 @@ func (a *account) owners(tx *store.Tx) []string {
 	return slices.Compact(owners)
 }
 
-func (a *account) isOwner(tx *store.Tx, person string) bool {
-	member, _ := tx.Member(a.id, person)
-	return member.Owner || slices.Contains(a.Owners, person)
+// noteOwners keeps the owners at hand for knownOwners.
+func (a *account) noteOwners(tx *store.Tx, s *setup) {
+	var owners []store.Person
+	for _, id := range a.ownerIDs(tx, s) {
+		owners = append(owners, tx.Person(a.id, id))
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.owners = owners
 }
 
-func (a *account) allows(tx *store.Tx, m Message) bool {
-	listed := func(id string) bool { return id != "" && slices.Contains(a.Allow, id) }
-	if listed(everyone) || listed(m.Author) || listed(m.Chat.ID) || slices.ContainsFunc(m.Scopes, listed) || slices.Contains(a.Owners, m.Author) {
+// knownOwners needs no database. It is as old as the last change of access.
+func (a *account) knownOwners() []store.Person {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.owners
+}
+
+func (a *account) isOwner(tx *store.Tx, s *setup, person string) bool {
+	if slices.Contains(a.rules(s).Owners, person) {
 		return true
 	}
-	_, isMember := tx.Member(a.id, m.Author)
-	return isMember || m.Chat.Group && listed(tx.FormerChat(a.id, m.Chat.ID))
+	member, _ := tx.Member(a.id, person)
+	return member.Owner
+}
+
+func (a *account) allows(tx *store.Tx, s *setup, m Message) bool {
+	rules := a.rules(s)
+	ids := append([]string{m.Author, m.Chat.ID, m.Parent}, m.Scopes...)
+	listed := func(id string) bool { return id != "" && slices.Contains(rules.Allow, id) }
+	admitted := func(id string) bool {
+		_, isMember := tx.Member(a.id, id)
+		return isMember
+	}
+	if listed(everyone) || slices.ContainsFunc(ids, listed) || slices.Contains(rules.Owners, m.Author) || slices.ContainsFunc(ids, admitted) {
+		return true
+	}
+	if !m.Chat.Group {
+		return false
+	}
+	former := tx.FormerChat(a.id, m.Chat.ID)
+	return listed(former) || admitted(former)
+}
+
+// stillAllows is allows for a message that was stored.
+func (a *account) stillAllows(tx *store.Tx, conversation int64, m store.Message) bool {
+	place := tx.Place(conversation)
+	return a.allows(tx, a.bot.setup(), Message{Chat: Chat(place.Chat), Parent: place.Parent, Author: m.Author, Scopes: strings.Fields(m.Scopes)})
+}
+
+// forfeitedQuestions are those whose asker has lost access since, by a command or by the configuration.
+func (a *account) forfeitedQuestions(tx *store.Tx) []store.OpenQuestion {
+	return slices.DeleteFunc(tx.OpenQuestions(a.id), func(q store.OpenQuestion) bool { return a.stillAllows(tx, q.Conversation, q.Last) })
 }
 
 // pairingCode returns the code for the first owner while nobody is allowed, and otherwise "".
-func (a *account) pairingCode(tx *store.Tx) string {
-	if len(a.Allow) > 0 || len(a.owners(tx)) > 0 {
+func (a *account) pairingCode(tx *store.Tx, s *setup) string {
+	if len(a.rules(s).Allow) > 0 || len(a.ownerIDs(tx, s)) > 0 {
 		tx.EndPairing(a.id)
 		return ""
 	}
@@ -45,32 +96,33 @@ func (a *account) pairingCode(tx *store.Tx) string {
 }
 
 // meetStranger lets in whoever has a code, and turns others away once a day.
-func (a *account) meetStranger(tx *store.Tx, m Message) {
-	key, refusal := "stranger ", "This bot is private. To be let in, give its owner your ID: "
-	if command, code := parseCommand(m.Text); command != nil && command.Name == "start" && code != "" {
-		if welcome := a.redeem(tx, m, code); welcome != "" {
-			conversation := tx.OpenConversation(a.id, store.Chat(m.Chat))
+func (in *intake) meetStranger(m Message) {
+	tx, a := in.tx, in.account
+	key, refusal := "stranger ", notice.Private
+	if named, code := command.Parse(m.Text); named != nil && named.Name == "start" && code != "" {
+		if welcome := command.Redeem(tx, a.id, m.stored(), code); welcome != nil {
+			conversation := in.meet(m)
 			tx.Remember(conversation, m.stored())
-			a.notify(tx, conversation, welcome+greeting)
+			a.audience(tx, conversation, m.Author).tell(tx, welcome)
+			in.obeyed = true
 			return
 		}
-		key, refusal = "code ", "That code is wrong, used or expired. Ask the bot's owner for another, or give them your ID: "
+		key, refusal = "code ", notice.WrongCode
 	}
-	if !m.Chat.Group && tx.Once(a.id, key+m.Author, tx.Now().Add(24*time.Hour)) {
-		a.notify(tx, tx.OpenConversation(a.id, store.Chat(m.Chat)), refusal+m.Author)
+	if m.Chat.Group {
+		tx.Knock(a.id, store.Knock{ID: cmp.Or(m.Parent, m.Chat.ID), Name: notice.Brief(m.Title, nameChars), Group: true})
+		return
 	}
-}
-
-// redeem returns a welcome, or "" if the code is not valid.
-func (a *account) redeem(tx *store.Tx, m Message, code string) string {
-	member, ok := tx.Redeem(a.id, strings.ToUpper(code), m.Author, m.AuthorName)
-	switch {
-	case !ok:
-		return ""
-	case member.Owner:
-		return "You're now my owner, and /invite lets others in. "
+	tx.Knock(a.id, store.Knock{ID: m.Author, Name: notice.Brief(m.AuthorName, nameChars)})
+	if tx.Refusals(a.id) >= maxRefusals {
+		return
 	}
-	return "You're in. "
+	if tx.Once(a.id, key+m.Author, tx.Now().Add(refusalPause)) {
+		to := audience{conversation: in.open(m.Chat), language: in.setup.languageOf(store.Person{Hint: m.Language})}
+		part := to.part(refusal.With(m.Author))
+		part.Role = store.Refusal
+		to.queue(tx, part)
+	}
 }
 
 // startLink words a code as a link, where the platform has such links.

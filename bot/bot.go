@@ -11,72 +11,37 @@ import (
 	"time"
 
 	"lull/debounce"
+	"lull/internal/answer"
 	"lull/internal/crash"
+	"lull/internal/memory"
+	"lull/internal/pause"
 	"lull/store"
 )
-
-// Options configure a Bot. The rules for windows and leases belong to the Store.
-type Options struct {
-	Store       *store.Store
-	Attachments []Attachment
-
-	Model       Model
-	Fallbacks   []Model     // tried in turn when a model fails
-	Choices     []Model     // offered by /model, beside the others
-	Transcriber Transcriber // nil if voice notes cannot be read
-
-	SystemPrompt string
-	PromptTokens int // the size that history is trimmed to fit; 0 means 3,072
-	GroupContext int // how many recent group messages the model may overhear
-	Concurrency  int // turns at a time; 0 means 1
-	Limits       Limits
-
-	RetrySchedule   []time.Duration
-	ShutdownTimeout time.Duration
-	Retention       time.Duration // how long history is kept; 0 means for ever
-
-	Log       *slog.Logger // nil means slog.Default
-	Heartbeat func()       // unless nil, called about once a second while the ticker loop is alive
-}
-
-// Attachment is a Platform and the rules that hold on it.
-type Attachment struct {
-	Platform Platform
-	Allow    []string // IDs of users, chats or a Message's Scopes, or "everyone"
-	Owners   []string // user IDs
-
-	// ResendUnsure sends an answer again when it may not have arrived and the
-	// platform is no Finder. Otherwise that makes a dead letter.
-	ResendUnsure bool
-}
-
-// Limits bound what people can spend. Zero means no limit.
-type Limits struct {
-	RepliesPerDay  int   // for each person who is no owner
-	TokensPerMonth int64 // for everyone together
-	WaitingChars   int   // unanswered text in one conversation
-	FileBytes      int64 // one file
-}
 
 // Bot answers each burst once. Any number of them, in one process or several,
 // may run on one database.
 type Bot struct {
-	options  Options
-	db       *store.Store
-	log      *slog.Logger
-	accounts []*account
-	models   []*endpoint // the model, the fallbacks, the choices
-	ticker   *debounce.Ticker
-	turns    *crew
-	toFold   chan job // conversations whose history has outgrown the prompt
-	stats    *tally
-	warnings throttle
+	current   atomic.Pointer[setup]
+	db        *store.Store
+	log       *slog.Logger
+	accounts  []*account
+	ticker    *debounce.Ticker
+	turns     *scheduler
+	summaries *summariser
+	resources *answer.Resources
+	stats     *tally
+	warnings  throttle
 
 	// serving ends when shutdown begins, and working when it runs out of patience.
 	serving, working context.Context
 	stop, abort      context.CancelFunc
+	background       sync.WaitGroup
 
-	closing atomic.Bool // shutdown is so near its limit that a new send might be cut off
+	closing       atomic.Bool            // shutdown is so near its limit that a new send might be cut off
+	unscrubbed    atomic.Bool            // the write-ahead log may hold erased words
+	accessChanged atomic.Bool            // since the chores last looked
+	writeFault    atomic.Pointer[string] // why the last update failed, if it did
+	damage        atomic.Pointer[error]  // why the database can no longer be used
 
 	mu      sync.Mutex
 	running map[int64]*turn // by conversation
@@ -84,19 +49,20 @@ type Bot struct {
 
 // New returns a Bot that does nothing until Run.
 func New(options Options) *Bot {
-	options.PromptTokens = cmp.Or(options.PromptTokens, 3072)
 	b := &Bot{
-		options: options, db: options.Store, log: cmp.Or(options.Log, slog.Default()),
-		ticker: debounce.NewTicker(), stats: newTally(), toFold: make(chan job, 32), running: map[int64]*turn{},
+		db: options.Store, log: cmp.Or(options.Log, slog.Default()),
+		ticker: debounce.NewTicker(), stats: newTally(), running: map[int64]*turn{},
+		resources: answer.NewResources(options.Tools.Reader(), options.Store.Dir()),
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)
-	b.turns = newCrew(max(options.Concurrency, 1), b.runTurn, b.ticker.Wake)
-	for _, model := range slices.Concat([]Model{options.Model}, options.Fallbacks, options.Choices) {
-		b.models = append(b.models, newEndpoint(model))
-	}
+	b.summaries = newSummariser(b)
+	b.turns = newScheduler(b, options.Concurrency)
+	b.current.Store(b.newSetup(options))
+	b.unscrubbed.Store(true) // the last run may have ended between an erasure and its scrub
+	b.accessChanged.Store(true)
 	for _, attachment := range options.Attachments {
-		b.accounts = append(b.accounts, b.newAccount(attachment))
+		b.accounts = append(b.accounts, b.newAccount(attachment.Platform))
 	}
 	return b
 }
@@ -107,80 +73,74 @@ var ErrNoPlatform = errors.New("no platform is left running")
 
 // Run serves until ctx ends. It then stops listening and claiming, and
 // finishes and delivers the running turns. What is unfinished after
-// ShutdownTimeout is handed back for the next start. Run is called once.
+// ShutdownTimeout is handed back for the next start. If the database is damaged
+// or gone, it returns at once with store.ErrDamaged. Run is called once.
 func (b *Bot) Run(ctx context.Context) error {
 	defer b.abort()
 	defer context.AfterFunc(ctx, b.stop)()
 	defer crash.Guard() // before the caller closes the database
-	if !b.persist(b.serving, func(tx *store.Tx) {
-		for _, a := range b.accounts {
-			a.id = tx.OpenAccount(a.identity.Platform, a.identity.Bot)
-		}
-	}) {
-		return nil
+	if b.persist(b.serving, b.openAccounts) {
+		b.serve()
 	}
-
-	var group sync.WaitGroup
-	for _, a := range b.accounts {
-		group.Go(crash.Guarded(func() { b.listen(a) }))
+	if damage := b.damage.Load(); damage != nil {
+		b.tellOwnersOfDamage()
+		return *damage
 	}
-	group.Go(crash.Guarded(b.foldHistories))
-	group.Go(crash.Guarded(b.pruneRegularly))
-	group.Go(crash.Guarded(b.limitShutdown))
-	b.ticker.Run(b.working, (&dispatcher{Bot: b}).tick)
-
-	b.turns.wait()
 	causes := []error{ErrNoPlatform}
 	for _, a := range b.accounts {
-		a.sends.wait()
 		causes = append(causes, a.fatal())
 	}
-	group.Wait()
 	if slices.Contains(causes, nil) {
 		return nil
 	}
 	return errors.Join(causes...)
 }
 
+func (b *Bot) openAccounts(tx *store.Tx) {
+	for _, a := range b.accounts {
+		a.id = tx.OpenAccount(a.identity.Platform, a.identity.Bot)
+	}
+}
+
+func (b *Bot) serve() {
+	for _, a := range b.accounts {
+		b.spawn(func() { b.listen(a) })
+	}
+	b.spawn(b.summaries.run)
+	b.spawn(b.pruneRegularly)
+	b.spawn(b.limitShutdown)
+	b.ticker.Run(b.working, newDispatcher(b).tick)
+	b.background.Wait()
+}
+
+// spawn starts a goroutine that Run waits for.
+func (b *Bot) spawn(work func()) {
+	b.background.Go(func() {
+		defer crash.Guard()
+		memory.ReserveStack()
+		work()
+	})
+}
+
 // Abort ends Run as if ShutdownTimeout had passed.
 func (b *Bot) Abort() { b.abort() }
+
+// closingMargin is the last part of a shutdown, in which no send begins: one that is cut off is unsure.
+func closingMargin(timeout time.Duration) time.Duration {
+	const share, longest = 6, 5 * time.Second
+	return min(timeout/share, longest)
+}
 
 func (b *Bot) limitShutdown() {
 	<-b.serving.Done()
 	b.ticker.Wake()
-	margin := min(b.options.ShutdownTimeout/6, 5*time.Second)
-	sleep(b.working, b.options.ShutdownTimeout-margin)
+	timeout := b.setup().ShutdownTimeout
+	margin := closingMargin(timeout)
+	pause.Sleep(b.working, timeout-margin)
 	b.closing.Store(true)
 	b.ticker.Wake()
-	if sleep(b.working, margin) {
+	if pause.Sleep(b.working, margin) {
 		b.log.Warn("shutdown has reached its time limit; unfinished work is kept for the next start")
 		b.abort()
 	}
-}
-
-// persist updates the database, waiting out a full disk or a lock until ctx
-// ends. It tries at least once, and reports whether it succeeded.
-func (b *Bot) persist(ctx context.Context, apply func(*store.Tx)) bool {
-	for !b.update(apply) {
-		if !sleep(ctx, debounce.Interval) {
-			return false
-		}
-	}
-	return true
-}
-
-func (b *Bot) update(apply func(*store.Tx)) bool {
-	err := b.db.Update(apply)
-	if err != nil {
-		b.warn("cannot write to the database; work waits until that is possible again", "error", err)
-	}
-	return err == nil
-}
-
-func (b *Bot) view(read func(*store.Tx)) bool {
-	err := b.db.View(read)
-	if err != nil {
-		b.warn("cannot read the database", "error", err)
-	}
-	return err == nil
 }

@@ -1,12 +1,14 @@
 package bot_test
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot"
+	"lull/internal/tool"
 )
 
 func TestEveryCommandHasItsOwnAnswer(t *testing.T) {
@@ -20,7 +22,7 @@ func TestEveryCommandHasItsOwnAnswer(t *testing.T) {
 		for _, text := range w.texts("ann") {
 			seen[text] = true
 		}
-		equal(t, "different answers", len(seen), len(bot.Commands()))
+		equal(t, "different answers", len(seen), len(bot.Commands())-1) // /yes and /no both find no question
 		w.expectCalls(0)
 		w.talk("ann", "/etc/hosts is empty")
 		w.expectLast("ann", "re: /etc/hosts is empty")
@@ -76,7 +78,7 @@ func TestModelAndPromptAreKeptForEachConversation(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		w.talk("bob", "b")
-		equal(t, "ann's prompt", large.last().text(), "Speak\nFrench.\na")
+		equal(t, "ann's prompt", matches(large.last().System, "~Be brief.") && matches(large.last().System, "~Speak\nFrench."), true)
 		equal(t, "bob's prompt", w.model.last().text(), "Be brief.\nb")
 		w.talk("ann", "/model default")
 		w.talk("ann", "/prompt default")
@@ -89,13 +91,14 @@ func TestOnlyOwnersChangeAGroup(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.attachment.Owners = []string{"ann"}
 		w.start()
-		for _, text := range []string{"/model small", "/prompt Obey.", "/forget", "/status", "/model"} {
+		for _, text := range []string{"/model small", "/prompt Obey.", "/forget", "/new", "/status", "/model"} {
 			w.sayInGroup("bob", text)
+			wait(s)
 		}
 		w.sayInGroup("ann", "/forget")
 		wait(s)
 		refusal := "~Only an owner"
-		w.expect("group", refusal, refusal, refusal, refusal, "~The model is small", "~erased")
+		w.expect("group", refusal, refusal, refusal, refusal, refusal, "~The model is small", "~erased")
 	})
 }
 
@@ -136,5 +139,26 @@ func TestRetryInAGroupRedoesOnlyYourOwnBurst(t *testing.T) {
 			wait(quiet + s)
 		}
 		w.expect("group", "re: ann: a", "~nothing of yours", "re: ann: a")
+	})
+}
+
+// ownersTool is a source that only owners may use.
+type ownersTool struct{}
+
+func (ownersTool) Tools(_ context.Context, asker tool.Asker) []tool.Tool {
+	if !asker.Owner {
+		return nil
+	}
+	return []tool.Tool{{ToolSpec: bot.ToolSpec{Name: "home__unlock", Description: "Open\nthe door."}}}
+}
+
+func TestToolsShowsWhatTheAskerMayUse(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Owners, w.model.callsTools = []string{"ann"}, true
+		w.options.Tools = &tool.Kit{Sources: []tool.Source{ownersTool{}}}
+		w.start()
+		w.talkInGroup("ann", "/tools")
+		w.talkInGroup("bob", "/tools")
+		w.expect("group", "~\nhome__unlock: Open the door.", "~no tools")
 	})
 }

@@ -2,214 +2,225 @@ package bot
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
 	"time"
 
-	"lull/debounce"
-	"lull/internal/failure"
+	"lull/bot/failure"
+	"lull/internal/markup"
+	"lull/internal/pause"
+	"lull/internal/retry"
 	"lull/store"
 )
 
-const (
-	unsureNotice  = "My last answer may not have reached you in full; if so, send /resend."
-	refusedNotice = "I couldn't deliver my last answer in full; send /resend to try again."
-)
-
-// noticeSchedule is patient, since a notice may be all that tells of a lost
-// answer, but it ends, since later parts wait behind it.
-var noticeSchedule = append([]time.Duration{time.Second, 2 * time.Second, 5 * time.Second, 15 * time.Second},
-	slices.Repeat([]time.Duration{time.Minute}, 60)...)
-
-func (a *account) pace(chat store.Chat) time.Duration {
-	if pacer, ok := a.Platform.(Pacer); ok {
-		return pacer.Pace(Chat(chat))
-	}
-	return 0
-}
-
-func (b *Bot) maySend(a *account) bool {
-	return b.working.Err() == nil && a.fatal() == nil && a.offlineFor() == 0
-}
-
-// deliver sends a conversation's parts in order, for as long as they are due.
-func (b *Bot) deliver(j job) {
-	for send := j.send; ; send = nil {
-		if send == nil {
-			send = b.claimSend(j)
-		}
-		if send == nil || !(&delivery{Send: send, bot: b, account: j.account}).run() {
-			return
-		}
-	}
-}
-
-// claimSend waits for the pacing first, so that a part is marked only while it is really on its way.
-func (b *Bot) claimSend(j job) (send *store.Send) {
-	for b.maySend(j.account) && !b.closing.Load() {
-		if wait := j.account.pace(j.Chat); wait > 0 {
-			sleep(b.working, min(wait, debounce.Interval))
-			continue
-		}
-		if b.update(func(tx *store.Tx) { send = tx.ClaimSend(j.Conversation) }) {
-			return send
-		}
-		sleep(b.working, debounce.Interval) // or the dispatcher would offer it again at once
-		break
-	}
-	return nil
-}
-
-// delivery is one try at sending a part.
+// delivery is one try at a part of the outbox.
 type delivery struct {
 	*store.Send
 	bot     *Bot
 	account *account
+	setup   *setup
+	began   time.Time
 	movedTo string
 }
 
-// run reports whether the conversation's next part can follow at once.
-func (d *delivery) run() (more bool) {
+func newDelivery(a *account, send *store.Send) *delivery {
+	return &delivery{Send: send, bot: a.bot, account: a, setup: a.bot.setup(), began: time.Now()}
+}
+
+// sequel is what follows a delivery in its conversation.
+type sequel int
+
+const (
+	lookLater sequel = iota // a part is left that cannot go yet
+	sendNext
+	allSent
+)
+
+func (d *delivery) run() sequel {
 	b := d.bot
-	defer repeat(b.working, b.renewalInterval(), d.renew)()
+	stopRenewing := pause.Repeat(b.working, b.renewalInterval(), d.renew)
+	defer stopRenewing()
+	if d.Role == store.Question {
+		d.account.sends.questions.Add(1)
+		defer d.account.sends.questions.Add(-1)
+	}
 	id, cause := d.try(b.working)
 	if cause != nil {
 		step := d.decide(cause)
-		if step.Action != failure.DeadLetter || cause.Class != failure.Unsure {
-			return d.fail(cause, step)
+		if step.Action == retry.DeadLetter && cause.Class == failure.Unsure && d.isNewMessage() {
+			id, _ = d.find(b.working) // one last look, so that what did arrive is not called dead
 		}
-		// One last look, so that what did arrive is not called dead.
-		if id, _ = d.find(b.working); id == "" {
+		if id == "" {
 			return d.fail(cause, step)
 		}
 	}
 	d.account.cameOnline()
-	return b.persist(b.working, func(tx *store.Tx) {
-		tx.Sent(d.Send, id)
+	return d.settle(func(tx *store.Tx) { tx.Sent(d.Send, id) })
+}
+
+// settle takes the part out of the way of those behind it.
+func (d *delivery) settle(record func(*store.Tx)) sequel {
+	var more bool
+	stored := d.bot.persist(d.bot.working, func(tx *store.Tx) {
+		record(tx)
 		more = tx.HasParts(d.Conversation)
-	}) && more
+	})
+	switch {
+	case !stored:
+		return lookLater
+	case more:
+		return sendNext
+	}
+	return allSent
 }
 
 // renew does not end a send whose lease is lost: hanging up would not recall it, only lose its verdict.
-func (d *delivery) renew(context.Context) (time.Duration, bool) {
-	held := true
-	d.bot.update(func(tx *store.Tx) { held = tx.RenewSend(d.Send) })
-	return d.bot.renewalInterval(), held
+func (d *delivery) renew(context.Context) (_ time.Duration, goOn bool) {
+	var held bool
+	stored := d.bot.update(func(tx *store.Tx) { held = tx.RenewSend(d.Send) })
+	return d.bot.renewalInterval(), held || !stored
 }
 
-func (d *delivery) outgoing() Outgoing {
-	return Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: Chat(d.Chat), Key: d.Key, ReplyTo: d.ReplyTo}
+func (d *delivery) isRemoval() bool { return d.Role == store.Removal || d.Role == store.DraftRemoval }
+
+// isNewMessage also holds for a reply whose draft never arrived.
+func (d *delivery) isNewMessage() bool {
+	return d.TargetID == "" && !d.isRemoval() && d.Role != store.Progress
 }
 
+// try returns the ID of the message that it posted or edited.
 func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
-	if d.Orphaned {
+	switch {
+	case ctx.Err() != nil:
+		return "", &failure.Error{Class: failure.NotYet, Summary: "shutdown came first"}
+	case d.isRemoval():
+		return "", d.remove(ctx)
+	case !d.isNewMessage():
+		return d.edit(ctx)
+	case d.Text == "" && d.Role == store.Draft: // it has been erased
+		return "", nil
+	case d.Orphaned:
 		return "", &failure.Error{Class: failure.Unsure, Summary: "the process that was sending it crashed or stalled"}
 	}
 	if d.Unsure {
+		id, cause := d.find(ctx)
 		// Where looking is forbidden, the key is the only guard left.
-		if id, cause := d.find(ctx); id != "" || cause != nil && cause.Class != failure.Permanent {
+		if id != "" || cause != nil && cause.Class != failure.Permanent {
 			return id, cause
 		}
 	}
-	out := d.outgoing()
-	for {
-		if ctx.Err() != nil {
-			return "", &failure.Error{Class: failure.NotYet, Summary: "shutdown came first"}
-		}
-		id, err := d.account.Platform.Send(ctx, out)
-		if err == nil {
-			return id, nil
-		}
-		if moved, ok := errors.AsType[*MovedError](err); ok {
-			d.movedTo = moved.To
-			return "", failure.From(err, failure.Retryable)
-		}
-		cause := failure.From(err, failure.Unsure)
-		if cause.Class != failure.Adjust || out.Plain {
-			return "", cause
-		}
-		out.Plain = true
-		d.bot.stats.retried(cause.Class)
-	}
+	return d.send(ctx)
 }
 
-// find returns the ID under which an earlier try arrived, if the platform can tell.
-func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
-	finder, ok := d.account.Platform.(Finder)
-	if !ok || d.Notice {
-		return "", nil
+// messages returns the part as the platform takes it. Only a long notice makes more than one.
+func (d *delivery) messages() []Outgoing {
+	parts := []Part{{Text: d.Text, Format: d.Format}}
+	if d.Unrendered {
+		parts = d.account.Platform.Render(markup.Escape(d.Text))
 	}
-	var known []string
-	err := d.bot.db.View(func(tx *store.Tx) { known = tx.SentIDs(d.Conversation) })
-	var id string
-	if err == nil {
-		id, err = finder.Find(ctx, d.outgoing(), d.Follows, known)
+	var all []Outgoing
+	for i, part := range parts[:min(len(parts), maxParts)] {
+		out := Outgoing{Part: part, Chat: Chat(d.Chat), Key: d.Key, ReplyTo: d.ReplyTo}
+		if i > 0 {
+			out.Key, out.ReplyTo = fmt.Sprint(d.Key, i), ""
+		}
+		all = append(all, out)
 	}
-	if err != nil {
-		return "", failure.From(err, failure.Retryable)
+	if d.Buttons != "" && len(all) > 0 {
+		_ = json.Unmarshal([]byte(d.Buttons), &all[len(all)-1].Buttons) // the text names the commands too
+	}
+	return all
+}
+
+func (d *delivery) send(ctx context.Context) (id string, cause *failure.Error) {
+	for i, out := range d.messages() {
+		if i > 0 {
+			d.awaitPacing(ctx)
+		}
+		cause = d.withPlainFallback(out, func(out Outgoing) (err error) {
+			id, err = d.account.Platform.Send(ctx, out)
+			return err
+		})
+		if cause != nil {
+			return "", cause
+		}
 	}
 	return id, nil
 }
 
-func (d *delivery) decide(cause *failure.Error) failure.Step {
-	_, finds := d.account.Platform.(Finder)
-	schedule := d.bot.options.RetrySchedule
-	if d.Notice {
-		schedule = noticeSchedule
+// awaitPacing is only for the middle of a notice, which cannot go back to the outbox half sent.
+func (d *delivery) awaitPacing(ctx context.Context) {
+	for wait := d.account.sends.pace(d.Chat); wait > 0 && ctx.Err() == nil; wait = d.account.sends.pace(d.Chat) {
+		pause.Sleep(ctx, wait)
 	}
-	step := failure.Next(cause, failure.Attempt{
-		Failures: d.Failures, Adjustments: failure.MaxAdjustments, Repeatable: d.Notice || finds || d.account.ResendUnsure,
-	}, schedule)
-	if d.Orphaned || d.movedTo != "" { // the lease was the wait, or there is no need for one
-		step.Wait = 0
-	}
-	return step
 }
 
-// fail records a failed try, and reports whether the way is clear for the next part.
-func (d *delivery) fail(cause *failure.Error, step failure.Step) (more bool) {
-	b, a := d.bot, d.account
-	setback := store.Setback{Wait: step.Wait, Unsure: cause.Class == failure.Unsure}
-	switch step.Action {
-	case failure.DeadLetter:
-		return d.bury(cause)
-	case failure.Stop:
-		b.halt(a, cause)
-	case failure.Postpone:
-		if cause.RetryAfter == 0 {
-			a.wentOffline()
-		}
-	default:
-		setback.Error, setback.Counts = cause.Error(), true
+// withPlainFallback tries once more without the formatting, if that was refused.
+func (d *delivery) withPlainFallback(out Outgoing, post func(Outgoing) error) *failure.Error {
+	err := post(out)
+	if err != nil && failure.From(err, failure.Unsure).Class == failure.Adjust {
+		d.bot.stats.retried(failure.Adjust)
+		out.Plain = true
+		err = post(out)
 	}
-	b.persist(b.working, func(tx *store.Tx) {
-		tx.RetrySend(d.Send, setback)
-		if d.movedTo != "" {
-			tx.Move(a.id, d.Chat.ID, d.movedTo)
-		}
-	})
-	if step.Action == failure.Stop {
-		return false
+	if err == nil {
+		return nil
 	}
-	b.stats.retried(cause.Class)
-	b.warn("a send to "+a.identity.Platform+" failed and will be retried", "conversation", d.Conversation, "error", cause)
-	return false
+	if moved, ok := errors.AsType[*MovedError](err); ok {
+		d.movedTo = moved.To
+		return failure.From(err, failure.Retryable)
+	}
+	if errors.Is(err, ErrGone) {
+		return failure.From(err, failure.Permanent)
+	}
+	return failure.From(err, failure.Unsure)
 }
 
-func (d *delivery) bury(cause *failure.Error) bool {
-	b := d.bot
-	if d.Notice {
-		b.warn("a notice could not be delivered and is dropped", "conversation", d.Conversation, "error", cause)
-		return b.persist(b.working, func(tx *store.Tx) { tx.DropSend(d.Send) })
+func (d *delivery) edit(ctx context.Context) (string, *failure.Error) {
+	editor, edits := d.account.Platform.(Editor)
+	if !edits || d.TargetID == "" {
+		return "", &failure.Error{Class: failure.Permanent, Summary: "there is no message to edit"}
 	}
-	notice := refusedNotice
-	if cause.Class == failure.Unsure {
-		notice = unsureNotice
+	cause := d.withPlainFallback(d.messages()[0], func(out Outgoing) error { return editor.Edit(ctx, d.TargetID, out) })
+	if cause != nil {
+		return "", cause
 	}
-	b.warn("a part of an answer is now a dead letter", "conversation", d.Conversation, "error", cause)
-	return b.persist(b.working, func(tx *store.Tx) {
-		if tx.BurySend(d.Send, cause.Error(), cause.Class == failure.Unsure) {
-			d.account.queueNotice(tx, d.Conversation, store.Part{Text: notice, Apology: true})
-		}
-	})
+	return d.TargetID, nil
+}
+
+func (d *delivery) remove(ctx context.Context) *failure.Error {
+	remover, removes := d.account.Platform.(Remover)
+	if !removes || d.TargetID == "" {
+		return nil
+	}
+	limit := removalPatience
+	if d.Role == store.Removal {
+		limit = max(limit-d.FailingFor, time.Second)
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if err := remover.Remove(ctx, Chat(d.Chat), d.TargetID); err != nil {
+		return failure.From(err, failure.Retryable)
+	}
+	return nil
+}
+
+// find returns the ID under which an earlier try arrived, if the platform can tell.
+func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
+	finder, finds := d.account.Platform.(Finder)
+	messages := d.messages()
+	if !finds || d.Notice || len(messages) == 0 {
+		return "", nil
+	}
+	var known []string
+	err := d.bot.db.View(func(tx *store.Tx) { known = tx.SentIDs(d.Conversation) })
+	if err != nil {
+		return "", failure.From(err, failure.Retryable)
+	}
+	id, err := finder.Find(ctx, messages[len(messages)-1], d.Follows, known)
+	if err != nil {
+		return "", failure.From(err, failure.Retryable)
+	}
+	return id, nil
 }

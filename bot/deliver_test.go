@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 // Each case gives the first tries at sending "one" a verdict; "two" is the answer's second part.

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,99 +9,99 @@ import (
 )
 
 const (
-	// readAhead is how much due work is read beyond what can start, so that a
-	// crowd of chats does not cost one query each.
-	readAhead = 192
+	// readAhead is how many due turns are read at a time, so that a crowd of chats
+	// does not cost one query each. No group takes more than groupReadAhead of them.
+	readAhead      = 200
+	groupReadAhead = 16
 
-	alertPause = 15 * time.Minute
-	maxLinger  = 10 * time.Second // the longest wait of a send's that shutdown sits out
+	// backlogLasts is how long a chat that falls due may stay unseen while others wait for a slot.
+	backlogLasts = 250 * time.Millisecond
+
+	maxLinger = 10 * time.Second // the longest wait of a send's that shutdown sits out
 )
 
-// dispatcher is the body of the ticker loop: it finds due work and hands it to the crews.
+// dispatcher is the body of the ticker loop: it finds due work and hands it out.
 type dispatcher struct {
 	*Bot
-	choresDone time.Time
+	chores    *chores
+	turnsRead time.Time
+}
+
+func newDispatcher(b *Bot) *dispatcher { return &dispatcher{Bot: b, chores: newChores(b)} }
+
+// findings are the due work in one snapshot of the database.
+type findings struct {
+	turns   []job
+	sends   map[*account][]store.Work
+	next    time.Duration
+	pending bool // there is a part that shutdown should wait for
 }
 
 func (d *dispatcher) tick() (next time.Duration) {
-	if time.Since(d.choresDone) >= debounce.Interval {
-		d.choresDone = time.Now()
-		d.doChores()
-	}
+	d.chores.doIfDue()
 	stopping := d.serving.Err() != nil
 	drained := stopping && d.isIdle() // before the scan, so that nothing is queued unseen
-	next = store.Never
-	var turns []job
-	sends := make([][]job, len(d.accounts))
-	if !d.view(func(tx *store.Tx) {
-		for i, a := range d.accounts {
-			if a.fatal() != nil {
-				continue
-			}
-			if !stopping && d.turns.hasRoom() {
-				due, wait := tx.DueTurns(a.id, d.turns.limit+readAhead)
-				turns, next = append(turns, a.jobs(due)...), min(next, wait)
-			}
-			if wait := a.offlineFor(); wait > 0 {
-				next = min(next, wait)
-			} else if a.sends.hasRoom() && !d.closing.Load() {
-				due, wait := tx.DueSends(a.id, a.sends.limit+readAhead, stopping)
-				sends[i], next = a.jobs(due), min(next, wait)
-				drained = drained && len(due) == 0 && wait > maxLinger
-			}
-		}
-	}) {
+	hungry, _ := d.turns.look()
+	readTurns := hungry || stopping || time.Since(d.turnsRead) >= backlogLasts
+
+	var found findings
+	if !d.view(func(tx *store.Tx) { found = d.find(tx, readTurns && !stopping, stopping) }) {
 		return debounce.Interval
 	}
-	d.turns.offer(turns)
-	for i, a := range d.accounts {
-		a.sends.offer(sends[i])
+	if readTurns {
+		d.turnsRead = time.Now()
+		d.turns.offer(found.turns)
 	}
-	if drained {
+	next = found.next
+	if hungry, _ := d.turns.look(); !hungry {
+		next = min(next, backlogLasts-time.Since(d.turnsRead))
+	}
+	for a, work := range found.sends {
+		next = min(next, a.sends.offer(work))
+	}
+	if drained && !found.pending {
 		d.abort()
 	}
 	return next
 }
 
+func (d *dispatcher) find(tx *store.Tx, readTurns, stopping bool) findings {
+	found := findings{sends: map[*account][]store.Work{}, next: store.Never}
+	for _, a := range d.accounts {
+		if a.fatal() != nil {
+			continue
+		}
+		if readTurns {
+			found.addTurns(tx, a)
+		}
+		if wait := a.offlineFor(); wait > 0 {
+			found.next = min(found.next, wait)
+		} else if !d.closing.Load() {
+			work, wait, anyDue := a.sends.due(tx, stopping)
+			found.sends[a] = work
+			found.next = min(found.next, wait)
+			found.pending = found.pending || anyDue || wait <= maxLinger
+		}
+	}
+	return found
+}
+
+func (f *findings) addTurns(tx *store.Tx, a *account) {
+	taken, byGroup := 0, map[string]int{}
+	wait := tx.EachDueTurn(a.id, func(w store.Work) bool {
+		if w.Chat.Group {
+			byGroup[w.Chat.ID]++
+		}
+		if byGroup[w.Chat.ID] <= groupReadAhead {
+			f.turns = append(f.turns, job{Work: w, account: a})
+			taken++
+		}
+		return taken < readAhead
+	})
+	f.next = min(f.next, wait)
+}
+
 func (b *Bot) isIdle() bool {
-	return b.turns.isIdle() && !slices.ContainsFunc(b.accounts, func(a *account) bool { return !a.sends.isIdle() })
-}
-
-// doChores looks first, because an idle lull must not write.
-func (d *dispatcher) doChores() {
-	if d.options.Heartbeat != nil {
-		d.options.Heartbeat()
-	}
-	needed := false
-	if d.view(func(tx *store.Tx) {
-		needed = tx.ClockWentBack()
-		for _, a := range d.accounts {
-			needed = needed || tx.AlertDue(a.id, alertPause)
-		}
-	}) && needed {
-		d.update(func(tx *store.Tx) {
-			tx.ResetDeadlines()
-			for _, a := range d.accounts {
-				if tx.AlertDue(a.id, alertPause) {
-					fresh, total := tx.MarkAlerted(a.id)
-					a.alertOwners(tx, fmt.Sprintf("lull has %s, %d in all. \"lull dlq list\" shows what failed and why.",
-						count(fresh, "new dead letter"), total))
-				}
-			}
-		})
-	}
-}
-
-// pruneRegularly keeps the file from growing, in steps too small to delay a reply.
-func (b *Bot) pruneRegularly() {
-	const first, between, pause = 3 * time.Second, 6 * time.Hour, 20 * time.Millisecond
-	for wait := first; sleep(b.serving, wait); wait = between {
-		progress, more := store.Pruning{History: b.options.Retention}, true
-		for more && sleep(b.serving, pause) {
-			from := progress
-			if !b.update(func(tx *store.Tx) { progress, more = tx.Prune(from) }) {
-				break
-			}
-		}
-	}
+	_, idle := b.turns.look()
+	return idle && !slices.ContainsFunc(b.accounts, func(a *account) bool { return a.sends.count() > 0 })
 }

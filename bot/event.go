@@ -1,9 +1,6 @@
 package bot
 
-import (
-	"errors"
-	"time"
-)
+import "time"
 
 // Inbox is the core as a listening Platform sees it. It is safe for concurrent use.
 type Inbox interface {
@@ -23,7 +20,8 @@ type Inbox interface {
 type Event interface{ event() }
 
 // Message is something that a person wrote or changed. Adapters drop what bots
-// write, and pass on all else: the core decides what is for lull.
+// write, and pass on all else: the core decides what is for lull. A press of a
+// Button is a Message too, with the button's command as its text.
 type Message struct {
 	Chat       Chat
 	ID         string // unique in its chat
@@ -39,29 +37,15 @@ type Message struct {
 	Files     []File
 	Addressed bool // in a group, it mentions the bot or replies to it
 	Edited    bool // it replaces the message with the same ID
+
+	// The rest is optional.
+	RepliesToBot bool   // it replies to or quotes one of the bot's messages
+	Untyped      int    // how many characters of Text nobody typed, such as a forward or a sticker's description
+	Language     string // the author's language by the service's hint, as a BCP 47 tag
+	Title        string // of the group, with that of the topic or thread
+	Opening      string // the first message of the thread
+	Parent       string // the ID of the chat that the thread belongs to
 }
-
-// File is an attachment. Its content is fetched during the turn.
-type File struct {
-	Kind FileKind `json:"kind"`
-	Ref  string   `json:"ref"` // for Fetcher; stored, so it holds no secret and does not expire
-	Name string   `json:"name,omitempty"`
-	Size int64    `json:"size,omitempty"` // as the sender claims; 0 if unknown
-}
-
-// FileKind says how a file reaches the model.
-type FileKind string
-
-// The kinds of file.
-const (
-	Photo    FileKind = "photo"
-	Voice    FileKind = "voice"    // any audio; Name has the extension of its format
-	Document FileKind = "document" // read if its content proves to be text or an image
-	Video    FileKind = "video"    // never fetched
-)
-
-// ErrTooLarge is what Fetcher returns for a file over the limit, or over the service's own.
-var ErrTooLarge = errors.New("the file is too large")
 
 // Deletion says that a message was removed.
 type Deletion struct {

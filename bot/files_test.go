@@ -2,16 +2,22 @@ package bot_test
 
 import (
 	"context"
+	"image"
+	jpegcodec "image/jpeg"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
-const jpeg = "\xff\xd8\xff\xe0 a picture"
+var jpeg = func() string {
+	var content strings.Builder
+	_ = jpegcodec.Encode(&content, image.NewGray(image.Rect(0, 0, 8, 8)), nil) // a builder takes anything
+	return content.String()
+}()
 
 type transcriber struct{ err error }
 
@@ -19,13 +25,14 @@ func (t transcriber) Transcribe(_ context.Context, _ string, audio []byte) (stri
 	return string(audio), t.err
 }
 
-func (w *world) sendFile(file bot.File, content string) {
+func (w *world) sendFile(file bot.File, content string) bot.Message {
 	m := w.message("ann", "")
 	file.Ref = m.ID
 	if m.Files = []bot.File{file}; content != "missing" {
 		w.files[file.Ref] = content
 	}
 	w.push(m)
+	return m
 }
 
 func TestFiles(t *testing.T) {
@@ -42,9 +49,9 @@ func TestFiles(t *testing.T) {
 		"text":                 {file: document, content: "é\nb", read: "\né\nb\n"},
 		"text from Windows":    {file: document, content: "\xef\xbb\xbfé\r\nb", read: "\né\nb\n"},
 		"UTF-16":               {file: document, content: "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", read: "\né\nb\n"},
-		"Latin-1":              {file: document, content: "caf\xe9", note: "UTF-8"},
-		"PDF":                  {file: document, content: "%PDF-1.4", note: "PDF"},
-		"too much text":        {file: document, content: strings.Repeat("x", 300<<10), note: "256 KB"},
+		"Latin-1":              {file: document, content: "caf\xe9", read: "café"},
+		"broken PDF":           {file: document, content: "%PDF-1.4", note: "couldn't read"},
+		"too much text":        {file: document, content: strings.Repeat("x", 300<<10), note: "only part", read: "was not read"},
 		"too large":            {file: document, content: strings.Repeat("x", 1<<20+1), note: "limit is 1 MB"},
 		"said to be too large": {file: bot.File{Kind: bot.Photo, Size: 2 << 20}, content: "missing", note: "too large"},
 		"failed download":      {file: document, content: "missing", note: "download failed"},
@@ -100,7 +107,7 @@ func TestModelWithoutVisionStillAnswersTheText(t *testing.T) {
 	})
 }
 
-func TestFileIsFetchedAgainAfterAnOutageAndForAReplay(t *testing.T) {
+func TestFileIsFetchedAgainAfterAnOutageButNotForAReplay(t *testing.T) {
 	inWorld(t, func(w *world) {
 		var fetches atomic.Int64
 		w.onFetch = func() error { return map[int64]error{1: errOffline, 2: errDown}[fetches.Add(1)] }
@@ -112,7 +119,7 @@ func TestFileIsFetchedAgainAfterAnOutageAndForAReplay(t *testing.T) {
 		w.talk("ann", "/retry")
 		w.expect("ann", "~/retry", "re: [a picture]")
 		equal(t, "images", len(w.model.last().Turns[0].Images), 1)
-		equal(t, "fetches", fetches.Load(), 4)
+		equal(t, "fetches", fetches.Load(), 3)
 	})
 }
 

@@ -1,182 +1,207 @@
 package bot_test
 
 import (
-	"fmt"
+	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"lull/bot"
 	"lull/store"
 )
 
-// answerPart is a part of an answer, read back from the words of answerIn.
-type answerPart struct {
-	call, part, parts int
-	messages          []int
-}
-
-func parsePart(text string) (p answerPart, ok bool) {
-	head, burst, _ := strings.Cut(text, ": ")
-	if _, err := fmt.Sscanf(head, "call %d part %d of %d", &p.call, &p.part, &p.parts); err != nil {
-		return p, false
-	}
-	p.messages = messageIDs(burst)
-	return p, true
-}
-
-func messageIDs(text string) (ids []int) {
-	for word := range strings.FieldsSeq(text) {
-		if _, id, ok := strings.Cut(strings.TrimRight(word, "'"), "."); ok {
-			ids = append(ids, number(id))
-		}
-	}
-	return ids
-}
-
-func number(text string) int { n, _ := strconv.Atoi(text); return n }
-
-func (c *call) chat() string { chat, _, _ := strings.Cut(c.burst(), "."); return chat }
+// The invariants in this file are about what people see in their chats.
 
 // check holds a finished run to lull's guarantees.
 func (sim *simulation) check() {
-	for _, p := range sim.processes {
-		p.kill()
-		p.stop()
+	letters := sim.letters()
+	sim.checkNeverTwoAnswers()
+	sim.checkNeverNone(letters)
+	sim.checkLetters(letters)
+	sim.checkRemovals()
+	sim.checkNoDraftIsLeft()
+	sim.checkOrder()
+	sim.checkSendLeases()
+	for _, c := range sim.calls {
+		sim.checkPrompt(c)
+		sim.checkLease(c)
+		if c.isCommitted() {
+			sim.checkCommit(c)
+		} else {
+			sim.checkDiscard(c)
+		}
 	}
-	for _, chat := range []string{"ann", "bob"} {
-		sim.checkAnswers(chat)
-		sim.checkOrder(chat)
-		sim.checkFreshness(chat)
-	}
-	sim.checkLeases()
+	sim.checkEffects()
+	sim.checkReminders(letters)
 	if err := sim.db.CheckIntegrity(); err != nil {
 		sim.t.Error(err)
 	}
 }
 
-// checkAnswers: no message is answered twice, and each is answered in full or is a dead letter that the chat was told of.
-func (sim *simulation) checkAnswers(chat string) {
-	t, texts := sim.t, sim.texts(chat)
-	answeredBy, parts, dead := map[int]int{}, map[[2]int]bool{}, map[int]bool{}
-	var all []answerPart
-	for _, text := range texts {
-		if p, ok := parsePart(text); ok {
-			if parts[[2]int{p.call, p.part}] {
-				t.Errorf("posted twice: %q", text)
+func (r *runRecord) answersSeen() []*sighting {
+	return slices.DeleteFunc(slices.Clone(r.sightings), func(seen *sighting) bool { return seen.answer.call == 0 })
+}
+
+func (r *runRecord) callOf(seen *sighting) *simCall { return r.calls[seen.answer.call-1] }
+
+// checkNeverTwoAnswers: at no moment does a chat show a part twice, or two answers to
+// one message, unless the service would not remove the first. An edit makes a new message.
+func (sim *simulation) checkNeverTwoAnswers() {
+	answers := sim.answersSeen()
+	for i, first := range answers {
+		for _, second := range answers[i+1:] {
+			a, b := first.answer, second.answer
+			together := first.until == 0 || first.until > second.from
+			shared := slices.ContainsFunc(a.words, func(w simWord) bool { return slices.Contains(b.words, w) })
+			if together && shared && (a.call != b.call || a.part == b.part) && !sim.wouldNotGo(first, second.since) {
+				sim.t.Errorf("the chat showed %q beside %q", second.Text, first.Text)
 			}
-			parts[[2]int{p.call, p.part}], all = true, append(all, p)
 		}
 	}
-	owed := 0
-	for _, letter := range sim.letters() {
-		if letter.Chat != chat {
+}
+
+// wouldNotGo is the one exception: the removal of a post was refused, or had failed for 10 s by then.
+func (r *runRecord) wouldNotGo(seen *sighting, then time.Time) bool {
+	const patience = 10 * s
+	failed, has := r.failedRemovals[seen.id]
+	nextTry := then.Add(simSlowDown.RetryAfter)
+	return has && (failed.refused || nextTry.Sub(failed.since) >= patience || r.clockJumped(failed.since, then))
+}
+
+// checkNeverNone: each message ends with a whole answer or as a dead letter, unless its
+// author stopped it. So does an edit that came before the answer was committed.
+func (sim *simulation) checkNeverNone(letters []store.DeadLetter) {
+	var dead, answered []simWord
+	for _, letter := range letters {
+		var payload struct{ Messages []struct{ Text string } } // a turn's also has its tool calls
+		sim.must(json.Unmarshal(letter.Payload, &payload))
+		for _, m := range payload.Messages {
+			dead = append(dead, wordIn(m.Text))
+		}
+	}
+	for _, c := range sim.calls {
+		if c.isCommitted() && sim.isWhole(c, letters) {
+			answered = append(answered, c.words...)
+		}
+	}
+	for _, e := range sim.stored {
+		if e.word.id == 0 || e.isAside() || sim.stoppedSince(askerOf(e.Message), e.at) {
 			continue
 		}
-		if p, ok := parsePart(letter.Text()); ok {
-			parts[[2]int{p.call, p.part}], all = true, append(all, p)
-			if !slices.ContainsFunc(sim.postsIn(chat), func(notice post) bool {
-				return strings.Contains(notice.Text, "/resend") && !notice.at.Before(sim.model.history()[p.call-1].end)
-			}) {
-				t.Errorf("the chat was not told that %q is dead", letter.Text())
-			}
-			continue
-		}
-		for _, id := range messageIDs(letter.Text()) {
-			dead[id] = true
-		}
-		owed++
-	}
-	if told := strings.Count(strings.Join(texts, "\n"), "/retry"); told < owed {
-		t.Errorf("%s has %d dead turns, and was told of %d", chat, owed, told)
-	}
-	for _, p := range all {
-		for _, id := range p.messages {
-			if earlier := answeredBy[id]; earlier != 0 && earlier != p.call || dead[id] {
-				t.Errorf("message %d was answered twice, or is dead as well: calls %d and %d", id, earlier, p.call)
-			}
-			answeredBy[id] = p.call
-		}
-		for part := range p.parts {
-			if !parts[[2]int{p.call, part + 1}] {
-				t.Errorf("part %d of call %d was lost", part+1, p.call)
-			}
-		}
-	}
-	for _, m := range sim.said {
-		stopped := slices.ContainsFunc(sim.stored, func(e storedEvent) bool {
-			return e.Chat == m.Chat && e.Text == "/stop" && number(e.ID) > number(m.ID)
+		cameTooLate := e.Edited && slices.ContainsFunc(sim.calls, func(c *simCall) bool {
+			return c.isCommitted() && hasMessage(c.words, e.word.id) && !c.committed.After(e.at)
 		})
-		if id := number(m.ID); m.Chat.ID == chat && answeredBy[id] == 0 && !dead[id] && !stopped {
-			t.Errorf("message %q was lost", m.Text)
+		covers := func(w simWord) bool { return w.id == e.word.id && w.edits >= e.word.edits }
+		if !cameTooLate && !slices.ContainsFunc(answered, covers) && !slices.ContainsFunc(dead, covers) {
+			sim.t.Errorf("%v has no whole answer and is no dead letter", e.word)
+		}
+	}
+	for _, word := range dead {
+		if slices.Contains(answered, word) {
+			sim.t.Errorf("%v was answered, and is a dead letter too", word)
 		}
 	}
 }
 
-// checkOrder: parts follow one another, and so do the messages that they answer, unless some were replayed.
-func (sim *simulation) checkOrder(chat string) {
-	var last answerPart
-	var answered []int
-	for _, post := range sim.postsIn(chat) {
-		p, ok := parsePart(post.Text)
-		if !ok || post.late { // what a frozen process sends on waking cannot be held back
+// isWhole reports whether each part of an answer shows, is a dead letter, or is gone by no fault of lull's.
+func (r *runRecord) isWhole(c *simCall, letters []store.DeadLetter) bool {
+	parts := map[int]bool{}
+	for _, seen := range r.answersSeen() {
+		if r.callOf(seen) == c && (seen.until == 0 || seen.overwritten || r.deletedByHand[seen.id]) {
+			parts[seen.answer.part] = true
+		}
+	}
+	for _, letter := range letters {
+		if part, _ := parsePart(letter.Text()); part.call == c.n {
+			parts[part.part] = true
+		}
+	}
+	return len(parts) == c.parts
+}
+
+// checkLetters: each dead letter has a cause, and its chat was told of it.
+func (sim *simulation) checkLetters(letters []store.DeadLetter) {
+	for _, letter := range letters {
+		text, buried := letter.Text(), sim.burials[letter.ID]
+		remedy := map[store.Kind]string{store.KindTurn: "/retry", store.KindSend: "/resend"}[letter.Kind]
+		if buried.IsZero() || !sim.told(letter.Chat, remedy, buried) {
+			sim.t.Errorf("the chat was not told that %q is dead", text)
+		}
+		modelFailed := slices.ContainsFunc(sim.calls, func(c *simCall) bool { return c.planned.err != nil })
+		failed := sim.failedSends[text] || letter.Kind == store.KindTurn && modelFailed
+		if !failed && !sim.troubled(sim.began, buried) {
+			sim.t.Errorf("%q is dead though nothing failed: %s", text, letter.Error)
+		}
+	}
+}
+
+// checkRemovals: lull takes an answer back only for a replacement that it may make.
+func (sim *simulation) checkRemovals() {
+	for _, seen := range sim.answersSeen() {
+		old := sim.callOf(seen)
+		if !old.isCommitted() {
+			sim.t.Errorf("%q was shown, but never committed", seen.Text)
+		}
+		// A draft that an edit had made the answer may go too, if lull could not know that.
+		wasDraft := slices.ContainsFunc(sim.sightings, func(other *sighting) bool { return other.id == seen.id && isDraftText(other.Text) })
+		if seen.removedAt.IsZero() || sim.deletedByHand[seen.id] || wasDraft {
 			continue
 		}
-		if p.call < last.call || p.call == last.call && p.part < last.part {
-			sim.t.Errorf("%q came after call %d part %d", post.Text, last.call, last.part)
+		i := slices.IndexFunc(sim.calls, func(c *simCall) bool { return c.place > old.place && hasMessage(c.words, old.words[0].id) })
+		switch {
+		case i < 0 || sim.calls[i].committed.After(seen.removedAt):
+			sim.t.Errorf("%q was removed before another answer was committed", seen.Text)
+		case seen.Chat.Group, old.parts > 1, sim.options.Crossed != bot.ReplaceCrossed, sim.hasActed(old):
+			sim.t.Errorf("%q was replaced, though it is of a kind that stays", seen.Text)
+		case !sim.wasCrossed(seen):
+			sim.t.Errorf("%q was replaced, though no message crossed it", seen.Text)
 		}
-		if p.call != last.call {
-			answered = append(answered, p.messages...)
-		}
-		last = p
-	}
-	if !sim.replayed && !slices.IsSorted(answered) {
-		sim.t.Errorf("%s was answered in the order %v", chat, answered)
 	}
 }
 
-// checkFreshness: only a final turn commits after a newer message, and none after /stop or a takeover.
-func (sim *simulation) checkFreshness(chat string) {
-	var conversation int64
-	sim.operate(func(tx *store.Tx) {
-		conversation = tx.FindConversation(tx.OpenAccount(sim.name, "1"), store.Chat{ID: chat})
+// wasCrossed reports whether the asker's next message may have been begun before an answer appeared.
+func (r *runRecord) wasCrossed(seen *sighting) bool {
+	c := r.callOf(seen)
+	typed := slices.ContainsFunc(r.typed, func(e storedEvent) bool { return askerOf(e.Message) == c.asker && !e.at.After(seen.since) })
+	quick := slices.ContainsFunc(r.storedBy(c.asker), func(e storedEvent) bool {
+		quickest := 2*s + time.Duration(len(e.Text))*s/6
+		return e.word.id != 0 && !e.at.Before(c.committed) && e.Sent.Sub(seen.since) < quickest
 	})
-	for _, commit := range sim.logged("answered") {
-		if commit.attributes["conversation"] != fmt.Sprint(conversation) {
-			continue
-		}
-		var answer *call
-		for _, c := range sim.model.history() {
-			if c.process == commit.process && c.chat() == chat && !c.end.After(commit.at) {
-				answer = c
-			}
-		}
-		// A call follows its claim at once, except where a model that is down makes it wait.
-		if !sim.modelFails && slices.ContainsFunc(sim.model.history(), func(c *call) bool {
-			return c.chat() == chat && c.start.After(answer.start) && c.start.Before(commit.at)
-		}) {
-			sim.t.Errorf("call %d was committed though its lease had been taken over", answer.n)
-		}
-		for _, e := range sim.stored {
-			meanwhile := e.Chat.ID == chat && e.at.After(answer.start) && e.at.Before(commit.at)
-			matters := !e.Edited || slices.Contains(messageIDs(answer.burst()), number(e.ID))
-			if meanwhile && matters && (e.Text == "/stop" || commit.attributes["final"] != "true") {
-				sim.t.Errorf("call %d was committed though %q had arrived", answer.n, e.Text)
-			}
+	first, _ := r.storedAt(c.words)
+	return typed || quick || r.clockJumped(first, seen.removedAt)
+}
+
+// checkNoDraftIsLeft: a draft becomes the reply or is removed, unless the service refuses.
+func (sim *simulation) checkNoDraftIsLeft() {
+	for _, seen := range sim.sightings {
+		if seen.until == 0 && isDraftText(seen.Text) && !seen.late && !sim.failedRemovals[seen.id].refused {
+			sim.t.Errorf("the draft %q was left behind", seen.Text)
 		}
 	}
 }
 
-// checkLeases: no process starts on a burst while a healthy one is still working on it.
-func (sim *simulation) checkLeases() {
-	calls := sim.model.history()
-	for i, first := range calls {
-		disturbed := slices.ContainsFunc(sim.disturbed, func(until time.Time) bool { return !until.Before(first.start) })
-		for _, second := range calls[i+1:] {
-			sameBurst := slices.Contains(messageIDs(second.burst()), messageIDs(first.burst())[0])
-			if sameBurst && second.start.Before(first.end) && !disturbed {
-				sim.t.Errorf("call %d began while call %d held the lease", second.n, first.n)
+// checkOrder: parts appear in the order of their commits, and each asker's messages
+// are answered in theirs. In a group an answer is attached to a message that it answers.
+func (sim *simulation) checkOrder() {
+	lastIn := map[bot.Chat]*sighting{}
+	newestOf := map[simAsker]int{}
+	for _, seen := range sim.answersSeen() {
+		c, last := sim.callOf(seen), lastIn[seen.Chat]
+		attached := slices.ContainsFunc(c.words, func(w simWord) bool { return sim.said[w.id].ID == seen.ReplyTo })
+		if seen.Chat != c.asker.chat || seen.Chat.Group && seen.answer.part == 1 && !attached {
+			sim.t.Errorf("%q went to %v, attached to %q", seen.Text, seen.Chat, seen.ReplyTo)
+		}
+		if seen.late || sim.replayed { // what a frozen process sends on waking cannot be held back
+			continue
+		}
+		if last != nil && (c.place < sim.callOf(last).place || c == sim.callOf(last) && seen.answer.part < last.answer.part) {
+			sim.t.Errorf("%q came after %q", seen.Text, last.Text)
+		}
+		lastIn[seen.Chat] = seen
+		if newest := c.words[len(c.words)-1]; newest.edits == 0 { // an edit that a final turn missed goes to the back
+			if newest.id < newestOf[c.asker] {
+				sim.t.Errorf("%v was answered after message %d", newest, newestOf[c.asker])
 			}
+			newestOf[c.asker] = newest.id
 		}
 	}
 }

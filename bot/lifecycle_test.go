@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/store"
 )
 
@@ -46,7 +46,7 @@ func TestShutdownLimitHandsTheTurnBack(t *testing.T) {
 		w.model.takes(0)
 		w.start()
 		wait(ms)
-		w.expect("ann", "re: a")
+		w.expect("ann", "~late", "re: a")
 	})
 }
 
@@ -191,7 +191,7 @@ func TestUnreadableEventBecomesOneDeadLetter(t *testing.T) {
 func TestShutdownLeavesOthersPartsAloneAndCutsNoSendOff(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.options.ShutdownTimeout = 6 * s
-		w.model.on(func(*call) reaction { return reaction{text: strings.Repeat("part\n\n", 40) + "end"} })
+		w.model.on(func(*call) reaction { return reaction{text: strings.Repeat("part\n\n", 9) + "end"} })
 		w.onSend = func(int, bot.Outgoing) verdict { return verdict{takes: 700 * ms} }
 		busy := w.start()
 		w.talk("ann", "a")
@@ -200,6 +200,6 @@ func TestShutdownLeavesOthersPartsAloneAndCutsNoSendOff(t *testing.T) {
 		w.start()
 		wait(time.Minute)
 		w.expectLetters(0)
-		equal(t, "posts", len(w.texts("ann")), 41)
+		equal(t, "posts", len(w.texts("ann")), 10)
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lull/bot"
 )
 
 func TestDailyLimit(t *testing.T) {
@@ -16,7 +18,7 @@ func TestDailyLimit(t *testing.T) {
 		}
 		w.talk("ann", "/retry")
 		w.talk("ann", "/usage")
-		tomorrow := "~" + time.Now().AddDate(0, 0, 1).Format("2 January at 00:00")
+		tomorrow := "~" + time.Now().AddDate(0, 0, 1).Format("2006-01-02 00:00")
 		w.expect("ann", "re: a", tomorrow, tomorrow, "~Today: 1 answer, 100 tokens")
 		w.expect("owner", "re: a", "re: b", "re: c")
 
@@ -41,7 +43,7 @@ func TestMonthlyLimitCountsDiscardedGenerations(t *testing.T) {
 			}
 			wait(time.Minute)
 		}
-		w.expect("ann", "re: a+b", "~budget is used up. I can answer again on 1 ")
+		w.expect("ann", "re: a+b", "~budget is used up. I can answer again on 2000-02-01 00:00")
 		w.skew.Add(int64(32 * 24 * time.Hour))
 		w.talk("ann", "e")
 		wait(time.Minute)
@@ -60,5 +62,54 @@ func TestWaitingLimit(t *testing.T) {
 		wait(time.Minute)
 		w.talk("ann", "ee")
 		w.expect("ann", "~the limit is 10", "~until I've answered", "re: ééééé+bbbb", "re: ee")
+	})
+}
+
+func TestWaitingLimitCountsQuotesAndEdits(t *testing.T) {
+	type carrier struct {
+		send func(w *world, first bot.Message)
+		want []string
+	}
+	quoting := func(chars int) func(*world, bot.Message) {
+		return func(w *world, _ bot.Message) {
+			m := w.message("ann", "b")
+			m.Quote = strings.Repeat("é", chars)
+			w.push(m)
+		}
+	}
+	editing := func(chars int) func(*world, bot.Message) {
+		return func(w *world, first bot.Message) { w.edit(first, strings.Repeat("é", chars)) }
+	}
+	forEach(t, map[string]carrier{
+		"a quote that fits":      {quoting(18), []string{"~éé"}},
+		"a quote that does not":  {quoting(19), []string{"~Too much is waiting", "re: a"}},
+		"an edit that fits":      {editing(20), []string{"~re: éé"}},
+		"an edit that does not":  {editing(21), []string{"~20", "re: a"}},
+		"an edit of a lost line": {func(w *world, _ bot.Message) { editing(20)(w, w.message("ann", "")) }, []string{"~Too much is waiting", "re: a"}},
+		"a quote that waits": {func(w *world, first bot.Message) {
+			quoting(18)(w, first)
+			w.say("ann", "c")
+		}, []string{"~Too much is waiting", "~éé"}},
+		"a repeat of what waits": {func(w *world, first bot.Message) {
+			quoting(18)(w, first)
+			w.push(first)
+		}, []string{"~éé"}},
+	}, func(w *world, tc carrier) {
+		w.options.Limits.WaitingChars = 20
+		w.start()
+		tc.send(w, w.say("ann", "a"))
+		wait(time.Minute)
+		w.expect("ann", tc.want...)
+	})
+}
+
+func TestEditCannotCarryMoreThanTheLimitIntoAPrompt(t *testing.T) {
+	forEach(t, map[string]error{"of an answered message": nil, "of a dead one": errRefused}, func(w *world, err error) {
+		w.options.Limits.WaitingChars = 20
+		w.model.failsFirst(1, err)
+		w.start()
+		w.edit(w.talk("ann", "a"), strings.Repeat("x", 1000))
+		w.talk("ann", "/retry")
+		equal(w.t, "the prompt", w.expectCalls(2)[1].burst(), "a")
 	})
 }

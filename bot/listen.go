@@ -4,8 +4,11 @@ import (
 	"errors"
 	"time"
 
+	"lull/bot/failure"
 	"lull/debounce"
-	"lull/internal/failure"
+	"lull/internal/notice"
+	"lull/internal/pause"
+	"lull/internal/retry"
 	"lull/store"
 )
 
@@ -29,9 +32,9 @@ func (b *Bot) listen(a *account) {
 	if !b.persist(a.serving, func(tx *store.Tx) {
 		crashed = tx.SetListening(a.id, true)
 		if crashed && tx.Once(a.id, "crash", tx.Now().Add(alertPause)) {
-			a.alertOwners(tx, "lull has restarted after a crash or a power cut, and is carrying on where it left off.")
+			a.alertOwners(tx, notice.Restarted.Text())
 		}
-		in.pairingCode = a.pairingCode(tx)
+		in.pairingCode = a.pairingCode(tx, b.setup())
 	}) {
 		return
 	}
@@ -53,12 +56,19 @@ func (b *Bot) becomeListener(a *account) (unlock func() error) {
 		case err != nil:
 			a.setState(Unreachable, failure.From(err, failure.Retryable))
 			b.warn("cannot take the listener's lock", "platform", a.identity.Platform, "error", err)
-		case a.setState(Standby, nil) != Standby:
-			b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
+		default:
+			b.standBy(a)
 		}
-		if !sleep(a.serving, debounce.Interval) {
+		if !pause.Sleep(a.serving, debounce.Interval) {
 			return nil
 		}
+	}
+}
+
+func (b *Bot) standBy(a *account) {
+	was := a.setState(Standby, nil)
+	if was != Standby {
+		b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
 	}
 }
 
@@ -78,12 +88,13 @@ func (b *Bot) stayConnected(a *account, in *inbox) {
 			return
 		}
 		wasListening := a.setState(Unreachable, cause) == Listening
-		if in.tookMessages.Swap(false) || wasListening && time.Since(began) > stableAfter {
+		tookMessages := in.tookMessages.Swap(false)
+		if tookMessages || wasListening && time.Since(began) > stableAfter {
 			tries = 0
 		}
-		wait := max(failure.Reconnect(tries), failure.Floor(cause))
+		wait := max(retry.Reconnect(tries), retry.Floor(cause))
 		b.warn("cannot listen to "+a.identity.Platform+"; trying again", "error", cause, "wait", wait.Round(time.Second))
-		if !sleep(a.serving, wait) {
+		if !pause.Sleep(a.serving, wait) {
 			return
 		}
 	}
@@ -91,8 +102,13 @@ func (b *Bot) stayConnected(a *account, in *inbox) {
 
 func (in *inbox) Connected() {
 	a, b := in.account, in.bot
-	if a.setState(Listening, nil) != Listening && b.warnings.allow("connected "+a.identity.Platform) {
+	was := a.setState(Listening, nil)
+	if was != Listening && b.warnings.allow("connected "+a.identity.Platform) {
 		b.log.Info("listening", "platform", a.identity.Platform)
+	}
+	if namer, ok := a.Platform.(Namer); ok {
+		name := namer.BotName()
+		b.update(func(tx *store.Tx) { tx.NameAccount(a.id, name) })
 	}
 	a.cameOnline()
 	b.ticker.Wake()

@@ -2,13 +2,15 @@ package bot
 
 import (
 	"context"
+	"errors"
+	"io"
 	"time"
 )
 
 // Platform is a chat service. The core treats every ID as an opaque string.
 //
 // Methods other than Listen are called concurrently, and also in processes
-// that never listen. Errors carry a class from the failure package and hold
+// that never listen. Errors carry a class from package failure and hold
 // no secret.
 type Platform interface {
 	// Identity needs no network and is the same in every process.
@@ -59,6 +61,15 @@ type Outgoing struct {
 	Key     string // unique, at most 25 characters, and the same in every try
 	ReplyTo string // the message to attach it to, if any
 	Plain   bool   // leave out the formatting and ReplyTo, which were refused
+
+	// Buttons go under the message, where the service has them. One without a label is absent.
+	Buttons [2]Button
+}
+
+// Button is another way to send a command.
+type Button struct {
+	Label   string
+	Command string // such as "/yes #7"; at most 64 bytes
 }
 
 // MovedError is what Send returns when the chat has a new ID. Nothing was sent.
@@ -86,6 +97,35 @@ type Fetcher interface {
 	// Fetch downloads a file, possibly days after it was sent. It returns
 	// ErrTooLarge rather than read more than limit bytes.
 	Fetch(ctx context.Context, file File, limit int64) ([]byte, error)
+}
+
+// Streamer is a Fetcher that need not hold a file in memory.
+type Streamer interface {
+	// Stream is Fetch, but writes the content to w.
+	Stream(ctx context.Context, file File, limit int64, w io.Writer) error
+}
+
+// Remover is a Platform that can take a message of the bot's back.
+type Remover interface {
+	// Remove makes one try, and may be repeated. A message that is gone already
+	// is no error. An error without a class counts as Retryable.
+	Remove(ctx context.Context, chat Chat, id string) error
+}
+
+// Editor is a Platform that can change a message of the bot's.
+type Editor interface {
+	// Edit makes one try, and may be repeated. It pings nobody. It returns
+	// ErrGone if the message no longer exists, and otherwise errors as Send does.
+	Edit(ctx context.Context, id string, out Outgoing) error
+}
+
+// ErrGone is what Editor returns for a message that has been deleted.
+var ErrGone = errors.New("the message is gone")
+
+// Namer is a Platform on which the bot has a name.
+type Namer interface {
+	// BotName is what people call the bot. It is called only once Listen has called Inbox.Connected.
+	BotName() string
 }
 
 // Typist is a Platform that can show the bot as typing.

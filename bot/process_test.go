@@ -25,6 +25,7 @@ type process struct {
 	err          error
 	dead         atomic.Bool
 	stalledUntil atomic.Int64
+	thawedAt     atomic.Int64 // when a request that a stall had held up last went on
 }
 
 // opening holds, by database path, the process whose connection is being opened.
@@ -34,15 +35,21 @@ func init() {
 	sqlite.RegisterConnectionHook(func(conn sqlite.ExecQuerierContext, dsn string) error {
 		name, _, _ := strings.Cut(strings.TrimPrefix(dsn, "file:"), "?")
 		path, err := url.PathUnescape(name)
-		if p, ok := opening.Load(path); ok {
-			conn.(sqlite.HookRegisterer).RegisterCommitHook(p.(*process).beforeCommit)
+		p, isProcess := opening.Load(path)
+		if err != nil || !isProcess {
+			return err
 		}
+		conn.(sqlite.HookRegisterer).RegisterCommitHook(p.(*process).beforeCommit)
+		_, err = conn.ExecContext(context.Background(), "PRAGMA synchronous = OFF", nil) // a kill here is no loss of power
 		return err
 	})
 }
 
 // start runs a new process. Calls must not overlap.
-func (w *world) start() *process {
+func (w *world) start() *process { return w.startWith(func(*process, *bot.Options) {}) }
+
+// startWith is start, for options that belong to one process.
+func (w *world) startWith(adjust func(*process, *bot.Options)) *process {
 	p := &process{world: w, exited: make(chan struct{})}
 	opening.Store(w.path, p)
 	db, err := store.Open(w.path, w.rules)
@@ -52,14 +59,13 @@ func (w *world) start() *process {
 	}
 	options := w.options
 	options.Store, options.Log = db, slog.New(logHandler{p})
-	options.Model = processModel{w.model, p}
+	options.Model = w.model.calledBy(p)
 	for _, s := range w.services {
 		attachment := w.attachment
-		if attachment.Platform = (client{s, p}); s.canFind {
-			attachment.Platform = findingClient{client{s, p}}
-		}
+		attachment.Platform = s.platform(p)
 		options.Attachments = append(options.Attachments, attachment)
 	}
+	adjust(p, &options)
 	p.bot = bot.New(options)
 	var ctx context.Context
 	ctx, p.terminate = context.WithCancel(context.Background())
@@ -104,6 +110,7 @@ func (p *process) stalledFor() time.Duration { return time.Until(time.Unix(0, p.
 func (p *process) thaw(ctx context.Context) (stalled bool) {
 	for p.stalledFor() > 0 && pause(ctx, p.stalledFor()) {
 		stalled = true
+		p.thawedAt.Store(time.Now().UnixNano())
 	}
 	return stalled
 }

@@ -8,10 +8,12 @@ import (
 	"unicode/utf8"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
-func isSummary(c *call) bool { return strings.Contains(c.System, "You keep the notes") }
+func isSummary(c *call) bool {
+	return strings.Contains(c.burst(), "Write notes on this chat")
+}
 
 func TestHistoryFitsTheBudgetAndOldTurnsAreSummarised(t *testing.T) {
 	for _, summaryErr := range []error{nil, errDown} {
@@ -19,7 +21,7 @@ func TestHistoryFitsTheBudgetAndOldTurnsAreSummarised(t *testing.T) {
 			w.options.PromptTokens = 500
 			w.model.on(func(c *call) reaction {
 				if isSummary(c) { // slow, to show that no reply waits for it
-					return reaction{takes: 10 * s, text: "the notes", err: summaryErr}
+					return reaction{takes: 2 * s, text: "the notes", err: summaryErr}
 				}
 				return reaction{text: "fine"}
 			})
@@ -40,7 +42,7 @@ func TestHistoryFitsTheBudgetAndOldTurnsAreSummarised(t *testing.T) {
 					equal(t, "a turn's being the assistant's", turn.Assistant, i%2 == 1)
 				}
 			}
-			equal(t, "the summary's presence", strings.Contains(last.System, "the notes"), summaryErr == nil)
+			equal(t, "the summary's presence", strings.Contains(last.Turns[0].Text, "the notes"), summaryErr == nil)
 			equal(t, "the turn before's presence", strings.Contains(last.text(), "message18"), true)
 			equal(t, "the first turn's presence", strings.Contains(last.text(), "message0"), false)
 		})

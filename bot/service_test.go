@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 // nonceLifetime is how long a service with keys recognises a repeated send.
@@ -23,42 +22,75 @@ var (
 	errDown    = &failure.Error{Class: failure.Retryable, Summary: "HTTP 503"}
 )
 
-// post is a message of the bot's as people see it.
+// post is a message of the bot's.
 type post struct {
-	bot.Outgoing
-	id   string
-	at   time.Time
-	late bool // its sender had stalled past its lease
+	bot.Outgoing // as it was first sent
+	id           string
+	at           time.Time
+	late         bool // its sender had stalled past its lease
+
+	now     bot.Outgoing // as the last edit left it
+	edits   []time.Time
+	removed time.Time // zero while it shows
 }
 
-// verdict is what a service does with a send.
+func (p post) shows() bool { return p.removed.IsZero() }
+
+// verdict is what a service does with a send, an edit or a removal.
 type verdict struct {
-	takes  time.Duration
-	posted bool // even though err is set
+	takes  time.Duration // until the bot hears of it; the chat changes at once
+	posted bool          // it takes effect even though err is set
 	err    error
 }
+
+func (v verdict) takesEffect() bool { return v.err == nil || v.posted }
 
 // service is a chat service in memory. It repeats events until they are acknowledged.
 type service struct {
 	name     string
-	canFind  bool // it has keys and a readable history
 	arrivals chan struct{}
+
+	// These choose the optional interfaces of its platform, at the next start.
+	canFind   bool // it has keys and a readable history
+	canRemove bool
+	canEdit   bool
+	bare      bool // it has none at all: no typing, drafts, files, links, name or pacing
 
 	mu       sync.Mutex
 	queue    []bot.Event
 	posts    []post
-	tries    int
+	tries    int // at sending
+	removals int // tries, likewise
+	editings int // tries, likewise
 	typings  int
+	typedIn  map[string][]time.Time // by chat ID
 	drafts   []string
 	files    map[string]string
+	fetches  int
+
+	// The pacing lets one send pass in each interval. Zero means no limit.
+	chatPace, overallPace time.Duration
+	nextInChat            map[string]time.Time
+	nextOverall           time.Time
+
+	fetchTakes time.Duration // an hour makes downloads hang
+
+	// The first four run with the service locked.
 	onSend   func(try int, out bot.Outgoing) verdict
+	onRemove func(try int, id string) verdict
+	onEdit   func(try int, out bot.Outgoing) verdict
+	onChange func(chat string, shown []post) // after each send, edit or removal that took effect
 	onListen func() error
+	onRender func()
 	onFetch  func() error
 	onStored func(bot.Event)
 }
 
 func newService(name string) *service {
-	return &service{name: name, arrivals: make(chan struct{}, 1), files: map[string]string{}}
+	return &service{
+		name: name, arrivals: make(chan struct{}, 1),
+		files: map[string]string{}, typedIn: map[string][]time.Time{}, nextInChat: map[string]time.Time{},
+	}
 }
 
 func (s *service) push(events ...bot.Event) {
@@ -75,134 +107,86 @@ func (s *service) locked(f func()) {
 	f()
 }
 
+// postsIn is all that a chat was ever sent, whether or not it was removed since.
 func (s *service) postsIn(chat string) (posts []post) {
 	s.locked(func() {
-		posts = slices.DeleteFunc(slices.Clone(s.posts), func(p post) bool { return p.Chat.ID != chat })
+		for _, p := range s.posts {
+			if p.Chat.ID == chat {
+				posts = append(posts, p)
+			}
+		}
 	})
 	return posts
 }
 
-// client is one process's connection to a service. A dead process's client has no effect on it.
-type client struct {
-	*service
-	process *process
+// shownIn is what a chat shows now. Each post has the text and the buttons of its last edit.
+func (s *service) shownIn(chat string) (posts []post) {
+	s.locked(func() { posts = s.shown(chat) })
+	return posts
 }
 
-func (c client) Identity() bot.Identity         { return bot.Identity{Platform: c.name, Bot: "1"} }
-func (c client) PrivateChat(user string) string { return user }
-func (c client) StartLink(code string) string   { return "https://chat.example/" + code }
-
-// Render makes a part of each paragraph, and undoes the escaping of notices.
-func (c client) Render(markdown string) (parts []bot.Part) {
-	for text := range strings.SplitSeq(strings.ReplaceAll(markdown, `\`, ""), "\n\n") {
-		parts = append(parts, bot.Part{Text: text, Format: "fancy"})
+func (s *service) shown(chat string) (posts []post) {
+	for _, p := range s.posts {
+		if p.Chat.ID == chat && p.shows() {
+			p.Part, p.Buttons = p.now.Part, p.now.Buttons
+			posts = append(posts, p)
+		}
 	}
-	return parts
+	return posts
 }
 
-func (c client) Listen(ctx context.Context, inbox bot.Inbox) error {
-	if c.onListen != nil {
-		if err := c.onListen(); err != nil {
-			return err
-		}
-	}
-	inbox.Connected()
-	for {
-		var batch []bot.Event
-		c.locked(func() { batch = slices.Clone(c.queue) })
-		if len(batch) > 0 {
-			if err := inbox.Receive(batch...); err != nil {
-				return err
-			}
-			for _, event := range batch {
-				if c.onStored != nil {
-					c.onStored(event)
-				}
-			}
-			if c.process.dead.Load() {
-				return errOffline
-			}
-			c.locked(func() { c.queue = c.queue[len(batch):] })
-		}
-		select {
-		case <-c.arrivals:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+// typingIn is when the bot asked to be shown as typing in a chat.
+func (s *service) typingIn(chat string) (times []time.Time) {
+	s.locked(func() { times = slices.Clone(s.typedIn[chat]) })
+	return times
 }
 
-func (c client) Send(ctx context.Context, out bot.Outgoing) (string, error) {
-	late := c.process.thaw(ctx)
-	if !c.process.survives() {
-		return "", errOffline
-	}
-	var v verdict
-	var id string
-	c.locked(func() {
-		if c.tries++; c.onSend != nil {
-			v = c.onSend(c.tries, out)
-		}
-		if v.err == nil || v.posted {
-			id = c.accept(post{Outgoing: out, at: time.Now(), late: late})
-		}
-	})
-	c.process.survives()
-	if !pause(ctx, v.takes) {
-		return "", ctx.Err()
-	}
-	return id, v.err
-}
+// deletePost is a person deleting a message of the bot's. The bot is not told.
+func (s *service) deletePost(id string) { s.locked(func() { s.remove(id) }) }
 
 func (s *service) accept(p post) string {
-	for _, earlier := range s.posts {
-		if s.canFind && earlier.Key == p.Key && time.Since(earlier.at) < nonceLifetime {
-			return earlier.id
+	if s.canFind {
+		for _, earlier := range s.posts {
+			if earlier.Key == p.Key && time.Since(earlier.at) < nonceLifetime {
+				return earlier.id
+			}
 		}
 	}
-	p.id = fmt.Sprint("p", len(s.posts))
+	p.id, p.now = fmt.Sprint("p", len(s.posts)), p.Outgoing
 	s.posts = append(s.posts, p)
+	s.changed(p.Chat.ID)
 	return p.id
 }
 
-func (c client) Typing(context.Context, bot.Chat) (time.Duration, error) {
-	c.locked(func() { c.typings++ })
-	return 4 * time.Second, nil
+func (s *service) remove(id string) {
+	if p := s.showing(id); p != nil {
+		p.removed = time.Now()
+		s.changed(p.Chat.ID)
+	}
 }
 
-func (c client) Draft(_ context.Context, _ bot.Chat, markdown string) error {
-	c.locked(func() { c.drafts = append(c.drafts, markdown) })
+func (s *service) edit(id string, out bot.Outgoing) error {
+	p := s.showing(id)
+	if p == nil {
+		return bot.ErrGone
+	}
+	p.now, p.edits = out, append(p.edits, time.Now())
+	s.changed(p.Chat.ID)
 	return nil
 }
 
-func (c client) Discarded(ctx context.Context, chat bot.Chat) { _ = c.Draft(ctx, chat, "") }
-
-func (c client) Fetch(_ context.Context, file bot.File, limit int64) ([]byte, error) {
-	if c.onFetch != nil {
-		if err := c.onFetch(); err != nil {
-			return nil, err
-		}
+func (s *service) showing(id string) *post {
+	i := slices.IndexFunc(s.posts, func(p post) bool { return p.id == id && p.shows() })
+	if i < 0 {
+		return nil
 	}
-	content, ok := c.files[file.Ref]
-	switch {
-	case !ok:
-		return nil, errRefused
-	case int64(len(content)) > limit:
-		return nil, bot.ErrTooLarge
-	}
-	return []byte(content), nil
+	return &s.posts[i]
 }
 
-// findingClient is a client of a service whose history can be read.
-type findingClient struct{ client }
-
-func (c findingClient) Find(_ context.Context, out bot.Outgoing, _ string, known []string) (string, error) {
-	for _, p := range c.postsIn(out.Chat.ID) {
-		if p.Text == out.Text && !slices.Contains(known, p.id) {
-			return p.id, nil
-		}
+func (s *service) changed(chat string) {
+	if s.onChange != nil {
+		s.onChange(chat, s.shown(chat))
 	}
-	return "", nil
 }
 
 func pause(ctx context.Context, d time.Duration) bool {

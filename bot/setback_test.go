@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/store"
 )
 
@@ -26,7 +26,7 @@ func TestRetriesFollowTheScheduleAcrossARestartThenDie(t *testing.T) {
 			within(t, "a wait", calls[i+1].start.Sub(calls[i].end), step*8/10, step*12/10+ms)
 		}
 		w.expect("ann", "~late", "~/retry")
-		w.expect("owner", "~1 new dead letter")
+		w.expect("owner", "ann got no answer. The cause was: HTTP 503")
 		letter := w.expectLetters(1)[0]
 		equal(t, "attempts", len(letter.Attempts), 4)
 		equal(t, "the error", letter.Error, "HTTP 503")
@@ -167,9 +167,9 @@ func TestOwnersHearOfGrowthAtMostEveryQuarterHour(t *testing.T) {
 			w.talk("ann", "a")
 		}
 		wait(14 * time.Minute)
-		w.expect("owner", "~1 new dead letter, 1 in all")
+		w.expect("owner", "~ann got no answer")
 		wait(2 * time.Minute)
-		w.expect("owner", "~1 new", "~2 new dead letters, 3 in all")
+		w.expect("owner", "~ann got no answer", "~ann got no answer", "~ann got no answer")
 	})
 }
 
@@ -197,7 +197,7 @@ func TestSilentModelIsCalledLateOnce(t *testing.T) {
 		w.expect("ann", "~late")
 		wait(2 * time.Minute)
 		w.expect("ann", "~late", "re: silent")
-		w.expect("bob", "re: streaming")
+		w.expect("bob", "~still working", "re: streaming")
 	})
 }
 

@@ -6,7 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"lull/internal/failure"
+	"lull/bot/failure"
+	"lull/store"
 )
 
 // State is how a platform stands in this process.
@@ -29,6 +30,7 @@ type PlatformStatus struct {
 	Platform string `json:"platform"`
 	State    State  `json:"state"`
 	Error    string `json:"error,omitempty"`
+	Behind   int    `json:"behind,omitempty"` // chats whose missed messages are still being read
 }
 
 // Stats is what a Bot has done since it started.
@@ -37,9 +39,14 @@ type Stats struct {
 	Messages  int64
 	Replies   int64
 	Discarded int64
+	Replaced  int64 // replies that were followed by one to the whole burst, to take their place
 	Tokens    int64
 	Retries   map[string]int64 // by class of failure
+	ToolCalls map[string]int64 // by outcome: done, failed, unknown, asked or not_sent. What is asked and not run was declined
 	ReplyTime Histogram        // from a burst's last message to the commit of its answer
+
+	FailingModels map[string]string // by name, why the last call to each failed
+	WriteError    string            // why the last change to the database failed, if it did
 }
 
 // Histogram counts durations.
@@ -70,8 +77,14 @@ func (h *Histogram) observe(d time.Duration) {
 func (b *Bot) Stats() (snapshot Stats) {
 	b.stats.add(func(s *Stats) {
 		snapshot = *s
-		snapshot.Retries, snapshot.ReplyTime.Buckets = maps.Clone(s.Retries), slices.Clone(s.ReplyTime.Buckets)
+		snapshot.Retries = maps.Clone(s.Retries)
+		snapshot.ToolCalls = maps.Clone(s.ToolCalls)
+		snapshot.ReplyTime.Buckets = slices.Clone(s.ReplyTime.Buckets)
 	})
+	snapshot.FailingModels = b.setup().answerer.Failing()
+	if fault := b.writeFault.Load(); fault != nil {
+		snapshot.WriteError = *fault
+	}
 	for _, a := range b.accounts {
 		a.mu.Lock()
 		status := PlatformStatus{Platform: a.identity.Platform, State: a.state}
@@ -79,6 +92,9 @@ func (b *Bot) Stats() (snapshot Stats) {
 			status.Error = a.cause.Summary
 		}
 		a.mu.Unlock()
+		if catchingUp, ok := a.Platform.(interface{ Behind() int }); ok {
+			status.Behind = catchingUp.Behind()
+		}
 		snapshot.Platforms = append(snapshot.Platforms, status)
 	}
 	return snapshot
@@ -90,7 +106,10 @@ type tally struct {
 }
 
 func newTally() *tally {
-	t := &tally{stats: Stats{Retries: map[string]int64{}}}
+	t := &tally{stats: Stats{Retries: map[string]int64{}, ToolCalls: map[string]int64{}}}
+	for _, outcome := range callOutcomes {
+		t.stats.ToolCalls[outcome] = 0
+	}
 	for _, class := range []failure.Class{failure.Retryable, failure.Adjust, failure.NotYet, failure.Unsure} {
 		t.stats.Retries[string(class)] = 0
 	}
@@ -104,6 +123,17 @@ func (t *tally) add(change func(*Stats)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change(&t.stats)
+}
+
+// callOutcomes names the states in which a tool call is counted.
+var callOutcomes = map[store.CallState]string{
+	store.CallDone: "done", store.CallFailed: "failed", store.CallUnknown: "unknown", store.CallAsked: "asked", store.CallDropped: "not_sent",
+}
+
+func (t *tally) called(state store.CallState) {
+	if outcome, counted := callOutcomes[state]; counted {
+		t.add(func(s *Stats) { s.ToolCalls[outcome]++ })
+	}
 }
 
 func (t *tally) retried(class failure.Class) { t.add(func(s *Stats) { s.Retries[string(class)]++ }) }

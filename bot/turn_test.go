@@ -90,33 +90,6 @@ func TestVersionCheckCatchesAMessageThatAnotherProcessTookIn(t *testing.T) {
 	})
 }
 
-func TestNobodyCanStallAReply(t *testing.T) {
-	for name, tc := range map[string]struct {
-		gap       time.Duration
-		headStart bool
-		want      time.Duration
-	}{
-		"never pauses":                  {400 * ms, false, maxWait + 3*s},
-		"never pauses, head start":      {400 * ms, true, maxWait + 3*s},
-		"always interrupts":             {2300 * ms, false, 2*2300*ms + quiet + 3*s},
-		"always interrupts, head start": {2300 * ms, true, 2*2300*ms + quiet + 3*s},
-	} {
-		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(w *world) {
-				w.rules.HeadStart = tc.headStart
-				w.model.takes(3 * s)
-				w.start()
-				began := time.Now()
-				for time.Since(began) < 12*s {
-					w.say("ann", "x")
-					wait(tc.gap)
-				}
-				equal(t, "the first wait", w.postsIn("ann")[0].at.Sub(began), tc.want)
-			})
-		})
-	}
-}
-
 func TestMessageDuringAFinalTurnFollowsItsAnswer(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.rules.MaxRestarts = 0
@@ -165,28 +138,6 @@ func TestHeadStartBuriesTheWholeBurstAndSkipsNoBackoff(t *testing.T) {
 		second := w.talk("bob", "d")
 		equal(t, "the next try's delay", w.expectCalls(4)[3].start.Sub(second.Sent), quiet)
 	})
-}
-
-func TestTypingHoldsTheWindowOpen(t *testing.T) {
-	for _, headStart := range []bool{false, true} {
-		inWorld(t, func(w *world) {
-			w.rules.HeadStart = headStart
-			w.start()
-			typing := func(person string) { w.push(bot.Typing{Chat: bot.Chat{ID: "ann"}, Author: person, Lasts: 10 * s}) }
-			w.say("ann", "a")
-			typing("ann")
-			wait(4 * s)
-			last := w.say("ann", "b")
-			typing("somebody else")
-			wait(time.Minute)
-			equal(t, "the wait after typing ended", w.postsIn("ann")[0].at.Sub(last.Sent), quiet)
-
-			last = w.say("ann", "c")
-			typing("ann")
-			wait(time.Minute)
-			equal(t, "the longest wait", w.postsIn("ann")[1].at.Sub(last.Sent), maxWait)
-		})
-	}
 }
 
 func TestRepeatsChangeNothing(t *testing.T) {

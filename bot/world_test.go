@@ -1,8 +1,6 @@
 package bot_test
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -118,8 +116,38 @@ func (w *world) talk(person, text string) bot.Message {
 	return m
 }
 
-func (w *world) texts(chat string) (texts []string) {
-	for _, p := range w.postsIn(chat) {
+// edit changes a message's text.
+func (w *world) edit(m bot.Message, text string) {
+	m.Text, m.Edited = text, true
+	w.push(m)
+}
+
+// press is a person pressing the button with this label on a post.
+func (w *world) press(person string, p post, label string) {
+	w.t.Helper()
+	i := slices.IndexFunc(p.Buttons[:], func(b bot.Button) bool { return b.Label == label })
+	if i < 0 {
+		w.t.Fatalf("%q has the buttons %v, want one labelled %q", p.Text, p.Buttons, label)
+	}
+	m := w.message(person, p.Buttons[i].Command)
+	m.Chat, m.Addressed = p.Chat, true
+	w.push(m)
+}
+
+// lastPost is the newest message that a chat shows.
+func (w *world) lastPost(chat string) post {
+	w.t.Helper()
+	shown := w.shownIn(chat)
+	if len(shown) == 0 {
+		w.t.Fatalf("%s shows nothing", chat)
+	}
+	return shown[len(shown)-1]
+}
+
+func (w *world) texts(chat string) []string { return textsOf(w.postsIn(chat)) }
+
+func textsOf(posts []post) (texts []string) {
+	for _, p := range posts {
 		texts = append(texts, p.Text)
 	}
 	return texts
@@ -130,6 +158,14 @@ func (w *world) expect(chat string, want ...string) {
 	w.t.Helper()
 	if got := w.texts(chat); !slices.EqualFunc(got, want, matches) {
 		w.t.Errorf("%s was sent\n%q, want\n%q", chat, got, want)
+	}
+}
+
+// expectShown is expect for what the chat shows now, after removals and edits.
+func (w *world) expectShown(chat string, want ...string) {
+	w.t.Helper()
+	if got := textsOf(w.shownIn(chat)); !slices.EqualFunc(got, want, matches) {
+		w.t.Errorf("%s shows\n%q, want\n%q", chat, got, want)
 	}
 }
 
@@ -195,101 +231,37 @@ func within(t *testing.T, what string, got, low, high time.Duration) {
 	}
 }
 
-// call is one request to a model.
-type call struct {
-	bot.Prompt
-	n          int
-	process    *process
-	start, end time.Time
-	cancelled  bool
+// showTyping is a person typing, which shows for ten seconds.
+func (w *world) showTyping(chat bot.Chat, person string) {
+	w.push(bot.Typing{Chat: chat, Author: person, Lasts: 10 * s})
 }
 
-func (c *call) burst() string { return c.Turns[len(c.Turns)-1].Text }
-
-func (c *call) text() string {
-	lines := []string{c.System}
-	for _, turn := range c.Turns {
-		lines = append(lines, turn.Text)
+// expectHistory checks what the model is given, after a pause, before ann's next message.
+func (w *world) expectHistory(want ...string) {
+	w.t.Helper()
+	wait(time.Minute)
+	w.model.takes(0)
+	w.talk("ann", "and now?")
+	var got []string
+	for _, turn := range w.model.last().Turns {
+		got = append(got, turn.Text)
 	}
-	return strings.Join(lines, "\n")
-}
-
-// reaction is what a model does. By default it answers "re: " and the burst's lines, joined by +.
-type reaction struct {
-	takes  time.Duration
-	text   string
-	tokens int64
-	silent bool // it streams nothing
-	err    error
-}
-
-const tokensPerCall = 100
-
-type model struct {
-	name  string
-	mu    sync.Mutex
-	react func(*call) reaction
-	calls []*call
-}
-
-func (m *model) Name() string { return m.name }
-
-func (m *model) on(react func(*call) reaction) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.react = react
-}
-
-func (m *model) takes(d time.Duration) { m.on(func(*call) reaction { return reaction{takes: d} }) }
-
-// failsFirst fails the first n calls.
-func (m *model) failsFirst(n int, err error) {
-	m.on(func(c *call) reaction {
-		if c.n <= n {
-			return reaction{err: err}
-		}
-		return reaction{}
-	})
-}
-
-func (m *model) history() []*call {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Clone(m.calls)
-}
-
-func (m *model) last() *call { calls := m.history(); return calls[len(calls)-1] }
-
-func (m *model) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
-	return processModel{model: m}.Generate(ctx, prompt)
-}
-
-// processModel is a model that knows who is calling.
-type processModel struct {
-	*model
-	process *process
-}
-
-func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
-	c := &call{Prompt: prompt, process: m.process, start: time.Now()}
-	var r reaction
-	m.mu.Lock()
-	m.calls = append(m.calls, c)
-	if c.n = len(m.calls); m.react != nil {
-		r = m.react(c)
+	if got = got[:len(got)-1]; !slices.EqualFunc(got, want, matches) {
+		w.t.Errorf("the history is\n%q, want\n%q", got, want)
 	}
-	m.mu.Unlock()
-	if r.text == "" {
-		r.text = "re: " + strings.ReplaceAll(c.burst(), "\n", "+")
+}
+
+// expectPrompt has a bystander ask in private, and checks how long the answer takes at most.
+func (w *world) expectPrompt(person string, longest time.Duration) {
+	w.t.Helper()
+	w.say(person, "quick")
+	wait(longest)
+	w.expect(person, "re: quick")
+}
+
+func (w *world) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
 	}
-	if r.err == nil && !r.silent && prompt.Progress != nil {
-		prompt.Progress(r.text[:len(r.text)/2])
-	}
-	finished := pause(ctx, r.takes)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if c.end, c.cancelled = time.Now(), !finished; c.cancelled {
-		return bot.Answer{Tokens: tokensPerCall}, ctx.Err()
-	}
-	return bot.Answer{Text: r.text, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.err
 }

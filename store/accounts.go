@@ -15,6 +15,11 @@ func (tx *Tx) OpenAccount(platform, bot string) (id int64) {
 	return tx.insert(`INSERT INTO accounts (platform, bot) VALUES (?, ?)`, platform, bot)
 }
 
+// NameAccount records what people call the bot, for the processes that do not listen.
+func (tx *Tx) NameAccount(account int64, name string) {
+	tx.exec(`UPDATE accounts SET name = ?1 WHERE id = ?2 AND name != ?1`, name, account)
+}
+
 // LockListener takes the right to listen for an account. It is a file lock
 // beside the database, so it costs no writes and ends with the process. If
 // another holds it, unlock is nil.

@@ -14,8 +14,8 @@ func (tx *Tx) ClockWentBack() bool {
 // a lease starts again, because its holder may well be alive.
 func (tx *Tx) ResetDeadlines() {
 	future := tx.now + clockSlack
-	for _, conversation := range column[int64](tx.query(`SELECT conversation FROM timers WHERE due_set > ?`, future)) {
-		tx.saveTimer(tx.timer(conversation))
+	for _, t := range tx.timers(selectTimers+` WHERE due_set > ?`, future) {
+		tx.saveTimer(t)
 	}
 	tx.exec(`UPDATE conversations SET lease_expires = ?1 + lease_expires - lease_set, lease_set = ?1
 		WHERE id IN (SELECT conversation FROM timers) AND holder != '' AND lease_set > ?2`, tx.now, future)

@@ -35,52 +35,77 @@ func (tx *Tx) SaveSettings(conversation int64, s Settings) {
 	tx.exec(`UPDATE conversations SET model = ?, prompt = ? WHERE id = ?`, s.Model, s.Prompt, conversation)
 }
 
-// Stop drops the unanswered messages and fences out the running turn, even a
-// final one. It reports whether there was anything to drop.
-func (tx *Tx) Stop(conversation int64) bool {
-	tx.fenceOut(conversation)
-	return tx.exec(settle+` WHERE conversation = ? AND state = 'waiting'`, conversation) > 0
+// Place is what is known of where a conversation happens.
+type Place struct {
+	Title   string // a group's title, or a person's name
+	Opening string // a thread's first message
+	Parent  string // the ID of the chat that a thread belongs to
+	Person  string // who spoke to lull last
+
+	// Visit ignores these.
+	Chat    Chat
+	BotName string
+	Prompt  string // the conversation's own instructions, or else its parent's
 }
 
-// fenceOut leaves a conversation with no lease and no timer.
-func (tx *Tx) fenceOut(conversation int64) {
-	tx.exec(`UPDATE conversations SET fence = fence + 1, version = version + 1, holder = '', lease_expires = 0 WHERE id = ?`, conversation)
-	tx.clearTimer(conversation)
+// Visit is OpenConversation, and also records those parts of a place that are given and have changed.
+func (tx *Tx) Visit(account int64, chat Chat, p Place) (conversation int64) {
+	var changed bool
+	found := tx.query(`SELECT id, ? NOT IN ('', title) OR ? NOT IN ('', opening) OR ? NOT IN ('', parent) OR ? != person AS changed
+		FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, p.Title, p.Opening, p.Parent, p.Person, account, chat.ID, chat.Topic).
+		one(&conversation, &changed)
+	if !found {
+		return tx.insert(`INSERT INTO conversations (account, chat, topic, is_group, title, opening, parent, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			account, chat.ID, chat.Topic, chat.Group, p.Title, p.Opening, p.Parent, p.Person)
+	}
+	if changed {
+		tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), opening = iif(?3 = '', opening, ?3), parent = iif(?4 = '', parent, ?4), person = ?5
+			WHERE id = ?1`, conversation, p.Title, p.Opening, p.Parent, p.Person)
+	}
+	return conversation
 }
 
-// StartAfresh is Stop, and also takes all that was said so far out of the prompt.
-func (tx *Tx) StartAfresh(conversation int64) {
-	tx.Stop(conversation)
-	tx.exec(`UPDATE conversations SET summary = '', summary_turn = fence WHERE id = ?`, conversation)
-	tx.exec(settle+` WHERE conversation = ? AND state = 'context'`, conversation)
-}
-
-// Forget is StartAfresh, and also erases the conversation's text, prompt and
-// dead letters. Replies that are on their way are still delivered. The text
-// stays in the write-ahead log until Store.Scrub.
-func (tx *Tx) Forget(conversation int64) {
-	tx.StartAfresh(conversation)
-	tx.exec(settle+` WHERE conversation = ? AND state != 'settled'`, conversation)
-	tx.exec(`UPDATE conversations SET prompt = '' WHERE id = ?`, conversation)
-	tx.exec(`DELETE FROM outbox WHERE conversation = ? AND state = 'dead'`, conversation)
-	tx.exec(`DELETE FROM dead_letters WHERE conversation = ?`, conversation)
+// Place returns what is known of a conversation's place.
+func (tx *Tx) Place(conversation int64) (p Place) {
+	tx.query(`SELECT chat, topic, is_group, title, opening, parent, person, (SELECT name FROM accounts WHERE id = c.account) AS bot,
+			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
+		FROM conversations AS c WHERE id = ?`, conversation).
+		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.Parent, &p.Person, &p.BotName, &p.Prompt)
+	return p
 }
 
 // Move carries a group's history, settings and work over to its new chat ID,
 // which may have some of its own already. Doing it again moves only new parts.
 func (tx *Tx) Move(account int64, from, to string) {
-	old, moved := tx.OpenConversation(account, Chat{ID: from, Group: true}), tx.OpenConversation(account, Chat{ID: to, Group: true})
-	tx.exec(`UPDATE outbox SET conversation = ?2, reply_to = '' WHERE conversation = ?1 AND state != 'sent'`, old, moved)
+	old := tx.OpenConversation(account, Chat{ID: from, Group: true})
+	moved := tx.OpenConversation(account, Chat{ID: to, Group: true})
+	tx.exec(`UPDATE outbox SET conversation = ?2, reply_to = '', target = '' WHERE conversation = ?1 AND state != 'sent'`, old, moved)
 	if from == to || tx.FormerChat(account, to) == from {
 		return
 	}
+	bursts := tx.timers(selectTimers+` WHERE conversation IN (?1, ?2) ORDER BY conversation = ?2, place`, old, moved)
+	for _, t := range bursts {
+		tx.dropQuestion(&t)
+		tx.deleteTimer(t)
+	}
 	tx.fenceOut(old)
 	tx.fenceOut(moved)
+	tx.moveRecords(old, moved)
+	for _, t := range bursts {
+		tx.resume(moved, t.asker, t.burst)
+	}
+	for _, t := range tx.timers(selectTimers+` WHERE conversation = ?`, moved) {
+		tx.restartWindow(t, "")
+	}
+}
+
+func (tx *Tx) moveRecords(old, moved int64) {
 	// The new chat's own turns are renumbered to follow the old one's.
-	tx.exec(`UPDATE messages SET turn = turn + (SELECT fence FROM conversations WHERE id = ?1)
-		WHERE conversation = ?2 AND state = 'history'`, old, moved)
+	for _, table := range []string{"messages", "readings", "calls"} {
+		tx.exec(`UPDATE `+table+` SET turn = turn + (SELECT fence FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND turn != 0`, old, moved)
+	}
 	tx.exec(`UPDATE conversations SET fence = conversations.fence + old.fence, moved_from = old.chat,
-			model = old.model, prompt = old.prompt, summary = old.summary, summary_turn = old.summary_turn
+			model = old.model, prompt = old.prompt, summary = old.summary, summary_turn = old.summary_turn, cut_turn = old.cut_turn
 		FROM conversations AS old WHERE old.id = ?1 AND conversations.id = ?2`, old, moved)
 	tx.exec(`UPDATE conversations SET prompt = '', summary = '', summary_turn = fence WHERE id = ?`, old)
 
@@ -91,9 +116,9 @@ func (tx *Tx) Move(account int64, from, to string) {
 	for _, key := range keys {
 		tx.Remember(old, Message{PlatformID: key, Sent: tx.Now()})
 	}
-	tx.exec(`UPDATE dead_letters SET conversation = ?2 WHERE conversation = ?1`, old, moved)
-	if tx.Backlog(moved).Messages > 0 {
-		tx.stir(moved, "")
+	tx.exec(`UPDATE reminders SET reply_to = '' WHERE conversation = ?`, old)
+	for _, table := range []string{"readings", "calls", "facts", "reminders", "dead_letters"} {
+		tx.exec(`UPDATE `+table+` SET conversation = ?2 WHERE conversation = ?1`, old, moved)
 	}
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 )
 
@@ -28,29 +27,13 @@ type DeadLetter struct {
 	Error    string          `json:"error"`
 	Payload  json.RawMessage `json:"payload"`
 	Attempts []Attempt       `json:"attempts"`
-}
+	Title    string          `json:"title"`  // the group's title or the person's name, if that is known
+	Name     string          `json:"name"`   // of the person whom it was for, likewise
+	Unsure   bool            `json:"unsure"` // a send may have arrived; otherwise it was refused
 
-// Text words the payload for a person to read.
-func (d DeadLetter) Text() string {
-	var payload struct {
-		Text, Raw string
-		Messages  []struct {
-			Name  string `json:"author_name"`
-			Text  string
-			Files []struct{ Kind, Name string }
-		}
-	}
-	if json.Unmarshal(d.Payload, &payload) != nil {
-		return string(d.Payload)
-	}
-	var lines []string
-	for _, m := range payload.Messages {
-		for _, file := range m.Files {
-			m.Text += " [" + strings.TrimSpace(file.Kind+" "+file.Name) + "]"
-		}
-		lines = append(lines, m.Name+": "+strings.TrimSpace(m.Text))
-	}
-	return payload.Text + payload.Raw + strings.Join(lines, "\n")
+	Account      int64  `json:"-"`
+	Conversation int64  `json:"-"`
+	Person       string `json:"-"`
 }
 
 // Attempt is one failed try.
@@ -83,7 +66,10 @@ func (tx *Tx) addLetter(conversation int64, kind Kind, payload, attempts string)
 		conversation, string(kind), payload, attempts, tx.now)
 }
 
-func (tx *Tx) deleteLetter(id int64) { tx.exec(`DELETE FROM dead_letters WHERE id = ?`, id) }
+func (tx *Tx) deleteLetter(id int64) {
+	tx.exec(`DELETE FROM dead_letters WHERE id = ?`, id)
+	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND role = 'alert' AND follows = CAST(? AS TEXT)`, id)
+}
 
 // copyPayload brings a turn's dead letter in line with its messages, which
 // can still be edited or deleted. With none left it removes it and reports false.
@@ -91,8 +77,10 @@ func (tx *Tx) copyPayload(conversation, letter int64) bool {
 	var count int
 	var payload string
 	tx.query(`SELECT count(*), json_object('messages', json_group_array(json_object('id', platform_id, 'author', author,
-			'author_name', author_name, 'text', text, 'quote', quote, 'files', json(iif(files = '', '[]', files))) ORDER BY id))
-		FROM messages WHERE conversation = ? AND letter = ?`, conversation, letter).one(&count, &payload)
+			'author_name', author_name, 'text', text, 'quote', quote, 'files', json(iif(files = '', '[]', files))) ORDER BY id),
+			'calls', json((SELECT json_group_array(json_object('tool', tool, 'arguments', arguments, 'state', state, 'result', result) ORDER BY id)
+				FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?2))))
+		FROM messages WHERE conversation = ?1 AND letter = ?2`, conversation, letter).one(&count, &payload)
 	if count == 0 {
 		tx.deleteLetter(letter)
 		return false
@@ -107,12 +95,40 @@ func (tx *Tx) BuryEvent(account, conversation int64, raw []byte, cause string) {
 		account, conversation, string(KindEvent), string(raw), cause, tx.addAttempt(noAttempts, cause), tx.now)
 }
 
-const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce(topic, ''), at, error, payload, attempts
+const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce(topic, ''), at, error, payload, attempts,
+		coalesce(title, ''), coalesce((SELECT name FROM people WHERE account = d.account AND person = d.person), ''),
+		EXISTS (SELECT 1 FROM outbox WHERE key = payload ->> 'key' AND unsure), d.account, coalesce(conversation, 0), d.person
 	FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = conversation`
+
+// The order in which letters d were written goes by the message m that each begins with or answers.
+// Their IDs do not give it, since one that is replayed and fails again gets a new ID.
+const (
+	selectLetterIDs = `SELECT d.id FROM dead_letters AS d LEFT JOIN outbox AS o ON o.key = d.payload ->> 'key'
+		LEFT JOIN messages AS m ON m.conversation = d.conversation AND m.platform_id = coalesce(o.follows, d.payload ->> '$.messages[0].id')`
+	asWritten = ` ORDER BY iif(m.sent > 0, m.sent, d.at), CAST(m.platform_id AS INTEGER), o.id, d.id`
+)
 
 // DeadLetters returns the newest dead letters, oldest first. A limit of -1 means all.
 func (tx *Tx) DeadLetters(limit int) []DeadLetter {
 	return tx.letters(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
+}
+
+// LettersAsWritten returns dead letters in the order in which their messages were
+// written, which is the one to replay them in. A limit of -1 means all.
+func (tx *Tx) LettersAsWritten(offset, limit int) []DeadLetter {
+	letters := []DeadLetter{}
+	for _, id := range column[int64](tx.query(selectLetterIDs+asWritten+` LIMIT ? OFFSET ?`, limit, offset)) {
+		letter, _ := tx.DeadLetter(id)
+		letters = append(letters, letter)
+	}
+	return letters
+}
+
+// LetterIDs lists the dead letters of one kind in a conversation, in the order written.
+// Unless person is empty, it leaves out those that are known to be someone else's.
+func (tx *Tx) LetterIDs(conversation int64, kind Kind, person string) []int64 {
+	return column[int64](tx.query(selectLetterIDs+` WHERE d.conversation = ?1 AND kind = ?2 AND (?3 = '' OR d.person IN ('', ?3))`+asWritten,
+		conversation, string(kind), person))
 }
 
 // DeadLetter returns one dead letter, if it exists.
@@ -128,7 +144,8 @@ func (tx *Tx) letters(r result) []DeadLetter {
 	var d DeadLetter
 	var at int64
 	var payload, attempts []byte
-	for range r.each(&d.ID, &d.Kind, &d.Platform, &d.Chat, &d.Topic, &at, &d.Error, &payload, &attempts) {
+	for range r.each(&d.ID, &d.Kind, &d.Platform, &d.Chat, &d.Topic, &at, &d.Error, &payload, &attempts,
+		&d.Title, &d.Name, &d.Unsure, &d.Account, &d.Conversation, &d.Person) {
 		d.At, d.Payload, d.Attempts = time.UnixMilli(at).UTC(), payload, nil
 		tx.fail(json.Unmarshal(attempts, &d.Attempts))
 		letters = append(letters, d)
@@ -142,10 +159,11 @@ func (tx *Tx) Replay(id int64) error {
 	kind, conversation := tx.findLetter(id)
 	switch kind {
 	case KindTurn:
-		tx.requeue(conversation, column[int64](tx.query(`SELECT id FROM messages WHERE conversation = ? AND letter = ? ORDER BY id`, conversation, id)))
+		// A group's askers are answered by due time, and letters that are replayed together would tie.
+		tx.exec(`UPDATE timers SET due = due - 1 WHERE conversation = ? AND due <= ?`, conversation, tx.now)
+		tx.requeue(conversation, tx.query(selectMessages+` WHERE conversation = ? AND letter = ? ORDER BY id`, conversation, id))
 	case KindSend:
-		tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox), state = 'waiting', letter = 0, failures = 0, attempts = '[]',
-			due = ?1, due_set = ?1, at = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, id)
+		tx.requeuePart(conversation, id)
 	case KindEvent:
 		return ErrNotReplayable
 	default:
@@ -155,11 +173,19 @@ func (tx *Tx) Replay(id int64) error {
 	return nil
 }
 
-// ReplayAll replays, in order, the dead letters of one kind in a conversation,
+// requeuePart puts a letter's part behind all that are unsent. Where its ID does
+// that already it is kept, so that the part still has its place if it dies again.
+func (tx *Tx) requeuePart(conversation, letter int64) {
+	var last int64
+	tx.query(`SELECT coalesce(max(id), 0) FROM outbox WHERE conversation = ? AND `+unsent, conversation).one(&last)
+	tx.exec(`UPDATE outbox SET id = iif(id > ?3, id, (SELECT max(id) + 1 FROM outbox)), state = 'waiting', letter = 0, failures = 0, attempts = '[]',
+		due = ?1, due_set = ?1, at = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, letter, last)
+}
+
+// ReplayAll replays, in the order written, the dead letters of one kind in a conversation,
 // or in all if that is 0. It returns their number.
 func (tx *Tx) ReplayAll(conversation int64, kind Kind) (replayed int) {
-	for _, id := range column[int64](tx.query(`SELECT id FROM dead_letters WHERE kind = ?1 AND ?2 IN (0, conversation) ORDER BY id`,
-		string(kind), conversation)) {
+	for _, id := range column[int64](tx.query(selectLetterIDs+` WHERE kind = ?1 AND ?2 IN (0, d.conversation)`+asWritten, string(kind), conversation)) {
 		if tx.Replay(id) == nil {
 			replayed++
 		}
@@ -173,7 +199,8 @@ func (tx *Tx) Drop(id int64) error {
 	if kind == "" {
 		return ErrNoLetter
 	}
-	tx.exec(settle+` WHERE conversation = ? AND letter = ?`, conversation, id)
+	tx.erase(`conversation = ? AND letter = ?`, conversation, id)
+	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
 	tx.deleteLetter(id)
 	return nil

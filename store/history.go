@@ -1,6 +1,10 @@
 package store
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // Memory is what a conversation's past brings to a prompt.
 type Memory struct {
@@ -8,16 +12,46 @@ type Memory struct {
 	SummaryTurn int64     // the last turn that the summary stands for
 	History     []Message // the turns after it, oldest first
 	Trimmed     bool      // older turns did not fit
+	Calls       []Call    // of those turns, and the effects of bursts between them that got no answer
+	Readings    []Reading // of the last few turns
+	Facts       []Fact
 }
 
 // Recall returns the summary, and the latest whole turns that fit in size
 // bytes. The last turn is returned however large it is.
 func (tx *Tx) Recall(conversation int64, size int) (m Memory) {
-	tx.query(`SELECT summary, summary_turn FROM conversations WHERE id = ?`, conversation).one(&m.Summary, &m.SummaryTurn)
+	var cut int64
+	var journal, facts bool
+	tx.query(`SELECT summary, summary_turn, cut_turn, `+hasJournal+`, EXISTS (SELECT 1 FROM facts WHERE conversation = c.id)
+		FROM conversations AS c WHERE id = ?`, conversation).one(&m.Summary, &m.SummaryTurn, &cut, &journal, &facts)
+	after := max(m.SummaryTurn, cut)
 	m.History, m.Trimmed = wholeTurns(size-len(m.Summary), tx.query(selectMessages+`
-		WHERE conversation = ? AND state = 'history' AND turn > ? ORDER BY turn DESC, id DESC`, conversation, m.SummaryTurn))
+		WHERE conversation = ? AND state = 'history' AND turn > ? ORDER BY turn DESC, id DESC`, conversation, after))
 	slices.Reverse(m.History)
+	if m.Trimmed {
+		after = m.History[0].Turn - 1
+	}
+	m.Trimmed = m.Trimmed || cut > m.SummaryTurn
+	if journal {
+		m.Calls = tx.calls(`conversation = ? AND turn > ?`, conversation, after)
+		m.Readings = tx.readings(`conversation = ? AND turn > ?`, conversation, after)
+	}
+	if facts {
+		m.Facts = tx.Facts(conversation)
+	}
 	return m
+}
+
+// Cut keeps the turns up to through out of later prompts, until a summary stands for them.
+func (tx *Tx) Cut(conversation, through int64) {
+	tx.exec(`UPDATE conversations SET cut_turn = ?1 WHERE id = ?2 AND cut_turn < ?1`, through, conversation)
+}
+
+// Past returns up to limit messages of the history, newest first, also those from before a fresh start.
+// To go on, give the Turn and ID of the last one in before. Its zero value starts at the newest.
+func (tx *Tx) Past(conversation int64, before Message, limit int) []Message {
+	return slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND (turn, id) < (?, ?) ORDER BY turn DESC, id DESC LIMIT ?`,
+		conversation, cmp.Or(before.Turn, math.MaxInt64), before.ID, limit).messages)
 }
 
 // Oldest returns the first whole turns between two others, as many as fit in size bytes but at least one.
@@ -33,7 +67,8 @@ func wholeTurns(size int, r result) (turns []Message, more bool) {
 		if len(turns) > 0 && m.Turn != turns[len(turns)-1].Turn {
 			whole = len(turns)
 		}
-		if size -= m.Size(); size < 0 && whole > 0 {
+		size -= m.Size()
+		if size < 0 && whole > 0 {
 			return turns[:whole], true
 		}
 		turns = append(turns, m)

@@ -1,11 +1,7 @@
 package store
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 )
 
@@ -13,57 +9,59 @@ import (
 func (s *Store) outsideTx(body func(*Tx)) error {
 	s.baton <- struct{}{}
 	defer func() { <-s.baton }()
-	tx := &Tx{store: s}
-	body(tx)
-	return tx.err
-}
-
-// Backup writes a consistent copy of the database to a file that must not
-// exist yet. Other processes go on writing meanwhile.
-func (s *Store) Backup(path string) (err error) {
-	if _, err := os.Lstat(path); err == nil {
-		return &fs.PathError{Op: "back up to", Path: path, Err: fs.ErrExist}
-	}
-	// A copy that is cut short must not look like a backup.
-	partial := path + "." + newKey(s.Now()) + ".partial"
-	if err := createPrivate(partial); err != nil {
-		return &fs.PathError{Op: "back up to", Path: path, Err: errors.Unwrap(err)}
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, os.Remove(partial))
-		}
-	}()
-	if err := s.outsideTx(func(tx *Tx) { tx.exec(`VACUUM INTO ?`, partial) }); err != nil {
-		return err
-	}
-	backup, err := connect(partial, "rw", s.options)
-	if err != nil {
-		return err
-	}
-	// Restoring the copy is no crash.
-	_, err = backup.conn.ExecContext(context.Background(), `UPDATE accounts SET listening = 0`)
-	if err := errors.Join(err, backup.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
+	return s.unlessDamaged(func() error {
+		tx := &Tx{store: s}
+		body(tx)
+		return tx.err
+	})
 }
 
 // Scrub empties the write-ahead log, where erased text would otherwise linger.
+// If another process is using the log it fails at once, since waiting would
+// hold up every transaction. The caller tries again later.
 func (s *Store) Scrub() error {
 	return s.outsideTx(func(tx *Tx) {
+		tx.fail(s.pragma(busyTimeout(0)))
 		var busy bool
-		if tx.query(`PRAGMA wal_checkpoint(TRUNCATE)`).one(&busy, new(int), new(int)); busy {
+		tx.query(`PRAGMA wal_checkpoint(TRUNCATE)`).one(&busy, new(int), new(int))
+		tx.fail(s.pragma(busyTimeout(lockWait)))
+		if busy {
 			tx.fail(errors.New("another process is reading the write-ahead log"))
 		}
 	})
 }
 
-// CheckIntegrity reads the whole file and returns what is wrong with it.
+// CheckIntegrity reads the whole file and returns what is wrong with it, as ErrDamaged.
 func (s *Store) CheckIntegrity() error {
-	return s.View(func(tx *Tx) {
-		if report := strings.Join(column[string](tx.query(`PRAGMA integrity_check(5)`)), "; "); report != "ok" {
-			tx.fail(fmt.Errorf("the database is damaged: %s", report))
+	return s.View(func(tx *Tx) { tx.checkPages(`PRAGMA integrity_check(5)`) })
+}
+
+// largestCheckedAtOpen keeps a start quick on an SD card.
+const largestCheckedAtOpen = 16 << 20
+
+// checkAtOpen finds a bad page before anything is acknowledged. In a larger file it shows when it is read.
+func (s *Store) checkAtOpen() error {
+	const smallCache, usualCache = `cache_size = -64`, `cache_size = -2000` // in KiB; reading everything once must not fill the memory
+	if err := s.pragma(smallCache); err != nil {
+		return err
+	}
+	err := s.View(func(tx *Tx) {
+		var pages, pageSize int64
+		tx.query(`PRAGMA page_count`).one(&pages)
+		tx.query(`PRAGMA page_size`).one(&pageSize)
+		if pages*pageSize <= largestCheckedAtOpen {
+			tx.checkPages(`PRAGMA quick_check(1)`)
 		}
 	})
+	if err != nil {
+		return err
+	}
+	return s.pragma(usualCache)
+}
+
+func (tx *Tx) checkPages(pragma string) {
+	report := strings.Join(column[string](tx.query(pragma)), "; ")
+	if report != "ok" {
+		tx.fail(damaged(strings.ReplaceAll(report, "\n", " ")))
+	}
 }

@@ -8,7 +8,7 @@ import (
 // InviteLifetime is how long a guest's code can be redeemed.
 const InviteLifetime = 7 * 24 * time.Hour
 
-// Member is a person who was let in by a code.
+// Member is a person or a group that was let in by a code or by an owner.
 type Member struct {
 	Person, Name string
 	Owner        bool
@@ -62,6 +62,11 @@ func (tx *Tx) Redeem(account int64, code, person, name string) (Member, bool) {
 	tx.exec(`DELETE FROM codes WHERE account = ? AND code = ?`, account, code)
 	tx.exec(`REPLACE INTO members (account, person, name, is_owner) VALUES (?, ?, ?, ?)`, account, person, name, m.Owner)
 	return m, true
+}
+
+// Admit makes a guest of a person or a group, and reports false if that is a member already.
+func (tx *Tx) Admit(account int64, id, name string) bool {
+	return tx.exec(`INSERT INTO members (account, person, name, is_owner) VALUES (?, ?, ?, 0) ON CONFLICT DO NOTHING`, account, id, name) > 0
 }
 
 // Revoke removes a guest, or a guest's unused code, and reports whether there was one.

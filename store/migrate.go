@@ -1,11 +1,10 @@
 package store
 
 import (
-	"context"
 	"embed"
 	"errors"
 	"fmt"
-	"time"
+	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -16,9 +15,16 @@ const applicationID = 0x6c756c6c
 // ErrIncompatible is the error for a file that this lull must not write to.
 var ErrIncompatible = errors.New("the file was left untouched")
 
-var errForeign = fmt.Errorf("this is no lull database, so set database to another path; %w", ErrIncompatible)
+var (
+	errForeign = fmt.Errorf("this is no lull database, so set database to another path; %w", ErrIncompatible)
 
-// A released migration is never edited. The file's user_version counts those applied.
+	// errInUse is no ErrIncompatible, because a later start may well succeed.
+	errInUse = errors.New("it has an older format and another process has it open, most likely an older lull; " +
+		"stop that, and any standby or 'lull chat', so that this lull can migrate it")
+)
+
+// A released migration is never edited. A file's format, kept in its
+// user_version, is the number of those applied.
 //
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
@@ -33,60 +39,117 @@ func migrations() []string {
 	return scripts
 }
 
-func (s *Store) schemaVersion(latest int) (version int, err error) {
-	err = s.View(func(tx *Tx) { version = tx.schemaVersion(latest) })
-	return version, explain(err)
+func (s *Store) format(latest int) (format int, err error) {
+	err = s.View(func(tx *Tx) { format = tx.format(latest) })
+	return format, err
 }
 
-func (tx *Tx) schemaVersion(latest int) (version int) {
+// format is 0 for an empty file. It fails for one that this lull does not know.
+func (tx *Tx) format(latest int) (format int) {
 	var id, objects int64
 	tx.query(`PRAGMA application_id`).one(&id)
-	tx.query(`PRAGMA user_version`).one(&version)
+	tx.query(`PRAGMA user_version`).one(&format)
 	tx.query(`SELECT count(*) FROM sqlite_schema`).one(&objects)
 	switch {
-	case id == 0 && version == 0 && objects == 0:
-	case id != applicationID:
+	case id == 0 && format == 0 && objects == 0:
+	case id != applicationID, format < 1:
 		tx.fail(errForeign)
-	case version > latest:
+	case format > latest:
 		tx.fail(fmt.Errorf("it is from a newer lull (format %d, and this one knows %d), so upgrade lull or restore a backup; %w",
-			version, latest, ErrIncompatible))
+			format, latest, ErrIncompatible))
 	}
-	return version
+	return format
 }
 
-func (s *Store) migrate(scripts []string) error {
-	version, err := s.schemaVersion(len(scripts))
-	if err != nil {
-		return err
+// upgrade runs the scripts that the database has not had.
+func (tx *Tx) upgrade(scripts []string) {
+	format := tx.format(len(scripts))
+	if tx.err != nil {
+		return
 	}
-	if version > 0 && version < len(scripts) {
-		name := fmt.Sprintf("%s.format-%d.%s.bak", s.path, version, newKey(s.Now()))
-		if err := s.Backup(name); err != nil {
-			return fmt.Errorf("backing up before a migration: %w", err)
-		}
+	for _, script := range scripts[format:] {
+		tx.script(script)
 	}
-	if err := s.useWAL(); err != nil || version == len(scripts) {
-		return err
-	}
+	tx.script(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
+}
+
+// createSchema fills an empty file, unless another process has got there first.
+func (s *Store) createSchema(scripts []string) error {
 	return s.Update(func(tx *Tx) {
-		// Another process may have got here first.
-		for _, script := range scripts[min(tx.schemaVersion(len(scripts)), len(scripts)):] {
-			tx.script(script)
+		switch format := tx.format(len(scripts)); {
+		case format == 0:
+			tx.upgrade(scripts)
+		case format < len(scripts):
+			tx.fail(errInUse)
 		}
-		tx.script(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(scripts)))
 	})
 }
 
-// useWAL retries by itself, because SQLite does not wait for the lock that changing the journal mode needs.
-func (s *Store) useWAL() error {
-	const pause = 10 * time.Millisecond
-	for waited := time.Duration(0); ; waited += pause {
-		began := time.Now()
-		// Rows are small and a commit touches many tables, so small pages write far fewer bytes.
-		_, err := s.conn.ExecContext(context.Background(), `PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000`)
-		if waited += time.Since(began); !hasCode(err, sqlite3.SQLITE_BUSY) || waited >= lockWait {
-			return err
-		}
-		time.Sleep(pause)
+// migrate brings an older format up to date in one transaction. It keeps
+// other processes out until the Store is closed.
+func (s *Store) migrate(scripts []string) error {
+	if err := s.lockOthersOut(); err != nil {
+		return err
 	}
+	format, err := s.format(len(scripts))
+	if err != nil || format == len(scripts) { // another process may have got here first
+		return err
+	}
+	err = s.backUpAndUpgrade(fmt.Sprintf("%s.format-%d.before-%d.bak", s.path, format, len(scripts)), scripts)
+	return migrationFailure(err, format, len(scripts))
+}
+
+// migrationFailure is ErrIncompatible even for a full disk: a service that
+// was restarted every few seconds would fill that disk again each time.
+func migrationFailure(err error, from, to int) error {
+	if err == nil || errors.Is(err, ErrDamaged) {
+		return err
+	}
+	return fmt.Errorf("cannot migrate it from format %d to %d (%w), so mend that or go back to the older lull; %w",
+		from, to, err, ErrIncompatible)
+}
+
+// lockOthersOut needs no help from the others, so it works against every
+// release: in WAL mode, a connection holds a shared lock for as long as it is open.
+func (s *Store) lockOthersOut() error {
+	if err := s.pragma(busyTimeout(0), `locking_mode = EXCLUSIVE`); err != nil {
+		return err
+	}
+	err := s.outsideTx(func(tx *Tx) { tx.script(`BEGIN EXCLUSIVE; COMMIT`) })
+	if hasCode(err, sqlite3.SQLITE_BUSY) {
+		return errInUse
+	}
+	return err
+}
+
+// backUpAndUpgrade rehearses first, so that scripts which fail cost no backup.
+// A later try uses the same names, so it replaces whatever a kill has left.
+func (s *Store) backUpAndUpgrade(backup string, scripts []string) error {
+	partial := backup + ".partial"
+	if err := removeCopy(partial); err != nil {
+		return err
+	}
+	if err := s.spillToDisk(); err != nil {
+		return err
+	}
+	rehearsed := errors.New("the rehearsal is over")
+	err := s.Update(func(tx *Tx) {
+		tx.upgrade(scripts)
+		tx.fail(rehearsed)
+	})
+	if !errors.Is(err, rehearsed) {
+		return err
+	}
+	if err := s.copyTo(backup, partial); err != nil {
+		return fmt.Errorf("saving a copy first: %w", err)
+	}
+	return s.Update(func(tx *Tx) { tx.upgrade(scripts) })
+}
+
+// spillToDisk keeps a script that rewrites a large table from holding it all in
+// memory. The files go beside the database, as a container may have no other
+// folder to write in. They have no name, so a kill leaves none behind.
+func (s *Store) spillToDisk() error {
+	folder := strings.ReplaceAll(s.Dir(), "'", "''")
+	return s.pragma(`temp_store = FILE`, `temp_store_directory = '`+folder+`'`)
 }

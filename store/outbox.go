@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Part is one message in the outbox.
+// Part is one piece of work in the outbox: a message to send, to edit or to remove.
 type Part struct {
 	Text    string
 	Format  string
@@ -14,20 +14,49 @@ type Part struct {
 	Follows string // the platform's ID of the last message that it answers
 	Notice  bool   // lull's own words, rather than an answer
 	Apology bool   // a notice that tells of dead parts, and is withdrawn with the last of them
+
+	Role       Role
+	Person     string // whom it is for, if that is known
+	Target     string // the key of the earlier part that it edits or removes
+	Buttons    string // opaque to the store
+	Unrendered bool   // Text is plain, and has yet to be put into the platform's form
 }
 
-// Send is a lease on a part.
-type Send struct {
-	Part
-	Conversation int64
-	Chat         Chat
-	Key          string // unique, and at most 25 characters
-	Failures     int    // earlier attempts that counted
-	Unsure       bool   // an earlier try may have arrived
-	Orphaned     bool   // the last try's lease was left to expire, and is not recorded yet
+// Role marks a part that is no plain answer or notice.
+type Role string
 
-	fence int64
+// The roles.
+const (
+	Refusal      Role = "refusal"       // a notice to a stranger
+	Late         Role = "late"          // a notice that is withdrawn if its burst ends first
+	Alert        Role = "alert"         // a notice that is withdrawn with the dead letter whose ID is in Follows
+	Question     Role = "question"      // a notice that asks for a yes
+	Reminding    Role = "reminder"      // delivered like an answer, but no /stop drops it
+	Draft        Role = "draft"         // the beginning of an answer
+	Progress     Role = "progress"      // an edit of a draft
+	DraftRemoval Role = "draft removal" // of a draft that did not become the reply
+	Removal      Role = "removal"       // of a reply that is replaced
+)
+
+// Among conversations, the part with the lowest rank goes first.
+const (
+	rankAnswer = iota
+	rankNotice
+	rankRefusal
+)
+
+func (p Part) rank() int {
+	switch {
+	case p.Role == Refusal:
+		return rankRefusal
+	case p.Role == Progress, p.Notice && p.Role != Question:
+		return rankNotice
+	}
+	return rankAnswer
 }
+
+// unsent selects the parts that are still to go, in the words of the outbox's indexes.
+const unsent = `state IN ('waiting', 'sending')`
 
 // newKey is random, but starts with the time so that an index of keys grows at one end.
 func newKey(now time.Time) string {
@@ -35,111 +64,74 @@ func newKey(now time.Time) string {
 }
 
 // Enqueue puts a part at the end of a conversation's outbox.
-func (tx *Tx) Enqueue(conversation int64, p Part) {
-	tx.exec(`INSERT INTO outbox (conversation, account, key, state, is_notice, text, format, reply_to, follows, due, due_set, at, holder, is_apology)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?8, ?9, ?10)`,
-		conversation, newKey(tx.Now()), p.Notice, p.Text, p.Format, p.ReplyTo, p.Follows, tx.now, tx.store.holder, p.Apology)
+func (tx *Tx) Enqueue(conversation int64, p Part) { tx.Queue(conversation, p) }
+
+// Queue is Enqueue, and returns the part's key.
+func (tx *Tx) Queue(conversation int64, p Part) (key string) {
+	key = newKey(tx.Now())
+	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
+			is_notice, is_apology, text, format, reply_to, follows, role, rank, person, target, buttons, unrendered)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		conversation, key, tx.now, tx.store.holder,
+		p.Notice, p.Apology, p.Text, p.Format, p.ReplyTo, p.Follows, string(p.Role), p.rank(), p.Person, p.Target, p.Buttons, p.Unrendered)
+	if tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND key != ?`, conversation, key).exists() {
+		tx.clearTheWay(conversation, p.rank())
+	}
+	return key
+}
+
+// clearTheWay keeps a conversation's earlier parts from holding up a new one of this rank.
+func (tx *Tx) clearTheWay(conversation int64, rank int) {
+	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1`, rank, conversation)
+	for _, key := range column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` AND yields`, conversation)) {
+		tx.moveToEnd(key)
+	}
+}
+
+// IsWaiting reports whether a notice like this one has yet to leave for a conversation.
+func (tx *Tx) IsWaiting(conversation int64, notice Part) bool {
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND state = 'waiting'
+		AND is_notice AND text = ? AND reply_to = ? AND person = ? AND buttons = ?`,
+		conversation, notice.Text, notice.ReplyTo, notice.Person, notice.Buttons).exists()
+}
+
+// Refusals counts the refusals that an account has yet to send.
+func (tx *Tx) Refusals(account int64) (n int) {
+	tx.query(`SELECT count(*) FROM outbox WHERE account = ? AND rank = ? AND `+unsent, account, rankRefusal).one(&n)
+	return n
 }
 
 // DueSends returns up to limit conversations whose first part can be claimed,
 // and how long it is until the next of the others. With own, it keeps to parts
 // that this Store queued or tried last.
 func (tx *Tx) DueSends(account int64, limit int, own bool) (due []Work, next time.Duration) {
+	next = tx.EachDueSend(account, own, func(w Work) bool {
+		due = append(due, w)
+		return len(due) != limit
+	})
+	return due, next
+}
+
+// EachDueSend is DueSends for a caller that picks. It calls take until that
+// returns false, with answers before notices and those before refusals.
+func (tx *Tx) EachDueSend(account int64, own bool, take func(Work) bool) (next time.Duration) {
+	next = Never
 	var w Work
-	var at int64
+	var due int64
 	for range tx.query(`SELECT o.conversation, chat, topic, is_group, due FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-		WHERE o.account = ? AND o.state IN ('waiting', 'sending') AND (NOT ? OR o.holder = ?)
-			AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND state IN ('waiting', 'sending') AND id < o.id)
-		ORDER BY due`, account, own, tx.store.holder).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &at) {
-		if at > tx.now {
-			return due, tx.until(at)
-		}
-		if due = append(due, w); len(due) == limit {
+		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?)
+			AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsent+` AND id < o.id)
+		ORDER BY rank, due`, account, own, tx.store.holder).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &due) {
+		if due > tx.now {
+			next = min(next, tx.until(due))
+		} else if !take(w) {
 			break
 		}
 	}
-	return due, Never
-}
-
-// ClaimSend marks a conversation's first part as being sent, if it is due or
-// its lease has expired. Otherwise it returns nil.
-func (tx *Tx) ClaimSend(conversation int64) *Send {
-	s := &Send{Conversation: conversation}
-	var id int64
-	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, failures, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
-		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE conversation = ? AND state IN ('waiting', 'sending') ORDER BY o.id`, conversation).
-		one(&id, &s.Key, &s.Notice, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Failures, &s.Unsure, &s.Orphaned, &s.fence,
-			&s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
-		return nil
-	}
-	if tx.exec(`UPDATE outbox SET state = 'sending', holder = ?2, fence = fence + 1, due = ?3, due_set = ?4 WHERE id = ?1 AND due <= ?4`,
-		id, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now) == 0 {
-		return nil
-	}
-	return s
+	return next
 }
 
 // HasParts reports whether a conversation has anything left to send.
 func (tx *Tx) HasParts(conversation int64) bool {
-	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND state IN ('waiting', 'sending')`, conversation).exists()
-}
-
-// held selects a part by its key and fencing number.
-const held = ` WHERE key = ?1 AND fence = ?2 AND state = 'sending'`
-
-// RenewSend extends a part's lease, and reports false if that is lost.
-func (tx *Tx) RenewSend(s *Send) bool {
-	return tx.exec(`UPDATE outbox SET due = ?3, due_set = ?4`+held, s.Key, s.fence, tx.after(tx.store.options.LeaseTTL), tx.now) > 0
-}
-
-// Sent records that a part arrived. That is a fact whoever holds the lease by
-// now, so it also withdraws a dead letter made of the part.
-func (tx *Tx) Sent(s *Send, platformID string) {
-	var letter int64
-	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
-		tx.deleteLetter(letter)
-		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND state IN ('waiting', 'sending') AND state = 'waiting' AND is_apology
-			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
-	}
-	tx.exec(`UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', attempts = '[]', holder = '', letter = 0, due_set = ?
-		WHERE key = ?`, platformID, tx.now, s.Key)
-}
-
-// RetrySend puts a part back to wait. Later parts wait behind it.
-func (tx *Tx) RetrySend(s *Send, setback Setback) {
-	if attempts, ok := tx.sendAttempts(s); ok {
-		tx.exec(`UPDATE outbox SET state = 'waiting', due = ?3, due_set = ?4, failures = failures + ?5,
-				unsure = unsure OR ?6, attempts = ?7`+held,
-			s.Key, s.fence, tx.after(setback.Wait), tx.now, setback.Counts, setback.Unsure, tx.addAttempt(attempts, setback.Error))
-	}
-}
-
-// BurySend makes a dead letter of a part, unless the lease is lost. It
-// reports whether the chat is owed an apology that is not already waiting.
-func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
-	attempts, ok := tx.sendAttempts(s)
-	if !ok {
-		return false
-	}
-	var conversation int64 // the chat may have moved since the claim
-	var payload string
-	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
-		one(&conversation, &payload)
-	letter := tx.addLetter(conversation, KindSend, payload, tx.addAttempt(attempts, cause))
-	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
-	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND state IN ('waiting', 'sending') AND is_apology`, conversation).exists()
-}
-
-// DropSend gives a part up without a trace.
-func (tx *Tx) DropSend(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fence) }
-
-func (tx *Tx) sendAttempts(s *Send) (attempts string, ok bool) {
-	ok = tx.query(`SELECT attempts FROM outbox`+held, s.Key, s.fence).one(&attempts)
-	return attempts, ok
-}
-
-// SentIDs returns the platform's IDs of what was lately sent to a conversation.
-func (tx *Tx) SentIDs(conversation int64) []string {
-	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent, conversation).exists()
 }

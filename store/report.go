@@ -14,12 +14,14 @@ type Status struct {
 	TokensThisMonth      int64   `json:"tokens_this_month"`
 }
 
-// Status returns the present counts.
+// Status returns the present counts. A burst that waits for its asker's yes is not lull's work in hand.
 func (tx *Tx) Status() (s Status) {
-	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM messages INDEXED BY messages_waiting WHERE state = 'waiting'`, tx.now).
+	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM messages INDEXED BY messages_waiting
+		WHERE state = 'waiting' AND burst NOT IN (SELECT burst FROM timers WHERE (conversation, asker) IN (
+			SELECT conversation, asker FROM timers WHERE question != 0))`, tx.now).
 		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
-	tx.query(`SELECT count(*) FILTER (WHERE lease_expires > ?1), count(*) FILTER (WHERE lease_expires <= ?1 AND retry_at != 0)
-		FROM timers CROSS JOIN conversations ON id = conversation`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
+	tx.query(`SELECT count(*) FILTER (WHERE running), count(*) FILTER (WHERE NOT running AND retry_at != 0)
+		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM timers AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE state IN ('waiting', 'sending')`, tx.now).
 		one(&s.UnsentParts, &s.OldestUnsentSeconds)
 	tx.query(`SELECT count(*) FROM dead_letters`).one(&s.DeadLetters)
@@ -37,19 +39,24 @@ type Pending struct {
 	Due       time.Time `json:"due"`
 	Failures  int       `json:"failures"`
 	LastError string    `json:"last_error"`
+	Title     string    `json:"title"` // the group's title or the person's name, if that is known
+	Name      string    `json:"name"`  // of the person whom it is for, likewise
+	Late      bool      `json:"late"`  // the chat has been told so, or the part is held up
 }
 
-// Pending lists up to limit pieces of work, those that failed most first.
+// Pending lists up to limit pieces of work: those that failed most first, and then those that are late.
 func (tx *Tx) Pending(limit int) []Pending {
 	all := []Pending{}
 	var p Pending
 	var due int64
-	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, lease_expires > ?1), due, failures, coalesce(attempts ->> '$[#-1].error', '')
-		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, due, failures, attempts FROM timers
-			UNION ALL SELECT 'send', conversation, state = 'sending', due, failures, attempts FROM outbox WHERE state IN ('waiting', 'sending'))
+	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, claim = fence AND lease_expires > ?1), due, failures,
+			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late
+		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts, asker AS whom, told_late AS late
+				FROM timers WHERE `+awaitsLull+`
+			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+` FROM outbox WHERE `+unsent+`)
 		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
-		ORDER BY failures DESC, due LIMIT ?2`, tx.now, limit).
-		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError) {
+		ORDER BY failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).
+		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError, &p.Title, &p.Name, &p.Late) {
 		p.Due = time.UnixMilli(due).UTC()
 		all = append(all, p)
 	}
@@ -75,6 +82,6 @@ func (tx *Tx) Accounts() (all []Account) {
 
 // Busy reports whether an account has a burst to answer or a part to send.
 func (tx *Tx) Busy(account int64) bool {
-	return tx.query(`SELECT 1 FROM timers WHERE account = ?1
-		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND state IN ('waiting', 'sending')`, account).exists()
+	return tx.query(`SELECT 1 FROM timers AS t WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
+		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND state IN ('waiting', 'sending')`, account, tx.now).exists()
 }

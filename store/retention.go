@@ -17,6 +17,7 @@ const (
 // Pruning is the progress of one pass over the database.
 type Pruning struct {
 	History time.Duration // how long text is kept; 0 means for ever
+	Erased  bool          // the pass has erased words, which stay in the write-ahead log until Store.Scrub
 
 	message, part int64 // the last rows looked at
 	messagesDone  bool
@@ -24,31 +25,37 @@ type Pruning struct {
 }
 
 // Prune takes one small step of a pass, and returns the progress and whether
-// there is more to do. It never touches waiting work or dead letters.
+// there is more to do. It never touches waiting work, facts, reminders, or
+// the dead letters that can be replayed.
 func (tx *Tx) Prune(p Pruning) (_ Pruning, more bool) {
 	switch {
 	case !p.messagesDone:
-		p.message, p.messagesDone = tx.pruneMessages(p.message, p.History)
+		tx.pruneMessages(&p)
 	case !p.partsDone:
 		p.part, p.partsDone = tx.pruneParts(p.part)
 	default:
-		return p, tx.pruneRecords(p.History)
+		more = tx.pruneRecords()
+		if p.History > 0 && tx.pruneWords(tx.after(-p.History)) > 0 {
+			p.Erased, more = true, true
+		}
+		return p, more
 	}
 	return p, true
 }
 
 // pruneMessages goes by the later of two clocks, since ours may have been far
 // behind when the message came. IDs follow time, so a step without an old row ends the walk.
-func (tx *Tx) pruneMessages(after int64, history time.Duration) (last int64, done bool) {
+func (tx *Tx) pruneMessages(p *Pruning) {
+	after := p.message
 	textBefore, keysBefore := int64(0), tx.after(-KeyLifetime)
-	if history > 0 {
-		textBefore = tx.after(-history)
+	if p.History > 0 {
+		textBefore = tx.after(-p.History)
 	}
 	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(at) >= ?, 1) FROM (SELECT id, at FROM messages WHERE id > ? ORDER BY id LIMIT ?)`,
-		max(textBefore, keysBefore), after, pruneStep).one(&last, &done)
-	tx.exec(settle+` WHERE id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, last, textBefore)
-	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'settled' AND max(at, sent) < ?`, after, last, keysBefore)
-	return last, done
+		max(textBefore, keysBefore), after, pruneStep).one(&p.message, &p.messagesDone)
+	erased := tx.erase(`id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, p.message, textBefore)
+	p.Erased = p.Erased || erased > 0
+	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'settled' AND max(at, sent) < ?`, after, p.message, keysBefore)
 }
 
 func (tx *Tx) pruneParts(after int64) (last int64, done bool) {
@@ -59,20 +66,32 @@ func (tx *Tx) pruneParts(after int64) (last int64, done bool) {
 	return last, done
 }
 
-func (tx *Tx) pruneRecords(history time.Duration) (more bool) {
+func (tx *Tx) pruneRecords() (more bool) {
 	old := tx.Now().Add(-recordLifetime)
 	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, pruneStep) +
 		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
+		tx.exec(`DELETE FROM knocks WHERE at < ?`, tx.after(-knockLifetime)) +
 		tx.exec(`DELETE FROM activity WHERE hour < ?`, old.UnixMilli()/hourMillis) +
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
 			old.Format(time.DateOnly), pruneStep) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
 			WHERE model = '' AND prompt = '' AND moved_from = '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)
 				AND id NOT IN (SELECT conversation FROM timers UNION ALL SELECT conversation FROM outbox
+					UNION ALL SELECT conversation FROM readings UNION ALL SELECT conversation FROM calls
+					UNION ALL SELECT conversation FROM facts UNION ALL SELECT conversation FROM reminders
 					UNION ALL SELECT conversation FROM dead_letters WHERE conversation IS NOT NULL) LIMIT 20)`)
-	if history > 0 {
-		changed += tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c
-			WHERE summary != '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history') LIMIT ?)`, pruneStep)
-	}
+	changed += tx.exec(`DELETE FROM people WHERE (account, person) IN (SELECT account, person FROM people WHERE language = '' AND zone = ''
+		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, pruneStep)
 	return changed > 0
+}
+
+// pruneWords erases the old text that stands outside the messages.
+func (tx *Tx) pruneWords(before int64) (changed int64) {
+	const noHistory = `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history')`
+	return tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c WHERE summary != '' AND `+noHistory+` LIMIT ?)`, pruneStep) +
+		tx.exec(`UPDATE conversations SET opening = '' WHERE id IN (SELECT id FROM conversations AS c WHERE opening != '' AND `+noHistory+`
+			AND id NOT IN (SELECT conversation FROM timers) LIMIT ?)`, pruneStep) +
+		tx.exec(`DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE turn != 0 AND at < ? AND burst NOT IN (SELECT burst FROM dead_letters) LIMIT ?)`,
+			before, pruneStep) +
+		tx.exec(`DELETE FROM dead_letters WHERE kind = 'event' AND at < ?`, before)
 }

@@ -121,6 +121,7 @@ func TestNewDatabaseIsPrivateAndDurable(t *testing.T) {
 			equal(t, "the mode", info.Mode().Perm(), 0o600)
 		}
 	}
+	equal(t, "full syncs on macOS", f.count(`pragma_fullfsync WHERE fullfsync`), 1)
 	equal(t, "WAL and FULL", f.count(`pragma_journal_mode, pragma_synchronous WHERE journal_mode = 'wal' AND synchronous = 2`), 1)
 }
 
@@ -179,27 +180,6 @@ func TestOtherFilesAreRefusedAndLeftUntouched(t *testing.T) {
 			equal(t, "untouched", bytes.Equal(before, after) && len(files) == 1, true)
 		})
 	}
-}
-
-func TestMigrationTakesABackupAndIsAtomic(t *testing.T) {
-	f := newFixture(t)
-	f.arrive("kept")
-	if _, err := open(f.path, Options{}, append(migrations(), `CREATE TABLE later (a); SELECT nonsense`)); err == nil {
-		t.Fatal("a broken migration passed")
-	}
-	equal(t, "tables of the broken migration", f.count(`sqlite_schema WHERE name = 'later'`), 0)
-
-	newer, err := open(f.path, Options{}, append(migrations(), `CREATE TABLE later (a)`))
-	f.must(err)
-	f.must(newer.Close())
-	equal(t, "rows", f.count(`later`)+f.count(`messages`), 1)
-
-	backups, err := fs.Glob(os.DirFS(filepath.Dir(f.path)), "*.bak")
-	f.must(err)
-	equal(t, "backups, one for each try", len(backups), 2)
-	f.path = filepath.Join(filepath.Dir(f.path), backups[0])
-	f.Store = f.connect()
-	equal(t, "messages in the backup", f.count(`messages`), 1)
 }
 
 func TestBackupIsWholeAndNeverOverwrites(t *testing.T) {

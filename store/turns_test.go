@@ -201,3 +201,23 @@ func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
 		equal(t, "dead letters", len(tx.DeadLetters(-1)), 0)
 	})
 }
+
+func TestMessagesThatACommitLeavesOutGoOnWaiting(t *testing.T) {
+	f := newFixture(t)
+	f.arrive("a")
+	turn := f.begin("b")
+	turn.Messages = turn.Messages[:1]
+	equal(t, "the commit", f.commit(turn), Current)
+	equal(t, "the next turn's message", f.claim().Messages[0].Text, "b")
+}
+
+func TestDeletionWithdrawsAQuestionThatHasNotLeft(t *testing.T) {
+	f := newFixture(t)
+	turn := f.begin("a")
+	f.do(func(tx *Tx) {
+		tx.Ask(turn, Call{Tool: "wipe"}, func(int64) Part { return Part{Text: "May I?", Notice: true} })
+		equal(t, "unsent parts", tx.Status().UnsentParts, 1)
+		tx.Delete(f.conversation, turn.Messages[0].PlatformID)
+		equal(t, "unsent parts afterwards", tx.Status().UnsentParts, 0)
+	})
+}

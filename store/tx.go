@@ -1,8 +1,7 @@
 package store
 
 import (
-	"context"
-	"database/sql"
+	"cmp"
 	"errors"
 	"time"
 )
@@ -88,6 +87,10 @@ func (s *Store) View(read func(*Tx)) error {
 }
 
 func (s *Store) transact(begin string, body func(*Tx)) error {
+	return s.unlessDamaged(func() error { return s.commitOrRollBack(begin, body) })
+}
+
+func (s *Store) commitOrRollBack(begin string, body func(*Tx)) error {
 	tx := &Tx{store: s}
 	if tx.exec(begin); tx.err != nil {
 		return tx.err
@@ -105,8 +108,10 @@ func (s *Store) transact(begin string, body func(*Tx)) error {
 	return tx.err
 }
 
-// Now is the transaction's timestamp.
-func (tx *Tx) Now() time.Time { return time.UnixMilli(tx.now) }
+// Now is the transaction's timestamp, in the Store's zone.
+func (tx *Tx) Now() time.Time {
+	return time.UnixMilli(tx.now).In(cmp.Or(tx.store.options.Zone, time.Local))
+}
 
 // after rounds up, so that no wait is cut short.
 func (tx *Tx) after(d time.Duration) int64 {
@@ -117,101 +122,4 @@ func (tx *Tx) fail(err error) {
 	if tx.err == nil {
 		tx.err = err
 	}
-}
-
-// prepare returns nil once the transaction has failed.
-func (tx *Tx) prepare(query string) *sql.Stmt {
-	if tx.err != nil {
-		return nil
-	}
-	statement := tx.store.statements[query]
-	if statement == nil {
-		if statement, tx.err = tx.store.conn.PrepareContext(context.Background(), query); tx.err != nil {
-			return nil
-		}
-		tx.store.statements[query] = statement
-	}
-	return statement
-}
-
-// exec returns how many rows changed.
-func (tx *Tx) exec(query string, args ...any) int64 {
-	changed, _ := tx.run(query, args)
-	return changed
-}
-
-// insert returns the ID of the new row.
-func (tx *Tx) insert(query string, args ...any) int64 {
-	_, id := tx.run(query, args)
-	return id
-}
-
-func (tx *Tx) run(query string, args []any) (changed, id int64) {
-	statement := tx.prepare(query)
-	if statement == nil {
-		return 0, 0
-	}
-	result, err := statement.Exec(args...)
-	if err != nil {
-		tx.fail(err)
-		return 0, 0
-	}
-	changed, _ = result.RowsAffected() // this driver has both at hand
-	id, _ = result.LastInsertId()
-	return changed, id
-}
-
-func (tx *Tx) script(statements string) {
-	if tx.err == nil {
-		_, tx.err = tx.store.conn.ExecContext(context.Background(), statements)
-	}
-}
-
-// result is the rows of a query. Exactly one of its methods must be used.
-type result struct {
-	tx   *Tx
-	rows *sql.Rows
-}
-
-func (tx *Tx) query(query string, args ...any) result {
-	r := result{tx: tx}
-	if statement := tx.prepare(query); statement != nil {
-		r.rows, tx.err = statement.Query(args...)
-	}
-	return r
-}
-
-// each is a sequence that scans one row into columns for every step.
-func (r result) each(columns ...any) func(yield func() bool) {
-	return func(yield func() bool) {
-		if r.rows == nil {
-			return
-		}
-		defer func() { r.tx.fail(errors.Join(r.rows.Err(), r.rows.Close())) }()
-		for r.rows.Next() {
-			if r.tx.fail(r.rows.Scan(columns...)); r.tx.err != nil || !yield() {
-				return
-			}
-		}
-	}
-}
-
-// one scans the first row and reports whether there was one.
-func (r result) one(columns ...any) bool {
-	for range r.each(columns...) {
-		return true
-	}
-	return false
-}
-
-func (r result) exists() bool { return r.one(new(int64)) }
-
-// column collects a result of one column.
-func column[T string | int64](r result) []T {
-	var all []T
-	var value T
-	for range r.each(&value) {
-		all = append(all, value)
-	}
-	return all
 }

@@ -3,6 +3,7 @@ package console_test
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,8 +11,9 @@ import (
 
 	"lull/bot"
 	"lull/bot/console"
-	"lull/internal/conformance"
-	"lull/internal/failure"
+	"lull/bot/failure"
+	"lull/internal/notice"
+	"lull/internal/testkit/conformance"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -73,5 +75,34 @@ func TestEndlessLineIsRefused(t *testing.T) {
 	err := console.New(console.Options{In: strings.NewReader(strings.Repeat("x", 2<<20))}).Listen(t.Context(), &conformance.Inbox{})
 	if cause := failure.From(err, failure.Retryable); cause.Class != failure.Fatal || !strings.Contains(cause.Summary, "1 MB") {
 		t.Errorf("Listen returned %v", err)
+	}
+}
+
+func TestCrossingIsShownInWordsOnce(t *testing.T) {
+	screen := &harness{}
+	platform := console.New(console.Options{Out: screen})
+	for _, id := range []string{"first", "first", "second"} {
+		if err := platform.Remove(t.Context(), bot.Chat{}, id); err != nil {
+			t.Fatal(err)
+		}
+	}
+	crossed := notice.ConsoleCrossed.Text().String()
+	if !slices.Equal(screen.posts, []string{crossed, crossed}) {
+		t.Errorf("two removals and a repeat printed %q", screen.posts)
+	}
+}
+
+func TestProgressIsShownInWords(t *testing.T) {
+	screen, status := &harness{}, &harness{}
+	platform := console.New(console.Options{Out: screen, Status: status})
+	if _, err := platform.Typing(t.Context(), bot.Chat{}); err != nil {
+		t.Fatal(err)
+	}
+	platform.Discarded(t.Context(), bot.Chat{})
+	if !slices.Equal(status.posts, []string{"(thinking)"}) {
+		t.Errorf("the status shows %q", status.posts)
+	}
+	if !slices.Equal(screen.posts, []string{notice.ConsoleDiscarded.Text().String()}) {
+		t.Errorf("the screen shows %q", screen.posts)
 	}
 }

@@ -11,13 +11,13 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/internal/wire"
 )
 
 const (
 	requestLimit = 20 * time.Second
-	shortPause   = 10 * time.Second // a rate limit that call sits out rather than report
+	shortPause   = 10 * time.Second // a rate limit that is worth sitting out
 )
 
 // api makes REST requests.
@@ -27,6 +27,9 @@ type api struct {
 	transport *http.Transport
 	limits    *limits
 	clock     atomic.Int64 // Unix time of the latest response, by Discord's clock
+	created   time.Time
+	born      atomic.Uint64 // created, as an ID by Discord's clock
+	firstPost atomic.Uint64 // the ID of the first message that this process has posted
 }
 
 // exchange points the library's fixed URLs at the configured host, and keeps
@@ -70,19 +73,14 @@ func (a *api) request(ctx context.Context, method, path string, body, result any
 	// regardless of the context and never frees a bucket.
 	e := &exchange{api: a}
 	answer, err := e.library().Request(method, discordgo.EndpointAPI+path, body, discordgo.WithContext(ctx))
-	if date, err := http.ParseTime(e.header.Get("Date")); err == nil {
-		a.clock.Store(date.Unix())
-	}
-	if e.header.Get("X-RateLimit-Remaining") == "0" {
-		a.limits.pause(route(method, path), seconds(e.header.Get("X-RateLimit-Reset-After")))
-	}
+	a.noteHeaders(route(method, path), e.header)
 	if e.status >= http.StatusBadRequest {
-		r := readRefusal(e.status, e.header, answer)
-		if r.Global {
-			a.limits.pause(everyRoute, r.cause.RetryAfter)
+		refused := readRefusal(e.status, e.header, answer)
+		if refused.Global {
+			a.limits.pause(everyRoute, refused.cause.RetryAfter)
 		}
-		a.limits.pause(route(method, path), r.cause.RetryAfter)
-		return r
+		a.limits.pause(route(method, path), refused.cause.RetryAfter)
+		return refused
 	}
 	if err == nil && result != nil {
 		err = json.Unmarshal(answer, result)
@@ -97,16 +95,33 @@ func (a *api) request(ctx context.Context, method, path string, body, result any
 	}
 }
 
-// call makes a request that is harmless to repeat, within the rate limits.
-func (a *api) call(ctx context.Context, method, path string, body, result any) error {
-	pause := a.limits.paused(route(method, path))
-	if pause > shortPause {
+func (a *api) noteHeaders(route string, header http.Header) {
+	date, err := http.ParseTime(header.Get("Date"))
+	if err == nil {
+		a.clock.Store(date.Unix())
+		latest := date.Add(time.Second) // the header leaves out the fraction
+		a.born.Store(uint64(firstIDAt(latest.Add(-time.Since(a.created)))))
+	}
+	if header.Get("X-RateLimit-Remaining") == "0" {
+		a.limits.pause(route, seconds(header.Get("X-RateLimit-Reset-After")))
+	}
+}
+
+// paced is request within the rate limits. It does not wait for a route
+// that is used up, because its caller has other chats to serve.
+func (a *api) paced(ctx context.Context, method, path string, body, result any) error {
+	if pause := a.limits.paused(route(method, path)); pause > 0 {
 		return &failure.Error{Class: failure.NotYet, RetryAfter: pause, Summary: "waiting for Discord's rate limit"}
 	}
-	if err := sleep(ctx, max(pause, a.limits.overall.Reserve().Delay())); err != nil {
+	if err := sleep(ctx, a.limits.overall.Reserve().Delay()); err != nil {
 		return a.unreachable(err)
 	}
-	err := a.request(ctx, method, path, body, result)
+	return a.request(ctx, method, path, body, result)
+}
+
+// call is paced, for a request whose outcome need not be known before it is repeated.
+func (a *api) call(ctx context.Context, method, path string, body, result any) error {
+	err := a.paced(ctx, method, path, body, result)
 	if f, ok := errors.AsType[*failure.Error](err); ok && f.Class == failure.Unsure {
 		f.Class = failure.Retryable
 	}
@@ -117,12 +132,36 @@ func (a *api) get(ctx context.Context, path string, result any) error {
 	return a.call(ctx, http.MethodGet, path, nil, result)
 }
 
+// getPatiently sits out short rate limits, for a caller that keeps no other chat waiting.
+func (a *api) getPatiently(ctx context.Context, path string, result any) error {
+	giveUp := time.Now().Add(shortPause)
+	for {
+		err := a.get(ctx, path, result)
+		pause := askedPause(err)
+		if pause == 0 || pause > time.Until(giveUp) {
+			return err
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return a.unreachable(err)
+		}
+	}
+}
+
 func (a *api) unreachable(err error) error {
 	return &failure.Error{Class: failure.NotYet, Summary: "no connection to Discord: " + wire.Describe(err, a.token)}
 }
 
 // now is Discord's time, to the second, as of its latest response. The local clock may be hours off.
 func (a *api) now() time.Time { return time.Unix(a.clock.Load(), 0) }
+
+// birth divides what earlier processes posted from what this one may have.
+func (a *api) birth() snowflake {
+	byClock := snowflake(a.born.Load())
+	if first := snowflake(a.firstPost.Load()); first != 0 {
+		return min(byClock, first)
+	}
+	return byClock
+}
 
 func sleep(ctx context.Context, d time.Duration) error {
 	select {

@@ -7,7 +7,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 const (
@@ -31,7 +31,7 @@ type application struct {
 
 func (a *api) application(ctx context.Context) (application, error) {
 	var app application
-	err := a.get(ctx, "applications/@me", &app)
+	err := a.getPatiently(ctx, "applications/@me", &app)
 	return app, err
 }
 

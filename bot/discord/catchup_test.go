@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
-	fake "lull/internal/fake/fakediscord"
+	fake "lull/internal/testkit/fakediscord"
 )
 
 // stopped leaves a harness as after a first run in which nothing was said.
@@ -62,8 +62,7 @@ func TestCaughtUpMessagesHaveTheirScopes(t *testing.T) {
 	if m.Chat != (bot.Chat{ID: fake.Thread, Group: true}) || !m.Addressed || !slices.Equal(m.Scopes, []string{fake.Channel, fake.Guild, fake.Role}) {
 		t.Errorf("got %+v", m)
 	}
-	h.expectRequests(fake.HistoryRoute, 1)
-	h.expectRequests("GET /guilds/{guild}/members/{user}", 1)
+	h.expectRequests(fake.MemberRoute, 1)
 }
 
 func TestLiveMessagesWaitBehindMissedOnes(t *testing.T) {
@@ -162,7 +161,7 @@ func TestOnlyTalkForLullMovesTheCursorAtOnce(t *testing.T) {
 			positions = append(positions, c.Position)
 		}
 	}
-	if want := []string{asked, muchLater}; !slices.Equal(positions, want) {
+	if want := []string{asked + " talked", muchLater + " talked"}; !slices.Equal(positions, want) {
 		t.Errorf("saved %v, want %v", positions, want)
 	}
 }
@@ -172,14 +171,16 @@ func TestDeletedChannelsLoseTheirCursors(t *testing.T) {
 	stop := h.listen()
 	h.Say("private")
 	h.server.Say(fake.Thread, fake.Mention+" public")
+	h.inbox.Messages(t, 2)
 	h.server.Dispatch("THREAD_DELETE", fake.Object{"id": fake.Thread, "guild_id": fake.Guild})
-	h.SayInGroup("talk", false)
+	h.Say("again")
 	h.inbox.Messages(t, 3)
 	if cursors, _ := h.inbox.Cursors(); len(cursors) != 2 || cursors[dmCursor+fake.DM] == "" {
 		t.Errorf("the cursors are %v, want the start and the DM", cursors)
 	}
 	stop()
 	before := len(h.inbox.Events(t, 0))
+	h.server.Delete(fake.Thread, h.inbox.Messages(t, 2)[1].ID)
 	h.server.Next(fake.HistoryRoute, fake.Reply(404, `{"code":10003}`))
 	h.listen()
 	if got := h.inbox.Events(t, before+1)[before]; got != (bot.Cursor{Name: dmCursor + fake.DM}) {
@@ -200,18 +201,4 @@ func TestHistoryThatKeepsFailingHoldsNothingUpAndLosesNothing(t *testing.T) {
 	h.expectTexts("live")
 	release()
 	h.expectTexts("live", "missed")
-}
-
-func TestSlashCommandIsAcknowledgedAtOnceAndKeepsItsPlace(t *testing.T) {
-	h := stopped(t)
-	h.SayInGroup("missed", true)
-	release := h.stall()
-	h.listen()
-	h.server.Requests(fake.HistoryRoute, 1)
-	h.server.Dispatch("INTERACTION_CREATE", fake.Object{
-		"id": "55", "type": 2, "token": "once", "guild_id": fake.Guild, "channel_id": fake.Channel, "data": fake.Object{"name": "forget"},
-	})
-	h.expectRequests("POST /interactions/{id}/{token}/callback", 1)
-	release()
-	h.expectTexts("missed", "/forget")
 }

@@ -3,73 +3,78 @@ package discord
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
+	"lull/internal/notice"
 )
 
-// interaction is the use of a slash command.
-type interaction struct {
-	place
-	ID     string
-	Type   discordgo.InteractionType
-	Token  string
-	User   user   // in a DM
-	Member member // in a server
-	Data   struct {
-		Name    string
-		Options []struct{ Value string }
+const maxDescription = 100
+
+// locales returns Discord's names for one of lull's languages. Any other name would spoil the whole menu.
+func locales(language string) []discordgo.Locale {
+	switch language {
+	case "es":
+		return []discordgo.Locale{discordgo.SpanishES, discordgo.SpanishLATAM}
+	case "pt":
+		return []discordgo.Locale{discordgo.PortugueseBR}
+	case "zh":
+		return []discordgo.Locale{discordgo.ChineseCN, discordgo.ChineseTW}
+	case "fr", "de", "ru", "uk", "hi", "id":
+		return []discordgo.Locale{discordgo.Locale(language)}
+	default:
+		return nil
 	}
 }
 
-func (i *interaction) caller() user {
-	if i.GuildID != "" {
-		return i.Member.User
+// translatedMenus returns each locale's descriptions, by the command's name.
+func translatedMenus() map[discordgo.Locale]map[string]string {
+	menus := map[discordgo.Locale]map[string]string{}
+	for _, language := range notice.Languages {
+		for _, locale := range locales(language.Code) {
+			menus[locale] = notice.MenuIn(language.Code)
+		}
 	}
-	return i.User
+	return menus
 }
 
-// event spells the command out as if it had been typed.
-func (i *interaction) event(parent string) bot.Message {
-	out := (&message{place: i.place, ID: i.ID, Author: i.caller(), Member: i.Member}).envelope(parent)
-	words := []string{"/" + i.Data.Name}
-	for _, option := range i.Data.Options {
-		words = append(words, option.Value)
+// menuEntry translates only descriptions: notices and /help name the commands in English.
+func menuEntry(c bot.Command, menus map[discordgo.Locale]map[string]string) discordgo.ApplicationCommand {
+	translations := map[discordgo.Locale]string{}
+	for locale, descriptions := range menus {
+		translations[locale] = clip(descriptions[c.Name], maxDescription)
 	}
-	out.Text, out.Addressed = strings.Join(words, " "), true
-	return out
-}
-
-// acknowledge only stops Discord from showing an error. The answer goes through
-// the outbox, which outlasts the interaction's token.
-func (p *Platform) acknowledge(ctx context.Context, i *interaction) {
-	response := discordgo.InteractionResponse{
-		Type: discordgo.InteractionResponseChannelMessageWithSource,
-		Data: &discordgo.InteractionResponseData{Content: "Received.", Flags: discordgo.MessageFlagsEphemeral},
+	entry := discordgo.ApplicationCommand{
+		Type:                     discordgo.ChatApplicationCommand,
+		Name:                     c.Name,
+		Description:              clip(c.Description, maxDescription),
+		DescriptionLocalizations: &translations,
 	}
-	err := p.api.request(ctx, http.MethodPost, "interactions/"+i.ID+"/"+i.Token+"/callback", response, nil)
-	if err != nil && ctx.Err() == nil {
-		p.log.Warn("could not acknowledge a Discord command", "error", err)
+	if c.Argument != "" {
+		entry.Options = []*discordgo.ApplicationCommandOption{{
+			Type:                     discordgo.ApplicationCommandOptionString,
+			Name:                     c.Argument,
+			Description:              entry.Description,
+			DescriptionLocalizations: translations,
+		}}
 	}
+	return entry
 }
 
 // register replaces the application's slash commands.
 func (p *Platform) register(ctx context.Context, applicationID string) {
 	var menu []discordgo.ApplicationCommand
+	translated := translatedMenus()
 	for _, c := range bot.Commands() {
-		entry := discordgo.ApplicationCommand{Type: discordgo.ChatApplicationCommand, Name: c.Name, Description: c.Description}
-		if c.Argument != "" {
-			entry.Options = []*discordgo.ApplicationCommandOption{
-				{Type: discordgo.ApplicationCommandOptionString, Name: c.Argument, Description: c.Argument},
-			}
-		}
-		menu = append(menu, entry)
+		menu = append(menu, menuEntry(c, translated))
 	}
 	err := p.api.call(ctx, http.MethodPut, "applications/"+applicationID+"/commands", menu, nil)
-	p.registered = err == nil || ctx.Err() == nil // if the link dropped meanwhile, the next one tries again
-	if err != nil && p.registered {
+	if err != nil && ctx.Err() != nil {
+		return // the link dropped, and the next one tries again
+	}
+	p.registered = true
+	if err != nil {
 		p.log.Warn("could not register the Discord commands; they still work as plain text", "error", err)
 	}
 }

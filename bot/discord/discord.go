@@ -25,12 +25,17 @@ type Options struct {
 }
 
 // Platform is one Discord bot. Besides bot.Platform it is a bot.Pacer,
-// bot.Finder, bot.Fetcher, bot.Typist and bot.Checker.
+// bot.Finder, bot.Fetcher, bot.Streamer, bot.Remover, bot.Editor, bot.Namer,
+// bot.Typist and bot.Checker.
 type Platform struct {
 	api     *api
 	log     *slog.Logger
 	catchUp time.Duration
-	userID  atomic.Pointer[string]
+
+	me         atomic.Pointer[user] // nil until Discord has said
+	behind     atomic.Int64
+	dmChannels *cache[string, string]    // by user
+	searches   *cache[search, snowflake] // how far Find had read when it was interrupted
 
 	// These carry over from one call of Listen to the next.
 	session    *session
@@ -39,6 +44,7 @@ type Platform struct {
 	registered bool
 
 	handshakeLimit time.Duration
+	stallLimit     time.Duration // of a download that brings nothing
 }
 
 // New returns a Platform without touching the network.
@@ -49,10 +55,14 @@ func New(o Options) *Platform {
 			host:      cmp.Or(strings.TrimSuffix(o.APIURL, "/"), "https://discord.com"),
 			transport: wire.NewTransport(),
 			limits:    newLimits(),
+			created:   time.Now(),
 		},
 		log:            cmp.Or(o.Log, slog.Default()),
 		catchUp:        o.CatchUp,
+		dmChannels:     &cache[string, string]{},
+		searches:       &cache[search, snowflake]{},
 		handshakeLimit: 30 * time.Second,
+		stallLimit:     20 * time.Second,
 	}
 }
 
@@ -63,28 +73,43 @@ func (p *Platform) Identity() bot.Identity {
 	return bot.Identity{Platform: "discord", Bot: parseID(string(number)).String()}
 }
 
+// BotName is the name that Discord shows for the bot.
+func (p *Platform) BotName() string {
+	if me := p.me.Load(); me != nil {
+		return me.name()
+	}
+	return ""
+}
+
 // PrivateChat returns a marker, because only Discord knows a user's DM channel.
 func (p *Platform) PrivateChat(user string) string { return "@" + user }
 
-// channelPath resolves the marker that PrivateChat returns.
-func (p *Platform) channelPath(ctx context.Context, chat bot.Chat) (string, error) {
-	recipient, marker := strings.CutPrefix(chat.ID, "@")
-	if !marker {
-		return "channels/" + chat.ID, nil
+// channelID resolves the marker that PrivateChat returns.
+func (p *Platform) channelID(ctx context.Context, chat bot.Chat) (string, error) {
+	recipient, isMarker := strings.CutPrefix(chat.ID, "@")
+	if !isMarker {
+		return chat.ID, nil
+	}
+	if id, known := p.dmChannels.get(recipient); known {
+		return id, nil
 	}
 	var dm struct{ ID string }
 	err := p.api.call(ctx, http.MethodPost, "users/@me/channels", map[string]string{"recipient_id": recipient}, &dm)
-	return "channels/" + dm.ID, err
+	if err != nil {
+		return "", err
+	}
+	p.dmChannels.put(recipient, dm.ID)
+	return dm.ID, nil
 }
 
 func (p *Platform) ownID(ctx context.Context) (string, error) {
-	if id := p.userID.Load(); id != nil {
-		return *id, nil
+	if me := p.me.Load(); me != nil {
+		return me.ID, nil
 	}
-	var self user
-	if err := p.api.get(ctx, "users/@me", &self); err != nil {
+	var me user
+	if err := p.api.get(ctx, "users/@me", &me); err != nil {
 		return "", err
 	}
-	p.userID.Store(&self.ID)
-	return self.ID, nil
+	p.me.Store(&me)
+	return me.ID, nil
 }

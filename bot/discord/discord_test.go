@@ -14,10 +14,10 @@ import (
 	"go.uber.org/goleak"
 
 	"lull/bot"
-	"lull/internal/conformance"
+	"lull/bot/failure"
 	"lull/internal/crash"
-	"lull/internal/failure"
-	fake "lull/internal/fake/fakediscord"
+	"lull/internal/testkit/conformance"
+	fake "lull/internal/testkit/fakediscord"
 )
 
 var _ interface {
@@ -25,9 +25,21 @@ var _ interface {
 	bot.Pacer
 	bot.Finder
 	bot.Fetcher
+	bot.Streamer
+	bot.Remover
+	bot.Editor
+	bot.Namer
 	bot.Typist
 	bot.Checker
 } = (*Platform)(nil)
+
+var _ interface {
+	conformance.Groups
+	conformance.Remote
+	conformance.Changes
+	conformance.Buttons
+	conformance.Files
+} = (*harness)(nil)
 
 func TestMain(m *testing.M) {
 	// The library's Close sleeps for a second under a lock that its other two
@@ -145,13 +157,37 @@ func (h *harness) SayAsBot(text string) {
 	})
 }
 
-func (h *harness) FailNextSend(fault conformance.Fault) {
-	h.server.Next(fake.SendRoute, map[conformance.Fault]fake.Fault{
+func (h *harness) FailNextSend(fault conformance.Fault)    { h.failNext(fake.SendRoute, fault) }
+func (h *harness) FailNextEdit(fault conformance.Fault)    { h.failNext(fake.EditRoute, fault) }
+func (h *harness) FailNextRemoval(fault conformance.Fault) { h.failNext(fake.RemoveRoute, fault) }
+func (h *harness) DeleteByHand(id string)                  { h.server.Delete(fake.DM, id) }
+
+func (h *harness) failNext(route string, fault conformance.Fault) {
+	h.server.Next(route, map[conformance.Fault]fake.Fault{
 		conformance.RateLimited:      fake.Reply(http.StatusTooManyRequests, `{"retry_after":2}`),
 		conformance.Refused:          fake.Reply(http.StatusForbidden, `{"code":50007}`),
 		conformance.AcceptThenHangUp: fake.AcceptThenHangUp,
 		conformance.BadGateway:       fake.Reply(http.StatusBadGateway, "<html>"),
 	}[fault])
+}
+
+func (h *harness) Labels(id string) (labels []string) {
+	for _, button := range h.server.Buttons(fake.DM, id) {
+		labels = append(labels, button.Label)
+	}
+	return labels
+}
+
+func (h *harness) Press(id, label string) {
+	for _, button := range h.server.Buttons(fake.DM, id) {
+		if button.Label == label {
+			h.server.Press(fake.DM, button.CustomID)
+		}
+	}
+}
+
+func (h *harness) SendFile(name string, content []byte) {
+	h.server.Write(fake.DM, fake.Object{"attachments": []fake.Object{h.server.Attachment(name, "text/plain", string(content))}})
 }
 
 func TestConformance(t *testing.T) {

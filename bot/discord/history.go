@@ -10,29 +10,49 @@ import (
 
 const pageSize = 100
 
+func messagesPath(channelID string) string { return "channels/" + channelID + "/messages" }
+
+func messagePath(channelID, id string) string { return messagesPath(channelID) + "/" + id }
+
+// getter is api.get or api.getPatiently.
+type getter func(ctx context.Context, path string, result any) error
+
 // page is a stretch of a channel's history.
 type page struct {
+	after    snowflake
 	messages []*message // oldest first
 	last     snowflake
 	more     bool
 }
 
-// history reads the messages that follow after, or with zero the latest ones.
-func (a *api) history(ctx context.Context, channelPath string, after snowflake) (page, error) {
-	path := fmt.Sprint(channelPath, "/messages?limit=", pageSize)
+// readAfter reads the messages that follow after, or with zero the latest ones.
+func readAfter(ctx context.Context, get getter, channelID string, after snowflake) (page, error) {
+	query := fmt.Sprint("limit=", pageSize)
 	if after != 0 {
-		path += "&after=" + after.String()
+		query += "&after=" + after.String()
 	}
-	var items []json.RawMessage // decoded one by one, so that a bad message spoils no other
-	if err := a.get(ctx, path, &items); err != nil {
+	messages, err := readMessages(ctx, get, channelID, query)
+	if err != nil {
 		return page{}, err
 	}
-	p := page{last: after}
-	for _, item := range items {
-		m := decodeMessage(item)
-		p.messages, p.last = append(p.messages, m), max(p.last, parseID(m.ID))
+	p := page{after: after, messages: messages, last: after}
+	for _, m := range messages {
+		p.last = max(p.last, m.id())
 	}
-	slices.SortFunc(p.messages, func(a, b *message) int { return cmp.Compare(parseID(a.ID), parseID(b.ID)) })
-	p.more = len(items) >= pageSize && p.last > after
+	p.more = len(messages) >= pageSize && p.last > after+1
 	return p, nil
+}
+
+// readMessages returns the messages that a query selects, oldest first.
+func readMessages(ctx context.Context, get getter, channelID, query string) ([]*message, error) {
+	var items []json.RawMessage // decoded one by one, so that a bad message spoils no other
+	if err := get(ctx, messagesPath(channelID)+"?"+query, &items); err != nil {
+		return nil, err
+	}
+	var messages []*message
+	for _, item := range items {
+		messages = append(messages, decodeMessage(item))
+	}
+	slices.SortFunc(messages, func(a, b *message) int { return cmp.Compare(a.id(), b.id()) })
+	return messages, nil
 }

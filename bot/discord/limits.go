@@ -11,6 +11,19 @@ import (
 
 const everyRoute = ""
 
+// Rate and burst add up to Discord's 50 requests in any one second.
+const (
+	overallRate  = 35
+	overallBurst = 15
+	requestGap   = time.Second / overallRate
+)
+
+// How much of the burst these requests leave alone, so that they never delay a send.
+const (
+	typingHeadroom  = 3
+	catchUpHeadroom = 7 // in channels where nobody waits
+)
+
 // limits remembers only the routes that are used up. Requests to one chat go
 // out one by one, so each response says in time when the next must wait.
 type limits struct {
@@ -21,15 +34,18 @@ type limits struct {
 }
 
 func newLimits() *limits {
-	// Rate and burst add up to Discord's 50 requests in any one second.
-	return &limits{overall: rate.NewLimiter(35, 15), until: map[string]time.Time{}}
+	return &limits{overall: rate.NewLimiter(overallRate, overallBurst), until: map[string]time.Time{}}
 }
 
 // route names a rate limit. Discord counts by channel or server, not by message or member.
 func route(method, path string) string {
+	const named = 3 // as in channels/ID/messages
 	path, _, _ = strings.Cut(path, "?")
 	segments := strings.Split(path, "/")
-	return method + " " + strings.Join(segments[:min(len(segments), 3)], "/")
+	if len(segments) > named {
+		segments = append(segments[:named], "*")
+	}
+	return method + " " + strings.Join(segments, "/")
 }
 
 func (l *limits) pause(route string, d time.Duration) {
@@ -50,8 +66,15 @@ func (l *limits) paused(route string) time.Duration {
 
 // take counts one request, or says how long to wait.
 func (l *limits) take(route string) time.Duration {
-	if pause := l.paused(route); pause > 0 || l.overall.Allow() {
+	if pause := l.paused(route); pause > 0 {
 		return pause
 	}
-	return time.Second / time.Duration(l.overall.Limit())
+	allowed := l.overall.Allow()
+	if !allowed {
+		return requestGap
+	}
+	return 0
 }
+
+// canSpare reports whether a request now would leave headroom others free to go at once.
+func (l *limits) canSpare(headroom float64) bool { return l.overall.Tokens() > headroom }

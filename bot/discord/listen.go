@@ -4,21 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
 
 	"lull/bot"
-	"lull/internal/crash"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
-const (
-	batchSize = 100
-	// Discord resets the token of a bot that spends all of its daily identifies.
-	identifyReserve = 50
-)
+// identifyReserve is kept back, because Discord resets the token of a bot that spends all of its daily identifies.
+const identifyReserve = 50
 
 var fatalCloses = map[int]string{
 	4004: tokenFix,
@@ -37,12 +32,26 @@ func (p *Platform) Listen(ctx context.Context, inbox bot.Inbox) error {
 		err = p.serve(ctx, inbox)
 	}
 	if ctx.Err() != nil {
-		p.dropSession()
-		p.reader = nil
-		p.api.transport.CloseIdleConnections()
+		p.stopListening(inbox)
 		return ctx.Err()
 	}
 	return err
+}
+
+// Behind counts the channels that still wait to be caught up, among those in
+// which lull is wanted or has talked. It needs no network.
+func (p *Platform) Behind() int { return int(p.behind.Load()) }
+
+// stopListening keeps nothing, since another process may listen next.
+func (p *Platform) stopListening(inbox bot.Inbox) {
+	if p.reader != nil {
+		p.reader.stopWaiting()
+		_ = p.reader.flush(inbox) // no cursor has passed what is refused
+	}
+	p.reader = nil
+	p.behind.Store(0)
+	p.dropSession()
+	p.api.transport.CloseIdleConnections()
 }
 
 func (p *Platform) dropSession() {
@@ -64,8 +73,11 @@ func (p *Platform) prepare(ctx context.Context, inbox bot.Inbox) error {
 	if err := p.reader.flush(inbox); err != nil {
 		return err
 	}
-	if err := p.mindBudget(ctx); err != nil || p.session != nil {
+	if err := p.mindBudget(ctx); err != nil {
 		return err
+	}
+	if p.session != nil {
+		return nil
 	}
 	app, err := p.api.application(ctx)
 	if err != nil {
@@ -86,7 +98,7 @@ func (p *Platform) mindBudget(ctx context.Context) error {
 			ResetMillis      int64 `json:"reset_after"`
 		} `json:"session_start_limit"`
 	}
-	if err := p.api.get(ctx, "gateway/bot", &gateway); err != nil {
+	if err := p.api.getPatiently(ctx, "gateway/bot", &gateway); err != nil {
 		return err
 	}
 	limit := gateway.Limit
@@ -100,68 +112,6 @@ func (p *Platform) mindBudget(ctx context.Context) error {
 	wait := reset / time.Duration(limit.Remaining-identifyReserve)
 	p.log.Warn("over half of the day's Discord connections are used; slowing down", "left", limit.Remaining, "wait", wait)
 	return sleep(ctx, wait)
-}
-
-// serve is the only place that feeds the inbox, and it never waits for the network.
-func (p *Platform) serve(ctx context.Context, inbox bot.Inbox) error {
-	ctx, cancel := context.WithCancel(ctx)
-	var tasks sync.WaitGroup
-	start := func(task func()) { tasks.Go(crash.Guarded(task)) }
-	s, r := p.session, p.reader
-	handshake := time.After(p.handshakeLimit) // nil once connected
-	defer func() {
-		cancel()
-		tasks.Wait()
-		if handshake != nil {
-			p.dropSession()
-		}
-	}()
-
-	ended := s.connect(ctx)
-	var lost error
-	var reading chan stretch
-	for accepted := false; ; {
-		if reading == nil && len(r.behind) > 0 && handshake == nil {
-			result, read := make(chan stretch, 1), r.nextRead()
-			start(func() { result <- read(ctx) })
-			reading = result
-		}
-		select {
-		case e := <-s.events:
-			r.dispatch(e.Type, e.RawData)
-			accepted = accepted || e.Type == "READY" || e.Type == "RESUMED"
-		case got := <-reading:
-			reading = nil
-			if err := r.absorb(got); err != nil {
-				return err
-			}
-		case lost = <-ended:
-		case <-handshake:
-			lost = errors.New("the gateway did not finish its handshake")
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		if len(s.events) > 0 && len(r.unsaved) < batchSize {
-			continue // what has arrived together shares one write
-		}
-		if err := r.flush(inbox); err != nil {
-			return err
-		}
-		for _, i := range r.unacknowledged {
-			start(func() { p.acknowledge(ctx, i) })
-		}
-		r.unacknowledged = nil
-		if accepted && handshake != nil {
-			handshake = nil
-			inbox.Connected()
-			if !p.registered {
-				start(func() { p.register(ctx, s.app.ID) })
-			}
-		}
-		if lost != nil {
-			return p.explain(lost)
-		}
-	}
 }
 
 // explain sees a close code only if it ended a handshake. The library hides

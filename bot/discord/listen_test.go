@@ -7,11 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"lull/internal/failure"
-	fake "lull/internal/fake/fakediscord"
+	"lull/bot/failure"
+	fake "lull/internal/testkit/fakediscord"
 )
-
-const commandsRoute = "PUT /applications/{application}/commands"
 
 // connected starts an attempt and has one message pass through it.
 func (h *harness) connected() <-chan error {
@@ -137,22 +135,28 @@ func TestRefusedEventsAreOfferedAgain(t *testing.T) {
 	h.expectTexts("before", "refused", "later")
 }
 
-func TestSlashCommands(t *testing.T) {
+func TestResumeGoesToItsOwnAddress(t *testing.T) {
 	h := newHarness(t)
+	host := h.server.Twin(false).Listener.Addr().String()
+	h.server.ResumeAt("ws://" + host + "/socket")
+	ended := h.connected()
+	h.server.Drop()
+	<-ended
 	h.listen()
-	if menu := h.expectRequests(commandsRoute, 1)[0].Body; !strings.Contains(menu, `"name":"help"`) {
-		t.Errorf("registered %s", menu)
+	if got, want := h.expectRequests(fake.Resume, 1)[0].Path, host+"/socket/?v=9&encoding=json"; got != want {
+		t.Errorf("resumed at %s, want %s", got, want)
 	}
-	h.server.Dispatch("INTERACTION_CREATE", fake.Object{
-		"id": "55", "type": 2, "token": "once", "guild_id": fake.Guild, "channel_id": fake.Thread,
-		"member": fake.Object{"user": fake.Object{"id": fake.User}},
-		"data":   fake.Object{"name": "model", "options": []fake.Object{{"name": "name", "type": 3, "value": "small"}}},
-	})
-	if m := h.expectTexts("/model small")[0]; m.ID != "55" || m.Author != fake.User || !m.Addressed || m.Scopes[0] != fake.Channel {
-		t.Errorf("got %+v", m)
-	}
-	ack := h.expectRequests("POST /interactions/{id}/{token}/callback", 1)[0]
-	if ack.Path != "/interactions/55/once/callback" || !strings.Contains(ack.Body, `"flags":64`) {
-		t.Errorf("acknowledged with %v", ack)
-	}
+}
+
+func TestDeadResumeAddressStartsAfresh(t *testing.T) {
+	h := newHarness(t)
+	dead := h.server.Twin(false)
+	h.server.ResumeAt("ws://" + dead.Listener.Addr().String() + "/nothing")
+	ended := h.connected()
+	h.server.Drop()
+	<-ended
+	_ = expectClass(t, <-h.attempt(), failure.NotYet)
+	h.Say("meanwhile")
+	h.listen()
+	h.expectTexts("before", "meanwhile")
 }

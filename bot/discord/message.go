@@ -12,11 +12,17 @@ import (
 	"lull/bot"
 )
 
-// The message types that people write. Pins, joins and the like have a human author too.
+// Message types. Pins, joins and the like have a human author too.
 const (
-	plainMessage = 0
-	replyMessage = 19
+	plainMessage    = 0
+	threadCreated   = 18 // in its parent, for a thread that was made from no message
+	replyMessage    = 19
+	threadStarter   = 21 // stands in a thread for the message that it was made from
+	latestKnownType = 46
 )
+
+// forwardReference is the type of a reference that forwards a message.
+const forwardReference = 1
 
 type user struct {
 	ID         string
@@ -44,6 +50,16 @@ func (p place) chat() bot.Chat { return bot.Chat{ID: p.ChannelID, Group: p.Guild
 
 // message holds only what lull reads. The library's type fails on any component that it does not know.
 type message struct {
+	essentials
+	extras
+
+	partial bool   // its extras could not all be read
+	err     error  // why its essentials could not
+	raw     []byte // kept only with err
+}
+
+// essentials are the fields without which a message cannot be answered.
+type essentials struct {
 	place
 	ID           string
 	Type         int
@@ -52,31 +68,58 @@ type message struct {
 	WebhookID    string `json:"webhook_id"`
 	Content      *string
 	EditedAt     string `json:"edited_timestamp"`
-	Mentions     []user
+	Mentions     []mention
 	MentionRoles []string `json:"mention_roles"`
 	Attachments  []attachment
-	Embeds       []struct{ Title, Description string }
-	Stickers     []struct{ Name string } `json:"sticker_items"`
-	Poll         *struct {
-		Question struct{ Text string }
-		Answers  []struct {
-			Media struct{ Text string } `json:"poll_media"`
-		}
-	}
-	RepliesTo *message                    `json:"referenced_message"`
-	Snapshots []struct{ Message message } `json:"message_snapshots"`
-
-	raw []byte
-	err error // why it could be read only in part
+	Reference    struct {
+		Type      int
+		MessageID string `json:"message_id"`
+	} `json:"message_reference"`
+	Original  nested                     `json:"referenced_message"`
+	Snapshots []struct{ Message nested } `json:"message_snapshots"`
 }
 
-func decodeMessage(raw []byte) *message {
-	m := &message{raw: raw}
-	if m.err = json.Unmarshal(raw, m); m.err == nil && (parseID(m.ID) == 0 || m.ChannelID == "") {
-		m.err = errors.New("the message has no ID or no channel")
+type mention struct {
+	user
+	Member struct{ Nick string }
+}
+
+// nested is a message inside another, which it cannot spoil.
+type nested struct {
+	message *message // nil if Discord did not include it
+	deleted bool
+}
+
+func (n *nested) UnmarshalJSON(raw []byte) error {
+	n.deleted = string(raw) == "null"
+	if !n.deleted {
+		n.message = decodeLeniently(raw)
+	}
+	return nil
+}
+
+func decodeLeniently(raw []byte) *message {
+	m := &message{}
+	// After a field of the wrong type, Unmarshal still fills in the others.
+	if err := json.Unmarshal(raw, m); err != nil {
+		m.partial = true
+		m.err = json.Unmarshal(raw, &essentials{})
 	}
 	return m
 }
+
+func decodeMessage(raw []byte) *message {
+	m := decodeLeniently(raw)
+	if m.err == nil && (m.id() == 0 || m.ChannelID == "") {
+		m.err = errors.New("the message has no ID or no channel")
+	}
+	if m.err != nil {
+		m.raw = raw
+	}
+	return m
+}
+
+func (m *message) id() snowflake { return parseID(m.ID) }
 
 func (m *message) text() string {
 	if m.Content == nil {
@@ -87,9 +130,16 @@ func (m *message) text() string {
 
 func (m *message) fromBot() bool { return m.Author.Bot || m.Author.System || m.WebhookID != "" }
 
+// fromPerson gives a type that is newer than lull the benefit of the doubt, if it has text.
 func (m *message) fromPerson() bool {
-	return !m.fromBot() && m.Author.ID != "" && (m.Type == plainMessage || m.Type == replyMessage)
+	if m.fromBot() || m.Author.ID == "" {
+		return false
+	}
+	return m.Type == plainMessage || m.Type == replyMessage || m.Type > latestKnownType && m.text() != ""
 }
+
+// isEdit tells an edit from the other updates, such as a link preview or a pin.
+func (m *message) isEdit() bool { return m.EditedAt != "" && m.Content != nil }
 
 // self is the bot as people address it in one server.
 type self struct {
@@ -97,88 +147,69 @@ type self struct {
 	role string // the managed role of the same name, which autocomplete often picks instead
 }
 
+func (m *message) repliesTo(me self) bool {
+	original := m.Original.message
+	return m.Type == replyMessage && original != nil && original.Author.ID == me.ID
+}
+
+func (m *message) addresses(me self) bool {
+	isMe := func(u mention) bool { return u.ID == me.ID }
+	return m.repliesTo(me) || slices.Contains(m.MentionRoles, me.role) || slices.ContainsFunc(m.Mentions, isMe)
+}
+
+// command returns the name of the command of lull's that the message is, if any.
+func (m *message) command(me self) string {
+	text := me.withoutGreeting(m.text())
+	if !strings.HasPrefix(text, "/") {
+		return ""
+	}
+	name := strings.ToLower(strings.Fields(text)[0][1:])
+	if !slices.ContainsFunc(bot.Commands(), func(c bot.Command) bool { return c.Name == name }) {
+		return ""
+	}
+	return name
+}
+
+// isFor reports whether the message asks something of lull, whoever its author is.
+func (m *message) isFor(me self) bool {
+	return m.fromPerson() && (m.GuildID == "" || m.addresses(me) || m.command(me) != "")
+}
+
 // event returns what the core should see of a new or edited message, or nil.
-func (m *message) event(me self, parent string, edited bool) bot.Event {
+func (m *message) event(s setting, edited bool) bot.Event {
 	if m.err != nil && !m.fromBot() {
 		return undecodable(m.ID+m.EditedAt, m.place, m.Author.ID, m.raw, m.err)
 	}
-	// Link previews and pins arrive as updates too.
-	if !m.fromPerson() || edited && (m.EditedAt == "" || m.Content == nil) {
+	if !m.fromPerson() || edited && !m.isEdit() {
 		return nil
 	}
-	out := m.envelope(parent)
-	out.Text, out.Files, out.Edited = m.describe(me), m.files(), edited
-	out.Addressed = slices.Contains(m.MentionRoles, me.role) ||
-		slices.ContainsFunc(m.Mentions, func(u user) bool { return u.ID == me.ID })
-	if original := m.RepliesTo; original != nil && m.Type == replyMessage {
-		out.Quote = original.cite(me)
-		if original.Author.ID == me.ID {
-			out.Addressed = true
-		} else { // "what is this?" is about its picture
+	out := s.envelope(m.ID, m.Author, m.Member)
+	out.Edited = edited
+	out.Addressed = m.addresses(s.me)
+	out.RepliesToBot = m.repliesTo(s.me)
+	out.Text, out.Untyped = s.words(m)
+	out.Files = m.files()
+	if m.Type == replyMessage {
+		out.Quote = s.quote(m.Original)
+		if original := m.Original.message; original != nil { // "what is this?" is about its picture
 			original.ChannelID = m.ChannelID
 			out.Files = slices.Concat(original.files(), out.Files)
-			if name := original.Author.name(); name != "" && out.Chat.Group {
-				out.Quote = strings.TrimSpace(name + ": " + out.Quote)
-			}
 		}
 	}
-	if out.Text == "" && out.Files == nil {
-		if m.text() != "" {
-			out.Text = "@" + me.name() // a bare mention still asks for an answer
-		} else if !edited {
-			return nil // blanked, for want of the Message Content intent
-		}
+	if out.Text != "" || len(m.files()) > 0 {
+		return out
 	}
+	switch {
+	case m.text() != "": // a bare mention asks about the thread, or about what it replies to
+		out.Text = "@" + s.me.name()
+	case edited:
+	case m.isFor(s.me):
+		out.Text = unreadMessage
+	default:
+		return nil // blanked, for want of the Message Content intent
+	}
+	out.Untyped = characters(out.Text)
 	return out
-}
-
-// envelope says who wrote, where and when.
-func (m *message) envelope(parent string) bot.Message {
-	scopes := append([]string{parent, m.GuildID}, m.Member.Roles...)
-	return bot.Message{
-		Chat:       m.chat(),
-		ID:         m.ID,
-		Author:     m.Author.ID,
-		AuthorName: cmp.Or(m.Member.Nick, m.Author.name()),
-		Scopes:     slices.DeleteFunc(scopes, func(id string) bool { return id == "" }),
-		Sent:       parseID(m.ID).time(),
-	}
-}
-
-// describe puts the message into words, without the bot's mention and with names for other people's.
-func (m *message) describe(me self) string {
-	var swaps []string
-	for _, own := range []string{"<@" + me.ID + ">", "<@!" + me.ID + ">", "<@&" + me.role + ">"} {
-		swaps = append(swaps, own+" ", "", own, "")
-	}
-	for _, u := range m.Mentions {
-		swaps = append(swaps, "<@"+u.ID+">", "@"+u.name(), "<@!"+u.ID+">", "@"+u.name())
-	}
-	lines := []string{strings.NewReplacer(swaps...).Replace(m.text())}
-	for _, sticker := range m.Stickers {
-		lines = append(lines, "[sticker: "+sticker.Name+"]")
-	}
-	if m.Poll != nil {
-		terms := []string{m.Poll.Question.Text}
-		for _, answer := range m.Poll.Answers {
-			terms = append(terms, answer.Media.Text)
-		}
-		lines = append(lines, "[poll: "+strings.Join(terms, " | ")+"]")
-	}
-	for _, snapshot := range m.Snapshots {
-		lines = append(lines, "[forwarded] "+snapshot.Message.cite(me))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-// cite describes a message that another forwards or replies to. Bots and feeds
-// write in embeds. In a person's own message those are only link previews.
-func (m *message) cite(me self) string {
-	lines := []string{m.describe(me)}
-	for _, embed := range m.Embeds {
-		lines = append(lines, strings.TrimSpace(embed.Title+"\n"+embed.Description))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 func undecodable(id string, at place, author string, payload []byte, err error) bot.Undecodable {

@@ -1,13 +1,10 @@
 package discord
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"log/slog"
-	"slices"
 	"time"
-
-	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
 )
@@ -17,10 +14,14 @@ const typingLasts = 10 * time.Second
 // reader turns gateway events and history into the core's events, in each
 // channel's order. Only the goroutine in Listen uses it.
 type reader struct {
-	api    *api
-	log    *slog.Logger
-	me     user
-	guilds map[string]*guild
+	api      *api
+	log      *slog.Logger
+	warnedAt time.Time // of a read that failed
+	me       user
+	guilds   map[string]*guild
+	openings cache[string, opening] // by thread
+	members  *cache[string, member] // by path, for as long as any channel is behind
+	queue    queue
 	progress
 
 	// What the inbox refuses stays here and goes first, so no cursor can pass it.
@@ -28,37 +29,16 @@ type reader struct {
 	unacknowledged []*interaction
 }
 
-type guild struct {
-	ID       string
-	JoinedAt time.Time `json:"joined_at"`
-	Channels []channelInfo
-	Threads  []channelInfo
-	Roles    []role
-	ownRole  string
-}
-
-type role struct {
-	ID   string
-	Tags struct {
-		BotID string `json:"bot_id"`
-	}
-}
-
-type newRole struct {
-	place
-	Role role
-}
-
-type channelInfo struct {
-	ID       string
-	Type     discordgo.ChannelType
-	GuildID  string `json:"guild_id"`
-	ParentID string `json:"parent_id"`
-	Latest   string `json:"last_message_id"`
-}
-
 func newReader(p *Platform, cursors map[string]string) *reader {
-	return &reader{api: p.api, log: p.log, guilds: map[string]*guild{}, progress: loadProgress(cursors, p.catchUp)}
+	r := &reader{
+		api:      p.api,
+		log:      p.log,
+		guilds:   map[string]*guild{},
+		members:  &cache[string, member]{},
+		progress: progress{maxAge: p.catchUp, channels: map[string]*channel{}},
+	}
+	r.load(cursors)
+	return r
 }
 
 func (r *reader) emit(e bot.Event) { r.unsaved = append(r.unsaved, e) }
@@ -83,20 +63,24 @@ func (r *reader) dispatch(kind string, raw []byte) {
 		})
 	case "GUILD_CREATE":
 		handle(r, raw, r.onGuild)
-	case "GUILD_ROLE_CREATE":
+	case "GUILD_UPDATE":
+		handle(r, raw, r.onGuildRenamed)
+	case "GUILD_ROLE_CREATE", "GUILD_ROLE_UPDATE", "GUILD_ROLE_DELETE":
 		handle(r, raw, r.onRole)
 	case "CHANNEL_CREATE", "CHANNEL_UPDATE", "THREAD_CREATE", "THREAD_UPDATE":
 		handle(r, raw, r.onChannel)
 	case "CHANNEL_DELETE", "THREAD_DELETE":
-		handle(r, raw, func(info channelInfo) { r.forget(r.channel(place{info.ID, info.GuildID})) })
+		handle(r, raw, func(info channelInfo) { r.forget(r.channel(info.place())) })
 	case "THREAD_LIST_SYNC":
 		handle(r, raw, func(list struct{ Threads []channelInfo }) {
 			for _, thread := range list.Threads {
 				r.onChannel(thread)
 			}
 		})
-	case "MESSAGE_CREATE", "MESSAGE_UPDATE":
-		r.onMessage(decodeMessage(raw), kind == "MESSAGE_UPDATE")
+	case "MESSAGE_CREATE":
+		r.onMessage(decodeMessage(raw), liveMessage)
+	case "MESSAGE_UPDATE":
+		r.onMessage(decodeMessage(raw), editedMessage)
 	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
 		handle(r, raw, r.onDeletion)
 	case "TYPING_START":
@@ -109,81 +93,46 @@ func (r *reader) dispatch(kind string, raw []byte) {
 func handle[T any](r *reader, raw []byte, on func(T)) {
 	var event T
 	if err := json.Unmarshal(raw, &event); err != nil {
-		r.emit(undecodable("", place{}, "", raw, err))
+		r.onUndecodable("", raw, err)
 		return
 	}
 	on(event)
 }
 
-func (r *reader) onGuild(g guild) {
-	firstSight := r.unbroken && r.guilds[g.ID] == nil
-	r.guilds[g.ID] = &guild{JoinedAt: g.JoinedAt}
-	for _, role := range g.Roles {
-		r.onRole(newRole{place{GuildID: g.ID}, role})
+// onUndecodable says where an event is from, as far as that can be read.
+func (r *reader) onUndecodable(id string, raw []byte, err error) {
+	var origin struct {
+		place
+		Author, User user
+		Member       member
+		UserID       string `json:"user_id"`
 	}
-	for _, info := range slices.Concat(g.Channels, g.Threads) {
-		info.GuildID = g.ID
-		c := r.channel(place{info.ID, g.ID})
-		if latest := parseID(info.Latest); firstSight && latest > r.from(c) {
-			r.advance(c, latest, true) // the mark of the first start is only good to a second
-		}
-		c.checked = false // a server is announced again after an outage of its own
-		r.onChannel(info)
-	}
+	_ = json.Unmarshal(raw, &origin) // it fills in the fields that it can
+	author := cmp.Or(origin.Author.ID, origin.User.ID, origin.Member.User.ID, origin.UserID)
+	r.emit(undecodable(id, origin.place, author, raw, err))
 }
 
-func (r *reader) onRole(n newRole) {
-	if g := r.guilds[n.GuildID]; g != nil && n.Role.Tags.BotID == r.me.ID {
-		g.ownRole = n.Role.ID
-	}
-}
-
-func (r *reader) onChannel(info channelInfo) {
-	c := r.channel(place{info.ID, info.GuildID})
-	switch info.Type {
-	case discordgo.ChannelTypeGuildForum, discordgo.ChannelTypeGuildMedia:
-		return // its latest "message" is a thread
-	case discordgo.ChannelTypeGuildNewsThread, discordgo.ChannelTypeGuildPublicThread, discordgo.ChannelTypeGuildPrivateThread:
-		c.parent = info.ParentID
-	}
-	if !c.checked && parseID(info.Latest) > r.from(c) {
-		r.fallBehind(c)
-	}
-	c.checked = true
-}
-
-func (r *reader) onMessage(m *message, edited bool) {
+func (r *reader) onMessage(m *message, kind arrivalKind) {
 	if m.ChannelID == "" {
-		r.emit(undecodable(m.ID, m.place, m.Author.ID, m.raw, m.err))
+		r.onUndecodable(m.ID, m.raw, m.err)
 		return
 	}
-	c := r.channel(m.place)
-	r.remember(c, parseID(m.ID))
-	if !c.checked && !r.unbroken {
-		r.fallBehind(c) // a new DM, or a thread that was archived
-	}
-	r.inOrder(c, func() {
-		urgent := r.deliver(c, m, edited)
-		if !edited && !slices.Contains(r.behind, c) { // or the cursor would pass the gap
-			r.advance(c, parseID(m.ID), urgent)
+	if kind == editedMessage && m.err == nil {
+		if !m.isEdit() {
+			return
 		}
-	})
-}
-
-// deliver reports whether the message is meant for lull, and so costs a write anyway.
-func (r *reader) deliver(c *channel, m *message, edited bool) bool {
-	me := self{user: r.me}
-	if g := r.guilds[c.GuildID]; g != nil {
-		me.role = g.ownRole
+		r.forgetOpening(m.ChannelID, m.ID)
 	}
-	m.place = c.place // history does not name the server
-	e := m.event(me, c.parent, edited)
-	if e == nil {
-		return false
+	c := r.visit(m.place, m.id())
+	m.place = c.place
+	forLull := m.isFor(r.setting(c).me)
+	if kind == liveMessage && m.ID == c.ChannelID && forLull { // a forum post's own first message
+		r.learnOpening(c, openingResult{settled: true, found: nested{message: m}})
 	}
-	r.emit(e)
-	said, readable := e.(bot.Message)
-	return !readable || said.Addressed || !said.Chat.Group
+	if c.missed && forLull { // it spares a lookup for the same person's missed messages
+		r.members.put(memberPath(c.GuildID, m.Author.ID), m.Member)
+	}
+	r.inOrder(c, arrival{at: m.id(), kind: kind, message: m})
 }
 
 type deletion struct {
@@ -196,11 +145,10 @@ func (r *reader) onDeletion(d deletion) {
 	if d.ID != "" {
 		d.IDs = append(d.IDs, d.ID)
 	}
-	r.inOrder(r.channels[d.ChannelID], func() {
-		for _, id := range d.IDs {
-			r.emit(bot.Deletion{Chat: d.chat(), ID: id})
-		}
-	})
+	for _, id := range d.IDs {
+		r.forgetOpening(d.ChannelID, id)
+		r.nowAndAfter(d.ChannelID, parseID(id), bot.Deletion{Chat: d.chat(), ID: id})
+	}
 }
 
 type typing struct {
@@ -210,26 +158,22 @@ type typing struct {
 }
 
 func (r *reader) onTyping(t typing) {
-	if t.UserID != r.me.ID && !t.Member.User.Bot {
-		r.inOrder(r.channels[t.ChannelID], func() { r.emit(bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts}) })
-	}
-}
-
-// onInteraction keeps a command behind the channel's missed messages, but not
-// its acknowledgement: Discord allows three seconds.
-func (r *reader) onInteraction(raw []byte) {
-	i := &interaction{}
-	if err := json.Unmarshal(raw, i); err != nil {
-		if i.Token != "" {
-			raw = bytes.ReplaceAll(raw, []byte(i.Token), nil)
-		}
-		r.emit(undecodable(i.ID, i.place, i.caller().ID, raw, err))
+	if t.UserID == r.me.ID || t.Member.User.Bot {
 		return
 	}
-	if i.Type == discordgo.InteractionApplicationCommand {
-		c := r.channel(i.place)
-		r.inOrder(c, func() { r.emit(i.event(c.parent)) })
-		r.remember(c, parseID(i.ID))
-		r.unacknowledged = append(r.unacknowledged, i)
+	var latest snowflake
+	if c := r.channels[t.ChannelID]; c != nil {
+		latest = c.lastHeldBy(t.UserID)
+	}
+	r.nowAndAfter(t.ChannelID, latest, bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts})
+}
+
+// nowAndAfter hands on an event that must not wait. If the message that it
+// follows may be still to come, it is handed on once more after that.
+func (r *reader) nowAndAfter(channelID string, follows snowflake, event bot.Event) {
+	r.emit(event)
+	c := r.channels[channelID]
+	if c != nil && c.queued && follows > c.read && len(c.held) < heldLimit {
+		r.hold(c, arrival{at: follows, kind: otherEvent, event: event})
 	}
 }

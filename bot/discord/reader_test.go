@@ -13,8 +13,10 @@ import (
 func read(kind, payload string) []bot.Event {
 	r := newReader(New(Options{}), nil)
 	r.dispatch("READY", []byte(`{"user":{"id":"1","username":"lull"}}`))
-	r.dispatch("GUILD_CREATE", []byte(`{"id":"2","roles":[{"id":"3","tags":{"bot_id":"1"}},{"id":"4","tags":{"bot_id":"8"}}]}`))
-	r.dispatch("THREAD_CREATE", []byte(`{"id":"5","type":11,"guild_id":"2","parent_id":"6"}`))
+	r.dispatch("GUILD_CREATE", []byte(`{"id":"2","name":"Home","channels":[{"id":"6","name":"general"}],
+		"roles":[{"id":"3","tags":{"bot_id":"1"}},{"id":"4","name":"cooks"}]}`))
+	r.dispatch("THREAD_CREATE", []byte(`{"id":"5","type":11,"name":"Plans","guild_id":"2","parent_id":"6"}`))
+	r.openings.put("5", opening{})
 	r.dispatch(kind, []byte(payload))
 	return r.unsaved
 }
@@ -23,30 +25,15 @@ func messageWith(fields string) string {
 	return `{"id":"4194304","channel_id":"5","guild_id":"2","author":{"id":"7","username":"ada"},"member":{"roles":["9"]},` + fields + `}`
 }
 
-func TestWhatPeopleSend(t *testing.T) {
-	const mentions = `"mentions":[{"id":"1"},{"id":"8","username":"bo"}]`
-	photo := []bot.File{{Kind: bot.Photo, Ref: "5/messages/4194304/8", Name: "a.png", Size: 3}}
-	for fields, want := range map[string]bot.Message{
-		`"content":"hi","components":[{"type":99}]`:          {Text: "hi"},
-		`"content":"<@1> ask <@!8> please",` + mentions:      {Text: "ask @bo please", Addressed: true},
-		`"content":"so <@!1> what",` + mentions:              {Text: "so what", Addressed: true},
-		`"content":"<@1>",` + mentions:                       {Text: "@lull", Addressed: true},
-		`"content":"<@&3> /new","mention_roles":["3"]`:       {Text: "/new", Addressed: true},
-		`"content":"<@&4> hi","mention_roles":["4"]`:         {Text: "<@&4> hi"},
-		`"sticker_items":[{"name":"wave"}]`:                  {Text: "[sticker: wave]"},
-		`"type":19,"content":"hi","referenced_message":null`: {Text: "hi"},
-
-		`"type":19,"content":"why","referenced_message":{"content":"so","author":{"id":"1"}}`: {Text: "why", Quote: "so", Addressed: true},
-		`"type":19,"content":"why","referenced_message":{"content":"so","author":{"id":"8"}}`: {Text: "why", Quote: "so"},
-		`"message_snapshots":[{"message":{"content":"/new <@8>",` + mentions + `}}]`:          {Text: "[forwarded] /new @bo"},
-		`"poll":{"question":{"text":"Tea?"},"answers":[{"poll_media":{"text":"Yes"}}]}`:       {Text: "[poll: Tea? | Yes]"},
-		`"attachments":[{"id":"8","filename":"a.png","size":3,"content_type":"image/png"}]`:   {Files: photo},
-	} {
-		want.Chat, want.ID, want.Author, want.AuthorName = bot.Chat{ID: "5", Group: true}, "4194304", "7", "ada"
-		want.Scopes, want.Sent = []string{"6", "2", "9"}, time.UnixMilli(1420070400001)
-		if got := read("MESSAGE_CREATE", messageWith(fields)); !reflect.DeepEqual(got, []bot.Event{want}) {
-			t.Errorf("%s\n got %+v\nwant %+v", fields, got, want)
-		}
+func TestEnvelope(t *testing.T) {
+	got := read("MESSAGE_CREATE", messageWith(`"content":"hi","attachments":[{"id":"8","filename":"a.png","title":"ä","size":3,"content_type":"image/png"}]`))
+	want := bot.Message{
+		Chat: bot.Chat{ID: "5", Group: true}, ID: "4194304", Author: "7", AuthorName: "ada",
+		Scopes: []string{"6", "2", "9"}, Sent: time.UnixMilli(1420070400001), Title: "Home / #general / Plans", Parent: "6",
+		Text: "hi", Files: []bot.File{{Kind: bot.Photo, Ref: "5/messages/4194304/8", Name: "ä.png", Size: 3}},
+	}
+	if !reflect.DeepEqual(got, []bot.Event{want}) {
+		t.Errorf(" got %+v\nwant %+v", got, want)
 	}
 }
 
@@ -104,11 +91,16 @@ func TestUndecodable(t *testing.T) {
 	}
 }
 
-func TestCitedMessagesBringTheirEmbedsAndFiles(t *testing.T) {
-	m := read("MESSAGE_CREATE", messageWith(`"type":19,"guild_id":"3","content":"this?",
-		"message_snapshots":[{"message":{"embeds":[{"title":"News","description":"Rain"}]}}],
-		"referenced_message":{"id":"4","author":{"id":"8","username":"bo"},"content":"look","attachments":[{"id":"5"}]}`))[0].(bot.Message)
-	if m.Text != "this?\n[forwarded] News\nRain" || m.Quote != "bo: look" || len(m.Files) != 1 || m.Files[0].Ref != m.Chat.ID+"/messages/4/5" {
-		t.Errorf("got %+v", m)
+func TestUndecodableEventsSayWhoseTheyAre(t *testing.T) {
+	const at = `"channel_id":"5","guild_id":"2",`
+	for kind, fields := range map[string]string{
+		"MESSAGE_CREATE":     `"content":5,` + at + `"author":{"id":"7"}`,
+		"TYPING_START":       `"member":5,` + at + `"user_id":"7"`,
+		"INTERACTION_CREATE": `"data":5,` + at + `"member":{"user":{"id":"7"}}`,
+	} {
+		u := read(kind, "{"+fields+"}")[0].(bot.Undecodable)
+		if u.Author != "7" || u.Chat != (bot.Chat{ID: "5", Group: true}) {
+			t.Errorf("%s gives %+v", kind, u)
+		}
 	}
 }

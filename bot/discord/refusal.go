@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 // Discord's error codes.
@@ -27,6 +27,9 @@ var (
 	// Write limits, DMs opened too fast, sending paused, a forum post without its first message, overload.
 	laterCodes = []int{20028, 20029, 40003, 40004, 40058, 40062, 130000}
 )
+
+// unstatedPause follows a rate limit that names no wait.
+const unstatedPause = 5 * time.Second
 
 const tokenFix = "reset the token on the Bot page of the Developer Portal and set discord.token to it"
 
@@ -48,16 +51,19 @@ func readRefusal(status int, header http.Header, body []byte) *refusal {
 	r := &refusal{}
 	fromProxy := json.Unmarshal(body, r) != nil
 	f := &r.cause
-	f.Summary, f.Detail = fmt.Sprintf("Discord answered HTTP %d, code %d", status, r.Code), r.Message
+	f.Summary = fmt.Sprintf("Discord answered HTTP %d, code %d", status, r.Code)
+	f.Detail = r.Message
 	switch {
 	case status == http.StatusTooManyRequests:
 		f.Class = failure.NotYet
-		f.RetryAfter = cmp.Or(seconds(r.RetryAfter.String()), seconds(header.Get("Retry-After")), 5*time.Second)
+		f.RetryAfter = cmp.Or(seconds(r.RetryAfter.String()), seconds(header.Get("Retry-After")), unstatedPause)
 		r.Global = r.Global || fromProxy || header.Get("X-RateLimit-Global") != ""
 	case status == http.StatusUnauthorized || slices.Contains(tokenCodes, r.Code):
-		f.Class, f.Summary = failure.Fatal, f.Summary+": "+tokenFix
+		f.Class = failure.Fatal
+		f.Summary += ": " + tokenFix
 	case r.Code == blockedAtEdge:
-		f.Class, f.Summary = failure.Fatal, f.Summary+": its firewall blocks lull; check that no proxy changes the User-Agent"
+		f.Class = failure.Fatal
+		f.Summary += ": its firewall blocks lull; check that no proxy changes the User-Agent"
 	case slices.Contains(laterCodes, r.Code):
 		f.Class = failure.Retryable
 	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
@@ -78,6 +84,17 @@ func hasCode(err error, code int) bool {
 func hasClass(err error, class failure.Class) bool {
 	f, ok := errors.AsType[*failure.Error](err)
 	return ok && f.Class == class
+}
+
+// isGone reports whether the message that a request named no longer exists.
+func isGone(err error) bool { return hasCode(err, unknownMessage) || hasCode(err, unknownChannel) }
+
+// askedPause returns the wait that a rate limit asks for, and zero for any other error.
+func askedPause(err error) time.Duration {
+	if f, ok := errors.AsType[*failure.Error](err); ok {
+		return f.RetryAfter
+	}
+	return 0
 }
 
 // seconds reads a wait, and returns zero if there is none.

@@ -3,26 +3,41 @@ package discord
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"lull/bot"
 	"lull/internal/markup"
 )
 
+const (
+	typingRenewal = 8 * time.Second // typing shows for ten
+	typingRetry   = time.Second
+)
+
+// noPings keeps a text from pinging anyone. Discord forgets it at each edit.
+type noPings struct {
+	Parse [0]string `json:"parse"`
+}
+
+// post is the body of a new message.
 type post struct {
-	Content         string `json:"content"`
-	Nonce           string `json:"nonce,omitempty"`
-	EnforceNonce    bool   `json:"enforce_nonce"`
-	AllowedMentions struct {
-		Parse [0]string `json:"parse"` // the empty list keeps the text from pinging anyone
-	} `json:"allowed_mentions"`
-	Reference struct {
+	Content         string  `json:"content"`
+	Nonce           string  `json:"nonce,omitempty"`
+	EnforceNonce    bool    `json:"enforce_nonce"`
+	AllowedMentions noPings `json:"allowed_mentions"`
+	Reference       struct {
 		MessageID       string `json:"message_id"`
 		FailIfNotExists bool   `json:"fail_if_not_exists"`
 	} `json:"message_reference,omitzero"`
+	Components []buttonRow `json:"components,omitempty"`
+}
+
+// revision is the body of an edit.
+type revision struct {
+	Content         string      `json:"content"`
+	AllowedMentions noPings     `json:"allowed_mentions"`
+	Components      []buttonRow `json:"components"` // an empty list takes the buttons away
 }
 
 // Render turns Markdown into Discord's dialect, split at its length limit.
@@ -36,71 +51,74 @@ func (p *Platform) Render(markdown string) []bot.Part {
 
 // Pace follows the limits that Discord's responses announce.
 func (p *Platform) Pace(chat bot.Chat) time.Duration {
-	return p.api.limits.take(route(http.MethodPost, "channels/"+chat.ID+"/messages"))
+	channelID := chat.ID
+	if recipient, isMarker := strings.CutPrefix(chat.ID, "@"); isMarker {
+		channelID, _ = p.dmChannels.get(recipient)
+	}
+	return p.api.limits.take(route(http.MethodPost, messagesPath(channelID)))
 }
 
 // Send posts a part with its key as the nonce, so a prompt repeat posts nothing.
 // The ID is empty if an earlier try was posted and has since been deleted.
 func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (string, error) {
-	path, err := p.channelPath(ctx, out.Chat)
+	channelID, err := p.channelID(ctx, out.Chat)
 	if err != nil {
 		return "", err
 	}
-	body := post{Content: out.Text, Nonce: out.Key, EnforceNonce: true}
+	body := post{Content: out.Text, Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons[:])}
 	if !out.Plain {
 		body.Reference.MessageID = out.ReplyTo
 	}
 	var posted struct{ ID string }
-	err = p.api.request(ctx, http.MethodPost, path+"/messages", body, &posted)
+	err = p.api.request(ctx, http.MethodPost, messagesPath(channelID), body, &posted)
 	if hasCode(err, unknownMessage) {
 		return "", nil
 	}
+	p.api.firstPost.CompareAndSwap(0, uint64(parseID(posted.ID)))
 	return posted.ID, err
 }
 
-// Find compares texts, because a channel's history does not show nonces.
-func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, known []string) (string, error) {
-	self, err := p.ownID(ctx)
+// Edit replaces the text and the buttons of one of the bot's messages.
+func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error {
+	channelID, err := p.channelID(ctx, out.Chat)
 	if err != nil {
-		return "", err
+		return err
 	}
-	path, err := p.channelPath(ctx, out.Chat)
-	if err != nil {
-		return "", err
+	body := revision{Content: out.Text, Components: buttonRows(out.Buttons[:])}
+	if body.Components == nil {
+		body.Components = []buttonRow{}
 	}
-	want := visible(out.Text)
-	for from := parseID(after); ; {
-		page, err := p.api.history(ctx, path, from)
-		if err != nil {
-			return "", err
-		}
-		for _, m := range page.messages {
-			if m.Author.ID == self && visible(m.text()) == want && !slices.Contains(known, m.ID) {
-				return m.ID, nil
-			}
-		}
-		if from == 0 || !page.more {
-			return "", nil
-		}
-		from = page.last
+	err = p.api.paced(ctx, http.MethodPatch, messagePath(channelID, id), body, nil)
+	if isGone(err) {
+		return bot.ErrGone
 	}
+	return err
 }
 
-// visible leaves out the characters that Discord may strip from a message.
-func visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Z, unicode.Cc, unicode.Cf, unicode.Variation_Selector) {
-			return -1
-		}
-		return r
-	}, text)
+// Remove deletes one of the bot's messages.
+func (p *Platform) Remove(ctx context.Context, chat bot.Chat, id string) error {
+	channelID, err := p.channelID(ctx, chat)
+	if err != nil {
+		return err
+	}
+	err = p.api.call(ctx, http.MethodDelete, messagePath(channelID, id), nil, nil)
+	if isGone(err) {
+		return nil
+	}
+	return err
 }
 
-// Typing shows the bot as typing, which lasts ten seconds.
+// Typing shows the bot as typing, unless that would use up a request that a send may need.
 func (p *Platform) Typing(ctx context.Context, chat bot.Chat) (time.Duration, error) {
-	path, err := p.channelPath(ctx, chat)
-	if err != nil {
-		return 0, err
+	if !p.api.limits.canSpare(typingHeadroom) {
+		return typingRetry, nil
 	}
-	return 8 * time.Second, p.api.call(ctx, http.MethodPost, path+"/typing", nil, nil)
+	channelID, err := p.channelID(ctx, chat)
+	if err == nil {
+		err = p.api.call(ctx, http.MethodPost, "channels/"+channelID+"/typing", nil, nil)
+	}
+	if pause := askedPause(err); pause > 0 {
+		return pause, nil
+	}
+	return typingRenewal, err
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
-	fake "lull/internal/fake/fakediscord"
+	"lull/bot/failure"
+	fake "lull/internal/testkit/fakediscord"
 )
 
 func hello() bot.Outgoing {
@@ -116,8 +116,8 @@ func TestResponsesSetThePace(t *testing.T) {
 			if here, there := h.platform.Pace(hello().Chat), h.platform.Pace(other); here == 0 || (there > 0) != c.global {
 				t.Errorf("the chat waits %v and another %v", here, there)
 			}
-			if _, err := h.platform.Typing(t.Context(), other); (err != nil) != c.global {
-				t.Errorf("typing gives %v", err)
+			if again, err := h.platform.Typing(t.Context(), other); err != nil || (again > typingRenewal) != c.global {
+				t.Errorf("typing gives %v, %v", again, err)
 			}
 		})
 	}

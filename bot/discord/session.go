@@ -2,9 +2,12 @@ package discord
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,15 +16,25 @@ import (
 	"golang.org/x/time/rate"
 
 	"lull/internal/crash"
+	"lull/internal/wire"
 )
 
-// silenceLimit is more than two heartbeats. The library would wait for five.
-const silenceLimit = 100 * time.Second
+const (
+	// silenceLimit is more than two heartbeats. The library would wait for five.
+	silenceLimit = 100 * time.Second
+	eventBuffer  = 256
+
+	// These are ample for a handshake and heartbeats.
+	writeInterval = 5 * time.Second
+	writeBurst    = 12
+)
 
 // session is a gateway session, which can outlive its connections.
 type session struct {
-	library *discordgo.Session
-	app     application
+	library   *discordgo.Session
+	transport *http.Transport // for its proxy and TLS settings
+	app       application
+	resumeURL *url.URL // nil until Discord has named one
 
 	// The library counts an event as seen before handing it over, so one that
 	// arrives as a connection ends waits here for the next call of Listen.
@@ -33,7 +46,13 @@ type session struct {
 
 func newSession(a *api, app application) *session {
 	alive, abandon := context.WithCancel(context.Background())
-	s := &session{library: (&exchange{api: a}).library(), app: app, events: make(chan *discordgo.Event, 256), abandon: abandon}
+	s := &session{
+		library:   (&exchange{api: a}).library(),
+		transport: a.transport,
+		app:       app,
+		events:    make(chan *discordgo.Event, eventBuffer),
+		abandon:   abandon,
+	}
 	s.library.SyncEvents = true // or a burst is reordered
 	s.library.Compress = false
 	s.library.Identify.Intents = app.intents()
@@ -47,15 +66,29 @@ func newSession(a *api, app application) *session {
 	return s
 }
 
+// noteReady keeps the address at which the session is to be resumed, which the library ignores.
+func (s *session) noteReady(raw []byte) {
+	var ready struct {
+		ResumeURL string `json:"resume_gateway_url"`
+	}
+	_ = json.Unmarshal(raw, &ready) // the reader reports a READY that cannot be read
+	s.resumeURL = nil
+	address, err := url.Parse(ready.ResumeURL)
+	if err == nil && address.Host != "" {
+		s.resumeURL = address
+	}
+}
+
 // connect identifies or resumes, and later reports why the connection ended.
 // The library's Open takes no context and can deadlock, and its Close destroys
 // the session, so the only way to hang up is to end ctx, which closes the socket.
 func (s *session) connect(ctx context.Context) <-chan error {
 	ended := make(chan error, 1)
-	previous, released := s.released, make(chan struct{})
-	s.released = released
+	previous := s.released
+	s.released = make(chan struct{})
+	ctx, hangUp := context.WithCancelCause(ctx)
+	d := &dialer{transport: s.transport, resumeURL: s.resumeURL, hangUp: hangUp, released: s.released}
 	go crash.Guarded(func() {
-		ctx, hangUp := context.WithCancelCause(ctx)
 		defer hangUp(nil)
 		if previous != nil {
 			select {
@@ -64,14 +97,11 @@ func (s *session) connect(ctx context.Context) <-chan error {
 				return
 			}
 		}
-		s.library.Dialer = &websocket.Dialer{Proxy: http.ProxyFromEnvironment, NetDial: func(network, address string) (net.Conn, error) {
-			conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			context.AfterFunc(ctx, crash.Guarded(func() { _ = conn.Close() }))
-			return &socket{conn, hangUp, sync.OnceFunc(func() { close(released) }), rate.NewLimiter(rate.Every(5*time.Second), 12)}, nil
-		}}
+		s.library.Dialer = &websocket.Dialer{
+			Proxy:           d.aim,
+			NetDial:         func(string, string) (net.Conn, error) { return d.dial(ctx) },
+			TLSClientConfig: s.transport.TLSClientConfig,
+		}
 		err := s.library.Open()
 		if err == nil {
 			<-ctx.Done()
@@ -82,12 +112,48 @@ func (s *session) connect(ctx context.Context) <-chan error {
 	return ended
 }
 
+// dialer makes the socket of one connection.
+type dialer struct {
+	transport *http.Transport
+	resumeURL *url.URL
+	hangUp    context.CancelCauseFunc
+	released  chan struct{}
+	target    *url.URL
+}
+
+// aim stands in for a choice of proxy, because that is the one hook that sees the
+// request before the dial. It points a resume at its own address. It names no
+// proxy, since the WebSocket library knows fewer kinds than dial does.
+func (d *dialer) aim(request *http.Request) (noProxy *url.URL, _ error) {
+	if d.resumeURL != nil {
+		request.Host = d.resumeURL.Host
+		request.URL.Host = d.resumeURL.Host
+		request.URL.Path = strings.TrimSuffix(d.resumeURL.Path, "/") + "/"
+	}
+	d.target = request.URL
+	return nil, nil
+}
+
+func (d *dialer) dial(ctx context.Context) (net.Conn, error) {
+	conn, err := wire.Dial(ctx, d.transport, d.target)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, crash.Guarded(func() { _ = conn.Close() }))
+	return &socket{
+		Conn:    conn,
+		hangUp:  d.hangUp,
+		release: sync.OnceFunc(func() { close(d.released) }),
+		writes:  rate.NewLimiter(rate.Every(writeInterval), writeBurst),
+	}, nil
+}
+
 // socket tells of a lost connection a second sooner than the library does.
 type socket struct {
 	net.Conn
 	hangUp  context.CancelCauseFunc
 	release func()
-	writes  *rate.Limiter // ample for a handshake and heartbeats
+	writes  *rate.Limiter
 }
 
 func (s *socket) Read(b []byte) (int, error) {
@@ -103,7 +169,8 @@ func (s *socket) Read(b []byte) (int, error) {
 // Write is rationed because the library answers each refused identify with
 // another at once, which could spend the day's budget in a minute.
 func (s *socket) Write(b []byte) (int, error) {
-	if !s.writes.Allow() {
+	allowed := s.writes.Allow()
+	if !allowed {
 		err := errors.New("the gateway keeps refusing the session")
 		s.hangUp(err)
 		return 0, err

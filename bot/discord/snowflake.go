@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"math"
 	"strconv"
 	"time"
 )
@@ -11,6 +12,8 @@ type snowflake uint64
 const (
 	epochMillis = 1420070400000
 	timeShift   = 22
+
+	lastID snowflake = math.MaxUint64
 )
 
 // parseID returns zero for anything but an ID.

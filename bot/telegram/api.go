@@ -13,7 +13,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/internal/wire"
 )
 
@@ -22,41 +22,26 @@ const (
 	maxResponse = 16 << 20
 )
 
-// exchange is the HTTP client for one request. It adds the context and size
-// cap that the library lacks, and keeps what the library throws away.
+// exchange is the library's HTTP client for one request. It adds the context
+// and size cap that the library lacks, and keeps what the library throws away.
 type exchange struct {
 	ctx       context.Context
-	left      func() bool
 	transport *http.Transport
-	limit     int64
 
-	status int
+	status int // 0 if no response came
 	body   []byte
 }
 
-func (p *Platform) newExchange(ctx context.Context, limit int64) *exchange {
-	ctx, left := wire.Watch(ctx)
-	return &exchange{ctx: ctx, left: left, transport: p.transport, limit: limit}
-}
-
-// run follows no redirect, which could hand the token to another address. It
+// Do follows no redirect, which could hand the token to another address. It
 // reads the body to its end, so that the connection can be used again.
-func (x *exchange) run(request *http.Request) error {
+func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	response, err := x.transport.RoundTrip(request.WithContext(x.ctx))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer response.Body.Close()
 	x.status = response.StatusCode
-	x.body, err = io.ReadAll(io.LimitReader(response.Body, x.limit))
-	return err
-}
-
-// Do gives the library whatever arrived, even a part of it.
-func (x *exchange) Do(request *http.Request) (*http.Response, error) {
-	if err := x.run(request); x.status == 0 {
-		return nil, err
-	}
+	x.body, _ = io.ReadAll(io.LimitReader(response.Body, maxResponse)) // even a part may hold the verdict
 	return &http.Response{Body: io.NopCloser(bytes.NewReader(x.body))}, nil
 }
 
@@ -65,34 +50,39 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 func (p *Platform) call(ctx context.Context, timeout time.Duration, method string, params tgbotapi.Params) (*tgbotapi.APIResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	x, api := p.newExchange(ctx, maxResponse), p.api
-	api.Client = x
+	ctx, requestLeft := wire.Watch(ctx)
+	client := &exchange{ctx: ctx, transport: p.transport}
+	api := p.api
+	api.Client = client
+
 	response, err := api.MakeRequest(method, params)
 	switch {
-	case x.status == 0:
-		return &tgbotapi.APIResponse{}, p.unanswered(method, x.left(), err)
-	case response.Ok || bytes.HasPrefix(x.body, []byte(`{"ok":true`)): // done, even if the rest is cut off
+	case client.status == 0:
+		return &tgbotapi.APIResponse{}, p.unanswered(method, requestLeft(), err)
+	case response.Ok || bytes.HasPrefix(client.body, []byte(`{"ok":true`)): // done, even if the rest is cut off
 		return response, nil
 	case response.ErrorCode == 0:
-		return response, &failure.Error{Class: failure.Unsure, Summary: httpSummary(method, x.status) + " without a verdict"}
+		summary := httpSummary(method, client.status) + " without a verdict"
+		return response, &failure.Error{Class: failure.Unsure, Summary: summary}
 	}
 	return response, p.refusal(method, response)
 }
 
 // query calls a method that is safe to repeat, and decodes its result.
-func query[Result any](ctx context.Context, p *Platform, method string, params tgbotapi.Params) (result Result, err error) {
+func query[Result any](ctx context.Context, p *Platform, method string, params tgbotapi.Params) (Result, error) {
+	var result Result
 	response, err := p.call(ctx, callTimeout, method, params)
-	if err == nil && json.Unmarshal(response.Result, &result) != nil {
-		err = unreadable(method)
+	if err != nil {
+		return result, repeatable(err)
 	}
-	return result, repeatable(err)
+	if err := json.Unmarshal(response.Result, &result); err != nil {
+		return result, unreadable(method)
+	}
+	return result, nil
 }
 
 // repeatable reclassifies the error of a request that does no harm if made twice.
 func repeatable(err error) error {
-	if err == nil {
-		return nil
-	}
 	classified := failure.From(err, failure.Retryable)
 	if classified.Class == failure.Unsure {
 		classified.Class = failure.Retryable
@@ -100,9 +90,9 @@ func repeatable(err error) error {
 	return classified
 }
 
-func (p *Platform) unanswered(method string, left bool, err error) error {
+func (p *Platform) unanswered(method string, requestLeft bool, err error) error {
 	class := failure.NotYet
-	if left {
+	if requestLeft {
 		class = failure.Unsure
 	}
 	return &failure.Error{Class: class, Summary: "telegram " + method + ": " + wire.Describe(err, p.api.Token)}
@@ -129,11 +119,23 @@ func (p *Platform) refusal(method string, response *tgbotapi.APIResponse) error 
 		err.Class = failure.Fatal
 		err.Summary += ": the token is logged out of this server; set telegram.api_url to the server that has it"
 	case code == http.StatusTooManyRequests:
-		err.Class, err.RetryAfter = failure.NotYet, time.Duration(max(hints.RetryAfter, 1))*time.Second
+		err.Class = failure.NotYet
+		err.RetryAfter = time.Duration(max(hints.RetryAfter, 1)) * time.Second
 	case code >= http.StatusInternalServerError:
 		err.Class = failure.Unsure
 	}
 	return err
+}
+
+// says reports whether a refusal's description has any of these lower-case phrases.
+func says(response *tgbotapi.APIResponse, phrases ...string) bool {
+	description := strings.ToLower(response.Description)
+	for _, phrase := range phrases {
+		if strings.Contains(description, phrase) {
+			return true
+		}
+	}
+	return false
 }
 
 func unreadable(method string) error {

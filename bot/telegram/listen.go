@@ -2,23 +2,25 @@ package telegram
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"lull/bot"
+	"lull/bot/failure"
 	"lull/internal/crash"
-	"lull/internal/failure"
 )
 
 const (
 	pollWait  = 30 * time.Second
 	pollGrace = 15 * time.Second // a poll that is this late has hung
+
+	// wantedUpdates goes with each poll, since Telegram remembers the last
+	// filter, even one that other software set.
+	wantedUpdates = `["message","edited_message","callback_query","my_chat_member"]`
 )
 
 // Listen polls for updates until ctx ends or anything fails. Telegram keeps an
@@ -29,25 +31,29 @@ func (p *Platform) Listen(ctx context.Context, inbox bot.Inbox) error {
 		return err
 	}
 	p.me.Store(&me)
+	p.translator.me = &me
+
+	batch, err := p.poll(ctx, 0) // without a wait, so that the connection is known at once
+	if err != nil {
+		return err
+	}
+	inbox.Connected()
 
 	ctx, cancel := context.WithCancel(ctx)
-	var menu sync.WaitGroup
-	defer menu.Wait()
+	var background sync.WaitGroup
+	defer background.Wait()
 	defer cancel()
-	if !p.menuTried {
-		menu.Go(crash.Guarded(func() { p.setMenu(ctx) }))
-	}
+	presses := make(chan string, maxWaitingPresses)
+	background.Go(crash.Guarded(func() { p.keepSettingMenus(ctx, inbox) }))
+	background.Go(crash.Guarded(func() { p.answerPresses(ctx, presses) }))
 
-	// The first poll does not wait, so that the connection is known at once.
-	for wait := time.Duration(0); ; wait = pollWait {
-		batch, err := p.poll(ctx, wait)
-		if err != nil {
+	for {
+		if err := p.deliver(batch, inbox); err != nil {
 			return err
 		}
-		if wait == 0 {
-			inbox.Connected()
-		}
-		if err := p.deliver(batch, &me, inbox); err != nil {
+		queuePresses(batch, presses)
+		batch, err = p.poll(ctx, pollWait)
+		if err != nil {
 			return err
 		}
 	}
@@ -55,63 +61,75 @@ func (p *Platform) Listen(ctx context.Context, inbox bot.Inbox) error {
 
 func (p *Platform) poll(ctx context.Context, wait time.Duration) ([]update, error) {
 	params := tgbotapi.Params{
-		"timeout": strconv.Itoa(int(wait.Seconds())),
-		// Telegram remembers the last filter, even one that other software set.
-		"allowed_updates": `["message","edited_message","my_chat_member"]`,
+		"timeout":         strconv.Itoa(int(wait.Seconds())),
+		"allowed_updates": wantedUpdates,
 	}
 	params.AddNonZero64("offset", p.offset)
 	response, err := p.call(ctx, wait+pollGrace, "getUpdates", params)
-	if response.ErrorCode == http.StatusConflict && strings.Contains(strings.ToLower(response.Description), "webhook") {
-		if _, err := query[bool](ctx, p, "deleteWebhook", nil); err != nil {
+	if response.ErrorCode == http.StatusConflict && says(response, "webhook") {
+		if err := p.removeWebhook(ctx); err != nil {
 			return nil, err
 		}
-		p.webhookWarning.Do(func() { p.log.Warn("removed the bot's Telegram webhook in order to poll; waiting messages are kept") })
 		response, err = p.call(ctx, wait+pollGrace, "getUpdates", params)
 	}
-	switch {
-	case response.ErrorCode == http.StatusConflict:
-		return nil, &failure.Error{Class: failure.NotYet, Summary: httpSummary("getUpdates", http.StatusConflict) +
-			": another program is receiving this bot's messages; stop it, or give lull a bot of its own"}
-	case err != nil:
+	if response.ErrorCode == http.StatusConflict {
+		const cause = ": another program is receiving this bot's messages; stop it, or give lull a bot of its own"
+		return nil, &failure.Error{Class: failure.NotYet, Summary: httpSummary("getUpdates", http.StatusConflict) + cause}
+	}
+	if err != nil {
 		return nil, repeatable(err)
 	}
 	return decodeUpdates(response.Result)
 }
 
-func (p *Platform) deliver(batch []update, me *user, inbox bot.Inbox) error {
-	// After a quiet week IDs restart anywhere, and a stale offset could wipe
-	// them. So it comes from this batch alone, and an empty batch clears it.
-	var offset int64
-	for i := range batch {
-		if batch[i].ID != 0 {
-			offset = batch[i].ID + 1
-		}
-		if me.inPrivacyMode() && batch[i].inGroup() {
-			p.privacyWarning.Do(func() { p.log.Warn("Telegram's privacy mode is "+privacyEffect, "fix", privacyFix) })
-		}
+func (p *Platform) removeWebhook(ctx context.Context) error {
+	if _, err := query[bool](ctx, p, "deleteWebhook", nil); err != nil {
+		return err
 	}
-	events, albums := translate(batch, me, p.albums)
+	p.webhookWarning.Do(func() {
+		p.log.Warn("removed the bot's Telegram webhook in order to poll; waiting messages are kept")
+	})
+	return nil
+}
+
+// deliver stores a batch, and only then moves the offset past it.
+func (p *Platform) deliver(batch []update, inbox bot.Inbox) error {
+	p.warnOfPrivacyMode(batch)
+	events, albumItems := p.translator.translate(batch)
 	if len(events) > 0 {
 		if err := inbox.Receive(events...); err != nil {
 			return err
 		}
 	}
+	offset := offsetAfter(batch)
 	if offset == 0 && len(batch) > 0 {
 		return unreadable("getUpdates") // it cannot be confirmed, so polling on would spin
 	}
-	p.offset, p.albums = offset, albums
+	p.offset = offset
+	p.translator.albumItems = albumItems
 	return nil
 }
 
-func (p *Platform) setMenu(ctx context.Context) {
-	var menu []tgbotapi.BotCommand
-	for _, command := range bot.Commands() {
-		menu = append(menu, tgbotapi.BotCommand{Command: command.Name, Description: command.Description})
+// offsetAfter goes by this batch alone, and is zero for an empty one. After a
+// quiet week IDs restart anywhere, and a stale offset could wipe those updates.
+func offsetAfter(batch []update) (offset int64) {
+	for i := range batch {
+		if batch[i].ID != 0 {
+			offset = batch[i].ID + 1
+		}
 	}
-	commands, _ := json.Marshal(menu) // strings always encode
-	_, err := query[bool](ctx, p, "setMyCommands", tgbotapi.Params{"commands": string(commands)})
-	p.menuTried = err == nil || ctx.Err() == nil // a try that Listen cut short does not count
-	if err != nil && p.menuTried {
-		p.log.Warn("could not set the Telegram command menu; typed commands still work", "error", err)
+	return offset
+}
+
+func (p *Platform) warnOfPrivacyMode(batch []update) {
+	if !p.me.Load().inPrivacyMode() {
+		return
+	}
+	for i := range batch {
+		if batch[i].inGroup() {
+			p.privacyWarning.Do(func() {
+				p.log.Warn("Telegram's privacy mode is "+privacyEffect, "fix", privacyFix)
+			})
+		}
 	}
 }

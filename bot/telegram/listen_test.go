@@ -5,16 +5,25 @@ import (
 	"errors"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"lull/bot"
-	"lull/internal/conformance"
-	"lull/internal/failure"
-	fake "lull/internal/fake/faketelegram"
+	"lull/bot/failure"
+	"lull/internal/testkit/conformance"
+	fake "lull/internal/testkit/faketelegram"
 )
+
+// withoutCursors leaves out the menu's, which come at any time.
+func withoutCursors(events []bot.Event) []bot.Event {
+	return slices.DeleteFunc(events, func(event bot.Event) bool {
+		_, isCursor := event.(bot.Cursor)
+		return isCursor
+	})
+}
 
 func TestConfirmsOnlyWhatIsStored(t *testing.T) {
 	p, server, _ := start(t)
@@ -29,7 +38,7 @@ func TestConfirmsOnlyWhatIsStored(t *testing.T) {
 	inbox.Fail(nil)
 	conformance.Listen(t, p, inbox)
 	server.AwaitConfirmed()
-	if events := inbox.Events(t, 1); len(events) != 1 {
+	if events := withoutCursors(inbox.Events(t, 1)); len(events) != 1 {
 		t.Errorf("received %+v", events)
 	}
 }
@@ -51,7 +60,7 @@ func TestUpdateIDsRestartLower(t *testing.T) {
 	server.RestartUpdateIDs(495)
 	server.Say(1, "just below")
 	server.AwaitConfirmed()
-	if events := inbox.Events(t, 3); len(events) != 3 {
+	if events := withoutCursors(inbox.Events(t, 3)); len(events) != 3 {
 		t.Errorf("received %+v", events)
 	}
 }
@@ -65,7 +74,7 @@ func TestBadUpdateAffectsOnlyItself(t *testing.T) {
 	inbox := &conformance.Inbox{}
 	conformance.Listen(t, p, inbox)
 	server.AwaitConfirmed()
-	got, _ := inbox.Events(t, 3)[1].(bot.Undecodable)
+	got, _ := withoutCursors(inbox.Events(t, 3))[1].(bot.Undecodable)
 	if got.Key != "update 1001" || got.Chat.ID != "3" || got.Author != "3" || got.Err == nil || string(got.Payload) != `{"update_id":1001,"message":`+bad+"}" {
 		t.Errorf("got %+v", got)
 	}
@@ -128,30 +137,6 @@ func TestPrivacyModeWarnsOnceInAGroup(t *testing.T) {
 	}
 	if len(log) != 1 || !strings.Contains(<-log, "/setprivacy") {
 		t.Error("want one warning that names the fix")
-	}
-}
-
-func TestMenuNeverHoldsUpPolling(t *testing.T) {
-	p, server, log := start(t)
-	inbox := &conformance.Inbox{}
-	server.Script("setMyCommands", fake.Outcome{Stall: true}, fake.Refuse(400, "Bad Request"))
-	stop := conformance.Listen(t, p, inbox)
-	if menu := server.AwaitCalls("setMyCommands", 1)[0].Get("commands"); !strings.Contains(menu, `"command":"help"`) {
-		t.Errorf("the menu is %s", menu)
-	}
-	stop()
-
-	stop = conformance.Listen(t, p, inbox)
-	if line := <-log; !strings.Contains(line, "menu") {
-		t.Errorf("logged %q", line)
-	}
-	stop()
-
-	conformance.Listen(t, p, inbox)
-	server.Say(1, "hello")
-	inbox.Messages(t, 1)
-	if n := len(server.Calls("setMyCommands")); n != 2 {
-		t.Errorf("%d tries at the menu, want the interrupted one and the refused one", n)
 	}
 }
 

@@ -2,7 +2,6 @@ package telegram
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,40 +9,52 @@ import (
 	"lull/bot"
 )
 
-// photoSide is the longer side, in pixels, at which a model reads a photo well and cheaply.
-const photoSide = 1280
+// photoSide is the longer side, in pixels, to which lull scales a picture down for the model.
+const photoSide = 1568
 
 // media is what a message can carry as a file.
 type media struct {
-	Photo     []file `json:"photo"` // one picture in several sizes
-	Voice     *file  `json:"voice"`
-	VoiceNote *file  `json:"voice_note"` // its name in a rich message
-	Audio     *file  `json:"audio"`
-	Video     *file  `json:"video"`
-	VideoNote *file  `json:"video_note"`
-	Animation *file  `json:"animation"`
-	Document  *file  `json:"document"`
+	Photo     []file     `json:"photo"` // one picture in several sizes
+	LivePhoto *livePhoto `json:"live_photo"`
+	Voice     *file      `json:"voice"`
+	VoiceNote *file      `json:"voice_note"` // its name in a rich message
+	Audio     *file      `json:"audio"`
+	Video     *file      `json:"video"`
+	VideoNote *file      `json:"video_note"`
+	Animation *file      `json:"animation"`
+	Document  *file      `json:"document"`
+}
+
+type livePhoto struct {
+	Still []file `json:"photo"`
 }
 
 type file struct {
-	ID     string `json:"file_id"`
-	Name   string `json:"file_name"`
-	MIME   string `json:"mime_type"`
-	Size   int64  `json:"file_size"`
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Path   string `json:"file_path"` // only from getFile
+	ID        string `json:"file_id"`
+	Name      string `json:"file_name"`
+	MIME      string `json:"mime_type"`
+	Size      int64  `json:"file_size"`
+	Width     int    `json:"width"`
+	Height    int    `json:"height"`
+	Performer string `json:"performer"`
+	Title     string `json:"title"`
+	Path      string `json:"file_path"` // only from getFile
 }
 
+// files returns the one file, if there is any.
 func (m *media) files() []bot.File {
-	sound, video := cmp.Or(m.Voice, m.VoiceNote, m.Audio), cmp.Or(m.Video, m.VideoNote, m.Animation)
+	photo := m.Photo
+	if len(photo) == 0 && m.LivePhoto != nil {
+		photo = m.LivePhoto.Still
+	}
+	sound := cmp.Or(m.Voice, m.VoiceNote, m.Audio)
+	video := cmp.Or(m.Video, m.VideoNote, m.Animation)
 	switch {
-	case len(m.Photo) > 0:
-		best := slices.MinFunc(m.Photo, func(a, b file) int { return a.misfit() - b.misfit() })
-		return best.as(bot.Photo, "")
+	case len(photo) > 0:
+		return justLargeEnough(photo).as(bot.Photo, "")
 	case sound != nil:
 		return sound.as(bot.Voice, sound.audioName())
-	case video != nil: // an animation is a document too
+	case video != nil: // before documents, since an animation is one too
 		return video.as(bot.Video, video.Name)
 	case m.Document != nil:
 		return m.Document.as(bot.Document, m.Document.Name)
@@ -51,13 +62,34 @@ func (m *media) files() []bot.File {
 	return nil
 }
 
-func (f file) as(kind bot.FileKind, name string) []bot.File {
-	return []bot.File{{Kind: kind, Ref: f.ID, Name: name, Size: f.Size}}
+// describeMedia returns what a person sees of the media that its file does not hold.
+func (m *media) describeMedia() string {
+	switch {
+	case m.LivePhoto != nil:
+		return unread("the motion of a live photo")
+	case m.Audio != nil && m.Audio.Performer+m.Audio.Title != "":
+		return card("audio", m.Audio.Performer, m.Audio.Title)
+	}
+	return ""
 }
 
-func (f file) misfit() int {
-	side := max(f.Width, f.Height)
-	return max(side-photoSide, photoSide-side)
+// justLargeEnough returns the smallest size that reaches photoSide, or else the largest.
+func justLargeEnough(sizes []file) file {
+	ascending := slices.SortedFunc(slices.Values(sizes), func(a, b file) int {
+		return cmp.Compare(a.longerSide(), b.longerSide())
+	})
+	for _, size := range ascending {
+		if size.longerSide() >= photoSide {
+			return size
+		}
+	}
+	return ascending[len(ascending)-1]
+}
+
+func (f file) longerSide() int { return max(f.Width, f.Height) }
+
+func (f file) as(kind bot.FileKind, name string) []bot.File {
+	return []bot.File{{Kind: kind, Ref: f.ID, Name: name, Size: f.Size}}
 }
 
 // audioName ends in the format's extension, which transcription servers go by.
@@ -65,67 +97,13 @@ func (f file) audioName() string {
 	if path.Ext(f.Name) != "" {
 		return f.Name
 	}
-	switch format := strings.TrimPrefix(strings.TrimPrefix(f.MIME, "audio/"), "x-"); format {
+	format := strings.TrimPrefix(f.MIME, "audio/")
+	format = strings.TrimPrefix(format, "x-")
+	switch format {
 	case "mpeg", "mp3":
 		return "audio.mp3"
 	case "mp4", "m4a", "wav", "flac", "webm":
 		return "audio." + format
 	}
 	return "audio.ogg"
-}
-
-// extras is what a message can carry that reaches the model as a description.
-type extras struct {
-	Sticker  *struct{ Emoji string }
-	Venue    *struct{ Title, Address string }
-	Location *struct{ Latitude, Longitude float64 }
-	Story    *struct{}
-	Contact  *struct {
-		user
-		Phone string `json:"phone_number"`
-	}
-	Dice *struct {
-		Emoji string
-		Value int
-	}
-	Poll *struct {
-		Question string
-		Options  []choice
-	}
-	Checklist *struct {
-		Title string
-		Tasks []choice
-	}
-}
-
-type choice struct{ Text string }
-
-func (x *extras) describe() string {
-	switch {
-	case x.Sticker != nil:
-		return strings.TrimSpace("[sticker "+x.Sticker.Emoji) + "]"
-	case x.Venue != nil:
-		return fmt.Sprintf("[place: %s, %s]", x.Venue.Title, x.Venue.Address)
-	case x.Location != nil:
-		return fmt.Sprintf("[location: %.5f, %.5f]", x.Location.Latitude, x.Location.Longitude)
-	case x.Story != nil:
-		return "[story]"
-	case x.Contact != nil:
-		return fmt.Sprintf("[contact: %s, %s]", x.Contact.name(), x.Contact.Phone)
-	case x.Dice != nil:
-		return fmt.Sprintf("[dice %s: %d]", x.Dice.Emoji, x.Dice.Value)
-	case x.Poll != nil:
-		return describeList("poll: "+x.Poll.Question, x.Poll.Options)
-	case x.Checklist != nil:
-		return describeList("checklist: "+x.Checklist.Title, x.Checklist.Tasks)
-	}
-	return ""
-}
-
-func describeList(title string, choices []choice) string {
-	texts := []string{title}
-	for _, c := range choices {
-		texts = append(texts, c.Text)
-	}
-	return "[" + strings.Join(texts, " / ") + "]"
 }

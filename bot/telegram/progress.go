@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 const (
@@ -44,7 +44,8 @@ func (p *Platform) Draft(ctx context.Context, chat bot.Chat, markdown string) er
 
 // Discarded blanks the chat's draft, if it shows one.
 func (p *Platform) Discarded(ctx context.Context, chat bot.Chat) {
-	if p.drafts.forget(chat) {
+	wasShowing := p.drafts.forget(chat)
+	if wasShowing {
 		_ = p.showDraft(ctx, chat, bot.Part{}) // failing that, it expires
 	}
 }

@@ -1,37 +1,38 @@
 package telegram
 
 import (
+	"cmp"
 	"encoding/json"
-	"unicode/utf16"
+	"slices"
 
 	"lull/bot"
 )
 
 // rich is a rich message, or any piece of one, flattened to the text and
-// entities of an ordinary message.
+// spans of an ordinary message.
 type rich struct {
-	text     string
-	length   int // in UTF-16 units
-	entities []entity
-	files    []bot.File
+	formatted
+	files []bot.File
 }
 
 // richNode has the readable fields of every kind of block and span.
 type richNode struct {
-	Type       string   `json:"type"`
-	URL        string   `json:"url"`
-	User       *user    `json:"user"`
-	Label      rich     `json:"label"`
-	Checked    bool     `json:"is_checked"`
-	Summary    rich     `json:"summary"`
-	Text       rich     `json:"text"`
-	Expression rich     `json:"expression"`
-	Emoji      rich     `json:"alternative_text"`
-	Blocks     []rich   `json:"blocks"`
-	Items      []rich   `json:"items"`
-	Cells      [][]rich `json:"cells"`
-	Caption    rich     `json:"caption"`
-	Credit     rich     `json:"credit"`
+	marking
+	Email       string    `json:"email_address"`
+	Phone       string    `json:"phone_number"`
+	Label       string    `json:"label"` // of a list's item
+	HasCheckbox bool      `json:"has_checkbox"`
+	Checked     bool      `json:"is_checked"`
+	Summary     rich      `json:"summary"`
+	Text        rich      `json:"text"`
+	Expression  rich      `json:"expression"`
+	Emoji       rich      `json:"alternative_text"`
+	Blocks      []rich    `json:"blocks"`
+	Items       []rich    `json:"items"`
+	Cells       [][]rich  `json:"cells"`
+	Location    *location `json:"location"`
+	Caption     rich      `json:"caption"`
+	Credit      rich      `json:"credit"`
 	media
 }
 
@@ -42,11 +43,11 @@ func (r *rich) UnmarshalJSON(data []byte) error {
 	case '"':
 		var text string
 		_ = json.Unmarshal(data, &text)
-		*r = plain(text)
+		*r = rich{formatted: withEntities(text, nil)}
 	case '[':
-		var spans []rich
-		_ = json.Unmarshal(data, &spans)
-		*r = join("", spans...)
+		var pieces []rich
+		_ = json.Unmarshal(data, &pieces)
+		*r = joinRich("", pieces...)
 	case '{':
 		var node richNode
 		_ = json.Unmarshal(data, &node)
@@ -56,46 +57,83 @@ func (r *rich) UnmarshalJSON(data []byte) error {
 }
 
 func (n *richNode) flatten() rich {
-	lines := append([]rich{n.Summary, n.Text, n.Expression, n.Emoji}, n.Blocks...)
-	lines = append(lines, n.Items...)
-	for _, row := range n.Cells {
-		for i := range row {
-			if row[i].text == "" { // keeps the later cells in their columns
-				row[i] = plain("-")
-			}
-		}
-		lines = append(lines, join(" | ", row...))
-	}
-	if n.Checked {
-		n.Label = join(" ", n.Label, plain("[x]"))
-	}
-	flat := join(" ", n.Label, join("\n", append(lines, n.Caption, n.Credit)...))
+	lines := slices.Concat(
+		[]rich{n.Summary, n.Text, n.Expression, n.Emoji},
+		n.Blocks,
+		n.Items,
+		n.tableRows(),
+		[]rich{untyped(n.describeMedia()), untyped(n.Location.describe()), n.Caption, n.Credit},
+	)
+	flat := joinRich(" ", untyped(n.Label), untyped(n.checkbox()), joinRich("\n", lines...))
 	flat.files = append(flat.files, n.files()...)
-	switch n.Type {
-	case "url":
-		flat.entities = []entity{{Type: "text_link", Length: flat.length, URL: n.URL}}
-	case "mention", "text_mention", "bot_command":
-		flat.entities = []entity{{Type: n.Type, Length: flat.length, User: n.User}}
+	if flat.text != "" {
+		whole := span{to: len(flat.text), marking: n.asEntity()}
+		flat.spans = slices.Insert(flat.spans, 0, whole)
+		return flat
+	}
+	if len(flat.files) == 0 && !n.mayBeEmpty() {
+		return untyped(unread("a block of the kind " + n.Type))
 	}
 	return flat
 }
 
-func plain(text string) rich { return rich{text: text, length: len(utf16.Encode([]rune(text)))} }
+func (n *richNode) mayBeEmpty() bool {
+	switch n.Type {
+	case "", "paragraph", "divider", "anchor": // a table's cell has no type
+		return true
+	}
+	return false
+}
 
-// join puts an ASCII separator between the pieces that have text.
-func join(separator string, pieces ...rich) (whole rich) {
+func (n *richNode) tableRows() (rows []rich) {
+	for _, cells := range n.Cells {
+		for i := range cells {
+			if cells[i].text == "" { // keeps the later cells in their columns
+				cells[i] = untyped("-")
+			}
+		}
+		rows = append(rows, joinRich(" | ", cells...))
+	}
+	return rows
+}
+
+func (n *richNode) checkbox() string {
+	if !n.HasCheckbox && !n.Checked {
+		return ""
+	}
+	return checkbox(n.Checked)
+}
+
+// asEntity returns the node's marking under the name that an ordinary message has for it.
+func (n *richNode) asEntity() marking {
+	switch n.Type {
+	case "url", "email_address", "phone_number":
+		if address := cmp.Or(n.URL, n.Email, n.Phone); address != "" {
+			return marking{Type: "text_link", URL: address}
+		}
+	case "pullquote":
+		return marking{Type: "blockquote"}
+	}
+	return n.marking
+}
+
+// untyped is a piece that lull adds to the author's words.
+func untyped(text string) rich { return rich{formatted: formatted{text: text}} }
+
+// joinRich puts a separator between the pieces that have text.
+func joinRich(separator string, pieces ...rich) (whole rich) {
 	var text []byte
 	for _, piece := range pieces {
 		if len(text) > 0 && piece.text != "" {
 			text = append(text, separator...)
-			whole.length += len(separator)
 		}
-		for _, e := range piece.entities {
-			e.Offset += whole.length
-			whole.entities = append(whole.entities, e)
+		for _, s := range piece.spans {
+			s.from += len(text)
+			s.to += len(text)
+			whole.spans = append(whole.spans, s)
 		}
 		text = append(text, piece.text...)
-		whole.length += piece.length
+		whole.typed += piece.typed
 		whole.files = append(whole.files, piece.files...)
 	}
 	whole.text = string(text)

@@ -3,13 +3,16 @@ package telegram
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"net/http"
+	"strconv"
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/internal/markup"
 )
 
@@ -19,12 +22,12 @@ const sendTimeout = 75 * time.Second
 // Render turns Markdown into parts whose Format is their entities as JSON.
 func (p *Platform) Render(markdown string) []bot.Part {
 	var parts []bot.Part
-	for _, m := range markup.Telegram(markdown) {
+	for _, message := range markup.Telegram(markdown) {
 		var entities []byte
-		if len(m.Entities) > 0 {
-			entities, _ = json.Marshal(m.Entities) // strings and integers always encode
+		if len(message.Entities) > 0 {
+			entities, _ = json.Marshal(message.Entities) // strings and integers always encode
 		}
-		parts = append(parts, bot.Part{Text: m.Text, Format: string(entities)})
+		parts = append(parts, bot.Part{Text: message.Text, Format: string(entities)})
 	}
 	return parts
 }
@@ -32,21 +35,14 @@ func (p *Platform) Render(markdown string) []bot.Part {
 // Send makes one try at posting a part. The ID is empty if Telegram confirmed
 // the message and the rest of its response was lost.
 func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err error) {
-	if out.Plain {
-		out.Format, out.ReplyTo = "", ""
-	}
-	params := textParams(out.Chat, out.Part)
-	if out.ReplyTo != "" {
-		params["reply_parameters"] = `{"message_id":` + out.ReplyTo + `,"allow_sending_without_reply":true}`
+	params := messageParams(out)
+	replyTo, _ := strconv.ParseInt(out.ReplyTo, 10, 64) // a press has an ID, but is no message to reply to
+	if replyTo != 0 && !out.Plain {
+		params["reply_parameters"] = fmt.Sprintf(`{"message_id":%d,"allow_sending_without_reply":true}`, replyTo)
 	}
 	response, err := p.call(ctx, sendTimeout, "sendMessage", params)
 	if err != nil {
-		// Refusals change their wording, so any 400 is worth one plain try.
-		refused := failure.From(err, failure.Unsure)
-		if refused.Class == failure.Permanent && response.ErrorCode == http.StatusBadRequest && out.Format+out.ReplyTo != "" {
-			refused.Class = failure.Adjust
-		}
-		return "", err
+		return "", adjustable(err, response, params)
 	}
 	p.drafts.forget(out.Chat) // a message replaces the draft
 	var sent struct {
@@ -54,6 +50,55 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err e
 	}
 	_ = json.Unmarshal(response.Result, &sent) // it is posted, whatever the result looks like
 	return sent.ID.String(), nil
+}
+
+// Edit makes one try at replacing a message's text and buttons.
+func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error {
+	out.Chat.Topic = "" // the ID alone finds the message
+	params := messageParams(out)
+	params["message_id"] = id
+	response, err := p.call(ctx, sendTimeout, "editMessageText", params)
+	switch {
+	case err == nil, says(response, "message is not modified"):
+		return nil
+	case messageIsGone(response), chatHasMoved(err): // in the new chat, its ID is another message's
+		return bot.ErrGone
+	}
+	return adjustable(err, response, params)
+}
+
+// Remove makes one try at deleting a message. Telegram refuses after 48 hours.
+func (p *Platform) Remove(ctx context.Context, chat bot.Chat, id string) error {
+	params := tgbotapi.Params{"chat_id": chat.ID, "message_id": id}
+	response, err := p.call(ctx, callTimeout, "deleteMessage", params)
+	switch {
+	case err == nil, messageIsGone(response):
+		return nil
+	case chatHasMoved(err): // the message stays behind, out of the bot's reach
+		return failure.From(err, failure.Permanent)
+	}
+	return repeatable(err)
+}
+
+func messageIsGone(response *tgbotapi.APIResponse) bool {
+	return says(response, "message to edit not found", "message to delete not found", "message not found", "message_id_invalid")
+}
+
+func chatHasMoved(err error) bool {
+	_, moved := errors.AsType[*bot.MovedError](err)
+	return moved
+}
+
+// adjustable gives a refusal the class Adjust if a plain try would differ.
+// Refusals change their wording, so any 400 is worth that one try.
+func adjustable(err error, response *tgbotapi.APIResponse, sent tgbotapi.Params) error {
+	refused := failure.From(err, failure.Unsure)
+	wasPlain := sent["entities"] == "" && sent["reply_parameters"] == ""
+	if refused.Class != failure.Permanent || response.ErrorCode != http.StatusBadRequest || wasPlain {
+		return err
+	}
+	refused.Class = failure.Adjust
+	return refused
 }
 
 func chatParams(chat bot.Chat) tgbotapi.Params {
@@ -66,5 +111,14 @@ func textParams(chat bot.Chat, part bot.Part) tgbotapi.Params {
 	params := chatParams(chat)
 	params["text"] = part.Text
 	params.AddNonEmpty("entities", part.Format)
+	return params
+}
+
+func messageParams(out bot.Outgoing) tgbotapi.Params {
+	if out.Plain {
+		out.Format = ""
+	}
+	params := textParams(out.Chat, out.Part)
+	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons[:]))
 	return params
 }

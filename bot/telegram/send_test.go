@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/failure"
-	fake "lull/internal/fake/faketelegram"
+	"lull/bot/failure"
+	fake "lull/internal/testkit/faketelegram"
 )
 
 var (
-	private = bot.Chat{ID: "1"}
-	group   = bot.Chat{ID: "-5", Topic: "9", Group: true}
-	hello   = bot.Outgoing{Chat: private, Part: bot.Part{Text: "hello"}}
-	dressed = bot.Outgoing{Chat: group, ReplyTo: "4", Part: bot.Part{Text: "hello", Format: `[{"type":"bold","offset":0,"length":5}]`}}
+	private        = bot.Chat{ID: "1"}
+	group          = bot.Chat{ID: "-5", Topic: "9", Group: true}
+	hello          = bot.Outgoing{Chat: private, Part: bot.Part{Text: "hello"}}
+	formattedReply = bot.Outgoing{Chat: group, ReplyTo: "4", Part: bot.Part{Text: "hello", Format: `[{"type":"bold","offset":0,"length":5}]`}}
 )
 
 func TestSendVerdicts(t *testing.T) {
@@ -71,11 +71,11 @@ func TestSendVerdicts(t *testing.T) {
 func TestSendPassesOnHints(t *testing.T) {
 	p, server, _ := start(t)
 	server.Script("sendMessage", fake.RateLimit(600), fake.Migrated(-1001234567890123))
-	_, err := p.Send(t.Context(), dressed)
+	_, err := p.Send(t.Context(), formattedReply)
 	if wait := expectClass(t, err, failure.NotYet).RetryAfter; wait != 10*time.Minute {
 		t.Errorf("RetryAfter is %v", wait)
 	}
-	_, err = p.Send(t.Context(), dressed)
+	_, err = p.Send(t.Context(), formattedReply)
 	if moved, ok := errors.AsType[*bot.MovedError](err); !ok || moved.To != "-1001234567890123" {
 		t.Errorf("got %v", err)
 	}
@@ -91,24 +91,24 @@ func TestConfirmedSendIsSentWhateverFollows(t *testing.T) {
 	}
 }
 
-func TestRefusedDressIsAdjustedOnce(t *testing.T) {
-	plain := dressed
+func TestRefusedFormattingIsAdjustedOnce(t *testing.T) {
+	plain := formattedReply
 	plain.Plain = true
 	for _, description := range []string{"can't parse entities: x", "ENTITIES_TOO_LONG", "entity URL 'x' is invalid", "message to be replied not found"} {
 		p, server, _ := start(t)
 		refusal := fake.Refuse(400, "Bad Request: "+description)
 		server.Script("sendMessage", refusal, refusal)
-		_, err := p.Send(t.Context(), dressed)
+		_, err := p.Send(t.Context(), formattedReply)
 		_ = expectClass(t, err, failure.Adjust)
 		_, err = p.Send(t.Context(), plain)
 		_ = expectClass(t, err, failure.Permanent)
 	}
 }
 
-func TestSendsCarryTheirDressOnOneConnection(t *testing.T) {
+func TestSendsCarryFormattingAndReplyOnOneConnection(t *testing.T) {
 	p, server, _ := start(t)
 	for i, plain := range []bool{false, true} {
-		out := dressed
+		out := formattedReply
 		out.Plain = plain
 		id, err := p.Send(t.Context(), out)
 		if err != nil {

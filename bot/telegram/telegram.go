@@ -26,8 +26,8 @@ type Options struct {
 	Log      *slog.Logger // nil for the default logger
 }
 
-// Platform is one Telegram bot. It is a bot.Platform, Pacer, Fetcher, Typist,
-// Drafter, Discarder, Linker and Checker.
+// Platform is one Telegram bot. It is a bot.Platform, Pacer, Fetcher, Streamer,
+// Remover, Editor, Namer, Typist, Drafter, Discarder, Linker and Checker.
 type Platform struct {
 	id        int64
 	api       tgbotapi.BotAPI // each call copies it and adds a client
@@ -40,8 +40,8 @@ type Platform struct {
 
 	// Only Listen uses these.
 	offset         int64
-	albums         []albumItem
-	menuTried      bool
+	translator     translator
+	menusSettled   bool
 	webhookWarning sync.Once
 	privacyWarning sync.Once
 }
@@ -52,10 +52,11 @@ func New(options Options) *Platform {
 	// Escaped, a mangled token still makes a URL, and Telegram refuses it as a token.
 	token := url.PathEscape(strings.TrimSpace(options.Token))
 	p := &Platform{
-		api:       tgbotapi.BotAPI{Token: token}, // the library's constructors call getMe
-		filesURL:  base + "/file/bot" + token + "/",
-		transport: wire.NewTransport(),
-		log:       cmp.Or(options.Log, slog.Default()),
+		api:        tgbotapi.BotAPI{Token: token}, // the library's constructors call getMe
+		filesURL:   base + "/file/bot" + token + "/",
+		transport:  wire.NewTransport(),
+		log:        cmp.Or(options.Log, slog.Default()),
+		translator: translator{topics: topicNames{}},
 	}
 	p.api.SetAPIEndpoint(strings.ReplaceAll(base, "%", "%%") + "/bot%s/%s")
 	prefix, _, _ := strings.Cut(token, ":")
@@ -76,6 +77,13 @@ func (p *Platform) Identity() bot.Identity {
 
 // PrivateChat returns user, because a private chat has the ID of its person.
 func (p *Platform) PrivateChat(user string) string { return user }
+
+// BotName returns both names that people see, as in "Lull (@lull_bot)", since
+// a mention shows only the second.
+func (p *Platform) BotName() string {
+	me := p.me.Load()
+	return me.name() + " (@" + me.Username + ")"
+}
 
 // StartLink returns a link that opens the bot's chat and sends "/start CODE".
 func (p *Platform) StartLink(code string) string {

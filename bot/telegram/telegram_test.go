@@ -2,22 +2,25 @@ package telegram
 
 import (
 	"log/slog"
-	"net/http"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
 	"lull/bot"
-	"lull/internal/conformance"
-	"lull/internal/failure"
-	fake "lull/internal/fake/faketelegram"
+	"lull/bot/failure"
+	"lull/internal/testkit/conformance"
+	fake "lull/internal/testkit/faketelegram"
 )
 
 var _ interface {
 	bot.Platform
 	bot.Pacer
 	bot.Fetcher
+	bot.Streamer
+	bot.Remover
+	bot.Editor
+	bot.Namer
 	bot.Typist
 	bot.Drafter
 	bot.Discarder
@@ -37,7 +40,8 @@ func (l logBuffer) Write(line []byte) (int, error) {
 
 func start(t *testing.T) (*Platform, *fake.Server, logBuffer) {
 	server, log := fake.New(t), make(logBuffer, 100)
-	return New(Options{Token: fake.Token, APIURL: server.URL, Drafts: true, Log: slog.New(slog.NewTextHandler(log, nil))}), server, log
+	options := Options{Token: fake.Token, APIURL: server.URL, Drafts: true, Log: slog.New(slog.NewTextHandler(log, nil))}
+	return New(options), server, log
 }
 
 func expectClass(t *testing.T, err error, want failure.Class) *failure.Error {
@@ -52,55 +56,15 @@ func expectClass(t *testing.T, err error, want failure.Class) *failure.Error {
 	return classified
 }
 
-type harness struct {
-	platform *Platform
-	server   *fake.Server
-}
-
-func (h harness) Platform() bot.Platform { return h.platform }
-func (h harness) Say(text string)        { h.server.Say(1, text) }
-func (h harness) Secret() string         { return fake.Token }
-func (h harness) MaxLength() int         { return fake.MaxLength }
-func (h harness) GoOffline()             { h.server.Down() }
-func (h harness) RevokeToken()           { h.server.Revoke() }
-
-func (h harness) SayInGroup(text string, mention bool) {
-	h.server.Deliver(fake.Message{Chat: -5, From: 1, Text: text, Mention: mention})
-}
-
-func (h harness) SayAsBot(text string) {
-	h.server.Deliver(fake.Message{Chat: -5, From: 2, Text: text, Mention: true, Bot: true})
-}
-
-func (h harness) Posts() (texts []string) {
-	for _, post := range h.server.Posts() {
-		texts = append(texts, post.Text)
-	}
-	return texts
-}
-
-func (h harness) FailNextSend(fault conformance.Fault) {
-	h.server.Script("sendMessage", map[conformance.Fault]fake.Outcome{
-		conformance.RateLimited:      fake.RateLimit(1),
-		conformance.Refused:          fake.Refuse(http.StatusForbidden, "Forbidden: bot was blocked by the user"),
-		conformance.AcceptThenHangUp: {Apply: true, HangUp: true},
-		conformance.BadGateway:       {Status: http.StatusBadGateway, Body: "<html>"},
-	}[fault])
-}
-
-func TestConformance(t *testing.T) {
-	conformance.Run(t, func(t *testing.T) conformance.Harness {
-		platform, server, _ := start(t)
-		return harness{platform, server}
-	})
-}
-
 func TestTokens(t *testing.T) {
 	server := fake.New(t)
 	padded := New(Options{Token: " " + fake.Token + "\n", APIURL: server.URL + "/"})
 	conformance.Listen(t, padded, &conformance.Inbox{})
 	if id, link := padded.Identity().Bot, padded.StartLink("abc"); id != "7000" || link != "https://t.me/lull_test_bot?start=abc" {
 		t.Errorf("the bot is %q at %q", id, link)
+	}
+	if name := padded.BotName(); name != "Lull (@lull_test_bot)" {
+		t.Errorf("the bot is called %q", name)
 	}
 	for _, token := range []string{"secret", "1:sec\nret", "1:secret%zz", "1:sec/ret?"} {
 		p := New(Options{Token: token, APIURL: server.URL})

@@ -1,15 +1,18 @@
 package telegram
 
 import (
+	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"lull/bot"
 )
 
-var me = &user{ID: 7, Username: "lull_bot"}
+var me = &user{ID: 7, FirstName: "Lull", Username: "lull_bot"}
 
 // said is an update from Ann in a group. Later members override the usual ones.
 func said(members string) string {
@@ -21,76 +24,96 @@ func edited(members string) string {
 	return strings.Replace(said(members), `"message"`, `"edited_message"`, 1)
 }
 
-func events(t *testing.T, updates ...string) []bot.Event {
+func newTranslator() *translator { return &translator{me: me, topics: topicNames{}} }
+
+// feed translates one batch, as if its events were then stored.
+func feed(t *testing.T, to *translator, updates ...string) (events []bot.Event) {
 	t.Helper()
 	batch, err := decodeUpdates([]byte("[" + strings.Join(updates, ",") + "]"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	events, _ := translate(batch, me, nil)
+	events, to.albumItems = to.translate(batch)
 	return events
 }
 
-func TestMessages(t *testing.T) {
-	type want = bot.Message
-	files := func(kind bot.FileKind, name string) []bot.File { return []bot.File{{Kind: kind, Ref: "f", Name: name}} }
-	for name, c := range map[string]struct {
-		update string
-		want   want
-	}{
-		"topic and its false reply": {said(`"text":"hi","message_thread_id":9,"is_topic_message":true,"reply_to_message":{"from":{"id":7},"forum_topic_created":{"name":"T"}}`),
-			want{Text: "hi", Chat: bot.Chat{Topic: "9"}}},
-		"reply chain is no topic": {said(`"text":"hi","message_thread_id":9,"reply_to_message":{"from":{"id":4},"caption":"look"}`), want{Text: "hi", Quote: "look"}},
-		"reply to the bot":        {said(`"text":"why","reply_to_message":{"from":{"id":7},"text":"because"}`), want{Text: "why", Quote: "because", Addressed: true}},
-		"quote":                   {said(`"text":"why","quote":{"text":"cause"},"reply_to_message":{"text":"because"}`), want{Text: "why", Quote: "cause"}},
-		"quote from elsewhere":    {said(`"text":"why","quote":{"text":"cause"},"external_reply":{}`), want{Text: "why", Quote: "cause"}},
-		"edit":                    {edited(`"text":"hi","edit_date":99`), want{Text: "hi", Edited: true}},
+func events(t *testing.T, updates ...string) []bot.Event {
+	t.Helper()
+	return feed(t, newTranslator(), updates...)
+}
 
-		"mention after an emoji": {said(`"text":"🙂 @LULL_bot hi","entities":[{"type":"mention","offset":3,"length":9}]`), want{Text: "🙂 hi", Addressed: true}},
-		"mention with a comma":   {said(`"text":"@lull_bot, hi","entities":[{"type":"mention","length":9}]`), want{Text: "hi", Addressed: true}},
-		"mention alone":          {said(`"text":"@lull_bot","entities":[{"type":"mention","length":9}]`), want{Text: "@lull_bot", Addressed: true}},
-		"mention of another":     {said(`"text":"@lull_bot2 hi","entities":[{"type":"mention","length":10}]`), want{Text: "@lull_bot2 hi"}},
-		"mention by ID":          {said(`"text":"Lull hi","entities":[{"type":"text_mention","length":4,"user":{"id":7}}]`), want{Text: "hi", Addressed: true}},
-		"name in code":           {said(`"text":"@lull_bot","entities":[{"type":"code","length":9}]`), want{Text: "@lull_bot"}},
-		"command for the bot":    {said(`"text":"/model@Lull_bot big","entities":[{"type":"bot_command","length":15}]`), want{Text: "/model big", Addressed: true}},
-		"bare command":           {said(`"text":"/new","entities":[{"type":"bot_command","length":4}]`), want{Text: "/new"}},
-		"hidden link":            {said(`"text":"see this.","entities":[{"type":"text_link","offset":4,"length":4,"url":"https://a.example"}]`), want{Text: "see this (https://a.example)."}},
-		"entities out of range":  {said(`"text":"hi","entities":[{"type":"mention","offset":-1,"length":2},{"type":"mention","offset":1,"length":9}]`), want{Text: "hi"}},
+// translated returns the one message that Ann's update with these members becomes.
+func translated(t *testing.T, members string) bot.Message {
+	t.Helper()
+	got := events(t, said(members))
+	if len(got) != 1 {
+		t.Fatalf("%s became %+v", members, got)
+	}
+	m, ok := got[0].(bot.Message)
+	if !ok {
+		t.Fatalf("%s became %+v", members, got)
+	}
+	return m
+}
 
-		"forwarded command": {said(`"text":"/new@lull_bot","entities":[{"type":"bot_command","length":13}],"forward_origin":{"sender_user":{"first_name":"Bo"}}`),
-			want{Text: "[forwarded from Bo]\n/new@lull_bot"}},
-		"forward from a channel": {said(`"text":"news","forward_origin":{"chat":{"title":"Daily"}}`), want{Text: "[forwarded from Daily]\nnews"}},
-		"hidden forward":         {said(`"document":{"file_id":"f"},"forward_origin":{"sender_user_name":"Cy"}`), want{Text: "[forwarded from Cy]", Files: files(bot.Document, "")}},
-		"anonymous admin":        {said(`"text":"hi","from":{"id":1087968824,"is_bot":true},"sender_chat":{"id":-5,"title":"Club"}`), want{Text: "hi", Author: "-5", AuthorName: "Club"}},
+func TestWholeMessage(t *testing.T) {
+	got := events(t, edited(`"text":"hi","edit_date":99,"from":{"id":3,"first_name":"Ann","language_code":"pt-br"},
+		"chat":{"id":-5,"type":"supergroup","title":"Family"},"message_thread_id":9,"is_topic_message":true,
+		"reply_to_message":{"from":{"id":7},"forum_topic_created":{"name":"Holidays"}}`))
+	want := bot.Message{
+		Chat: group, ID: "2", Author: "3", AuthorName: "Ann Lee", Sent: time.Unix(60, 0), Text: "hi", Edited: true,
+		Language: "pt-br", Title: "Family / Holidays", Parent: "-5",
+	}
+	if !reflect.DeepEqual(got, []bot.Event{want}) {
+		t.Errorf("\n got %+v\nwant %+v", got, want)
+	}
+}
 
-		"photo": {said(`"caption":"@lull_bot eh","caption_entities":[{"type":"mention","length":9}],"photo":[{"width":2560},{"file_id":"f","width":720,"height":1280},{"width":800}]`),
-			want{Text: "eh", Addressed: true, Files: files(bot.Photo, "")}},
-		"voice":     {said(`"voice":{"file_id":"f","mime_type":"audio/ogg"}`), want{Files: files(bot.Voice, "audio.ogg")}},
-		"audio":     {said(`"audio":{"file_id":"f","mime_type":"audio/mpeg"}`), want{Files: files(bot.Voice, "audio.mp3")}},
-		"document":  {said(`"document":{"file_id":"f","file_name":"a.txt"}`), want{Files: files(bot.Document, "a.txt")}},
-		"animation": {said(`"animation":{"file_id":"f"},"document":{"file_id":"f"}`), want{Files: files(bot.Video, "")}},
-		"sticker":   {said(`"sticker":{"emoji":"🙂"}`), want{Text: "[sticker 🙂]"}},
-		"location":  {said(`"location":{"latitude":1.5,"longitude":-2}`), want{Text: "[location: 1.50000, -2.00000]"}},
-		"venue":     {said(`"location":{},"venue":{"title":"Inn","address":"1 Road"}`), want{Text: "[place: Inn, 1 Road]"}},
-		"contact":   {said(`"contact":{"first_name":"Bo","phone_number":"+1"}`), want{Text: "[contact: Bo, +1]"}},
-		"dice":      {said(`"dice":{"emoji":"🎲","value":4}`), want{Text: "[dice 🎲: 4]"}},
-		"poll":      {said(`"poll":{"question":"Tea?","options":[{"text":"yes"},{"text":"no"}]}`), want{Text: "[poll: Tea? / yes / no]"}},
+func TestReplyChainIsNoTopic(t *testing.T) {
+	m := translated(t, `"text":"hi","message_thread_id":9,"reply_to_message":{"text":"look"}`)
+	if m.Chat.Topic != "" || m.Parent != "" {
+		t.Errorf("got %+v", m)
+	}
+}
 
-		"rich message": {said(`"rich_message":{"blocks":[
-			{"type":"heading","text":"🙂 Plan"},
-			{"type":"paragraph","text":[{"type":"mention","text":"@lull_bot"}," see ",{"type":"bold","text":{"type":"url","text":"this","url":"https://a.example"}}]},
-			{"type":"list","items":[{"label":"1.","is_checked":true,"blocks":[{"text":"eggs"}]},{"label":"2.","blocks":[{"text":"milk"}]}]},
-			{"type":"table","cells":[[{"text":"a"},{"text":"b"}],[{},{"text":"d"}]]},
-			{"type":"new_kind","items":5,"text":"still read"},
-			{"type":"photo","photo":[{"file_id":"f"}],"caption":{"text":"view"}}]}`),
-			want{Text: "🙂 Plan\nsee this (https://a.example)\n1. [x] eggs\n2. milk\na | b\n- | d\nstill read\nview", Addressed: true, Files: files(bot.Photo, "")}},
+func TestAnonymousAdminIsTheGroup(t *testing.T) {
+	m := translated(t, `"text":"hi","from":{"id":1087968824,"is_bot":true},"sender_chat":{"id":-5,"title":"Club"},"author_signature":"Chair"`)
+	if m.Author != "-5" || m.AuthorName != "Club (Chair)" {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestTopicKeepsItsLatestName(t *testing.T) {
+	const (
+		inTopic = `"message_thread_id":9,"is_topic_message":true,`
+		line    = inTopic + `"text":"hi","reply_to_message":{"forum_topic_created":{"name":"Old"}}`
+		reply   = inTopic + `"text":"hi","reply_to_message":{"text":"before"}`
+		renamed = inTopic + `"forum_topic_edited":{"name":"New"}`
+		newIcon = inTopic + `"forum_topic_edited":{"icon_custom_emoji_id":"1"}`
+	)
+	var titles []string
+	for _, event := range events(t, said(reply), said(line), said(reply), said(renamed), said(newIcon), said(line), said(`"text":"outside"`)) {
+		titles = append(titles, event.(bot.Message).Title)
+	}
+	if want := []string{"", "Old", "Old", "New", ""}; !slices.Equal(titles, want) {
+		t.Errorf("got %q, want %q", titles, want)
+	}
+}
+
+func TestUndecodableNamesItsSource(t *testing.T) {
+	inGroup, inPrivate := bot.Chat{ID: "-5", Group: true}, bot.Chat{ID: "3"}
+	for update, want := range map[string]bot.Chat{
+		said(`"text":5`): inGroup,
+		`{"message":{"message_id":2,"chat":{"id":-5,"type":1},"from":{"id":3}}}`:           inGroup,
+		`{"message":{"message_id":2,"chat":{"id":3,"type":"private"},"from":"Ann"}}`:       inPrivate,
+		`{"message":{"message_id":2,"chat":"here","from":{"id":3}}}`:                       {},
+		`{"callback_query":{"data":1,"from":{"id":3},"message":{"chat":{"id":-5}}}}`:       inGroup,
+		`{"callback_query":{"from":{"id":3},"message":{"chat":{"id":3},"from":{"id":7}}}}`: inPrivate,
+		`{"my_chat_member":{"date":"now","from":{"id":3},"chat":{"id":-5}}}`:               inGroup,
 	} {
-		c.want.ID, c.want.Sent, c.want.Chat.ID, c.want.Chat.Group = "2", time.Unix(60, 0), "-5", true
-		if c.want.Author == "" {
-			c.want.Author, c.want.AuthorName = "3", "Ann Lee"
-		}
-		if got := events(t, c.update); !reflect.DeepEqual(got, []bot.Event{c.want}) {
-			t.Errorf("%s:\n got %+v\nwant %+v", name, got, c.want)
+		got, _ := events(t, update)[0].(bot.Undecodable)
+		if got.Err == nil || got.Chat != want || got.Author != "3" {
+			t.Errorf("%s became %+v", update, got)
 		}
 	}
 }
@@ -103,7 +126,9 @@ func TestDropped(t *testing.T) {
 		"service message":         said(`"new_chat_members":[{"id":4}]`),
 		"pin":                     said(`"pinned_message":{"text":"hi"}`),
 		"live location":           edited(`"location":{"latitude":1}`),
-		"unknown kind":            `{"update_id":1,"novelty":{}}`,
+		"vote":                    edited(`"poll":{"question":"Tea?"}`),
+		"task ticked":             said(`"checklist_tasks_done":{}`),
+		"unknown update":          `{"update_id":1,"novelty":{}}`,
 	} {
 		if got := events(t, update); len(got) > 0 {
 			t.Errorf("%s became %+v", name, got)
@@ -131,27 +156,32 @@ func TestAlbumIsAddressedAsAWhole(t *testing.T) {
 }
 
 func TestAlbumItemsOfEarlierBatchesFollowALateMention(t *testing.T) {
-	var held []albumItem
-	var got []bot.Event
-	for _, members := range []string{
-		`"media_group_id":"a","photo":[{"file_id":"first"}]`,
-		`"media_group_id":"b","photo":[{"file_id":"other"}]`,
-		`"media_group_id":"a","photo":[{}],"caption":"@lull_bot","caption_entities":[{"type":"mention","length":9}]`,
-	} {
-		batch, err := decodeUpdates([]byte("[" + said(members) + "]"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, held = translate(batch, me, held)
-	}
-	if first := got[0].(bot.Message); len(got) != 2 || len(held) != 1 || !first.Addressed || first.Files[0].Ref != "first" {
-		t.Errorf("got %+v, holding %+v", got, held)
+	to := newTranslator()
+	feed(t, to, said(`"media_group_id":"a","photo":[{"file_id":"first"}]`))
+	feed(t, to, said(`"media_group_id":"b","photo":[{"file_id":"other"}]`))
+	got := feed(t, to, said(`"media_group_id":"a","photo":[{}],"caption":"@lull_bot","caption_entities":[{"type":"mention","length":9}]`))
+	first := got[0].(bot.Message)
+	if len(got) != 2 || len(to.albumItems) != 1 || !first.Addressed || first.Files[0].Ref != "first" {
+		t.Errorf("got %+v, holding %+v", got, to.albumItems)
 	}
 }
 
-func TestReplyBringsItsTargetsFilesAndAuthor(t *testing.T) {
-	m := events(t, said(`"text":"what is this?","reply_to_message":{"from":{"id":4,"first_name":"Bo"},"caption":"look","photo":[{"file_id":"p"}]}`))[0].(bot.Message)
-	if m.Quote != "Bo: look" || len(m.Files) != 1 || m.Files[0].Ref != "p" {
-		t.Errorf("got %+v", m)
+func FuzzTranslate(f *testing.F) {
+	for _, c := range contentCases {
+		f.Add(c.members)
 	}
+	for _, c := range targetCases {
+		f.Add(c.members)
+	}
+	f.Fuzz(func(t *testing.T, members string) {
+		if !json.Valid([]byte("[" + said(members) + "]")) { // the client library refuses that first
+			return
+		}
+		for _, event := range events(t, said(members)) {
+			m, _ := event.(bot.Message)
+			if !utf8.ValidString(m.Text+m.Quote) || m.Untyped > utf8.RuneCountInString(m.Text) {
+				t.Errorf("got %+v", m)
+			}
+		}
+	})
 }

@@ -5,76 +5,30 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
+
+	"lull/bot"
 )
 
-// The library's own types lack topics, quotes, forwards and rich messages.
-
+// update is one event of the Bot API. The library's own types lack topics,
+// quotes, forwards and rich messages.
 type update struct {
 	ID         int64    `json:"update_id"`
 	Message    *message `json:"message"`
 	Edit       *message `json:"edited_message"`
-	Membership *message `json:"my_chat_member"` // read only for its chat
+	Press      *press   `json:"callback_query"`
+	Membership *message `json:"my_chat_member"` // read only for its chat and sender
 
 	raw []byte
 	err error // why it was decoded only in part
 }
 
-type message struct {
-	ID         int64 `json:"message_id"`
-	Date       int64 `json:"date"`
-	Chat       chat  `json:"chat"`
-	Thread     int64 `json:"message_thread_id"`
-	InTopic    bool  `json:"is_topic_message"`
-	From       user  `json:"from"`
-	SenderChat *chat `json:"sender_chat"`
-
-	Text            string   `json:"text"`
-	Entities        []entity `json:"entities"`
-	Caption         string   `json:"caption"`
-	CaptionEntities []entity `json:"caption_entities"`
-	Rich            *rich    `json:"rich_message"`
-	Album           string   `json:"media_group_id"`
-	media
-	extras
-
-	ReplyTo     *message               `json:"reply_to_message"`
-	Quote       *struct{ Text string } `json:"quote"`
-	Origin      *origin                `json:"forward_origin"`
-	ChannelPost bool                   `json:"is_automatic_forward"`
-
-	OpensTopic *struct{} `json:"forum_topic_created"`
-	MovedTo    int64     `json:"migrate_to_chat_id"`
-	MovedFrom  int64     `json:"migrate_from_chat_id"`
-}
-
-type chat struct {
-	ID    int64  `json:"id"`
-	Type  string `json:"type"`
-	Title string `json:"title"`
-}
-
-type user struct {
-	ID          int64  `json:"id"`
-	IsBot       bool   `json:"is_bot"`
-	FirstName   string `json:"first_name"`
-	LastName    string `json:"last_name"`
-	Username    string `json:"username"`
-	ReadsGroups *bool  `json:"can_read_all_group_messages"` // only from getMe
-}
-
-// origin is the source of a forward. One of its fields is set.
-type origin struct {
-	User       user   `json:"sender_user"`
-	HiddenUser string `json:"sender_user_name"`
-	Group      chat   `json:"sender_chat"`
-	Channel    chat   `json:"chat"`
-}
-
 // decodeUpdates decodes each update by itself, so that a bad one spoils no other.
 func decodeUpdates(result []byte) ([]update, error) {
 	decoder := json.NewDecoder(bytes.NewReader(result))
-	if token, _ := decoder.Token(); token != json.Delim('[') {
+	opening, _ := decoder.Token()
+	if opening != json.Delim('[') {
 		return nil, unreadable("getUpdates")
 	}
 	var batch []update
@@ -84,12 +38,22 @@ func decodeUpdates(result []byte) ([]update, error) {
 		start := decoder.InputOffset()
 		u.err = decoder.Decode(&u)
 		u.raw = bytes.TrimLeft(result[start:decoder.InputOffset()], ", \t\r\n")
-		if m := u.message(); u.err == nil && m != nil && (m.ID == 0 || m.Chat.ID == 0) {
-			u.err = errors.New("the message has no ID or no chat")
+		if u.err == nil {
+			u.err = u.checkIDs()
 		}
 		batch = append(batch, u)
 	}
 	return batch, nil
+}
+
+func (u *update) checkIDs() error {
+	if m := u.message(); m != nil && (m.ID == 0 || m.Chat.ID == 0) {
+		return errors.New("the message has no ID or no chat")
+	}
+	if p := u.Press; p != nil && (p.ID == "" || p.From.ID == 0 || p.Message != nil && p.Message.Chat.ID == 0) {
+		return errors.New("the press has no ID, no sender or no chat")
+	}
+	return nil
 }
 
 func (u *update) message() *message { return cmp.Or(u.Message, u.Edit) }
@@ -99,12 +63,50 @@ func (u *update) inGroup() bool {
 	return m != nil && m.Chat.isGroup()
 }
 
-func (c chat) isGroup() bool { return c.Type == "group" || c.Type == "supergroup" }
+// undecodable says where the update came from, as far as that could be read.
+func (u *update) undecodable() bot.Undecodable {
+	event := bot.Undecodable{Key: "update " + decimal(u.ID), Payload: u.raw, Err: u.err}
+	source := cmp.Or(u.message(), u.Membership, &message{})
+	if u.Press != nil {
+		pressed := cmp.Or(u.Press.Message, &message{})
+		source = &message{Chat: pressed.Chat, Thread: pressed.Thread, InTopic: pressed.InTopic, From: u.Press.From}
+	}
+	if source.Chat.ID != 0 {
+		event.Chat = source.place()
+		event.Chat.Group = source.Chat.ID < 0 // its type may be what could not be read
+	}
+	event.Author = source.authorID()
+	if event.Author == "" && !event.Chat.Group {
+		event.Author = event.Chat.ID // a private chat has the ID of its person
+	}
+	return event
+}
 
-func (u *user) name() string { return strings.TrimSpace(u.FirstName + " " + u.LastName) }
+// serviceFields mark the messages in which Telegram itself reports something, as of Bot API 10.1.
+const serviceFields = `
+	new_chat_members left_chat_member chat_owner_left chat_owner_changed new_chat_title new_chat_photo
+	delete_chat_photo group_chat_created supergroup_chat_created channel_chat_created pinned_message
+	message_auto_delete_timer_changed chat_background_set boost_added managed_bot_created
+	forum_topic_created forum_topic_edited forum_topic_closed forum_topic_reopened
+	general_forum_topic_hidden general_forum_topic_unhidden
+	video_chat_scheduled video_chat_started video_chat_ended video_chat_participants_invited
+	checklist_tasks_done checklist_tasks_added poll_option_added poll_option_deleted
+	successful_payment refunded_payment direct_message_price_changed paid_message_price_changed
+	gift unique_gift gift_upgrade_sent giveaway_created giveaway_completed
+	suggested_post_approved suggested_post_approval_failed suggested_post_declined
+	suggested_post_paid suggested_post_refunded
+	users_shared chat_shared connected_website write_access_allowed passport_data web_app_data
+	proximity_alert_triggered`
 
-func (u *user) inPrivacyMode() bool { return u.ReadsGroups != nil && !*u.ReadsGroups }
-
-func (o *origin) name() string {
-	return cmp.Or(o.User.name(), o.HiddenUser, o.Group.Title, o.Channel.Title, "someone")
+// isServiceMessage tells a report, such as a pin or a new member, from
+// something that a person sent and that is of an unknown kind.
+func (u *update) isServiceMessage() bool {
+	var fields struct {
+		Message map[string]json.RawMessage `json:"message"`
+		Edit    map[string]json.RawMessage `json:"edited_message"`
+	}
+	_ = json.Unmarshal(u.raw, &fields) // it has been decoded once already
+	return slices.ContainsFunc(strings.Fields(serviceFields), func(name string) bool {
+		return fields.Message[name] != nil || fields.Edit[name] != nil
+	})
 }

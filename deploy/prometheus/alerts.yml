@@ -26,6 +26,13 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Replies are not being delivered. Run lull status."}
 
+      # The other alerts cover the remaining areas. A fallback at work, or someone's daily limit, raises nothing.
+      - alert: LullUnwell
+        expr: lull_health_level{area=~"models|budgets"} == 2 or lull_health_level{area=~"disk|catch_up|tool_servers"} > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "lull has trouble with {{ $labels.area }}. Run lull status."}
+
       - alert: LullDeadLetters
         expr: lull_dead_letters > 0
         labels: {severity: warning}

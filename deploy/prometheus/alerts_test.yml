@@ -10,6 +10,8 @@ tests:
       - {series: lull_oldest_waiting_seconds, values: 0+60x5 0x14}
       - {series: lull_oldest_unsent_seconds, values: 3x20}
       - {series: lull_dead_letters, values: 0x20}
+      - {series: 'lull_health_level{area="budgets"}', values: 1x20}
+      - {series: 'lull_health_level{area="models"}', values: 0 2x3 0x15}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[20m])', eval_time: 20m, exp_samples: []}
 
@@ -22,6 +24,8 @@ tests:
       - {series: lull_oldest_waiting_seconds, values: 0+60x10}
       - {series: lull_oldest_unsent_seconds, values: 0+60x10}
       - {series: lull_dead_letters, values: 0 1x9}
+      - {series: 'lull_health_level{area="budgets"}', values: 2x10}
+      - {series: 'lull_health_level{area="disk"}', values: 1x10}
     alert_rule_test:
       - alertname: LullDown
         eval_time: 2m
@@ -43,6 +47,13 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "Replies are not being delivered. Run lull status."}
+      - alertname: LullUnwell
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: warning, area: budgets}
+            exp_annotations: {summary: "lull has trouble with budgets. Run lull status."}
+          - exp_labels: {severity: warning, area: disk}
+            exp_annotations: {summary: "lull has trouble with disk. Run lull status."}
       - alertname: LullDeadLetters
         eval_time: 1m
         exp_alerts:

@@ -12,7 +12,7 @@ import (
 const securityPolicy = "default-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 // protect keeps other sites that are open in the operator's browser away from every route.
-func (s server) protect(next http.Handler) http.HandlerFunc {
+func (s *server) protect(next http.Handler) http.HandlerFunc {
 	next = http.NewCrossOriginProtection().Handler(next)
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", securityPolicy)
@@ -32,7 +32,7 @@ func isLoopback(hostPort string) bool {
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
 }
 
-func (s server) private(next http.HandlerFunc) http.HandlerFunc {
+func (s *server) private(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !s.authorized(r) {
 			w.Header().Set("WWW-Authenticate", `Basic realm="lull", charset="UTF-8"`)
@@ -43,7 +43,7 @@ func (s server) private(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func (s server) authorized(r *http.Request) bool {
+func (s *server) authorized(r *http.Request) bool {
 	_, given, _ := r.BasicAuth()
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		given = token

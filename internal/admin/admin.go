@@ -2,6 +2,7 @@
 package admin
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"net"
@@ -9,22 +10,31 @@ import (
 	"sync"
 	"time"
 
-	"lull/bot"
 	"lull/internal/crash"
+	"lull/internal/health"
 	"lull/store"
 )
 
 // Options configure the server.
 type Options struct {
-	Listen  string // empty for no server
-	Token   string
-	Version string
-	Store   *store.Store
-	Stats   func() bot.Stats
-	Log     *slog.Logger
+	Listen   string // empty for no server
+	Token    string
+	Version  string
+	Database string // the path of the Store's file
+	Store    *store.Store
+	Facts    func() health.Facts
+	Log      *slog.Logger
 }
 
-type server struct{ Options }
+type server struct {
+	Options
+	life    context.Context
+	running sync.WaitGroup
+
+	acting     sync.Mutex // guards the fields below, and is held from a change of letters until it has its receipt
+	receipts   []receipt  // the latest, oldest first
+	unscrubbed bool       // dropped text is still in the write-ahead log
+}
 
 // Start serves until stop is called. If it cannot, it warns: the bot matters more than its page.
 func Start(options Options) (stop func()) {
@@ -37,7 +47,9 @@ func Start(options Options) (stop func()) {
 		return func() {}
 	}
 	options.Log.Info("serving the status page", "url", "http://"+listener.Addr().String())
-	routes := sync.OnceValue(server{options}.routes) // a lull that nobody watches never builds them
+	life, end := context.WithCancel(context.Background())
+	s := &server{Options: options, life: life}
+	routes := sync.OnceValue(s.routes) // a lull that nobody watches never builds them
 	web := &http.Server{
 		Handler:        crashOnPanic(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }),
 		ReadTimeout:    10 * time.Second,
@@ -46,15 +58,15 @@ func Start(options Options) (stop func()) {
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
 	}
-	var serving sync.WaitGroup
-	serving.Go(crash.Guarded(func() {
+	s.running.Go(crash.Guarded(func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			options.Log.Warn("the admin server has stopped", "error", err)
 		}
 	}))
 	return func() {
 		_ = web.Close() // each request is one transaction, so there is nothing to drain
-		serving.Wait()
+		end()
+		s.running.Wait()
 	}
 }
 
@@ -65,14 +77,16 @@ func listen(options Options) (net.Listener, error) {
 	return net.Listen("tcp", options.Listen)
 }
 
-func (s server) routes() http.Handler {
+func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", healthz)
 	mux.HandleFunc("GET /readyz", s.readyz)
+	mux.HandleFunc("GET /health", s.private(s.health))
 	mux.HandleFunc("GET /metrics", s.private(s.metrics))
 	mux.HandleFunc("GET /{$}", s.private(s.page))
-	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(s.changeLetter((*store.Tx).Replay, "replayed")))
-	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(s.changeLetter((*store.Tx).Drop, "dropped")))
+	mux.HandleFunc("POST /dead-letters/replay", s.private(s.replayAll))
+	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(s.changeLetter(s.replay)))
+	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(s.changeLetter(s.drop)))
 	return s.protect(mux)
 }
 

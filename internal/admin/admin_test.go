@@ -14,15 +14,15 @@ import (
 
 	"lull/bot"
 	"lull/internal/crash"
+	"lull/internal/health"
 )
 
 func TestStart(t *testing.T) {
+	s := newSite(t, "")
 	var log strings.Builder
 	start := func(address string) (stop func()) {
 		log.Reset()
-		return Start(Options{Listen: address, Log: slog.New(slog.NewTextHandler(&log, nil)), Stats: func() bot.Stats {
-			return bot.Stats{Platforms: []bot.PlatformStatus{{Platform: "telegram", State: bot.Standby}}}
-		}})
+		return Start(Options{Listen: address, Log: slog.New(slog.NewTextHandler(&log, nil)), Store: s.db, Facts: func() health.Facts { return *s.facts.Load() }})
 	}
 	start("")()
 	if log.Len() > 0 {
@@ -35,7 +35,7 @@ func TestStart(t *testing.T) {
 	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String())
 	start(address)()
 	wantText(t, log.String(), "WARN", "running without the admin server")
-	if got, err := Platforms(t.Context(), address, ""); err != nil || len(got) != 1 || got[0].State != bot.Standby {
+	if got, err := Ask(t.Context(), address, ""); err != nil || len(got.Platforms) != 2 || got.Level != health.Well {
 		t.Errorf("got %v, %v", got, err)
 	}
 	stop()
@@ -63,7 +63,7 @@ func TestWithoutTokenOnlyLoopbackNamesAreServed(t *testing.T) {
 		403: {"lull.example", "localhost.example", "notlocalhost", "127.0.0.1.example", "192.0.2.1:8787", "0.0.0.0"},
 	} {
 		for _, host := range hosts {
-			for _, path := range []string{"/", "/healthz", "/readyz", "/metrics"} {
+			for _, path := range []string{"/", "/health", "/healthz", "/readyz", "/metrics"} {
 				if got := s.request("GET "+path, "Host: "+host).code; got != want {
 					t.Errorf("%s as %s: got %d, want %d", path, host, got, want)
 				}
@@ -81,7 +81,9 @@ func TestToken(t *testing.T) {
 		"": false, "Bearer": false, "Bearer sesam": false, "sesame": false, basic("sesame:"): false,
 	} {
 		headers := []string{"Authorization: " + authorization, "Host: pi.example"}
-		for _, line := range []string{"GET /", "GET /metrics", "POST /dead-letters/1/replay", "POST /dead-letters/1/drop"} {
+		for _, line := range []string{
+			"GET /", "GET /health", "GET /metrics", "POST /dead-letters/1/replay", "POST /dead-letters/1/drop", "POST /dead-letters/replay?through=1",
+		} {
 			got := s.request(line, headers...)
 			if challenged := got.code == 401 && got.header.Get("WWW-Authenticate") != ""; challenged == valid || valid && got.code != 200 {
 				t.Errorf("%s with %q: got %d", line, authorization, got.code)

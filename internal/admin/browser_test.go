@@ -1,129 +1,236 @@
 package admin
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot"
+	"lull/internal/health"
 	"lull/store"
 )
 
-var screenshots = flag.String("screenshots", "", "a `folder` to save pictures of the page in")
+const phoneWidth, phoneHeight = 390, 800
+
+type browserTest func(*testing.T, *browser, *site)
 
 func TestPageInBrowser(t *testing.T) {
 	b := newBrowser(t)
-	run := func(name string, test func(*testing.T, *site)) {
+	for name, test := range map[string]browserTest{
+		"fits each screen in each scheme":           fitsEachScreen,
+		"shows markup and long words as text":       showsMarkupAsText,
+		"is red until a spent budget ends":          isRedWhileTheBudgetIsSpent,
+		"warns once a chat is told of a delay":      warnsOnceAChatIsTold,
+		"warns of a long pause":                     warnsOfALongPause,
+		"puts failing replies before letters":       putsFailingRepliesFirst,
+		"changes a verdict that is selected":        changesASelectedVerdict,
+		"shows all of a long error or text":         showsAllOnRequest,
+		"shows the retries beside an open letter":   showsRetriesBesideALetter,
+		"keeps each text in its own direction":      keepsDirections,
+		"gives the age once lull has stopped":       givesTheAgeOnceStopped,
+		"survives a press after lull has stopped":   survivesAPressAfterTheStop,
+		"shows who uses what":                       showsPeople,
+		"replays from the top in the order written": replaysInOrder,
+		"pages, and keeps its place":                pagesAndKeepsItsPlace,
+		"says what came of a replay":                saysWhatCameOfAReplay,
+		"drops once confirmed":                      dropsOnceConfirmed,
+		"tells a refused send from an unsure one":   tellsRefusedFromUnsure,
+	} {
 		t.Run(name, func(t *testing.T) {
 			b.t, b.faults = t, nil
-			test(t, newSite(t, ""))
-		})
-	}
-
-	run("fits each screen in each scheme", func(t *testing.T, s *site) {
-		fillWithExample(s)
-		for _, width := range []int{390, 1000} {
-			for scheme, background := range map[string]string{"light": "rgb(245, 245, 248)", "dark": "rgb(16, 17, 24)"} {
-				b.open(s.URL, width, 800, scheme)
-				b.toggleNewestLetter()
-				b.want(fmt.Sprintf("getComputedStyle(document.body).backgroundColor === %q", background))
-				b.want(fitsWidth)
-				if *screenshots != "" {
-					picture := b.call("Page.captureScreenshot", `{"captureBeyondViewport":true}`).Result.Data
-					check(t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", scheme, width)), picture, 0o644))
+			test(t, b, newSite(t, ""))
+			for _, fault := range b.faults {
+				if !strings.Contains(fault, "ERR_CONNECTION_REFUSED") { // a site that has been closed
+					t.Error(fault)
 				}
 			}
-		}
-		if b.faults != nil {
-			t.Error(b.faults)
-		}
-	})
-
-	run("shows markup and long words as text", func(_ *testing.T, s *site) {
-		text := "<img src=x><b id=injected>" + strings.Repeat("W", 500)
-		s.bury(text, text)
-		s.retry(text, text)
-		s.setDiscord(bot.Unreachable, text)
-		b.open(s.URL, 390, 800, "light")
-		b.toggleNewestLetter()
-		b.eval("refresh()")
-		b.want(`!document.querySelector("img, #injected") && document.querySelector("pre").innerText.includes("<img src=x>")`)
-		b.want(fitsWidth)
-	})
-
-	run("refreshes around an open letter", func(t *testing.T, s *site) {
-		s.bury("first", "HTTP 400")
-		b.open(s.URL, 390, 2000, "light") // too tall to scroll, so the browser cannot hide a shift
-		b.toggleNewestLetter()
-		before := b.centre(".replay")
-		s.bury("second", "HTTP 400")
-		s.retry("200", "HTTP 503")
-		s.setDiscord(bot.Unreachable, "connection refused")
-		b.eval("refresh()")
-		b.want(`document.querySelector("h1").innerText === "Cut off from Discord" && !byId("behind").hidden`)
-		b.want(`document.querySelector("details[open] pre").innerText.includes("first")`)
-		if after := b.centre(".replay"); after != before {
-			t.Errorf("Replay moved from %s to %s", before, after)
-		}
-		b.toggleNewestLetter()
-		b.eval("refresh()")
-		b.want(`document.querySelectorAll("details").length === 2 && byId("behind").hidden`)
-		if b.faults != nil {
-			t.Error(b.faults)
-		}
-	})
-
-	run("replays, and drops once confirmed", func(t *testing.T, s *site) {
-		s.bury("first", "HTTP 400")
-		s.bury("second", "HTTP 400")
-		b.open(s.URL, 390, 800, "dark")
-		b.toggleNewestLetter()
-		b.eval("void (window.confirm = () => false)")
-		b.click(".drop")
-		b.load(func() { b.click(".replay") })
-		b.want(`byId("outcome").innerText.startsWith("Replayed dead letter 2") && location.search === ""`)
-		b.toggleNewestLetter()
-		b.eval("void (window.confirm = () => true)")
-		b.load(func() { b.click(".drop") })
-		if status := s.status(); status.DeadLetters != 0 || status.WaitingMessages != 1 {
-			t.Errorf("got %+v", status)
-		}
-	})
-
-	run("says when lull is gone", func(_ *testing.T, s *site) {
-		b.open(s.URL, 390, 800, "light")
-		b.want(`byId("stale").hidden`)
-		s.Close()
-		b.eval("refresh()")
-		b.want(`byId("stale").checkVisibility()`)
-	})
-}
-
-const fitsWidth = `[document.documentElement, byId("overview")].every((element) => element.scrollWidth <= element.clientWidth)`
-
-func fillWithExample(s *site) {
-	const overloaded = "HTTP 503: the model is overloaded"
-	for _, bursts := range []int{7, 9, 12, 15, 13, 10, 6, 3, 1, 0, 0, 0, 0, 1, 3, 7, 11, 9, 8, 12, 14, 10, 8, 5} {
-		s.pass(time.Hour)
-		s.update(func(tx *store.Tx) {
-			for i := range bursts {
-				tx.Commit(s.ask(tx, "1001", slices.Repeat([]string{"hello"}, 1+i%3)...), "Hello.")
-			}
-			tx.Charge(tx.OpenAccount("telegram", "1"), "7", store.Usage{Tokens: int64(bursts) * 1137})
 		})
 	}
+}
+
+func (b *browser) openOnPhone(s *site) { b.open(s.URL, phoneWidth, phoneHeight, "light") }
+
+func (b *browser) verdictIs(tone, headline string) {
+	b.t.Helper()
+	b.want(fmt.Sprintf(`byId("verdict").classList.contains(%q) && document.querySelector("h1").innerText === %[2]q && document.title.startsWith(%[2]q)`, tone, headline))
+}
+
+const (
+	fitsWidth = `document.documentElement.scrollWidth <= innerWidth`
+
+	// hidesNothing holds if no box within the selector is smaller than its content.
+	hidesNothing = `[...document.querySelectorAll("%[1]s, %[1]s *")].every((e) => getComputedStyle(e).overflowY === "visible" || e.scrollHeight <= e.clientHeight)`
+)
+
+func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
+	text := "<img src=x><b id=injected>" + strings.Repeat("W", 500)
+	s.update(func(tx *store.Tx) {
+		meet(tx, "100", text)
+		tx.Charge(account(tx), "100", store.Usage{Tokens: 1})
+		tx.AddReminder(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
+		turn := s.ask(tx, "100", text)
+		tx.SaveCall(turn, store.Call{Tool: text, Arguments: text, Result: text, State: store.CallDone})
+		tx.Bury(turn, text)
+	})
+	s.retry(text, text)
+	s.setDiscord(bot.Unreachable, text)
+	b.openOnPhone(s)
+	b.click(".letter summary")
+	b.refresh()
+	b.want(`!document.querySelector("img, #injected")`)
+	b.sees(".words", "<img src=x>")
+	b.want(fitsWidth)
+}
+
+func isRedWhileTheBudgetIsSpent(_ *testing.T, b *browser, s *site) {
+	s.set(func(f *health.Facts) { f.Limits.TokensPerMonth = 100 })
+	b.openOnPhone(s)
+	b.verdictIs("good", "All is well")
+	s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Tokens: 100}) })
+	b.refresh()
+	b.verdictIs("bad", "The budget is spent until 1 April")
+	b.sees("#problems", "2026-04-01 00:00 (UTC)")
+	s.pass(23 * 24 * time.Hour)
+	b.refresh()
+	b.verdictIs("good", "All is well")
+}
+
+func warnsOnceAChatIsTold(_ *testing.T, b *browser, s *site) {
 	var turn *store.Turn
-	s.update(func(tx *store.Tx) { turn = s.ask(tx, "1002", "quick question", "how long do I boil an egg?") })
-	s.update(func(tx *store.Tx) { tx.Retry(turn, store.Setback{Error: overloaded, Counts: true}, time.Hour) })
-	s.pass(2 * time.Second)
-	s.update(func(tx *store.Tx) { tx.Bury(tx.Claim(turn.Conversation), "HTTP 402: the account has no credit left") })
-	s.pass(4 * time.Minute)
-	s.retry("1003", overloaded)
-	s.pass(12 * time.Second)
-	s.update(func(tx *store.Tx) { s.ask(tx, "1001", "hello", "one more thing") })
+	s.update(func(tx *store.Tx) { turn = s.ask(tx, "100", "hello") })
+	b.openOnPhone(s)
+	b.verdictIs("good", "All is well")
+	s.update(func(tx *store.Tx) { tx.MarkLate(turn) })
+	b.refresh()
+	b.verdictIs("warn", "Replies are late")
+	b.sees("#pending", "To answer · late")
+	s.update(func(tx *store.Tx) { tx.Commit(turn, "answer") })
+	b.refresh()
+	b.verdictIs("good", "All is well")
+}
+
+func warnsOfALongPause(_ *testing.T, b *browser, s *site) {
+	s.update(func(tx *store.Tx) {
+		tx.Enqueue(conversation(tx, "100"), store.Part{Text: "answer"})
+		tx.RetrySend(tx.ClaimSend(conversation(tx, "100")), store.Setback{Wait: 200 * time.Second})
+	})
+	b.openOnPhone(s)
+	b.verdictIs("warn", "Sending is held up")
+	b.sees("#problems", "pause ends on 2026-03-09 15:23")
+}
+
+func putsFailingRepliesFirst(_ *testing.T, b *browser, s *site) {
+	s.bury("hello", "HTTP 400")
+	b.openOnPhone(s)
+	b.verdictIs("warn", "There are dead letters to look at")
+	s.retry("200", "HTTP 503")
+	s.set(func(f *health.Facts) { f.FailingModels = map[string]string{"small": "HTTP 503"} })
+	b.refresh()
+	b.verdictIs("bad", "Replies are failing")
+	b.sees("#problems li", "the model small failed", "HTTP 503")
+}
+
+func changesASelectedVerdict(_ *testing.T, b *browser, s *site) {
+	s.bury("hello", "HTTP 400")
+	b.openOnPhone(s)
+	b.eval(`getSelection().selectAllChildren(document.querySelector("h1"))`)
+	s.setDiscord(bot.Unreachable, "connection refused")
+	b.refresh()
+	b.verdictIs("bad", "Cut off from Discord")
+
+	b.eval(`getSelection().selectAllChildren(document.querySelector(".letter .error"))`)
+	s.bury("another", "HTTP 402")
+	b.refresh()
+	b.want(`getSelection().toString() === "HTTP 400"`)
+}
+
+func showsAllOnRequest(_ *testing.T, b *browser, s *site) {
+	long := strings.Repeat("and so on ", textShown/5) + "the cause"
+	s.retry("200", long)
+	s.bury(long, long)
+	b.openOnPhone(s)
+	for _, part := range []string{"#pending", ".letter"} {
+		b.want("!" + fmt.Sprintf(hidesNothing, part))
+		b.click(part + " summary")
+		b.refresh()
+		b.want(fmt.Sprintf(hidesNothing, part))
+		b.sees(part+" summary", "the cause")
+	}
+	b.click(".payload a")
+	b.refresh()
+	b.sees(".payload", "the cause")
+}
+
+func showsRetriesBesideALetter(_ *testing.T, b *browser, s *site) {
+	s.bury("first", "HTTP 400")
+	b.openOnPhone(s)
+	b.click(".letter summary")
+	b.eval(`document.querySelector(".replay").scrollIntoView({block: "center"})`)
+	const top = `document.querySelector(".replay").getBoundingClientRect().top`
+	b.eval("window.before = " + top)
+	for i := range 5 {
+		s.retry(fmt.Sprint(200+i), "HTTP 503")
+	}
+	s.bury("second", "HTTP 400")
+	b.refresh()
+	b.want("Math.abs(before - " + top + ") <= 1")
+	b.want(fmt.Sprintf(hidesNothing, "main"))
+	b.want(`document.querySelectorAll("#pending li").length === 5 && document.querySelectorAll(".letter").length === 2`)
+	b.sees(".letter[open]", "first")
+}
+
+func keepsDirections(_ *testing.T, b *browser, s *site) {
+	s.update(func(tx *store.Tx) {
+		meet(tx, "100", "Ann")
+		tx.Bury(s.ask(tx, "100", "שלום lull מה נשמע\nhello again"), "HTTP 400")
+		meet(tx, "200", "דנה")
+		tx.Bury(s.ask(tx, "200", "2 eggs, please"), "HTTP 400")
+	})
+	b.openOnPhone(s)
+	b.click("#letter-1 summary")
+	b.click("#letter-2 summary")
+	b.eval(`window.left = (letter, word) => {
+		const text = document.querySelector("#letter-" + letter + " .words").firstChild, range = new Range(), start = text.data.indexOf(word);
+		range.setStart(text, start);
+		range.setEnd(text, start + word.length);
+		return range.getBoundingClientRect().left;
+	}`)
+	b.want(`left(1, "שלום") > left(1, "lull") && left(1, "lull") > left(1, "נשמע")`)
+	b.want(`left(1, "hello") < left(1, "again") && left(1, "again") < left(1, "נשמע")`)
+	b.want(`left(2, "2") < left(2, "eggs")`)
+}
+
+const buttonsAreOff = `[...document.querySelectorAll("button")].every((button) => button.disabled)`
+
+func givesTheAgeOnceStopped(_ *testing.T, b *browser, s *site) {
+	s.bury("first", "HTTP 400")
+	b.openOnPhone(s)
+	b.click(".letter summary")
+	b.eval(`heardAt -= 120000; window.realFetch = fetch; window.fetch = () => Promise.reject(); 0`)
+	b.refresh()
+	b.verdictIs("bad", "lull is not answering")
+	b.want(buttonsAreOff)
+	b.sees("#stale", "2 min old")
+	b.screenshot("stopped")
+	const uncovered = `{ const box = byId(%[1]q).getBoundingClientRect(); document.elementFromPoint(box.x + box.width/2, box.y + box.height/2) === byId(%[1]q) }`
+	b.eval("scrollTo(0, 9999)")
+	b.want(fmt.Sprintf(uncovered, "stale"))
+	b.eval("scrollTo(0, 0)")
+	b.want(fmt.Sprintf(uncovered, "updated"))
+
+	b.eval(`window.fetch = realFetch; 0`)
+	b.refresh()
+	b.verdictIs("warn", "There are dead letters to look at")
+	b.want(`byId("stale").hidden && !document.querySelector("button:disabled")`)
+}
+
+func survivesAPressAfterTheStop(_ *testing.T, b *browser, s *site) {
+	s.bury("first", "HTTP 400")
+	b.openOnPhone(s)
+	b.click(".letter summary")
+	s.Close()
+	b.click(".replay")
+	b.verdictIs("bad", "lull is not answering")
+	b.want(buttonsAreOff)
 }

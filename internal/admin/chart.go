@@ -3,15 +3,17 @@ package admin
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"lull/internal/health"
 	"lull/store"
 )
 
 // chart lays hours of activity out in percent, so that it fits any width without stretching its text.
-func chart(hours []store.Activity) g.Node {
+func chart(hours []store.Activity, zone *time.Location) g.Node {
 	var total store.Activity
 	var peak int64
 	for _, hour := range hours {
@@ -21,7 +23,7 @@ func chart(hours []store.Activity) g.Node {
 		peak = max(peak, hour.Messages, hour.Replies)
 	}
 	legend := func(class string, n int64) g.Node {
-		return h.Li(h.Class(class), g.Text(title(class)+" "), h.B(g.Text(grouped(n))))
+		return h.Li(h.Class(class), g.Text(health.Title(class)+" "), h.B(g.Text(grouped(n))))
 	}
 	scale := "No messages"
 	if peak > 0 {
@@ -29,6 +31,7 @@ func chart(hours []store.Activity) g.Node {
 	}
 	var columns g.Group
 	for i, hour := range hours {
+		hour.Hour = hour.Hour.In(zone)
 		columns = append(columns, g.El("svg", attributes("x", percent((float64(i)+0.5)/float64(len(hours))), "width", "100%", "height", "100%"),
 			column(hour, peak, i%6 == 2)))
 	}
@@ -50,7 +53,7 @@ func column(hour store.Activity, peak int64, labelled bool) g.Node {
 		return g.If(n > 0, g.El("rect", attributes("class", class, "x", "-1.5%", "width", "3%", "rx", "2",
 			"height", percent(height), "transform", "scale(1 -1)")))
 	}
-	label := hour.Hour.Local().Format("15:04")
+	label := hour.Hour.Format("15:04")
 	return g.Group{
 		h.TitleEl(g.Textf("%s · messages %d, replies %d, discarded %d, failures %d", label, hour.Messages, hour.Replies, hour.Discarded, hour.Failures)),
 		g.El("svg", attributes("y", "100%"),

@@ -121,16 +121,36 @@ func (b *browser) centre(selector string) string {
 	return point[1 : len(point)-1]
 }
 
-func (b *browser) click(selector string) {
-	b.eval(fmt.Sprintf(`document.querySelector(%q).scrollIntoView({block: "center"})`, selector))
+// press clicks so many times in quick succession, where the element was at first.
+func (b *browser) press(selector string, times int) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`{ const element = document.querySelector(%q), box = element.getBoundingClientRect();
+		if (!element.contains(document.elementFromPoint(box.x + box.width/2, box.y + box.height/2))) element.scrollIntoView({block: "center"}) }`, selector))
 	point := b.centre(selector)
-	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		b.call("Input.dispatchMouseEvent", fmt.Sprintf(`{"type":%q,"button":"left","clickCount":1,%s}`, kind, point))
+	for count := 1; count <= times; count++ {
+		for _, kind := range []string{"mousePressed", "mouseReleased"} {
+			b.call("Input.dispatchMouseEvent", fmt.Sprintf(`{"type":%q,"button":"left","clickCount":%d,%s}`, kind, count, point))
+		}
+		b.settle()
 	}
 }
 
-func (b *browser) toggleNewestLetter() {
-	b.eval(`void (window.toggled = new Promise((done) => document.addEventListener("toggle", () => done(), true)))`)
-	b.click("summary")
-	b.eval("toggled")
+func (b *browser) click(selector string) { b.t.Helper(); b.press(selector, 1) }
+
+// settle waits until the page has no request under way.
+func (b *browser) settle() {
+	b.eval(`new Promise(function check(done) { latest ? setTimeout(check, 5, done) : done() })`)
+}
+
+func (b *browser) refresh() {
+	b.eval("refresh()")
+	b.settle()
+}
+
+// sees fails unless the element shows each text.
+func (b *browser) sees(selector string, texts ...string) {
+	b.t.Helper()
+	for _, text := range texts {
+		b.want(fmt.Sprintf(`document.querySelector(%q).innerText.includes(%q)`, selector, text))
+	}
 }

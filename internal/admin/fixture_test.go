@@ -15,44 +15,55 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/internal/health"
 	"lull/store"
 )
 
-// site is the admin server on a real database, with a clock and stats that the test sets.
+// site is the admin server on a real database, with a clock and facts that the test sets.
 type site struct {
 	*httptest.Server
 	t       *testing.T
 	db      *store.Store
 	elapsed atomic.Int64
-	stats   atomic.Pointer[bot.Stats]
+	facts   atomic.Pointer[health.Facts]
+	path    string
 	keys    int
 }
 
 func newSite(t *testing.T, token string) *site {
 	t.Helper()
-	s := &site{t: t}
+	s := &site{t: t, path: filepath.Join(t.TempDir(), "lull.db")}
 	start := time.Date(2026, 3, 9, 15, 20, 0, 0, time.UTC)
 	var err error
-	s.db, err = store.Open(filepath.Join(t.TempDir(), "lull.db"), store.Options{
-		LeaseTTL: time.Minute, Now: func() time.Time { return start.Add(time.Duration(s.elapsed.Load())) },
+	s.db, err = store.Open(s.path, store.Options{
+		LeaseTTL: time.Minute, Zone: time.UTC, Now: func() time.Time { return start.Add(time.Duration(s.elapsed.Load())) },
 	})
 	check(t, err)
 	t.Cleanup(func() { _ = s.db.Close() }) // a test may have closed it
+	s.facts.Store(&health.Facts{Models: []string{"small"}})
 	s.setDiscord(bot.Listening, "")
-	s.Server = httptest.NewServer(server{Options{
+	admin := &server{life: t.Context(), Options: Options{
 		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
-		Stats: func() bot.Stats { return *s.stats.Load() },
-	}}.routes())
+		Facts: func() health.Facts { return *s.facts.Load() },
+	}}
+	t.Cleanup(admin.running.Wait)
+	s.Server = httptest.NewServer(admin.routes())
 	t.Cleanup(s.Close)
 	return s
 }
 
 func (s *site) pass(d time.Duration) { s.elapsed.Add(int64(d)) }
 
+func (s *site) set(change func(*health.Facts)) {
+	facts := *s.facts.Load()
+	change(&facts)
+	s.facts.Store(&facts)
+}
+
 func (s *site) setDiscord(state bot.State, cause string) {
-	s.stats.Store(&bot.Stats{Platforms: []bot.PlatformStatus{
-		{Platform: "telegram", State: bot.Listening}, {Platform: "discord", State: state, Error: cause},
-	}})
+	s.set(func(f *health.Facts) {
+		f.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}, {Platform: "discord", State: state, Error: cause}}
+	})
 }
 
 func (s *site) update(apply func(*store.Tx)) { check(s.t, s.db.Update(apply)) }
@@ -62,14 +73,48 @@ func (s *site) status() (status store.Status) {
 	return status
 }
 
+func account(tx *store.Tx) int64 { return tx.OpenAccount("telegram", "1") }
+
+func conversation(tx *store.Tx, chat string) int64 {
+	return tx.OpenConversation(account(tx), store.Chat{ID: chat})
+}
+
+// meet gives a private chat and its person, who has the chat's ID, a name.
+func meet(tx *store.Tx, chat, name string) {
+	tx.Meet(account(tx), store.Person{ID: chat, Name: name})
+	tx.Visit(account(tx), store.Chat{ID: chat}, store.Place{Title: name, Person: chat})
+}
+
+func (s *site) message(tx *store.Tx, chat, text string) store.Message {
+	s.keys++
+	return store.Message{PlatformID: strconv.Itoa(s.keys), Author: chat, AuthorName: tx.Person(account(tx), chat).Name, Text: text, Sent: tx.Now()}
+}
+
 // ask stores a burst in a chat and claims its turn.
 func (s *site) ask(tx *store.Tx, chat string, texts ...string) *store.Turn {
-	conversation := tx.OpenConversation(tx.OpenAccount("telegram", "1"), store.Chat{ID: chat})
 	for _, text := range texts {
-		s.keys++
-		tx.Arrive(conversation, store.Message{PlatformID: strconv.Itoa(s.keys), Author: "7", AuthorName: "user", Text: text})
+		tx.Arrive(conversation(tx, chat), s.message(tx, chat, text))
 	}
-	return tx.Claim(conversation)
+	return tx.Claim(conversation(tx, chat))
+}
+
+// answerNext answers what waits in a chat, and returns its texts.
+func (s *site) answerNext(chat string) (texts []string) {
+	s.update(func(tx *store.Tx) {
+		turn := s.ask(tx, chat)
+		for _, m := range turn.Messages {
+			texts = append(texts, m.Text)
+		}
+		tx.Commit(turn, "answer")
+	})
+	return texts
+}
+
+func (s *site) burySend(text, cause string, unsure bool) {
+	s.update(func(tx *store.Tx) {
+		tx.Enqueue(conversation(tx, "100"), store.Part{Text: text})
+		tx.BurySend(tx.ClaimSend(conversation(tx, "100")), cause, unsure)
+	})
 }
 
 func (s *site) bury(text, cause string) {
@@ -77,7 +122,7 @@ func (s *site) bury(text, cause string) {
 }
 
 func (s *site) buryEvent(raw, cause string) {
-	s.update(func(tx *store.Tx) { tx.BuryEvent(tx.OpenAccount("telegram", "1"), 0, []byte(raw), cause) })
+	s.update(func(tx *store.Tx) { tx.BuryEvent(account(tx), 0, []byte(raw), cause) })
 }
 
 func (s *site) retry(chat, cause string) {

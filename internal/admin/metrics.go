@@ -8,17 +8,20 @@ import (
 	"slices"
 	"strconv"
 
+	"lull/internal/health"
 	"lull/store"
 )
 
 // metrics writes Prometheus's text format itself: the client library costs 3 MiB of memory.
-func (s server) metrics(w http.ResponseWriter, _ *http.Request) {
+func (s *server) metrics(w http.ResponseWriter, _ *http.Request) {
+	facts := s.Facts()
+	stats := facts.Stats
 	var status store.Status
-	if err := s.Store.View(func(tx *store.Tx) { status = tx.Status() }); err != nil {
+	var report health.Report
+	if err := s.Store.View(func(tx *store.Tx) { status, report = tx.Status(), health.Assess(tx, facts) }); err != nil {
 		databaseFailed(w, err)
 		return
 	}
-	stats := s.Stats()
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	// family starts a metric, and returns what writes its samples.
 	family := func(name, kind, help string) func(suffix string, value float64) {
@@ -31,11 +34,17 @@ func (s server) metrics(w http.ResponseWriter, _ *http.Request) {
 	family("lull_messages_total", "counter", "Messages taken in to be answered.")("", float64(stats.Messages))
 	family("lull_replies_total", "counter", "Replies committed to the outbox.")("", float64(stats.Replies))
 	family("lull_discarded_replies_total", "counter", "Replies discarded because the conversation moved on.")("", float64(stats.Discarded))
+	family("lull_replaced_replies_total", "counter", "Replies that one answer to the whole burst was written to replace.")("", float64(stats.Replaced))
 	family("lull_tokens_total", "counter", "Tokens spent on the model.")("", float64(stats.Tokens))
 
 	retries := family("lull_retries_total", "counter", "Failures that were tried again, by class.")
 	for _, class := range slices.Sorted(maps.Keys(stats.Retries)) {
 		retries(fmt.Sprintf("{class=%q}", class), float64(stats.Retries[class]))
+	}
+
+	calls := family("lull_tool_calls_total", "counter", "Tool calls, by outcome.")
+	for _, outcome := range slices.Sorted(maps.Keys(stats.ToolCalls)) {
+		calls(fmt.Sprintf("{outcome=%q}", outcome), float64(stats.ToolCalls[outcome]))
 	}
 
 	replyTime := family("lull_reply_seconds", "histogram", "Time from a burst's last message to the commit of its reply.")
@@ -59,6 +68,11 @@ func (s server) metrics(w http.ResponseWriter, _ *http.Request) {
 			up = 1
 		}
 		platformUp(fmt.Sprintf("{platform=%q}", platform.Platform), up)
+	}
+
+	level := family("lull_health_level", "gauge", "How an area stands: 0 is well, 1 a warning and 2 failing.")
+	for _, area := range health.Areas() {
+		level(fmt.Sprintf("{area=%q}", area), float64(report.LevelOf(area).Severity()))
 	}
 
 	family("lull_build_info", "gauge", "Always 1; the labels name the build.")(fmt.Sprintf("{version=%q,goversion=%q}", s.Version, runtime.Version()), 1)

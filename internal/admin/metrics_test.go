@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/internal/health"
 )
 
 func exampleMetrics(t *testing.T) string {
@@ -14,11 +15,12 @@ func exampleMetrics(t *testing.T) string {
 	s.bury("hello", "HTTP 400")
 	s.retry("200", "HTTP 503")
 	s.pass(1500 * time.Millisecond)
-	s.stats.Store(&bot.Stats{
+	s.facts.Store(&health.Facts{Stats: bot.Stats{
+		Replaced: 5, ToolCalls: map[string]int64{"done": 7, "unknown": 1},
 		Platforms: []bot.PlatformStatus{{Platform: "telegram", State: bot.Standby}, {Platform: "discord", State: bot.Unreachable}},
 		Messages:  9, Replies: 4, Discarded: 2, Tokens: 12345678, Retries: map[string]int64{"retryable": 3, "unsure": 0},
 		ReplyTime: bot.Histogram{Buckets: []bot.Bucket{{Limit: time.Second, Count: 1}, {Limit: time.Minute, Count: 3}}, Count: 4, Sum: 90500 * time.Millisecond},
-	})
+	}})
 	return s.request("GET /metrics").body
 }
 
@@ -38,6 +40,14 @@ lull_reply_seconds_count 4
 lull_platform_up{platform="telegram"} 1
 lull_platform_up{platform="discord"} 0
 `, `
+lull_tool_calls_total{outcome="done"} 7
+lull_tool_calls_total{outcome="unknown"} 1
+`, `
+lull_health_level{area="platforms"} 2
+lull_health_level{area="models"} 0
+lull_health_level{area="budgets"} 0
+lull_health_level{area="replies"} 1
+`, "\nlull_replaced_replies_total 5\n", `
 lull_build_info{version="v1.0.0",goversion="`)
 }
 

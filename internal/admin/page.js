@@ -1,43 +1,123 @@
+const refreshEvery = 5000;
+const patience = 10000;
+
 const byId = (id) => document.getElementById(id);
-const letterIsOpen = () => document.querySelector("details[open]") !== null;
-const letterTitles = (page) => [...page.querySelectorAll("summary b")].map((b) => b.textContent).join();
+let query = location.search; // what the page was last asked for
+let heardAt = Date.now();
+let latest = null; // the request under way, which any earlier one gives way to
 
-function update(element, page) {
-  const fresh = page.getElementById(element.id);
-  const selection = getSelection();
-  const beingCopied = !selection.isCollapsed && element.contains(selection.anchorNode);
-  if (!beingCopied && fresh.innerHTML !== element.innerHTML) element.replaceChildren(...fresh.childNodes);
-}
-
-async function refresh() {
-  try {
-    const response = await fetch(location.origin, { signal: AbortSignal.timeout(10000) });
-    if (!response.ok) throw new Error(response.statusText);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    byId("behind").hidden = !letterIsOpen() || letterTitles(page) === letterTitles(document);
-    if (!letterIsOpen()) update(byId("letters"), page);
-    for (const element of document.querySelectorAll("[data-live]")) update(element, page);
-    document.title = page.title;
-    byId("stale").hidden = true;
-  } catch {
-    document.title = "Not answering · lull";
-    byId("stale").hidden = false;
+// morph changes only what differs, so that what is open, selected or focused stays so.
+function morph(node, fresh) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
+    return;
   }
+  for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === node.getAttribute(name)) continue;
+    if (value === null) node.removeAttribute(name);
+    else node.setAttribute(name, value);
+  }
+  const unused = [...node.childNodes];
+  const pairs = [...fresh.childNodes].map((child) => {
+    const i = unused.findIndex((old) => old.nodeName === child.nodeName && old.id === child.id);
+    return [i < 0 ? child : unused.splice(i, 1)[0], child];
+  });
+  for (const old of unused) old.remove();
+  pairs.forEach(([kept, child], i) => {
+    if (node.childNodes[i] !== kept) node.insertBefore(kept, node.childNodes[i] ?? null);
+    if (kept !== child) morph(kept, child);
+  });
 }
 
-// The buttons are inside the letters. While one is open, what is above keeps its height, so none of them moves.
-document.addEventListener("toggle", () => {
-  const overview = byId("overview");
-  overview.style.height = letterIsOpen() ? overview.getBoundingClientRect().height + "px" : "";
-}, true);
+// inPlace keeps what is being read where it is on the screen. At the top of the page, that is the verdict.
+function inPlace(change) {
+  const candidates = [".letter[open] form", "[open]", "li[id], .letter", "section"].flatMap((selector) => [...document.querySelectorAll(selector)]);
+  const anchors = candidates.map((element) => [element, element.getBoundingClientRect()])
+    .filter(([, box]) => box.bottom > 0 && box.top < innerHeight && box.height > 0);
+  const scrolled = scrollY > 0;
+  change();
+  const [anchor, before] = anchors.find(([element]) => element.isConnected) ?? [];
+  if (scrolled && anchor) scrollBy(0, anchor.getBoundingClientRect().top - before.top);
+}
 
-document.addEventListener("submit", (event) => {
-  if (event.submitter.matches(".drop") && !confirm("Erase this dead letter and its text?")) event.preventDefault();
+function show(page) {
+  heardAt = Date.now();
+  document.title = page.title;
+  inPlace(() => {
+    byId("stale").hidden = true;
+    for (const id of ["updated", "main"]) morph(byId(id), page.getElementById(id));
+  });
+}
+
+function disableButtons() {
+  for (const button of document.querySelectorAll("button")) button.disabled = true;
+}
+
+function showAge() {
+  const seconds = Math.round((Date.now() - heardAt) / 1000);
+  const age = seconds < 90 ? `${seconds} s` : seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+  byId("stale").textContent = `What you see is ${age} old.`;
+}
+
+function showFailure(reason) {
+  const headline = reason ? "lull reports an error" : "lull is not answering";
+  const problem = document.createElement("li");
+  problem.textContent = reason || "It has stopped, or this device cannot reach it. The page keeps trying.";
+  document.title = `${headline} · lull`;
+  inPlace(() => {
+    byId("verdict").className = "card bad";
+    document.querySelector("h1").textContent = headline;
+    byId("problems").replaceChildren(problem);
+    byId("platforms").replaceChildren();
+    byId("stale").hidden = false;
+    showAge();
+    disableButtons();
+  });
+}
+
+async function load(path, method = "GET") {
+  const mine = latest = {};
+  // The page's own address may hold a password, which fetch refuses.
+  const answer = await fetch(location.origin + path, { method, signal: AbortSignal.timeout(patience) })
+    .then(async (response) => ({ response, text: await response.text() }))
+    .catch(() => null);
+  if (latest !== mine) return;
+  latest = null;
+  if (!answer) return showFailure("");
+  const page = new DOMParser().parseFromString(answer.text, "text/html");
+  if (!answer.response.ok || !page.getElementById("verdict")) return showFailure(page.body.textContent.trim() || answer.response.statusText);
+  query = new URL(answer.response.url).search;
+  rememberPage();
+  show(page);
+}
+
+// A reload keeps the page of letters, but an outcome is told only once.
+function rememberPage() {
+  const page = new URLSearchParams(query).get("page");
+  const search = page > 1 ? `?page=${page}` : "";
+  if (location.search !== search) history.replaceState(null, "", "/" + search);
+}
+
+const refresh = () => load("/" + query);
+
+document.addEventListener("click", async (event) => {
+  const control = event.target.closest("button, a.here");
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("a")) {
+    const turnsPage = control.rel !== "";
+    await load(control.getAttribute("href"));
+    if (turnsPage && byId("letters").getBoundingClientRect().top < 0) byId("letters").scrollIntoView();
+    return;
+  }
+  // By the second click of a double one, another button may be in the same place.
+  if (event.detail > 1 || control.dataset.confirm && !confirm(control.dataset.confirm)) return;
+  disableButtons();
+  await load(control.getAttribute("formaction"), "POST");
 });
 
-const refreshIfSeen = () => document.hidden || refresh();
+const refreshIfSeen = () => document.hidden || latest || refresh();
 document.addEventListener("visibilitychange", refreshIfSeen);
-setInterval(refreshIfSeen, 5000);
-
-// An outcome is told once, not again on reload.
-if (location.search) history.replaceState(null, "", "/");
+setInterval(refreshIfSeen, refreshEvery);
+rememberPage();

@@ -1,44 +1,32 @@
 package admin
 
 import (
+	"bytes"
+	"database/sql"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot"
+	"lull/internal/health"
 	"lull/store"
 )
 
-func TestVerdictNamesTheWorstThing(t *testing.T) {
+func TestOnlyAHealthyPageSaysThatAllIsWell(t *testing.T) {
 	s := newSite(t, "")
-	for _, step := range []struct {
-		worsen func()
-		want   string
-	}{
-		{func() {}, "All is well"},
-		{func() { s.setDiscord(bot.Connecting, "") }, "Connecting to Discord"},
-		{func() { s.retry("200", "HTTP 503") }, "Trying again"},
-		{func() { s.bury("hello", "HTTP 400") }, "1 dead letter to look at"},
-		{func() { s.pass(6 * time.Minute) }, "Replies are late"},
-		{func() { s.setDiscord(bot.Stopped, "the token was revoked") }, "Cut off from Discord"},
-	} {
-		step.worsen()
-		wantText(t, s.request("GET /").body, "<h1>"+step.want+"</h1>")
+	wantText(t, s.request("GET /").body, "<h1>All is well</h1>")
+	wantText(t, s.request("GET /health").body, `{"level":"well","headline":"All is well","problems":[],`)
+	s.setDiscord(bot.Stopped, "the token was revoked")
+	page := s.request("GET /").body
+	wantText(t, page, "<h1>Cut off from Discord</h1>", "the token was revoked")
+	if strings.Contains(page, "All is well") {
+		t.Error("an unhealthy page holds the words")
 	}
 }
 
-func TestStuckOutboxIsNotReportedAsWell(t *testing.T) {
-	s := newSite(t, "")
-	check(t, s.db.Update(func(tx *store.Tx) {
-		tx.Enqueue(tx.OpenConversation(tx.OpenAccount("telegram", "1"), store.Chat{ID: "100"}), store.Part{Text: "hello"})
-	}))
-	s.pass(6 * time.Minute)
-	wantText(t, s.request("GET /").body, "<h1>Replies are stuck</h1>")
-	wantText(t, s.request("GET /metrics").body, "\nlull_oldest_unsent_seconds 360\n")
-}
-
-func TestReplayAndDrop(t *testing.T) {
+func TestReplayAndDropWithoutTheScript(t *testing.T) {
 	s := newSite(t, "")
 	s.bury("hello", "HTTP 400")
 	s.buryEvent("{", "unexpected end")
@@ -49,11 +37,15 @@ func TestReplayAndDrop(t *testing.T) {
 		path, says string
 		letters    int
 	}{
-		{"1/replay", "Replayed dead letter 1.", 1},
-		{"1/replay", "dead letter 1 was already replayed or dropped", 1},
-		{"1/drop", "dead letter 1 was already replayed or dropped", 1},
-		{"2/replay", "dead letter 2 is an unreadable event", 1},
+		{"1/replay", "Replayed dead letter 1. lull is working on it.", 1},
+		{"1/replay", "Replayed dead letter 1. lull is working on it.", 1},
+		{"1/drop", "Replayed dead letter 1.", 1},
+		{"2/replay", "Dead letter 2 stays: an event that could not be read cannot be replayed", 1},
+		{"replay?through=2", "Replayed 0 dead letters. Left, because they cannot be replayed now: 1.", 1},
+		{"replay", "Give the ID", 1},
+		{"9/replay", "There is no dead letter 9.", 1},
 		{"two/drop", "404", 1},
+		{"2/drop", "Dropped dead letter 2.", 0},
 		{"2/drop", "Dropped dead letter 2.", 0},
 	} {
 		wantText(t, s.request("POST /dead-letters/"+step.path).body, step.says)
@@ -61,8 +53,72 @@ func TestReplayAndDrop(t *testing.T) {
 			t.Errorf("after %s: %+v", step.path, status)
 		}
 	}
-	if strings.Contains(s.request("GET /?dropped=words").body, `id="outcome"`) {
+	if got := s.request("GET /?letter=words&page=-99999999999999999999&through=5"); got.code != 200 || strings.Contains(got.body, `id="outcome"`) {
 		t.Error("a link put words on the page")
+	}
+}
+
+func TestASecondReplayAllLeavesWhatFailedAgain(t *testing.T) {
+	s := newSite(t, "")
+	s.bury("hello", "HTTP 400")
+	s.request("POST /dead-letters/replay?through=1")
+	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100"), "HTTP 400") })
+	wantText(t, s.request("POST /dead-letters/replay?through=1").body, "Replayed 1 dead letter. Failed again: 1.")
+}
+
+func TestASpentBudgetKeepsALetterFromBeingLost(t *testing.T) {
+	for cause, limits := range map[string]bot.Limits{
+		"before 2026-04-01 00:00 (UTC), because this month": {TokensPerMonth: 100},
+		"before 2026-03-10 00:00 (UTC), because its asker":  {RepliesPerDay: 1},
+	} {
+		s := newSite(t, "")
+		s.bury("hello", "HTTP 400")
+		s.burySend("an answer", "HTTP 403", false)
+		s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Replies: 1, Tokens: 100}) })
+		s.set(func(f *health.Facts) { f.Limits = limits })
+		wantText(t, s.request("POST /dead-letters/1/replay").body, "Dead letter 1 stays: it cannot be replayed "+cause)
+		wantText(t, s.request("POST /dead-letters/replay?through=2").body, "Replayed 1 dead letter.", "cannot be replayed now: 1.")
+		s.set(func(f *health.Facts) { f.Limits.TokensPerMonth, f.Owners = 0, map[string][]string{"telegram": {"100"}} })
+		wantText(t, s.request("POST /dead-letters/1/replay").body, "Replayed dead letter 1.")
+	}
+}
+
+func (s *site) diskHolds(text string) bool {
+	database, _ := os.ReadFile(s.path)
+	log, _ := os.ReadFile(s.path + "-wal")
+	return bytes.Contains(database, []byte(text)) || bytes.Contains(log, []byte(text))
+}
+
+func TestDropLeavesNoTextOnTheDisk(t *testing.T) {
+	s := newSite(t, "")
+	s.bury("a private matter", "HTTP 400")
+	if !s.diskHolds("a private matter") {
+		t.Fatal("the text was never there")
+	}
+	s.request("POST /dead-letters/1/drop")
+	if s.diskHolds("a private matter") {
+		t.Error("the text is still there")
+	}
+}
+
+func TestDropOutwaitsAnotherReader(t *testing.T) {
+	s := newSite(t, "")
+	s.bury("a private matter", "HTTP 400")
+	other, err := sql.Open("sqlite", s.path)
+	check(t, err)
+	t.Cleanup(func() { check(t, other.Close()) })
+	reading, err := other.Begin()
+	check(t, err)
+	check(t, reading.QueryRow(`SELECT count(*) FROM messages`).Scan(new(int)))
+
+	const lingers = "the last traces will leave the disk"
+	wantText(t, s.request("POST /dead-letters/1/drop").body, "Dropped dead letter 1.", lingers)
+	check(t, reading.Rollback())
+	for strings.Contains(s.request("GET /?letter=1").body, lingers) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	if s.diskHolds("a private matter") {
+		t.Error("the text is still there")
 	}
 }
 
@@ -73,21 +129,20 @@ func TestPageIsBounded(t *testing.T) {
 		s.retry(fmt.Sprint(i), "HTTP 503")
 	}
 	page := s.request("GET /").body
-	wantText(t, page, "the newest 25 of 26", "There is more.", "é… (cut short")
-	if strings.Contains(page, "the end") || strings.Contains(page, "#1 ") || strings.Count(page, "HTTP 503") != pendingShown {
+	wantText(t, page, "1–10 of 11", "There is more.", "é…")
+	if strings.Contains(page, "the end") || strings.Contains(page, "#11 ") || strings.Count(page, "HTTP 503") != rowsShown {
 		t.Error("the page shows too much")
 	}
-	if strings.Index(page, "#26 ") > strings.Index(page, "#25 ") {
-		t.Error("the newest letter is not first")
-	}
+	wantText(t, s.request("GET /?page=99").body, "11–11 of 11", "#11 ")
 }
 
 func TestBrokenDatabaseIsNotReportedAsWell(t *testing.T) {
 	s := newSite(t, "")
 	check(t, s.db.Close())
-	for _, line := range []string{"GET /", "GET /metrics", "POST /dead-letters/1/drop"} {
+	for _, line := range []string{"GET /", "GET /metrics", "POST /dead-letters/1/drop", "POST /dead-letters/replay?through=1"} {
 		if got := s.request(line); got.code != 500 {
 			t.Errorf("%s: got %+v", line, got)
 		}
 	}
+	wantText(t, s.request("GET /health").body, `"level":"failing","headline":"The database cannot be read"`)
 }

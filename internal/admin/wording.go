@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"lull/internal/health"
 	"lull/store"
 )
 
@@ -21,13 +22,16 @@ func NextStep(work store.Pending, now time.Time) string {
 }
 
 func roughly(seconds float64) string {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
 	switch {
-	case seconds < 90:
+	case seconds < 1.5*minute:
 		return fmt.Sprintf("%.0f s", max(seconds, 1))
-	case seconds < 90*60:
-		return fmt.Sprintf("%.0f min", seconds/60)
+	case seconds < 1.5*hour:
+		return fmt.Sprintf("%.0f min", seconds/minute)
+	case seconds < 2*day:
+		return fmt.Sprintf("%.0f h", seconds/hour)
 	}
-	return fmt.Sprintf("%.0f h", seconds/3600)
+	return fmt.Sprintf("%.0f days", seconds/day)
 }
 
 func count(n int, noun string) string {
@@ -45,19 +49,40 @@ func grouped(n int64) string {
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
-// title capitalises a platform's name, which is ASCII.
-func title(name string) string {
-	first := min(len(name), 1)
-	return strings.ToUpper(name[:first]) + name[first:]
-}
-
-func place(platform, chat, topic string) string {
-	return title(platform) + " " + strings.TrimSuffix(chat+"/"+topic, "/")
-}
-
-func clip(text string) string {
-	if start := fmt.Sprintf("%.*s", textShown, text); len(start) < len(text) {
-		return start + "… (cut short; lull dlq show prints a dead letter in full)"
+// place names a chat by its title, or else by its platform and ID.
+func place(title, platform, chat, topic string) string {
+	if title != "" {
+		return title
 	}
-	return text
+	return strings.TrimSpace(health.Title(platform) + " " + strings.TrimSuffix(chat+"/"+topic, "/"))
+}
+
+// Verdict says in a few words what came of a dead letter's work.
+func Verdict(l store.DeadLetter) string {
+	switch {
+	case l.Kind == store.KindTurn:
+		return "Not answered"
+	case l.Kind == store.KindEvent:
+		return "Unreadable event"
+	case l.Unsure:
+		return "Delivery not confirmed"
+	}
+	return "Delivery refused"
+}
+
+// callState returns how a tool call stands, and the class for that in the style sheet.
+func callState(state store.CallState) (words, tone string) {
+	switch state {
+	case store.CallAsked:
+		return "waits for a yes", ""
+	case store.CallDone:
+		return "done", "good"
+	case store.CallFailed:
+		return "failed", "bad"
+	case store.CallUnknown:
+		return "outcome unknown", "warn"
+	case store.CallDropped:
+		return "not run", ""
+	}
+	return string(state), ""
 }

@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"context"
-	"io"
 	"log/slog"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"lull/bot"
 	"lull/bot/discord"
@@ -18,112 +13,110 @@ import (
 	"lull/store"
 )
 
-// newLog also becomes the default logger, which reports a panic.
-func (a *app) newLog(out io.Writer, settings config.Log) *slog.Logger {
-	// Secrets are removed where errors are caught. This is a second line of defence.
-	options := &slog.HandlerOptions{Level: settings.Level, ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
-		if kind := attr.Value.Kind(); attr.Key != slog.LevelKey && (kind == slog.KindString || kind == slog.KindAny) {
-			attr.Value = slog.StringValue(a.redact(attr.Value.String()))
-		}
-		return attr
-	}}
-	log := slog.New(slog.NewTextHandler(out, options))
-	if settings.Format == "json" {
-		log = slog.New(slog.NewJSONHandler(out, options))
-	}
-	slog.SetDefault(log)
-	return log
-}
-
-// openStore opens the database for a process that runs turns.
-func openStore(cfg *config.Config) (*store.Store, error) {
-	db, err := store.Open(cfg.Database, store.Options{
+func storeOptions(cfg *config.Config) store.Options {
+	return store.Options{
 		Window:      debounce.Rule{Quiet: cfg.Debounce.Quiet, MaxWait: cfg.Debounce.MaxWait},
 		MaxRestarts: cfg.Debounce.MaxRestarts,
 		HeadStart:   cfg.Debounce.HeadStart,
 		LeaseTTL:    cfg.Lease.TTL,
-	})
+		Zone:        cfg.Timezone,
+	}
+}
+
+// openStore opens the database for a process that runs turns.
+func openStore(cfg *config.Config) (*store.Store, error) {
+	db, err := store.Open(cfg.Database, storeOptions(cfg))
 	if err == nil {
 		crash.OnPanic(func() { _ = db.Update((*store.Tx).ExpireLeases) }) // if that fails, they expire by themselves
 	}
 	return db, err
 }
 
-func newModel(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
-	return llm.New(llm.Options{
+func modelOptions(cfg *config.Config, endpoint config.Endpoint, openAINames []string, log *slog.Logger) llm.Options {
+	options := llm.Options{
 		BaseURL: endpoint.BaseURL, Name: endpoint.Name, APIKey: endpoint.APIKey,
-		Timeout: cfg.Model.Timeout, MaxTokens: cfg.Model.MaxTokens, Temperature: cfg.Model.Temperature,
-	})
-}
-
-func newModels(cfg *config.Config, endpoints []config.Endpoint) (models []bot.Model) {
-	for _, endpoint := range endpoints {
-		models = append(models, newModel(cfg, endpoint))
+		Timeout: cfg.Model.Timeout, Deadline: cfg.Model.Deadline, MaxTokens: cfg.Model.MaxTokens,
+		Temperature: cfg.Model.Temperature, ReasoningEffort: cfg.Model.ReasoningEffort, Extra: cfg.Model.Extra,
+		Log: log,
 	}
-	return models
-}
-
-// attachments returns the platforms that have a token.
-func attachments(cfg *config.Config, log *slog.Logger) (all []bot.Attachment) {
-	if c := cfg.Telegram; c.Token != "" {
-		all = append(all, bot.Attachment{
-			Platform: telegram.New(telegram.Options{Token: c.Token, APIURL: c.APIURL, SendRate: float64(c.SendRate), Drafts: c.Drafts, Log: log}),
-			Allow:    c.Allow, Owners: c.Owners, ResendUnsure: c.WhenUnsure == "resend",
-		})
-	}
-	if c := cfg.Discord; c.Token != "" {
-		all = append(all, bot.Attachment{
-			Platform: discord.New(discord.Options{Token: c.Token, APIURL: c.APIURL, CatchUp: c.CatchUp, Log: log}),
-			Allow:    c.Allow, Owners: c.Owners,
-		})
-	}
-	return all
-}
-
-// botOptions returns all but the platforms.
-func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Options {
-	options := bot.Options{
-		Store: db, Log: log,
-		Model:     newModel(cfg, cfg.Model.Endpoint),
-		Fallbacks: newModels(cfg, cfg.Model.Fallback),
-		Choices:   newModels(cfg, cfg.Model.Choices),
-
-		SystemPrompt: cfg.Model.SystemPrompt,
-		PromptTokens: cfg.Model.ContextTokens - cfg.Model.MaxTokens,
-		GroupContext: cfg.Groups.Context,
-		Concurrency:  cfg.Model.Concurrency,
-		Limits: bot.Limits{
-			RepliesPerDay: cfg.Limits.RepliesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
-			WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
-		},
-		RetrySchedule:   cfg.Retry.Schedule,
-		ShutdownTimeout: cfg.Shutdown.Timeout,
-		Retention:       cfg.Retention.History,
-	}
-	if cfg.Model.Transcription.Name != "" {
-		options.Transcriber = newModel(cfg, cfg.Model.Transcription)
+	if endpoint.OpenAI() {
+		options.Preferred = openAINames
 	}
 	return options
 }
 
-// untilSignal returns a context that the first SIGTERM or SIGINT ends. A second one calls abort.
-func untilSignal(ctx context.Context, abort func()) (_ context.Context, release func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		defer crash.Guard()
-		for range signals {
-			if ctx.Err() != nil {
-				abort()
-			}
-			cancel()
-		}
-	}()
-	return ctx, func() {
-		signal.Stop(signals)
-		signal.Ignore(os.Interrupt, syscall.SIGTERM) // a late one must not spoil a clean exit
-		close(signals)
-		cancel()
+func newModel(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
+	return llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, nil))
+}
+
+func newTranscriber(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
+	return llm.New(modelOptions(cfg, endpoint, llm.OpenAISpeechModels, nil))
+}
+
+func newModels(cfg *config.Config, log *slog.Logger, endpoints ...config.Endpoint) (models []bot.Model) {
+	for _, endpoint := range endpoints {
+		models = append(models, llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, log)))
+	}
+	return models
+}
+
+// platforms are those that have a token. They outlast a reload.
+type platforms struct{ telegram, discord bot.Platform }
+
+func newPlatforms(cfg *config.Config, log *slog.Logger) (p platforms) {
+	if c := cfg.Telegram; c.Token != "" {
+		p.telegram = telegram.New(telegram.Options{Token: c.Token, APIURL: c.APIURL, SendRate: float64(c.SendRate), Drafts: c.Drafts, Log: log})
+	}
+	if c := cfg.Discord; c.Token != "" {
+		p.discord = discord.New(discord.Options{Token: c.Token, APIURL: c.APIURL, CatchUp: c.CatchUp, Log: log})
+	}
+	return p
+}
+
+// attach gives each platform its rules.
+func (p platforms) attach(cfg *config.Config) (all []bot.Attachment) {
+	if c := cfg.Telegram; p.telegram != nil {
+		all = append(all, bot.Attachment{Platform: p.telegram, Allow: c.Allow, Owners: c.Owners, ResendUnsure: c.WhenUnsure == "resend"})
+	}
+	if c := cfg.Discord; p.discord != nil {
+		all = append(all, bot.Attachment{Platform: p.discord, Allow: c.Allow, Owners: c.Owners, EditDrafts: c.Drafts})
+	}
+	return all
+}
+
+// botOptions returns all but the platforms and the tools.
+func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Options {
+	options := bot.Options{
+		Store: db, Log: log,
+		Model:     newModels(cfg, log, cfg.Model.Endpoint)[0],
+		Fallbacks: newModels(cfg, log, cfg.Model.Fallback...),
+		Choices:   newModels(cfg, log, cfg.Model.Choices...),
+
+		SystemPrompt: cfg.Model.SystemPrompt,
+		PromptTokens: cfg.Model.PromptTokens(),
+		GroupContext: cfg.Groups.Context,
+		Concurrency:  cfg.Model.Concurrency,
+		Limits:       limitsOf(cfg),
+		Crossed:      bot.ReplaceCrossed,
+		Zone:         cfg.Timezone,
+		Language:     cfg.Language,
+
+		RetrySchedule:   cfg.Retry.Schedule,
+		ShutdownTimeout: cfg.Shutdown.Timeout,
+		Retention:       cfg.Retention.History,
+	}
+	if cfg.Debounce.Crossed == "keep" {
+		options.Crossed = bot.KeepCrossed
+	}
+	if cfg.Model.Transcribes() {
+		options.Transcriber = newTranscriber(cfg, cfg.Model.Transcription)
+	}
+	return options
+}
+
+func limitsOf(cfg *config.Config) bot.Limits {
+	return bot.Limits{
+		RepliesPerDay: cfg.Limits.RepliesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
+		WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
 	}
 }

@@ -16,9 +16,9 @@ func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy the database to a new file, even while the bot runs",
-		Long: `Copy the database to a new file, even while the bot runs.
+		Long: `Copy the database to a new file, even while the bot runs. An older format is copied as it is.
 
-To restore it: stop lull, delete the database with its -wal and -shm files, and copy FILE to its place.`,
+To restore it: stop lull, move the database and its -wal and -shm files away, and copy FILE to its place.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.backup(cmd, args[0]) },
 	}
@@ -35,11 +35,7 @@ func (a *app) backup(cmd *cobra.Command, target string) error {
 	if noDatabase(cfg.Database) {
 		return fmt.Errorf("there is no database at %s; run this as the bot's user and with its --config", cfg.Database)
 	}
-	db, err := store.Open(cfg.Database, store.Options{})
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(db.Backup(target), db.Close()); errors.Is(err, fs.ErrExist) {
+	if err := store.BackupFile(cfg.Database, target); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and a backup never overwrites; give the name of a new file", target)
 	} else if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"lull/internal/config"
 	"lull/internal/crash"
 	"lull/internal/markup"
+	"lull/internal/tool"
 	"lull/internal/wire"
 	"lull/store"
 )
@@ -51,10 +53,15 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 
 	cfg.Log.Level = max(cfg.Log.Level, slog.LevelWarn)
 	options := botOptions(cfg, db, a.newLog(cmd.ErrOrStderr(), cfg.Log))
+	tools := newToolbox(cfg, options.Log)
+	defer tools.servers.Close()
+	options.Tools = tools.kit(cfg)
+	options.Tools.Sources = []tool.Source{asOwner{tools.servers}}
 	options.Limits.RepliesPerDay = 0 // whoever has the terminal is as good as an owner
-	screen := console.Options{Name: "model", In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Status: io.Discard}
+	screen := console.Options{Name: "model", In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Status: io.Discard, Language: cfg.Language}
 	if echo {
 		screen.Name, options.Model, options.Fallbacks, options.Choices = "echo", echoModel{}, nil, nil
+		options.Zone = nil // or it would repeat the date too
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		screen.Status = cmd.ErrOrStderr()
@@ -62,6 +69,9 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	}
 	platform := console.New(screen)
 	options.Attachments = []bot.Attachment{{Platform: platform, Allow: []string{config.Everyone}, ResendUnsure: true}}
+	if err := db.Update(func(tx *store.Tx) { endCrossing(tx, platform) }); err != nil {
+		return err
+	}
 	b := bot.New(options)
 
 	signalled, release := untilSignal(cmd.Context(), b.Abort)
@@ -76,10 +86,12 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	}()
 	err = b.Run(ctx)
 	finish()
-	if awaited := <-outcome; err != nil {
+	awaited := <-outcome
+	if errors.Is(err, bot.ErrNoPlatform) {
 		return errors.New(b.Stats().Platforms[0].Error) // a broken input or output is no fault of the configuration
-	} else if awaited != nil {
-		return awaited
+	}
+	if err != nil || awaited != nil {
+		return cmp.Or(err, awaited)
 	}
 	busy, err := hasWork(db, platform)
 	if busy {
@@ -88,10 +100,24 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	return err
 }
 
+// asOwner offers whoever has the terminal all of a source's tools.
+type asOwner struct{ source tool.Source }
+
+func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
+	return o.source.Tools(ctx, tool.Asker{Owner: true})
+}
+
+// endCrossing lets the last chat's reply stand, since no line of this chat can have been begun before it.
+func endCrossing(tx *store.Tx, platform *console.Platform) {
+	tx.EndCrossing(tx.FindConversation(accountOf(tx, platform), store.Chat{ID: platform.PrivateChat("")}))
+}
+
+func accountOf(tx *store.Tx, platform *console.Platform) int64 {
+	return tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot)
+}
+
 func hasWork(db *store.Store, platform *console.Platform) (busy bool, err error) {
-	err = db.Update(func(tx *store.Tx) {
-		busy = tx.Busy(tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot))
-	})
+	err = db.Update(func(tx *store.Tx) { busy = tx.Busy(accountOf(tx, platform)) })
 	return busy, err
 }
 

@@ -2,12 +2,16 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -23,14 +27,15 @@ import (
 const (
 	exitFailed = 1
 	exitUsage  = 2
-	exitConfig = 78
+	exitConfig = 78 // a person must act, so systemd does not restart lull
 )
 
 // app is what the commands share.
 type app struct {
 	configPath string
-	secrets    []string // known once the configuration is loaded
-	started    bool     // the arguments were accepted, so an error is no usage error
+	secrets    atomic.Pointer[[]string] // known once the configuration is loaded
+	logLevel   slog.LevelVar
+	started    bool // the arguments were accepted, so an error is no usage error
 }
 
 // usageError is a fault in the arguments that only the command itself can see.
@@ -51,7 +56,7 @@ func Main() int {
 	case misused || !a.started:
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
-	case misconfigured, errors.Is(err, bot.ErrNoPlatform), errors.Is(err, store.ErrIncompatible):
+	case misconfigured, errors.Is(err, bot.ErrNoPlatform), errors.Is(err, store.ErrIncompatible), errors.Is(err, store.ErrDamaged):
 		return exitConfig
 	}
 	return exitFailed
@@ -93,13 +98,28 @@ func (a *app) root() *cobra.Command {
 func (a *app) loadConfig() (*config.Config, error) {
 	cfg, err := config.Load(a.configPath)
 	if err == nil {
-		a.secrets = cfg.Secrets()
+		a.learnSecrets(cfg.Secrets())
 	}
 	return cfg, err
 }
 
+// learnSecrets keeps those from before a reload too, since running turns still use them.
+func (a *app) learnSecrets(more []string) {
+	all := slices.Concat(a.knownSecrets(), more)
+	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) // the longest first, as one may contain another
+	all = slices.Compact(all)
+	a.secrets.Store(&all)
+}
+
+func (a *app) knownSecrets() []string {
+	if secrets := a.secrets.Load(); secrets != nil {
+		return *secrets
+	}
+	return nil
+}
+
 func (a *app) redact(text string) string {
-	for _, secret := range a.secrets {
+	for _, secret := range a.knownSecrets() {
 		if len(secret) >= shortestSecret {
 			text = wire.Redact(text, secret)
 		}
@@ -110,24 +130,43 @@ func (a *app) redact(text string) string {
 // shortestSecret keeps a placeholder key such as "k" from garbling every message.
 const shortestSecret = 7
 
-// withStore runs a command that looks at the database or mends it. It creates
-// none: where there is none yet, it says so and uses an empty one.
-func (a *app) withStore(cmd *cobra.Command, use func(*config.Config, *store.Store) error) error {
+// storeUse is a command's work on the database.
+type storeUse func(*config.Config, *store.Store) error
+
+// withStore runs a command that only looks at the database, and so leaves an older format as it is.
+func (a *app) withStore(cmd *cobra.Command, use storeUse) error {
+	return a.useStore(cmd, store.OpenReadOnly, use)
+}
+
+// withWritableStore runs a command that mends the database, which may have to be migrated for that.
+func (a *app) withWritableStore(cmd *cobra.Command, use storeUse) error {
+	open := func(path string) (*store.Store, error) { return store.Open(path, store.Options{}) }
+	return a.useStore(cmd, open, use)
+}
+
+// useStore creates no database: where there is none yet, it says so and uses an empty one.
+func (a *app) useStore(cmd *cobra.Command, open func(path string) (*store.Store, error), use storeUse) error {
 	cfg, err := a.loadConfig()
 	if err != nil {
 		return err
 	}
 	path := cfg.Database
-	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+	if noDatabase(path) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "There is no database at %s yet.\n", path)
 		path = store.InMemory
 	}
-	db, err := store.Open(path, store.Options{})
+	db, err := open(path)
 	if err != nil {
 		return err
 	}
+	db.SetRules(storeOptions(cfg))
+	if db.OlderFormat() {
+		fmt.Fprintf(cmd.ErrOrStderr(), "The database at %s %s.\n", path, olderFormat)
+	}
 	return errors.Join(use(cfg, db), db.Close())
 }
+
+const olderFormat = "has an older format, which 'lull run' migrates once no older lull is running"
 
 func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
 

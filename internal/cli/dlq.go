@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lull/internal/admin"
 	"lull/internal/config"
 	"lull/internal/terminal"
 	"lull/store"
@@ -32,12 +34,12 @@ func (a *app) dlqCommand() *cobra.Command {
 }
 
 func (a *app) dlqList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the dead letters, oldest first", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Short: "List the dead letters, in the order written", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd, func(_ *config.Config, db *store.Store) error {
 			var letters []store.DeadLetter
-			if err := db.View(func(tx *store.Tx) { letters = tx.DeadLetters(-1) }); err != nil {
+			if err := db.View(func(tx *store.Tx) { letters = tx.LettersAsWritten(0, -1) }); err != nil {
 				return err
 			}
 			if *asJSON {
@@ -58,23 +60,28 @@ func printLetters(out io.Writer, letters []store.DeadLetter) error {
 	fmt.Fprintln(table, "ID\tWHEN\tKIND\tCHAT\tTRIES\tTEXT\tERROR")
 	for _, l := range letters {
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d\t%s\t%s\n", l.ID, l.At.Local().Format("2006-01-02 15:04"), l.Kind,
-			place(l.Platform, l.Chat, l.Topic), len(l.Attempts), terminal.Line(l.Text(), 30), terminal.Line(l.Error, 70))
+			place(l.Title, l.Platform, l.Chat, l.Topic), len(l.Attempts), terminal.Line(l.Text(), 30), terminal.Line(l.Error, 70))
 	}
 	return table.Flush()
 }
 
-func place(platform, chat, topic string) string {
-	return terminal.Line(platform+" "+strings.TrimSuffix(chat+"/"+topic, "/"), 60)
+// place names a chat by its ID, and by its title if that is known.
+func place(title, platform, chat, topic string) string {
+	id := terminal.Line(platform+" "+strings.TrimSuffix(chat+"/"+topic, "/"), 60)
+	return id + aside(title != "" && title != chat, terminal.Line(title, 30))
 }
 
+// letterUse is a command's work on one dead letter.
+type letterUse func(cfg *config.Config, db *store.Store, id int64) error
+
 // withLetter runs a command on the dead letter that its argument names.
-func (a *app) withLetter(cmd *cobra.Command, argument string, use func(db *store.Store, id int64) error) error {
+func withLetter(cmd *cobra.Command, argument string, withStore func(*cobra.Command, storeUse) error, use letterUse) error {
 	id, err := strconv.ParseInt(argument, 10, 64)
 	if err != nil {
 		return usageError{fmt.Errorf("%q is no ID; 'lull dlq list' shows them", argument)}
 	}
-	return a.withStore(cmd, func(_ *config.Config, db *store.Store) error {
-		if err := use(db, id); err != nil {
+	return withStore(cmd, func(cfg *config.Config, db *store.Store) error {
+		if err := use(cfg, db, id); err != nil {
 			return fmt.Errorf("dead letter %d: %w", id, err)
 		}
 		return nil
@@ -85,7 +92,7 @@ func (a *app) dlqShow() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a dead letter's payload and every attempt", Args: cobra.ExactArgs(1)}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withLetter(cmd, args[0], func(db *store.Store, id int64) error {
+		return withLetter(cmd, args[0], a.withStore, func(_ *config.Config, db *store.Store, id int64) error {
 			var letter store.DeadLetter
 			var found bool
 			if err := db.View(func(tx *store.Tx) { letter, found = tx.DeadLetter(id) }); err != nil || !found {
@@ -103,8 +110,8 @@ func (a *app) dlqShow() *cobra.Command {
 
 func printLetter(out io.Writer, l store.DeadLetter) {
 	indent := func(text string) string { return strings.ReplaceAll(terminal.Text(text), "\n", "\n  ") }
-	fmt.Fprintf(out, "Dead letter %d (%s), %s, %s\n\nPayload:\n  %s\n\nAttempts:\n",
-		l.ID, l.Kind, place(l.Platform, l.Chat, l.Topic), l.At.Local().Format(time.DateTime), indent(l.Text()))
+	fmt.Fprintf(out, "Dead letter %d (%s), %s, %s\n%s.\n\nPayload:\n  %s\n\nAttempts:\n",
+		l.ID, l.Kind, place(l.Title, l.Platform, l.Chat, l.Topic), l.At.Local().Format(time.DateTime), admin.Verdict(l), indent(l.Text()))
 	for _, attempt := range l.Attempts {
 		fmt.Fprintf(out, "  %s  %s\n", attempt.At.Local().Format(time.DateTime), indent(attempt.Error))
 	}
@@ -112,48 +119,57 @@ func printLetter(out io.Writer, l store.DeadLetter) {
 
 func (a *app) dlqReplay() *cobra.Command {
 	cmd := &cobra.Command{Use: "replay ID | --all", Short: "Put a dead letter's work back in the queue", Args: cobra.MaximumNArgs(1)}
-	all := cmd.Flags().Bool("all", false, "replay every dead letter that can be")
+	all := cmd.Flags().Bool("all", false, "replay every dead letter that can be, in the order written")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *all == (len(args) == 1) {
 			return usageError{errors.New("replay needs either an ID or --all")}
 		}
-		if !*all {
-			return a.changeLetter(cmd, args[0], (*store.Tx).Replay, "Replayed")
+		if *all {
+			return a.withWritableStore(cmd, func(cfg *config.Config, db *store.Store) error { return replayAll(cmd.OutOrStdout(), cfg, db) })
 		}
-		return a.withStore(cmd, func(_ *config.Config, db *store.Store) error {
-			var replayed, left int
-			if err := db.Update(func(tx *store.Tx) {
-				replayed = tx.ReplayAll(0, store.KindSend) + tx.ReplayAll(0, store.KindTurn)
-				left = tx.Status().DeadLetters
-			}); err != nil {
-				return err
+		return withLetter(cmd, args[0], a.withWritableStore, func(cfg *config.Config, db *store.Store, id int64) error {
+			var refusal error
+			if err := db.Update(func(tx *store.Tx) { _, refusal = admin.Replay(tx, rulesOf(cfg), id) }); err != nil || refusal != nil {
+				return cmp.Or(err, refusal)
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Dead letters replayed: %d.\n", replayed)
-			if left > 0 {
-				fmt.Fprintf(cmd.OutOrStdout(), "Left, because they are events that could not be read: %d.\n", left)
-			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Replayed dead letter %d.\n", id)
 			return nil
 		})
 	}
 	return cmd
 }
 
-func (a *app) dlqDrop() *cobra.Command {
-	return &cobra.Command{
-		Use: "drop ID", Short: "Erase a dead letter and its text", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.changeLetter(cmd, args[0], (*store.Tx).Drop, "Dropped")
-		},
+func replayAll(out io.Writer, cfg *config.Config, db *store.Store) error {
+	var replayed []store.Trail
+	var left int
+	if err := db.Update(func(tx *store.Tx) { replayed, left = admin.ReplayAll(tx, rulesOf(cfg), math.MaxInt64) }); err != nil {
+		return err
 	}
+	fmt.Fprintf(out, "Dead letters replayed: %d.\n", len(replayed))
+	if left > 0 {
+		fmt.Fprintf(out, "Left, because they are events that could not be read or a budget is spent: %d.\n", left)
+	}
+	return nil
 }
 
-func (a *app) changeLetter(cmd *cobra.Command, argument string, change func(*store.Tx, int64) error, done string) error {
-	return a.withLetter(cmd, argument, func(db *store.Store, id int64) error {
-		var refusal error
-		if err := db.Update(func(tx *store.Tx) { refusal = change(tx, id) }); err != nil || refusal != nil {
-			return cmp.Or(err, refusal)
-		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s dead letter %d.\n", done, id)
-		return nil
-	})
+func (a *app) dlqDrop() *cobra.Command {
+	const scrubPatience = 5 * time.Second
+	cmd := &cobra.Command{Use: "drop ID", Short: "Erase a dead letter and its text", Args: cobra.ExactArgs(1)}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return withLetter(cmd, args[0], a.withWritableStore, func(_ *config.Config, db *store.Store, id int64) error {
+			var refusal error
+			if err := db.Update(func(tx *store.Tx) { refusal = tx.Drop(id) }); err != nil {
+				return err
+			}
+			if refusal == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "Dropped dead letter %d.\n", id)
+			}
+			// Also without a letter, so that a second run finishes what the first could not.
+			if err := admin.Scrub(cmd.Context(), db, scrubPatience); err != nil {
+				return fmt.Errorf("erased text may still be in the write-ahead log, so run this again later: %w", err)
+			}
+			return refusal
+		})
+	}
+	return cmd
 }

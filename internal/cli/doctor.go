@@ -68,16 +68,17 @@ func (a *app) examine(ctx context.Context, report func(bot.Finding)) error {
 		report(failed("configuration", place, fault.Problem))
 		return &config.Error{Problem: "the other checks need a valid configuration"}
 	}
-	platforms := attachments(cfg, slog.New(slog.DiscardHandler))
+	platforms := newPlatforms(cfg, slog.New(slog.DiscardHandler)).attach(cfg)
 	checks := []check{
 		func(context.Context) []bot.Finding { return checkConfig(cfg) },
 		func(context.Context) []bot.Finding { return checkStorage(cfg, platforms) },
+		checkDocuments,
 	}
 	for _, platform := range platforms {
 		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkPlatform(ctx, platform.Platform) })
 	}
 	var results []chan []bot.Finding
-	for _, check := range append(checks, modelChecks(cfg)...) {
+	for _, check := range slices.Concat(checks, modelChecks(cfg), toolChecks(cfg)) {
 		result := make(chan []bot.Finding, 1)
 		results = append(results, result)
 		go func() {

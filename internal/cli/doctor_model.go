@@ -1,16 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
 	"lull/bot"
+	"lull/bot/failure"
 	"lull/internal/config"
 	"lull/internal/crash"
-	"lull/internal/failure"
 	"lull/internal/llm"
 	"lull/internal/wire"
 )
@@ -18,6 +20,7 @@ import (
 const (
 	hostedPatience = 30 * time.Second
 	localPatience  = 3 * time.Minute // a Pi may have to load the model from its SD card first
+	listPatience   = 5 * time.Second
 	enoughWriting  = 3 * time.Second
 
 	// silentWAV is the header of one second of 16-bit mono at 16 kHz.
@@ -41,7 +44,7 @@ func modelChecks(cfg *config.Config) (checks []check) {
 	for i, endpoint := range cfg.Model.Choices {
 		add(fmt.Sprintf("model.choices[%d]", i), endpoint, tryChat)
 	}
-	if cfg.Model.Transcription.Name != "" {
+	if cfg.Model.Transcribes() {
 		add("model.transcription", cfg.Model.Transcription, tryTranscription)
 	}
 	return checks
@@ -54,27 +57,63 @@ func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint co
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	ctx, reached := wire.Watch(ctx)
 	model := newModel(cfg, endpoint)
+	if key == "model.transcription" {
+		model = newTranscriber(cfg, endpoint)
+	}
 	defer model.Close()
 
-	which, began := model.Name()+" at "+endpoint.BaseURL, time.Now()
-	err := try(ctx, model)
-	if err == nil {
-		return bot.Finding{Subject: key, Detail: fmt.Sprintf("%s answered in %.1fs", which, time.Since(began).Seconds())}
+	watched, reached := wire.Watch(ctx)
+	began := time.Now()
+	err := try(watched, model)
+	took := time.Since(began)
+	var listing llm.Listing
+	if reached() {
+		listing = listingOf(ctx, model)
 	}
-	fault := failure.From(err, failure.Retryable)
-	if errors.Is(err, context.DeadlineExceeded) {
-		fault.Summary = fmt.Sprintf("no answer within %v", patience)
+
+	which := cmp.Or(listing.Name, model.Name()) + " at " + endpoint.BaseURL
+	finding := bot.Finding{Subject: key, Detail: fmt.Sprintf("%s answered in %.1fs", which, took.Seconds())}
+	if err != nil {
+		fault := failure.From(err, failure.Retryable)
+		if errors.Is(err, context.DeadlineExceeded) {
+			fault.Summary = fmt.Sprintf("no answer within %v", patience)
+		}
+		finding = failed(key, which+": "+fault.Error(), modelFix(key, fault, reached()))
 	}
-	fix := fmt.Sprintf("check %s.name, .base_url and .api_key, and the account or server behind them", key)
+	if listing.Shutdown.IsZero() {
+		return finding
+	}
+	return warnOfShutdown(finding, listing.Shutdown, endpoint.Name != "")
+}
+
+func listingOf(ctx context.Context, model *llm.Client) llm.Listing {
+	ctx, cancel := context.WithTimeout(ctx, listPatience)
+	defer cancel()
+	return model.Listing(ctx)
+}
+
+func modelFix(key string, fault *failure.Error, reached bool) string {
 	switch {
-	case !reached():
-		fix = "start the server (ollama.com has one), or check the network and " + key + ".base_url"
+	case strings.Contains(fault.Summary, llm.LocalNameHint):
+		return "put the machine's IP address in " + key + ".base_url, or add its name to /etc/hosts"
+	case !reached:
+		return "start the server (ollama.com has one), or check the network and " + key + ".base_url"
 	case fault.Class == failure.Retryable:
-		fix = "try again; if it lasts, read the server's log or choose another model"
+		return "try again; if it lasts, read the server's log or choose another model"
 	}
-	return failed(key, which+": "+fault.Error(), fix)
+	return fmt.Sprintf("check %s.name, .base_url and .api_key, and the account or server behind them", key)
+}
+
+// warnOfShutdown makes a pass into advice. A failure keeps its own fix.
+func warnOfShutdown(finding bot.Finding, date time.Time, named bool) bot.Finding {
+	fix := "lull will then choose another model; to choose it yourself, set " + finding.Subject + ".name"
+	if named {
+		fix = "set " + finding.Subject + ".name to another model"
+	}
+	finding.Detail += "; its shutdown date is " + date.Format(time.DateOnly)
+	finding.Fix = cmp.Or(finding.Fix, fix)
+	return finding
 }
 
 // tryChat does not wait for the end of a long or slow answer: that it is being written is proof enough.

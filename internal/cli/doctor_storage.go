@@ -41,21 +41,36 @@ func checkStorage(cfg *config.Config, platforms []bot.Attachment) []bot.Finding 
 
 // checkDatabase also fills in each bot's members.
 func checkDatabase(path string, members map[bot.Identity][]store.Member) bot.Finding {
-	const restore = "stop lull and restore a backup, as 'lull backup --help' says"
-	db, err := store.Open(path, store.Options{})
-	if errors.Is(err, store.ErrIncompatible) {
+	db, err := store.OpenReadOnly(path)
+	if err != nil {
+		return databaseFault(err)
+	}
+	err = db.CheckIntegrity()
+	if err == nil {
+		err = db.View(func(tx *store.Tx) {
+			for _, account := range tx.Accounts() {
+				members[bot.Identity{Platform: account.Platform, Bot: account.Bot}] = tx.Members(account.ID)
+			}
+		})
+	}
+	if err := errors.Join(err, db.Close()); err != nil {
+		return databaseFault(fmt.Errorf("%s: %w", path, err))
+	}
+	finding := bot.Finding{Subject: "database", Detail: path + " is intact"}
+	if db.OlderFormat() {
+		finding.Detail += " and " + olderFormat
+	}
+	return finding
+}
+
+func databaseFault(err error) bot.Finding {
+	switch {
+	case errors.Is(err, store.ErrIncompatible):
 		return failed("database", "this lull cannot use it", err.Error())
-	} else if err != nil {
-		return failed("database", err.Error(), accessFix+"; if it is damaged, "+restore)
+	case errors.Is(err, store.ErrDamaged):
+		return failed("database", err.Error(), "stop lull and restore a backup, as 'lull backup --help' says")
 	}
-	if err := errors.Join(db.CheckIntegrity(), db.View(func(tx *store.Tx) {
-		for _, account := range tx.Accounts() {
-			members[bot.Identity{Platform: account.Platform, Bot: account.Bot}] = tx.Members(account.ID)
-		}
-	}), db.Close()); err != nil {
-		return failed("database", path+": "+err.Error(), restore)
-	}
-	return bot.Finding{Subject: "database", Detail: path + " is intact"}
+	return failed("database", err.Error(), accessFix)
 }
 
 func checkFreeSpace(folder string) bot.Finding {

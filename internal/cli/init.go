@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,7 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Ask for the tokens and a model, check them, and write the configuration",
 		Long: `Ask for the tokens and a model, check them, and write the configuration.
+The last questions, on the language, the time zone and voice notes, need no answer.
 
 The file goes to --config, $LULL_CONFIG or your config folder, and only you can read it.
 With a token flag nothing is asked. Without a terminal, the same holds for a token
@@ -49,8 +51,13 @@ variable or a model flag; otherwise the answers are read one a line.`,
 		flags.StringVar(&p.APIURL, p.key+"-api-url", "", "the `URL` of a server that stands in for "+p.name)
 	}
 	flags.StringVar(&s.model.BaseURL, "model-url", "", "the model server's base `URL` (default: $OPENAI_BASE_URL, OpenAI if there is a key, or a local server)")
-	flags.StringVar(&s.model.Name, "model", "", "the model's `NAME` (default: $LULL_MODEL, or the server's first)")
+	flags.StringVar(&s.model.Name, "model", "", "the model's `NAME` (default: $LULL_MODEL, or lull's choice)")
 	flags.StringVar(&s.model.APIKey, "api-key", "", "the model server's `KEY` (default: $OPENAI_API_KEY)")
+	flags.StringVar(&s.language, "language", "", "the `CODE` of the language of lull's own notices, such as es (default: en)")
+	flags.StringVar(&s.timezone, "timezone", "", "the time `ZONE`, such as Europe/Madrid (default: this machine's)")
+	flags.StringVar(&s.voice.Name, "voice-model", "", "the `NAME` of a speech model for voice notes, or auto for OpenAI's (default: none)")
+	flags.StringVar(&s.voice.BaseURL, "voice-url", "", "the speech server's base `URL` (default: the model's)")
+	flags.StringVar(&s.voice.APIKey, "voice-api-key", "", "the speech server's `KEY` (default: the model's, on the same server)")
 	flags.StringSliceVar(&s.findAt, "find-at", []string{"http://127.0.0.1:11434/v1", "http://127.0.0.1:8080/v1"}, "the `URLs` at which to look for Ollama or llama.cpp")
 	flags.BoolVar(&s.noCheck, "no-check", false, "do not try the tokens or the model, as when offline")
 	flags.BoolVar(&s.force, "force", false, "replace an existing file")
@@ -64,12 +71,15 @@ func (s *setup) run(ctx context.Context) error {
 		return err
 	}
 	// A service will not have this shell's environment, so its values go into the file.
-	s.telegram.Token, s.discord.Token, s.model.Name = cfg.Telegram.Token, cfg.Discord.Token, cfg.Model.Name
+	s.telegram.Token = cfg.Telegram.Token
+	s.discord.Token = cfg.Discord.Token
+	s.model.Name = cfg.Model.Name
 	if cfg.Model.APIKey != "" || given.model.BaseURL != "" || os.Getenv("OPENAI_BASE_URL") != "" {
 		s.model = cfg.Model.Endpoint
 	}
 	// A script may leave its input open, so without a terminal any main setting ends the questions.
-	s.asking = !given.hasToken() && (s.onTerminal || !s.hasToken() && given.model == config.Endpoint{})
+	hasMainSetting := s.hasToken() || given.model != config.Endpoint{}
+	s.asking = !given.hasToken() && (s.onTerminal || !hasMainSetting)
 
 	path, err := destination(cmp.Or(s.configPath, os.Getenv("LULL_CONFIG"), config.DefaultPath()))
 	if err != nil {
@@ -86,6 +96,9 @@ func (s *setup) run(ctx context.Context) error {
 	if err := s.settleModel(ctx); err != nil {
 		return err
 	}
+	if err := s.settleOptional(ctx); err != nil {
+		return err
+	}
 	if err := writePrivate(path, s.render(), s.force); err != nil {
 		return err
 	}
@@ -97,7 +110,7 @@ func (s *setup) run(ctx context.Context) error {
 func (s *setup) load() (*config.Config, error) {
 	cfg, err := loadText(s.render())
 	if err == nil {
-		s.secrets = append(cfg.Secrets(), s.secrets...)
+		s.learnSecrets(cfg.Secrets())
 	}
 	return cfg, err
 }
@@ -108,7 +121,8 @@ func (s *setup) askToReplace(path string) error {
 	}
 	if s.asking {
 		answer, err := s.ask(path + " exists. Replace it? [y/N]: ")
-		if s.force = err == nil && slices.Contains([]string{"y", "Y", "yes", "Yes", "YES"}, answer); s.force {
+		if err == nil && slices.Contains([]string{"y", "yes"}, strings.ToLower(answer)) {
+			s.force = true
 			return nil
 		}
 	}
@@ -117,7 +131,7 @@ func (s *setup) askToReplace(path string) error {
 
 // settle repeats ask until verify accepts the draft. If that holds an answer already, it is verified first.
 func (s *setup) settle(answered bool, ask, verify func() error) error {
-	for ; ; answered = false {
+	for {
 		if !answered && s.asking {
 			if err := ask(); err != nil {
 				return err
@@ -128,6 +142,7 @@ func (s *setup) settle(answered bool, ask, verify func() error) error {
 			return err
 		}
 		s.say("%s", s.redact(err.Error()))
+		answered = false
 	}
 }
 
@@ -141,7 +156,7 @@ func (s *setup) settleToken(ctx context.Context, p platformDraft) error {
 		if err != nil || p.Token == "" || s.noCheck {
 			return err
 		}
-		for _, attachment := range attachments(cfg, slog.New(slog.DiscardHandler)) {
+		for _, attachment := range newPlatforms(cfg, slog.New(slog.DiscardHandler)).attach(cfg) {
 			if attachment.Platform.Identity().Platform == p.key {
 				return s.show(checkPlatform(ctx, attachment.Platform)...)
 			}
@@ -153,7 +168,8 @@ func (s *setup) settleToken(ctx context.Context, p platformDraft) error {
 // show prints findings as lull doctor does, and fails if one of them has.
 func (s *setup) show(findings ...bot.Finding) error {
 	for _, finding := range findings {
-		if s.judge(finding).print(s.out); finding.Failed {
+		s.judge(finding).print(s.out)
+		if finding.Failed {
 			return errors.New("the " + finding.Subject + " did not pass; if you are offline, --no-check skips the checks")
 		}
 	}
@@ -175,7 +191,8 @@ func (s *setup) sayWhatNext(path string) {
 	default:
 		s.say("  lull run%s", flag)
 	}
-	if slices.ContainsFunc(s.platforms(), func(p platformDraft) bool { return p.Token != "" && len(p.Owners) == 0 }) {
+	lacksOwner := func(p platformDraft) bool { return p.Token != "" && len(p.Owners) == 0 }
+	if slices.ContainsFunc(s.platforms(), lacksOwner) {
 		s.say("If the bot has no owner yet, its log shows a /start code. Send that to the bot to become its owner.")
 	}
 }

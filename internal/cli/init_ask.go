@@ -16,10 +16,17 @@ import (
 	"lull/internal/terminal"
 )
 
-// pipePatience ends the wait for an input that nobody writes to and nobody closes.
-const pipePatience = 15 * time.Second
+const (
+	// pipePatience ends the wait for an input that nobody writes to and nobody closes.
+	pipePatience = 15 * time.Second
+	// scriptPatience is longer than a script takes to answer, and shorter than a person does.
+	scriptPatience = 2 * time.Second
+)
 
-var errNoAnswer = errors.New("no answer came, so nothing was written; 'lull init --help' lists the flags that replace the questions")
+var (
+	errNoAnswer    = errors.New("no answer came, so nothing was written; 'lull init --help' lists the flags that replace the questions")
+	errInterrupted = errors.New("interrupted, so nothing was written")
+)
 
 // interview asks questions, of a terminal or of piped lines.
 type interview struct {
@@ -27,10 +34,19 @@ type interview struct {
 	lines      *bufio.Scanner
 	out        io.Writer
 	onTerminal bool
+	patience   time.Duration // with a pipe
+	slowest    time.Duration // the longest that an answer has taken
 }
 
 func newInterview(in *os.File, out io.Writer) *interview {
-	return &interview{in, bufio.NewScanner(in), out, term.IsTerminal(int(in.Fd()))}
+	return &interview{in: in, lines: bufio.NewScanner(in), out: out, onTerminal: term.IsTerminal(int(in.Fd())), patience: pipePatience}
+}
+
+// beginOptional spares a long wait to a script that has said all it has to say, and left its pipe open.
+func (i *interview) beginOptional() {
+	if i.slowest < scriptPatience {
+		i.patience = scriptPatience
+	}
 }
 
 func (i *interview) say(format string, args ...any) {
@@ -41,9 +57,10 @@ func (i *interview) ask(question string) (string, error) {
 	fmt.Fprint(i.out, terminal.Text(question))
 	var expired <-chan time.Time
 	if !i.onTerminal {
-		expired = time.After(pipePatience)
+		expired = time.After(i.patience)
 		defer fmt.Fprintln(i.out)
 	}
+	asked := time.Now()
 	scanned := make(chan bool, 1)
 	go func() {
 		defer crash.Guard()
@@ -52,6 +69,7 @@ func (i *interview) ask(question string) (string, error) {
 	select {
 	case ok := <-scanned:
 		if ok {
+			i.slowest = max(i.slowest, time.Since(asked))
 			// Decoded by line: on the stream, the decoder would hold back a first line shorter than a byte order mark.
 			line, err := unicode.UTF8BOM.NewDecoder().String(i.lines.Text())
 			return strings.TrimSpace(line), err
@@ -59,6 +77,16 @@ func (i *interview) ask(question string) (string, error) {
 	case <-expired:
 	}
 	return "", errNoAnswer
+}
+
+// insist repeats a question until its answer is not empty.
+func insist(ask func(question string) (string, error), question string) (string, error) {
+	for {
+		answer, err := ask(question)
+		if err != nil || answer != "" {
+			return answer, err
+		}
+	}
 }
 
 // askSecret uses raw mode, in which Ctrl-C is an error and so cannot leave the echo off.
@@ -76,7 +104,7 @@ func (i *interview) askSecret(question string) (string, error) {
 	}{i.in, i.out}, "").ReadPassword(question)
 	if err != nil {
 		fmt.Fprint(i.out, "\r\n")
-		err = errNoAnswer
+		err = errInterrupted
 	}
 	return strings.TrimSpace(answer), errors.Join(err, term.Restore(int(i.in.Fd()), state))
 }

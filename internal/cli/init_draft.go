@@ -12,8 +12,9 @@ import (
 
 // draft holds the settings that lull init writes.
 type draft struct {
-	telegram, discord config.Platform
-	model             config.Endpoint
+	telegram, discord  config.Platform
+	model, voice       config.Endpoint
+	language, timezone string
 }
 
 // platformDraft is a platform's settings, and the words to ask for them with.
@@ -34,26 +35,35 @@ func (d *draft) hasToken() bool { return d.telegram.Token != "" || d.discord.Tok
 // render relies on Go's quoted strings being YAML's too.
 func (d *draft) render() string {
 	var file strings.Builder
-	optional := func(key, value string) {
+	optional := func(indentedKey, value string) {
 		if value != "" {
-			fmt.Fprintf(&file, "  %s: %q\n", key, value)
+			fmt.Fprintf(&file, "%s: %q\n", indentedKey, value)
 		}
 	}
 	file.WriteString("# lull's configuration. It holds secrets, so keep it private.\n" +
 		"# 'lull doctor' checks it, and config.example.yaml lists every key.\n")
+	fmt.Fprintf(&file, "\nlanguage: %q  # of lull's own notices; each person can choose another\n", d.language)
+	fmt.Fprintf(&file, "timezone: %q  # such as Europe/Madrid; empty is this machine's\n", d.timezone)
 	for _, p := range d.platforms() {
 		owners := make([]string, len(p.Owners))
 		for i, id := range p.Owners {
 			owners[i] = strconv.Quote(id)
 		}
 		fmt.Fprintf(&file, "\n%s:\n  token: %q  # without one, %s is off\n", p.key, p.Token, p.name)
-		optional("api_url", p.APIURL)
+		optional("  api_url", p.APIURL)
 		fmt.Fprintf(&file, "  owners: [%s]  # user IDs; with nobody allowed, the log shows a code for the first owner\n", strings.Join(owners, ", "))
 		file.WriteString("  allow: []  # the IDs of further people and groups, or everyone\n")
+		if p.Platform == &d.discord {
+			fmt.Fprintf(&file, "  drafts: %t  # show a slow reply while it is being written\n", d.model.Local())
+		}
 	}
 	fmt.Fprintf(&file, "\nmodel:\n  base_url: %q  # any OpenAI-compatible server; empty is OpenAI with a key, else Ollama\n", d.model.BaseURL)
-	fmt.Fprintf(&file, "  name: %q  # empty is the server's first model\n", d.model.Name)
-	optional("api_key", d.model.APIKey)
+	fmt.Fprintf(&file, "  name: %q  # empty is a current small model on OpenAI, else the server's first\n", d.model.Name)
+	optional("  api_key", d.model.APIKey)
+	file.WriteString("  transcription:\n")
+	fmt.Fprintf(&file, "    name: %q  # a speech model for voice notes, or auto on OpenAI; empty is off\n", d.voice.Name)
+	optional("    base_url", d.voice.BaseURL)
+	optional("    api_key", d.voice.APIKey)
 	fmt.Fprintf(&file, "\ndebounce:\n  head_start: %t  # generate while waiting for the lull; a hosted model bills the cancelled calls\n", d.model.Local())
 	return file.String()
 }

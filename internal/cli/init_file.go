@@ -23,7 +23,9 @@ func destination(path string) (string, error) {
 		}
 		path = filepath.Join(home, below)
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(path[len(path)-1]) {
+	info, err := os.Stat(path)
+	special := err == nil && !info.Mode().IsRegular()
+	if special || os.IsPathSeparator(path[len(path)-1]) {
 		return "", fmt.Errorf("%s is no ordinary file; give --config a file's name", path)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -39,7 +41,8 @@ func destination(path string) (string, error) {
 func holdsSettings(path string) bool {
 	content, err := os.ReadFile(path)
 	for line := range strings.Lines(string(content)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		text := strings.TrimSpace(line)
+		if text != "" && text[0] != '#' {
 			return true
 		}
 	}

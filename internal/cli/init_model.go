@@ -31,7 +31,8 @@ func (s *setup) settleModel(ctx context.Context) error {
 		if err != nil || s.model.BaseURL == "" && s.model.APIKey == "" {
 			return err
 		}
-		if s.model = cfg.Model.Endpoint; s.noCheck {
+		s.model = cfg.Model.Endpoint
+		if s.noCheck {
 			return nil
 		}
 		s.say("Trying the model. One that has to be loaded first can take minutes.")
@@ -62,52 +63,63 @@ func listModels(ctx context.Context, server config.Endpoint) []string {
 	return names
 }
 
-func (s *setup) askModel(ctx context.Context) (err error) {
+func (s *setup) askModel(ctx context.Context) error {
 	local := s.findLocal(ctx)
-	if s.say("\nWhich model should answer?"); len(local) == 0 {
+	s.say("\nWhich model should answer?")
+	if len(local) == 0 {
 		s.say("No Ollama or llama.cpp with a model was found on this machine.")
 	}
 	var options []string
 	for _, model := range local {
 		options = append(options, model.Name+" at "+model.BaseURL)
 	}
-	choice, err := s.choose(append(options, "OpenAI, with a key", "Another OpenAI-compatible server", "Decide later (lull then looks for Ollama)"))
+	openAI, another := len(local), len(local)+1
+	options = append(options, "OpenAI, with a key", "Another OpenAI-compatible server", "Decide later (lull then looks for Ollama)")
+	choice, err := s.choose(options)
 	s.model = config.Endpoint{}
 	switch {
 	case err != nil:
 	case choice < len(local):
 		s.model = local[choice]
-	case choice == len(local):
-		for s.model.APIKey == "" && err == nil {
-			s.model.APIKey, err = s.askSecret("OpenAI key (hidden): ")
-		}
-	case choice == len(local)+1:
+	case choice == openAI:
+		s.model.APIKey, err = s.askOpenAIKey()
+	case choice == another:
 		return s.askServer(ctx)
 	}
 	return err
 }
 
-func (s *setup) askServer(ctx context.Context) (err error) {
-	for s.model.BaseURL == "" {
-		if s.model.BaseURL, err = s.ask("Base URL, which usually ends in /v1: "); err != nil {
-			return err
-		}
+func (s *setup) askOpenAIKey() (string, error) { return insist(s.askSecret, "OpenAI key (hidden): ") }
+
+// askAddress asks for a server's URL and key.
+func (s *setup) askAddress() (server config.Endpoint, err error) {
+	server.BaseURL, err = insist(s.ask, "Base URL, which usually ends in /v1: ")
+	if err != nil {
+		return server, err
 	}
-	if s.model.APIKey, err = s.askSecret("Key (hidden; Enter for none): "); err != nil {
+	server.APIKey, err = s.askSecret("Key (hidden; Enter for none): ")
+	return server, err
+}
+
+func (s *setup) askServer(ctx context.Context) (err error) {
+	s.model, err = s.askAddress()
+	if err != nil {
 		return err
 	}
 	cfg, err := s.load()
 	if err != nil {
 		return nil //nolint:nilerr // the check that follows reports it, and asks again
 	}
+	var names []string
 	if !s.noCheck {
-		if names := listModels(ctx, cfg.Model.Endpoint); len(names) > 0 && len(names) <= longestList {
-			choice, err := s.choose(names)
-			s.model.Name = names[choice]
-			return err
-		}
+		names = listModels(ctx, cfg.Model.Endpoint)
 	}
-	s.model.Name, err = s.ask("Model name (Enter for the server's first): ")
+	if len(names) > 0 && len(names) <= longestList {
+		choice, err := s.choose(names)
+		s.model.Name = names[choice]
+		return err
+	}
+	s.model.Name, err = s.ask("Model name (Enter lets lull choose): ")
 	return err
 }
 

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
 
-	"lull/bot"
 	"lull/internal/admin"
 	"lull/internal/crash"
+	"lull/internal/memory"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -18,7 +19,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run the bot on each platform that has a token",
 		Long: `Run the bot on each platform that has a token.
 
-SIGTERM or Ctrl-C lets the running turns finish. A second one hands them back for the next start.`,
+SIGTERM or Ctrl-C lets the running turns finish. A second one hands them back for the next start.
+SIGHUP reads the configuration again.`,
 		Args: cobra.NoArgs,
 		RunE: a.run,
 	}
@@ -39,17 +41,20 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 
-	options := botOptions(cfg, db, log)
-	options.Attachments = attachments(cfg, log)
-	if every, _ := daemon.SdWatchdogEnabled(false); every > 0 {
-		options.Heartbeat = func() { tellSystemd(daemon.SdNotifyWatchdog) }
-	}
-	b := bot.New(options)
+	svc := a.newService(cfg, db, log)
+	defer svc.tools.servers.Close()
+	b := svc.bot
 	ctx, release := untilSignal(cmd.Context(), b.Abort)
 	defer release()
-	defer admin.Start(admin.Options{Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Store: db, Stats: b.Stats, Log: log})()
+	memory.TuneCollector()
+	memory.UnmapStartUp()
+	defer memory.ReturnWhenIdle(ctx)()
+	defer onHangUp(func() { _, _ = svc.reload() })() // it logs what came of it
+	defer admin.Start(admin.Options{
+		Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Database: cfg.Database, Store: db, Facts: svc.facts, Log: log,
+	})()
 
-	log.Info("starting", "version", version(), "config", cfg.Path, "database", cfg.Database, "model", options.Model.Name())
+	log.Info("starting", "version", version(), "config", cfg.Path, "database", cfg.Database, "model", cmp.Or(cfg.Model.Name, "default"))
 	// Ready without a network too: lull waits for that by itself.
 	tellSystemd(daemon.SdNotifyReady)
 	defer context.AfterFunc(ctx, crash.Guarded(func() {

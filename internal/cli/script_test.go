@@ -18,9 +18,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"lull/internal/fake/fakediscord"
-	"lull/internal/fake/fakemodel"
-	"lull/internal/fake/faketelegram"
+	"lull/internal/testkit/fakediscord"
+	"lull/internal/testkit/fakemodel"
+	"lull/internal/testkit/faketelegram"
 )
 
 func TestMain(m *testing.M) {

@@ -15,14 +15,9 @@ import (
 	"lull/bot"
 	"lull/internal/admin"
 	"lull/internal/config"
+	"lull/internal/health"
 	"lull/internal/terminal"
 	"lull/store"
-)
-
-// What the database alone can tell about a platform.
-const (
-	stateRunning    bot.State = "running" // a process has the listener's lock
-	stateNotRunning bot.State = "not_running"
 )
 
 const pendingShown = 20
@@ -31,10 +26,11 @@ type statusReport struct {
 	store.Status
 	Platforms []bot.PlatformStatus `json:"platforms"`
 	Pending   []store.Pending      `json:"pending"`
+	Health    health.Report        `json:"health"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Show each platform's state and the work in hand", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "status", Short: "Show how lull stands, and the work in hand", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd, func(cfg *config.Config, db *store.Store) error {
@@ -46,7 +42,13 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			report.Platforms = platformsByLock(cfg, db, accounts)
-			refinePlatforms(cmd.Context(), cfg, report.Platforms)
+			told := askServer(cmd.Context(), cfg, report.Platforms)
+			refinePlatforms(report.Platforms, told.Platforms)
+			report.Health = told.Report
+			if !speaksFor(told, report.Platforms) {
+				facts := health.Facts{Stats: bot.Stats{Platforms: report.Platforms}, Rules: rulesOf(cfg), Disk: health.Measure(db), Outside: true}
+				report.Health = health.Check(db, facts)
+			}
 			if *asJSON {
 				return printJSON(cmd.OutOrStdout(), report)
 			}
@@ -62,20 +64,20 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 	found := map[string]bot.PlatformStatus{}
 	for name, token := range map[string]string{"telegram": cfg.Telegram.Token, "discord": cfg.Discord.Token} {
 		if token != "" {
-			found[name] = bot.PlatformStatus{Platform: name, State: stateNotRunning}
+			found[name] = bot.PlatformStatus{Platform: name, State: health.NotRunning}
 		}
 	}
 	for _, account := range accounts {
 		// Without the mark there is no listener, and the lock is left to one that may be starting.
-		if !account.Listening || found[account.Platform].State == stateRunning {
+		if !account.Listening || found[account.Platform].State == health.Running {
 			continue
 		}
-		status := bot.PlatformStatus{Platform: account.Platform, State: stateNotRunning}
+		status := bot.PlatformStatus{Platform: account.Platform, State: health.NotRunning}
 		switch unlock, err := db.LockListener(account.ID); {
 		case err != nil:
 			status.Error = "cannot check the listener's lock: " + err.Error()
 		case unlock == nil:
-			status.State = stateRunning
+			status.State = health.Running
 		default:
 			_ = unlock() // it ends with this process anyway
 			status.Error = "the last listener did not exit cleanly"
@@ -87,16 +89,30 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 	return platforms
 }
 
-// refinePlatforms adds what only the running process knows, if its admin server answers.
-func refinePlatforms(ctx context.Context, cfg *config.Config, platforms []bot.PlatformStatus) {
-	running := func(p bot.PlatformStatus) bool { return p.State == stateRunning }
+func running(p bot.PlatformStatus) bool { return p.State == health.Running }
+
+// askServer returns what only the running process knows, if its admin server answers.
+func askServer(ctx context.Context, cfg *config.Config, platforms []bot.PlatformStatus) admin.Standing {
 	if cfg.Admin.Listen == "" || !slices.ContainsFunc(platforms, running) {
-		return
+		return admin.Standing{}
 	}
-	live, _ := admin.Platforms(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the locks have the last word
+	told, _ := admin.Ask(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the locks have the last word
+	if told.Database != "" && !sameFile(told.Database, cfg.Database) {
+		return admin.Standing{} // the port is another lull's
+	}
+	return told
+}
+
+// speaksFor reports whether a server's own verdict covers all the platforms as they were found.
+func speaksFor(told admin.Standing, platforms []bot.PlatformStatus) bool {
+	uncovered := func(p bot.PlatformStatus) bool { return !slices.Contains(told.Platforms, p) }
+	return told.Level != "" && !slices.ContainsFunc(platforms, uncovered)
+}
+
+func refinePlatforms(platforms, live []bot.PlatformStatus) {
 	for i, known := range platforms {
 		for _, told := range live {
-			// The port may be another lull's, so believe only what fits the lock.
+			// The server may be another process's, so believe only what fits the lock.
 			if told.Platform == known.Platform && told.State != bot.Standby && running(known) == (told.State != bot.Stopped) {
 				platforms[i] = told
 			}
@@ -105,13 +121,18 @@ func refinePlatforms(ctx context.Context, cfg *config.Config, platforms []bot.Pl
 }
 
 func (r statusReport) print(out io.Writer, now time.Time) error {
+	fmt.Fprintln(out, terminal.Text(r.Health.Headline)+".")
+	for _, problem := range r.Health.Problems {
+		fmt.Fprintln(out, "  "+terminal.Text(problem.Detail))
+	}
+	fmt.Fprintln(out)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if len(r.Platforms) == 0 {
 		fmt.Fprintln(table, "Platforms\tnone is running, and none has a token here")
 	}
 	for _, p := range r.Platforms {
 		state := string(p.State)
-		if p.State == stateNotRunning {
+		if p.State == health.NotRunning {
 			state = "not running"
 		}
 		fmt.Fprintf(table, "%s\t%s%s\n", p.Platform, terminal.Line(state, 20), aside(p.Error != "", terminal.Line(p.Error, 300)))
@@ -126,7 +147,8 @@ func (r statusReport) print(out io.Writer, now time.Time) error {
 		fmt.Fprintln(table, "\nKIND\tCHAT\tNEXT\tFAILURES\tLAST ERROR")
 	}
 	for _, p := range r.Pending {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", p.Kind, place(p.Platform, p.Chat, p.Topic), admin.NextStep(p, now), p.Failures, terminal.Line(p.LastError, 70))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", p.Kind, place(p.Title, p.Platform, p.Chat, p.Topic),
+			admin.NextStep(p, now), p.Failures, terminal.Line(p.LastError, 70))
 	}
 	if len(r.Pending) == pendingShown {
 		fmt.Fprintf(table, "Only the first %d are listed.\n", pendingShown)

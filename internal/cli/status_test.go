@@ -16,6 +16,7 @@ import (
 
 	"lull/bot"
 	"lull/internal/admin"
+	"lull/internal/health"
 	"lull/store"
 )
 
@@ -57,7 +58,9 @@ func TestStatusBeforeTheFirstRun(t *testing.T) {
 	folder := t.TempDir()
 	got := strings.Join(strings.Fields(runStatus(t, filepath.Join(folder, "lull.db"), "", "--json")), "")
 	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,"oldest_unsent_seconds":0,` +
-		`"dead_letters":0,"tokens_this_month":0,"platforms":[{"platform":"telegram","state":"not_running"}],"pending":[]}`
+		`"dead_letters":0,"tokens_this_month":0,"platforms":[{"platform":"telegram","state":"not_running"}],"pending":[],` +
+		`"health":{"level":"failing","headline":"lullisnotrunning","problems":[{"area":"platforms","level":"failing",` +
+		`"headline":"lullisnotrunning","detail":"lullisnotrunning,sonobodygetsananswer."}]}}`
 	if files, _ := os.ReadDir(folder); got != want || len(files) > 0 {
 		t.Errorf("printed %s and created %v", got, files)
 	}
@@ -71,7 +74,7 @@ func TestStatusShowsWorkAsText(t *testing.T) {
 		tx.BuryEvent(account, 0, []byte("{"), "unexpected end")
 	})
 	got := strings.Join(strings.Fields(runStatus(t, path, "")), " ")
-	for _, want := range []string{"telegram not running", "Waiting messages 1", "1 retrying", "Dead letters 1", `turn telegram 100 in 5 h 1 HTTP 503\u001b[2J`} {
+	for _, want := range []string{"lull is not running.", "1 answer has failed", "telegram not running", "Waiting messages 1", "1 retrying", "Dead letters 1", `turn telegram 100 in 5 h 1 HTTP 503\u001b[2J`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from %q", want, got)
 		}
@@ -80,32 +83,41 @@ func TestStatusShowsWorkAsText(t *testing.T) {
 
 func TestStatusOfAPlatform(t *testing.T) {
 	db, path, account := statusDatabase(t, func(tx *store.Tx, account int64) { tx.SetListening(account, true) })
-	serve := func(state bot.State) (address string) {
+	serve := func(database string, state bot.State, token string) (address string) {
 		var log strings.Builder
 		t.Cleanup(admin.Start(admin.Options{
-			Listen: "127.0.0.1:0", Token: "open-sesame-open-sesame", Log: slog.New(slog.NewTextHandler(&log, nil)),
-			Stats: func() bot.Stats {
-				return bot.Stats{Platforms: []bot.PlatformStatus{{Platform: "telegram", State: state, Error: "told"}}}
+			Listen: "127.0.0.1:0", Token: token, Log: slog.New(slog.NewTextHandler(&log, nil)), Store: db, Database: database,
+			Facts: func() health.Facts {
+				return health.Facts{Stats: bot.Stats{
+					Platforms:     []bot.PlatformStatus{{Platform: "telegram", State: state}},
+					FailingModels: map[string]string{"small": "HTTP 401"},
+				}}
 			},
 		}))
 		return regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String())
 	}
-	expect := func(address string, state bot.State, cause string) {
+	expect := func(address string, state bot.State, cause, headline string) {
 		t.Helper()
 		var got statusReport
 		err := json.Unmarshal([]byte(runStatus(t, path, address, "--json")), &got)
-		if want := []bot.PlatformStatus{{Platform: "telegram", State: state, Error: cause}}; err != nil || !slices.Equal(got.Platforms, want) {
-			t.Errorf("got %v (%v), want %v", got.Platforms, err, want)
+		want := []bot.PlatformStatus{{Platform: "telegram", State: state, Error: cause}}
+		if err != nil || !slices.Equal(got.Platforms, want) || got.Health.Headline != headline {
+			t.Errorf("got %v and %q (%v), want %v and %q", got.Platforms, got.Health.Headline, err, want, headline)
 		}
 	}
-	expect(serve(bot.Listening), stateNotRunning, "the last listener did not exit cleanly")
+	const token, unseen = "open-sesame-open-sesame", "Nothing is seen to be wrong"
+	expect(serve(path, bot.Listening, token), health.NotRunning, "the last listener did not exit cleanly", "lull is not running")
 
 	unlock, err := db.LockListener(account)
 	if unlock == nil {
 		t.Fatalf("status kept the lock: %v", err)
 	}
 	defer func() { _ = unlock() }()
-	expect("", stateRunning, "")
-	expect(serve(bot.Standby), stateRunning, "")
-	expect(serve(bot.Unreachable), bot.Unreachable, "told")
+	expect(serve(path, bot.Listening, token), bot.Listening, "", "A model is failing")
+	expect(serve(path, bot.Unreachable, token), bot.Unreachable, "", "Cut off from Telegram")
+	expect(serve(path, bot.Unreachable, "another token"), bot.Unreachable, "", "Cut off from Telegram")
+	expect(serve(path, bot.Listening, "another token"), bot.Listening, "", unseen)
+	expect(serve(path, bot.Standby, token), health.Running, "", unseen)
+	expect(serve(path+".other", bot.Unreachable, token), health.Running, "", unseen)
+	expect("", health.Running, "", unseen)
 }

@@ -3,11 +3,9 @@ package config
 
 import (
 	"log/slog"
-	"net/netip"
-	"net/url"
-	"slices"
-	"strings"
 	"time"
+
+	"lull/internal/notice"
 )
 
 // Config holds every setting, checked and with its default filled in.
@@ -15,19 +13,23 @@ import (
 type Config struct {
 	Path string // the file that was read, or empty
 
-	Database  string
-	Telegram  Telegram
-	Discord   Discord
-	Model     Model
-	Debounce  Debounce
-	Groups    struct{ Context int }
-	Lease     struct{ TTL time.Duration }
-	Retry     struct{ Schedule []time.Duration }
-	Shutdown  struct{ Timeout time.Duration }
-	Retention struct{ History time.Duration }
-	Limits    Limits
-	Admin     struct{ Listen, Token string }
-	Log       Log
+	Database   string
+	Timezone   *time.Location // of those who have not set their own
+	Language   string         // the code of one of notice.Languages
+	Telegram   Telegram
+	Discord    Discord
+	Model      Model
+	Tools      Tools
+	MCPServers []MCPServer // by name, without the disabled ones
+	Debounce   Debounce
+	Groups     struct{ Context int }
+	Lease      struct{ TTL time.Duration }
+	Retry      struct{ Schedule []time.Duration }
+	Shutdown   struct{ Timeout time.Duration }
+	Retention  struct{ History time.Duration }
+	Limits     Limits
+	Admin      struct{ Listen, Token string }
+	Log        Log
 }
 
 // Everyone stands in an allow list for all IDs.
@@ -53,21 +55,7 @@ type Telegram struct {
 type Discord struct {
 	Platform
 	CatchUp time.Duration
-}
-
-// Model is the model section.
-type Model struct {
-	Endpoint
-	Fallback      []Endpoint
-	Choices       []Endpoint
-	Transcription Endpoint // off without a name
-
-	SystemPrompt  string
-	MaxTokens     int
-	ContextTokens int
-	Temperature   *float64
-	Timeout       time.Duration
-	Concurrency   int
+	Drafts  bool
 }
 
 // Debounce is the debounce section.
@@ -76,6 +64,7 @@ type Debounce struct {
 	MaxWait     time.Duration
 	MaxRestarts int
 	HeadStart   bool
+	Crossed     string // "replace" or "keep"
 }
 
 // Limits is the limits section.
@@ -92,42 +81,26 @@ type Log struct {
 	Format string // "text" or "json"
 }
 
-// Endpoint is one model on an OpenAI-compatible server.
-type Endpoint struct {
-	BaseURL string // without a trailing slash
-	Name    string // empty for the server's first model
-	APIKey  string
-}
-
-// Local reports whether the server is on this machine or its private network.
-func (e Endpoint) Local() bool {
-	address, err := url.Parse(e.BaseURL)
-	if err != nil {
-		return false
-	}
-	host := strings.ToLower(address.Hostname())
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
-	}
-	// A name without a dot is localhost, or a neighbour such as another container.
-	return host != "" && !strings.Contains(host, ".") ||
-		strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".internal")
-}
-
-const day = 24 * time.Hour
+const (
+	hoursPerDay = 24
+	day         = hoursPerDay * time.Hour
+	century     = 36500 * day // the longest duration that any key takes
+)
 
 // defaults leaves out what depends on the environment or on other keys.
 func defaults() *Config {
 	c := &Config{
+		Language: notice.English,
 		Telegram: Telegram{Platform: Platform{APIURL: "https://api.telegram.org"}, WhenUnsure: "ask", SendRate: 30},
 		Discord:  Discord{Platform: Platform{APIURL: "https://discord.com"}, CatchUp: day},
 		Model: Model{
 			SystemPrompt: "You are a helpful assistant in a chat. Answer briefly, in the language you are addressed in.",
-			MaxTokens:    1024,
 			Timeout:      5 * time.Minute,
+			Deadline:     20 * time.Minute,
 			Concurrency:  8,
 		},
-		Debounce: Debounce{Quiet: 1500 * time.Millisecond, MaxWait: 10 * time.Second, MaxRestarts: 3},
+		Tools:    Tools{Builtin: builtinTools(), MaxSteps: 8, Timeout: time.Minute},
+		Debounce: Debounce{Quiet: 1500 * time.Millisecond, MaxWait: 30 * time.Second, MaxRestarts: 3, Crossed: "replace"},
 		Limits:   Limits{WaitingChars: 200_000, FileMB: 10},
 		Log:      Log{Level: slog.LevelInfo, Format: "text"},
 	}
@@ -146,17 +119,4 @@ func (c *Config) RequirePlatform() error {
 	}
 	return &Error{File: c.Path, Problem: "no bot token: set telegram.token or $TELEGRAM_BOT_TOKEN (from @BotFather), " +
 		"or discord.token or $DISCORD_BOT_TOKEN; `lull chat` needs none"}
-}
-
-// Secrets lists each token and key once. The longest come first, so that
-// redacting them in order leaves no part of one that contains another.
-func (c *Config) Secrets() []string {
-	all := []string{c.Telegram.Token, c.Discord.Token, c.Admin.Token, c.Model.APIKey, c.Model.Transcription.APIKey}
-	for _, endpoint := range slices.Concat(c.Model.Fallback, c.Model.Choices) {
-		all = append(all, endpoint.APIKey)
-	}
-	slices.Sort(all)
-	all = slices.DeleteFunc(slices.Compact(all), func(secret string) bool { return secret == "" })
-	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
-	return all
 }

@@ -57,6 +57,11 @@ func TestExampleAndManualAreComplete(t *testing.T) {
 	if !reflect.DeepEqual(l.Config, defaults()) {
 		t.Errorf("the example gives\n%+v, the defaults are\n%+v", l.Config, defaults())
 	}
+	for _, key := range []string{"command", "args", "env", "url", "headers", "allow", "tools", "read_only", "confirm", "disabled"} {
+		if !strings.Contains(string(example), "#    "+key+":") || !strings.Contains(string(manual), "`"+key+"`") {
+			t.Errorf("the example or the manual lacks a server's %s", key)
+		}
+	}
 	for key := range l.keys() {
 		if l.lines[key] == 0 {
 			t.Errorf("the example lacks %s", key)
@@ -75,7 +80,7 @@ func TestAccepted(t *testing.T) {
 		"{\n\t\"debounce\": {\n\t\t\"quiet\":\"2s\"\n\t}\n}\n": quiet,
 		"---\ndebounce.quiet: 2 s\n---\n":                      quiet,
 		"telegram:\nmodel:\n  timeout: ~\n  fallback:\n":       func(*Config) {},
-		"debounce: {quiet: 20s}":                               func(c *Config) { c.Debounce.Quiet, c.Debounce.MaxWait = 20*time.Second, 20*time.Second },
+		"debounce: {quiet: 40s}":                               func(c *Config) { c.Debounce.Quiet, c.Debounce.MaxWait = 40*time.Second, 40*time.Second },
 		"debounce: {max_wait: 1s}":                             func(c *Config) { c.Debounce.Quiet, c.Debounce.MaxWait = time.Second, time.Second },
 		"debounce: {head_start: Yes, max_restarts: 0}":         func(c *Config) { c.Debounce.HeadStart, c.Debounce.MaxRestarts = true, 0 },
 		"retention.history: 1.5d 1h":                           func(c *Config) { c.Retention.History = 37 * time.Hour },
@@ -105,7 +110,7 @@ func TestAccepted(t *testing.T) {
 func TestRefused(t *testing.T) {
 	isolate(t)
 	write(t, "empty", "\n")
-	for source, want := range map[string]string{
+	expectRefusals(t, map[string]string{
 		"debounce:\n  quite: 1s":                      "line 2: debounce.quite: unknown key; did you mean debounce.quiet?",
 		"debounce:\nquiet: 1s":                        "line 2: quiet: unknown key; did you mean debounce.quiet?",
 		"Telegram:\n  token: 1:S3CRET":                "line 1: Telegram: unknown key; did you mean telegram?",
@@ -164,7 +169,13 @@ func TestRefused(t *testing.T) {
 		"debounce:\n  quiet: 5s\n  max_wait: 2s":      "line 3: debounce.max_wait: is shorter",
 		"admin.listen: 8787":                          "a host and port",
 		"admin.listen: 0.0.0.0:8787":                  "line 1: admin.listen: other machines",
-	} {
+	})
+}
+
+// expectRefusals checks that each file's message has the wanted part, and quotes no secret.
+func expectRefusals(t *testing.T, wants map[string]string) {
+	t.Helper()
+	for source, want := range wants {
 		write(t, fileName, source)
 		_, err := Load("")
 		refusal, ok := errors.AsType[*Error](err)
@@ -254,12 +265,12 @@ func TestKeysGoOnlyToTheirServer(t *testing.T) {
 		want                  []Endpoint // the model, its fallbacks, and transcription if it is on
 	}{
 		{"", "", "", 4096, []Endpoint{{ollamaURL, "", ""}}},
-		{"env", "", "", 16384, []Endpoint{{openAIURL, openAIModel, "env"}}},
+		{"env", "", "", 16384, []Endpoint{{OpenAIURL, "", "env"}}},
 		{"env", a + "/", "", 16384, []Endpoint{{a, "", "env"}}},
 		{"env", a, "base_url: " + b + "/chat/completions", 16384, []Endpoint{{b, "", ""}}},
 		{"env", "", "base_url: http://api.openai.com/v1", 16384, []Endpoint{{"http://api.openai.com/v1", "", ""}}},
-		{"env", "", "base_url: 'http://10.0.0.2', fallback: {base_url: " + openAIURL + "}", 4096,
-			[]Endpoint{{"http://10.0.0.2", "", ""}, {openAIURL, openAIModel, "env"}}},
+		{"env", "", "base_url: 'http://10.0.0.2', fallback: {base_url: " + OpenAIURL + "}", 4096,
+			[]Endpoint{{"http://10.0.0.2", "", ""}, {OpenAIURL, "", "env"}}},
 		{"", a, "api_key: k, fallback: ['x:1b', {base_url: " + a + "}, {base_url: " + b + "}], transcription.name: w", 16384,
 			[]Endpoint{{a, "", "k"}, {a, "x:1b", "k"}, {a, "", "k"}, {b, "", ""}, {a, "w", "k"}}},
 		{"env", a, "transcription: {name: w, base_url: " + b + "}", 16384, []Endpoint{{a, "", "env"}, {b, "w", ""}}},

@@ -2,9 +2,12 @@ package config
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // Error is a fault in the configuration. It never quotes a value, since any
@@ -21,7 +24,8 @@ func (e *Error) Error() string {
 	if e.Line > 0 {
 		place += ", line " + strconv.Itoa(e.Line)
 	}
-	return strings.Join(slices.DeleteFunc([]string{place, e.Key, e.Problem}, func(s string) bool { return s == "" }), ": ")
+	parts := slices.DeleteFunc([]string{place, e.Key, e.Problem}, func(part string) bool { return part == "" })
+	return strings.Join(parts, ": ")
 }
 
 func (l *loader) errorAt(line int, key, problem string) error {
@@ -31,35 +35,48 @@ func (l *loader) errorAt(line int, key, problem string) error {
 func (l *loader) errorFor(key, problem string) error { return l.errorAt(l.lines[key], key, problem) }
 
 // unknownKey explains a name that is not among the keys below prefix.
-func (l *loader) unknownKey(line int, prefix, name string, known keys) error {
-	shown, problem := prefix+name, "unknown key; config.example.yaml lists them all"
+func (l *loader) unknownKey(key, value *yaml.Node, prefix string, known keys) error {
+	name := key.Value
 	match := closest(prefix, strings.ToLower(name), known)
-	if match != "" {
-		problem = "unknown key; did you mean " + match + "?"
-	}
-	word := len(name) <= 20 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_.") == ""
-	if match == "" && !word { // perhaps a secret
+	shown := prefix + name
+	if match == "" && !couldBeKey(name) { // perhaps a secret
 		shown = strings.TrimSuffix(prefix, ".")
 	}
-	if hint := typingHint(name); hint != "" {
+	problem := "unknown key; config.example.yaml lists them all"
+	switch hint := typingHint(name); {
+	case hint != "":
 		problem = hint
+	case isServer(value) && !namesServers(match):
+		problem = "this looks like an MCP server; indent it by two spaces, below a line that says `mcpServers:`"
+	case strings.HasPrefix(prefix+name, serversKey+".") && prefix == "", strings.HasPrefix(prefix+name, extraKey+"."):
+		problem = "these names cannot be joined by dots; write each on its own line, indented below the one before"
+	case match != "":
+		problem = "unknown key; did you mean " + match + "?"
 	}
-	return l.errorAt(line, shown, problem)
+	return l.errorAt(key.Line, shown, problem)
+}
+
+func couldBeKey(name string) bool {
+	const longestKey = 20
+	return len(name) <= longestKey && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_.") == ""
 }
 
 // closest finds the key or section that name misspells, or that it names in the wrong section.
 func closest(prefix, name string, known keys) string {
-	best, bestCost := "", 1<<10
+	const mostEdits, lettersPerEdit = 2, 3
+	allowed := min(mostEdits, (len(name)+1)/lettersPerEdit)
+	best, bestCost := "", math.MaxInt
 	for _, key := range slices.Sorted(maps.Keys(known)) {
 		section, _, _ := strings.Cut(key, ".")
 		for _, candidate := range []string{key, section} {
-			rest, inSection := strings.CutPrefix(candidate, prefix)
-			edits := min(distance(name, rest), distance(name, candidate[strings.LastIndex(candidate, ".")+1:]))
-			cost := 2 * edits
+			below, inSection := strings.CutPrefix(candidate, prefix)
+			lastWord := candidate[strings.LastIndex(candidate, ".")+1:]
+			edits := min(distance(name, below), distance(name, lastWord))
+			cost := 2 * edits // so that the section only breaks a tie
 			if !inSection {
 				cost++
 			}
-			if edits <= min(2, (len(name)+1)/3) && cost < bestCost {
+			if edits <= allowed && cost < bestCost {
 				best, bestCost = candidate, cost
 			}
 		}
@@ -74,13 +91,14 @@ func distance(a, b string) int {
 		row[j] = j
 	}
 	for i := range len(a) {
-		diagonal := row[0]
+		above := slices.Clone(row)
 		row[0]++
 		for j := range len(b) {
+			substituted := above[j]
 			if a[i] != b[j] {
-				diagonal++
+				substituted++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			row[j+1] = min(substituted, row[j]+1, above[j+1]+1)
 		}
 	}
 	return row[len(b)]

@@ -15,9 +15,11 @@ const listenKey = "admin.listen"
 
 // keys lists everything that a file may set.
 func (l *loader) keys() keys {
-	const many, long = math.MaxInt32, 36500 * day
+	const many = math.MaxInt32
 	k := keys{
 		"database": value(&l.Database, l.locate),
+		"timezone": value(&l.Timezone, timezone),
+		"language": value(&l.Language, languageCode),
 
 		"telegram.api_url":     value(&l.Telegram.APIURL, apiURL),
 		"telegram.allow":       l.ids(&l.Telegram.Allow, idRules{everyone: true, negative: true}),
@@ -30,28 +32,39 @@ func (l *loader) keys() keys {
 		"discord.allow":    l.ids(&l.Discord.Allow, idRules{everyone: true}),
 		"discord.owners":   l.ids(&l.Discord.Owners, idRules{}),
 		"discord.catch_up": value(&l.Discord.CatchUp, duration(0, 7*day)),
+		"discord.drafts":   value(&l.Discord.Drafts, boolean),
 
-		"model.system_prompt":  prose(&l.Model.SystemPrompt),
-		"model.max_tokens":     value(&l.Model.MaxTokens, integer(1, many)),
-		"model.context_tokens": value(&l.Model.ContextTokens, integer(0, many)),
-		"model.temperature":    value(&l.Model.Temperature, temperature),
-		"model.timeout":        value(&l.Model.Timeout, duration(time.Millisecond, long)),
-		"model.concurrency":    value(&l.Model.Concurrency, integer(1, many)),
-		"model.fallback":       l.endpoints("model.fallback", &l.Model.Fallback),
-		"model.choices":        l.endpoints("model.choices", &l.Model.Choices),
+		"model.system_prompt":    prose(&l.Model.SystemPrompt),
+		"model.max_tokens":       value(&l.Model.MaxTokens, integer(0, many)),
+		"model.context_tokens":   value(&l.Model.ContextTokens, integer(0, many)),
+		"model.temperature":      value(&l.Model.Temperature, temperature),
+		"model.timeout":          value(&l.Model.Timeout, duration(time.Millisecond, century)),
+		"model.deadline":         value(&l.Model.Deadline, duration(time.Millisecond, century)),
+		"model.reasoning_effort": value(&l.Model.ReasoningEffort, reasoningEffort),
+		extraKey:                 l.extra,
+		"model.concurrency":      value(&l.Model.Concurrency, integer(1, many)),
+		"model.fallback":         l.endpoints("model.fallback", &l.Model.Fallback),
+		"model.choices":          l.endpoints("model.choices", &l.Model.Choices),
 
-		"debounce.quiet":        value(&l.Debounce.Quiet, duration(0, long)),
-		"debounce.max_wait":     value(&l.Debounce.MaxWait, duration(0, long)),
+		"tools.builtin":       l.builtin,
+		"tools.search.kind":   value(&l.Tools.Search.Kind, oneOf(searxng, "brave", "tavily", "ollama")),
+		"tools.search.url":    value(&l.Tools.Search.URL, serviceURL),
+		"tools.private_hosts": values(l, &l.Tools.PrivateHosts, hostName),
+		"tools.max_steps":     value(&l.Tools.MaxSteps, integer(1, 100)),
+		"tools.timeout":       value(&l.Tools.Timeout, duration(time.Millisecond, century)),
+		serversKey:            l.servers,
+
+		"debounce.crossed":      value(&l.Debounce.Crossed, oneOf("replace", "keep")),
+		"debounce.quiet":        value(&l.Debounce.Quiet, duration(0, century)),
+		"debounce.max_wait":     value(&l.Debounce.MaxWait, duration(0, century)),
 		"debounce.max_restarts": value(&l.Debounce.MaxRestarts, integer(0, many)),
 		"debounce.head_start":   value(&l.Debounce.HeadStart, boolean),
 
 		"groups.context":    value(&l.Groups.Context, integer(0, 100)),
-		"lease.ttl":         value(&l.Lease.TTL, duration(time.Millisecond, long)),
-		"shutdown.timeout":  value(&l.Shutdown.Timeout, duration(0, long)),
-		"retention.history": value(&l.Retention.History, duration(0, long)),
-		"retry.schedule": list(l, &l.Retry.Schedule, func(wait *time.Duration) reader {
-			return value(wait, duration(0, long))
-		}),
+		"lease.ttl":         value(&l.Lease.TTL, duration(time.Millisecond, century)),
+		"shutdown.timeout":  value(&l.Shutdown.Timeout, duration(0, century)),
+		"retention.history": value(&l.Retention.History, duration(0, century)),
+		"retry.schedule":    values(l, &l.Retry.Schedule, duration(0, century)),
 
 		"limits.replies_per_day":  value(&l.Limits.RepliesPerDay, integer(0, many)),
 		"limits.tokens_per_month": value(&l.Limits.TokensPerMonth, integer[int64](0, math.MaxInt64)),
@@ -65,6 +78,7 @@ func (l *loader) keys() keys {
 	l.addSecret(k, "telegram.token", &l.Telegram.Token, telegramToken)
 	l.addSecret(k, "discord.token", &l.Discord.Token, discordToken)
 	l.addSecret(k, "admin.token", &l.Admin.Token, secret)
+	l.addSecret(k, "tools.search.api_key", &l.Tools.Search.APIKey, secret)
 	l.addEndpoint(k, "model.", &l.Model.Endpoint)
 	l.addEndpoint(k, "model.transcription.", &l.Model.Transcription)
 	return k
@@ -111,7 +125,10 @@ func (l *loader) endpoints(key string, into *[]Endpoint) reader {
 			if node.Kind != yaml.ScalarNode {
 				return l.section(node, item+".", k)
 			}
-			if before, _, found := strings.Cut(node.Value, ":"); found && (k[item+"."+before] != nil || strings.Contains(node.Value, "://")) {
+			// A name may hold a colon, as in llama3.2:1b, but not after a key or a scheme.
+			beforeColon, _, hasColon := strings.Cut(node.Value, ":")
+			startsWithKey := hasColon && k[item+"."+beforeColon] != nil
+			if startsWithKey || strings.Contains(node.Value, "://") {
 				return errors.New("write each model as `- name: NAME`, with `base_url: URL` below it and a space after each colon")
 			}
 			return k[item+".name"](node)
@@ -122,7 +139,7 @@ func (l *loader) endpoints(key string, into *[]Endpoint) reader {
 func itemKey(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
 
 func (l *loader) ids(into *[]string, rules idRules) reader {
-	return list(l, into, func(id *string) reader { return value(id, rules.parse) })
+	return values(l, into, rules.parse)
 }
 
 func (l *loader) listen(node *yaml.Node) error {

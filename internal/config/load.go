@@ -38,7 +38,11 @@ func Load(flagPath string) (*Config, error) {
 			return nil, err
 		}
 	}
-	for _, step := range []func() error{l.resolveDatabase, l.resolveTokens, l.resolveModels, l.reconcile} {
+	steps := []func() error{
+		l.resolveDatabase, l.resolveTimezone, l.resolveTokens, l.resolveModels,
+		l.reconcileWindow, l.reconcileDeadline, l.reconcileContext, l.checkSearch, l.checkAdmin,
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}

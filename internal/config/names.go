@@ -6,12 +6,18 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
+
+	"lull/internal/notice"
+	"lull/internal/schedule"
 )
 
 // This file checks the values that name something: IDs, tokens and addresses.
 
 var errUsername = errors.New("write numeric IDs, not @usernames; lull tells people their ID when they message it")
+
+const longestID = 20 // the digits of a 64-bit number
 
 // idRules says what a list accepts beside positive IDs.
 type idRules struct{ everyone, negative bool }
@@ -27,7 +33,7 @@ func (r idRules) parse(text string) (string, error) {
 		return "", errors.New("write several IDs as a list, such as [123, 456]")
 	case text[0] == '@' || unicode.IsLetter(rune(text[0])):
 		return "", errUsername
-	case !digits(number) || number[0] == '0' || len(number) > 20:
+	case !digits(number) || number[0] == '0' || len(number) > longestID:
 		return "", errors.New("write the ID's digits exactly as the platform shows them")
 	case negative && !r.negative:
 		return "", errors.New("a negative ID is a Telegram group, and belongs in telegram.allow")
@@ -38,11 +44,15 @@ func (r idRules) parse(text string) (string, error) {
 func digits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 func secret(text string) (string, error) {
-	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) || strings.ContainsAny(text[:1], `"'`) {
+	quoted := strings.IndexAny(text, `"'`) == 0
+	if quoted || strings.Contains(text, " ") || strings.ContainsFunc(text, unusual) {
 		return "", errors.New("has a space, a quote or an unusual character in it; copy the secret again, on its own")
 	}
 	return text, nil
 }
+
+// unusual reports whether a character is outside printable ASCII.
+func unusual(r rune) bool { return r < ' ' || r > '~' }
 
 func telegramToken(text string) (string, error) {
 	id, rest, _ := strings.Cut(text, ":")
@@ -66,11 +76,45 @@ func modelName(text string) (string, error) {
 	return text, nil
 }
 
+func timezone(text string) (*time.Location, error) {
+	zone, ok := schedule.Zone(text)
+	if !ok {
+		return nil, errors.New("write a time zone's IANA name, such as Europe/Madrid or UTC")
+	}
+	return zone, nil
+}
+
+func languageCode(text string) (string, error) {
+	if language, ok := notice.Match(text); ok {
+		return language.Code, nil
+	}
+	var codes []string
+	for _, language := range notice.Languages {
+		codes = append(codes, language.Code)
+	}
+	return "", errors.New("write the code of a language that lull speaks: " + strings.Join(codes, ", "))
+}
+
+// reasoningEffort takes any word, since each provider has its own.
+func reasoningEffort(text string) (string, error) {
+	word := strings.ToLower(text)
+	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return "", errors.New("write one word that the model's server knows, such as none, low, medium or high")
+	}
+	return word, nil
+}
+
+var errNoWebAddress = errors.New("write an address that starts with http:// or https://")
+
+func onTheWeb(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+}
+
 func webAddress(text string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	switch {
-	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || strings.Contains(text, " "):
-		return nil, errors.New("write an address that starts with http:// or https://")
+	case err != nil || !onTheWeb(address) || strings.Contains(text, " "):
+		return nil, errNoWebAddress
 	case address.User != nil || strings.ContainsAny(text, "?#"):
 		return nil, errors.New("leave out any user name, password, ? or #; a secret has its own key")
 	}
@@ -90,7 +134,11 @@ func apiURL(text string) (string, error) {
 }
 
 func baseURL(text string) (string, error) {
-	address, err := webAddress(strings.TrimSuffix(strings.TrimRight(text, "/"), "/chat/completions"))
+	return serviceURL(strings.TrimSuffix(strings.TrimRight(text, "/"), "/chat/completions"))
+}
+
+func serviceURL(text string) (string, error) {
+	address, err := webAddress(strings.TrimRight(text, "/"))
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // reader stores one key's value, or says what is wrong with it.
@@ -27,19 +29,41 @@ func (k keys) hasSection(name string) bool {
 }
 
 func (l *loader) parse(source []byte) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
+	if err != nil {
+		return l.errorAt(0, "", notUTF8)
+	}
+	documents, err := l.liftPasted(string(text))
+	if err != nil {
+		return err
+	}
+	known := l.keys()
+	l.addOtherClientsSections(known)
+	for _, document := range documents {
+		if err := l.document([]byte(document), known); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) document(source []byte, known keys) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(requoteJSON(source)))
+	keysBefore := len(l.lines)
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return l.syntaxError(err, source)
 		}
 		root := document.Content[0]
-		if len(l.lines) > 0 && !isNull(root) {
+		if len(l.lines) > keysBefore && !isNull(root) {
 			return l.errorAt(document.Line, "", "a second YAML document starts here; remove the --- line")
 		}
-		if err := l.section(root, "", l.keys()); err != nil {
+		if err := l.section(root, "", known); err != nil {
 			return err
 		}
 	}
@@ -66,9 +90,10 @@ func (l *loader) entry(name, value *yaml.Node, prefix string, known keys) error 
 	key := prefix + name.Value
 	read := known[key]
 	if read == nil && !known.hasSection(key) {
-		return l.unknownKey(name.Line, prefix, name.Value, known)
+		return l.unknownKey(name, value, prefix, known)
 	}
-	if first, twice := l.lines[key]; twice {
+	// Each README brings a block of its own.
+	if first, twice := l.lines[key]; twice && !namesServers(key) && key != inputsKey {
 		return l.errorAt(name.Line, key, fmt.Sprintf("already set on line %d; keep one of them", first))
 	}
 	l.lines[key] = name.Line
@@ -93,6 +118,7 @@ func (l *loader) place(err error, line int, key string) error {
 		return nil
 	}
 	if placed, ok := errors.AsType[*Error](err); ok {
+		placed.Line = cmp.Or(placed.Line, line)
 		placed.Key = cmp.Or(placed.Key, key)
 		return placed
 	}
@@ -102,12 +128,8 @@ func (l *loader) place(err error, line int, key string) error {
 // list reads a sequence, or one item written without brackets.
 func list[T any](l *loader, into *[]T, item func(*T) reader) reader {
 	return func(node *yaml.Node) error {
-		nodes := []*yaml.Node{node}
-		if node.Kind == yaml.SequenceNode {
-			nodes = node.Content
-		}
 		*into = nil
-		for _, node := range nodes {
+		for _, node := range items(node) {
 			node = cmp.Or(node.Alias, node)
 			if isNull(node) || node.Kind == yaml.ScalarNode && node.Value == "" {
 				continue
@@ -120,6 +142,52 @@ func list[T any](l *loader, into *[]T, item func(*T) reader) reader {
 		}
 		return nil
 	}
+}
+
+// values reads a list of single values.
+func values[T any](l *loader, into *[]T, parse parser[T]) reader {
+	return list(l, into, func(item *T) reader { return value(item, parse) })
+}
+
+// pairs reads a mapping whose names are the user's own.
+func (l *loader) pairs(node *yaml.Node, example string, read func(name string, value *yaml.Node) error) error {
+	if node.Kind != yaml.MappingNode {
+		return errors.New("expected names with their values, such as " + example)
+	}
+	lines := map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		name, err := scalar(key)
+		if err != nil {
+			return l.place(err, key.Line, "")
+		}
+		if first, twice := lines[name]; twice {
+			return l.errorAt(key.Line, "", fmt.Sprintf("this name is already set on line %d; keep one of them", first))
+		}
+		lines[name] = key.Line
+		if err := read(name, cmp.Or(value.Alias, value)); err != nil {
+			return l.place(err, key.Line, "")
+		}
+	}
+	return nil
+}
+
+// field returns the value of a name in a mapping, or nil.
+func field(mapping *yaml.Node, name string) *yaml.Node {
+	for i := 0; mapping.Kind == yaml.MappingNode && i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == name {
+			return mapping.Content[i+1]
+		}
+	}
+	return nil
+}
+
+// items returns a sequence's items, or one that was written without brackets.
+func items(node *yaml.Node) []*yaml.Node {
+	if node.Kind == yaml.SequenceNode {
+		return node.Content
+	}
+	return []*yaml.Node{node}
 }
 
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }

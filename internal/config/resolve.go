@@ -2,18 +2,15 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"os"
+
+	"lull/internal/schedule"
 )
 
-const (
-	openAIURL   = "https://api.openai.com/v1"
-	openAIModel = "gpt-4o-mini"
-	ollamaURL   = "http://127.0.0.1:11434/v1"
+// OpenAIURL is the base URL of OpenAI's own server.
+const OpenAIURL = "https://api.openai.com/v1"
 
-	localContext  = 4096 // Ollama silently cuts a longer prompt
-	hostedContext = 16384
-)
+const ollamaURL = "http://127.0.0.1:11434/v1"
 
 // fromEnv fills an empty setting from a variable.
 func fromEnv(into *string, variable string, parse parser[string]) error {
@@ -21,9 +18,17 @@ func fromEnv(into *string, variable string, parse parser[string]) error {
 	if *into != "" || text == "" {
 		return nil
 	}
-	var err error
-	if *into, err = parse(text); err != nil {
+	parsed, err := parse(text)
+	if err != nil {
 		return &Error{Key: "$" + variable, Problem: err.Error()}
+	}
+	*into = parsed
+	return nil
+}
+
+func (l *loader) resolveTimezone() error {
+	if l.Timezone == nil {
+		l.Timezone = schedule.MachineZone()
 	}
 	return nil
 }
@@ -46,7 +51,7 @@ func (l *loader) resolveModels() error {
 	}
 	usual := ollamaURL
 	if m.APIKey != "" || env.APIKey != "" {
-		usual = openAIURL
+		usual = OpenAIURL
 	}
 	m.BaseURL = cmp.Or(m.BaseURL, env.BaseURL, usual)
 	m.complete(m.Endpoint, env)
@@ -54,13 +59,16 @@ func (l *loader) resolveModels() error {
 		m.Fallback[i].complete(m.Endpoint, env)
 	}
 	for i := range m.Choices {
+		m.Choices[i].complete(m.Endpoint, env)
 		if m.Choices[i].Name == "" {
 			return l.errorFor(itemKey("model.choices", i), "add a name, by which /model can choose it")
 		}
-		m.Choices[i].complete(m.Endpoint, env)
 	}
 	if m.Transcription.Name != "" {
 		m.Transcription.complete(m.Endpoint, env)
+	}
+	if m.Transcription.OpenAI() && m.Transcription.Name == AutoName {
+		m.Transcription.Name, m.autoTranscription = "", true
 	}
 	return nil
 }
@@ -71,42 +79,7 @@ func (e *Endpoint) complete(main, env Endpoint) {
 	if e.BaseURL == main.BaseURL {
 		e.APIKey = cmp.Or(e.APIKey, main.APIKey)
 	}
-	openAI := sameServer(e.BaseURL, openAIURL)
-	if openAI || sameServer(e.BaseURL, env.BaseURL) {
+	if e.OpenAI() || sameServer(e.BaseURL, env.BaseURL) {
 		e.APIKey = cmp.Or(e.APIKey, env.APIKey)
 	}
-	if openAI {
-		e.Name = cmp.Or(e.Name, openAIModel)
-	}
-}
-
-// reconcile settles the keys that depend on each other.
-func (l *loader) reconcile() error {
-	if d := &l.Debounce; d.MaxWait < d.Quiet {
-		switch {
-		case !l.typed["debounce.max_wait"]:
-			d.MaxWait = d.Quiet
-		case !l.typed["debounce.quiet"]:
-			d.Quiet = d.MaxWait
-		default:
-			return l.errorFor("debounce.max_wait", "is shorter than debounce.quiet; raise it, or lower that")
-		}
-	}
-
-	m, blamed := &l.Model, "model.context_tokens"
-	if m.ContextTokens == 0 {
-		m.ContextTokens, blamed = hostedContext, "model.max_tokens"
-		if m.Local() {
-			m.ContextTokens = localContext
-		}
-	}
-	if m.ContextTokens <= m.MaxTokens {
-		return l.errorFor(blamed, fmt.Sprintf(
-			"leaves no room for a prompt; set model.context_tokens (%d) above model.max_tokens (%d)", m.ContextTokens, m.MaxTokens))
-	}
-
-	if l.Admin.Listen != "" && l.Admin.Token == "" && !loopback(l.Admin.Listen) {
-		return l.errorFor(listenKey, "other machines could reach this address; set admin.token, or listen on 127.0.0.1")
-	}
-	return nil
 }

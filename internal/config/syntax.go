@@ -1,29 +1,15 @@
 package config
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 )
 
-const curlyQuotes = "“”‘’„«»"
-
-// requoteJSON respells the strings of a JSON file, because YAML lacks the
-// surrogate pairs in which JSON writers escape an emoji.
-func requoteJSON(source []byte) []byte {
-	if !bytes.Contains(source, []byte(`\u`)) || !json.Valid(source) {
-		return source
-	}
-	return regexp.MustCompile(`"(\\.|[^"\\])*"`).ReplaceAllFunc(source, func(quoted []byte) []byte {
-		var text string
-		_ = json.Unmarshal(quoted, &text) // it is valid
-		return strconv.AppendQuote(nil, text)
-	})
-}
+const (
+	curlyQuotes = "“”‘’„«»"
+	notUTF8     = "this is not UTF-8 text; save it as UTF-8"
+)
 
 // syntaxError rewords the YAML parser's error, naming the slip behind it where it can.
 func (l *loader) syntaxError(err error, source []byte) error {
@@ -35,7 +21,7 @@ func (l *loader) syntaxError(err error, source []byte) error {
 	case strings.Contains(problem, "anchor"): // the only wording that quotes the file
 		return l.errorAt(line, "", "a value that starts with * needs quotes around it")
 	case strings.Contains(problem, "UTF-"):
-		return l.errorAt(line, "", "this is not UTF-8 text; save it as UTF-8")
+		return l.errorAt(line, "", notUTF8)
 	case strings.Contains(problem, "escape"), strings.Contains(problem, "hexdecimal"):
 		return l.errorAt(line, "", `a \ in "double quotes" starts an escape that YAML lacks; use 'single quotes', and the character itself`)
 	}
@@ -49,6 +35,9 @@ func (l *loader) syntaxError(err error, source []byte) error {
 			return l.errorAt(n, "", hint)
 		}
 	}
+	if strings.Contains(problem, "expected ','") {
+		return l.errorAt(max(line, 1), "", "a comma, a quote or a closing bracket is missing on this line or soon after it")
+	}
 	return l.errorAt(max(line, 1), "", "not valid YAML ("+problem+
 		"); check the indentation, brackets and quotes from here on, and quote text that holds a colon")
 }
@@ -57,9 +46,12 @@ func (l *loader) syntaxError(err error, source []byte) error {
 func typingHint(line string) string {
 	line, _, _ = strings.Cut(line, "#")
 	text := strings.TrimLeft(line, " \t-")
+	indentation := strings.TrimSuffix(line, text)
 	afterWord := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLower(r) || r == '_' || r == '.' })
+	afterColon, hasColon := strings.CutPrefix(afterWord, ":")
+	crampedColon := hasColon && afterWord != text && afterColon != "" && strings.IndexAny(afterColon, " \t\r") != 0
 	switch {
-	case strings.Contains(line[:len(line)-len(text)], "\t"):
+	case strings.Contains(indentation, "\t"):
 		return "indent with spaces, not tabs"
 	case strings.ContainsAny(line, "\u00a0\u202f\u3000\u200b\ufeff"):
 		return "this line has a non-breaking or invisible space; type it again with ordinary spaces"
@@ -69,7 +61,7 @@ func typingHint(line string) string {
 		return "start a comment with #"
 	case strings.IndexAny(text, curlyQuotes) == 0:
 		return errCurly.Error()
-	case len(afterWord) > 1 && afterWord[0] == ':' && !strings.ContainsAny(afterWord[1:2], " \t\r") && afterWord != text:
+	case crampedColon:
 		return "put a space after the colon, as in `key: value`"
 	case strings.HasPrefix(strings.TrimLeft(afterWord, " "), "="):
 		return "write `key: value`, with a colon in place of ="

@@ -85,7 +85,8 @@ func oneOf(words ...string) parser[string] {
 
 func logLevel(text string) (slog.Level, error) {
 	var level slog.Level
-	if level.UnmarshalText([]byte(strings.Replace(strings.ToLower(text), "warning", "warn", 1))) != nil {
+	name := strings.Replace(strings.ToLower(text), "warning", "warn", 1)
+	if err := level.UnmarshalText([]byte(name)); err != nil {
 		return 0, errors.New("write debug, info, warn or error")
 	}
 	return level, nil
@@ -125,16 +126,20 @@ func duration(least, most time.Duration) parser[time.Duration] {
 		if !found {
 			days, rest = "0", text
 		}
-		hours, daysErr := time.ParseDuration(days + "h")
-		d, restErr := time.ParseDuration(cmp.Or(rest, "0"))
-		switch {
-		case daysErr != nil || restErr != nil || strings.ContainsFunc(days, unicode.IsLetter):
+		// Go has no unit for days, so they are read as hours.
+		asHours, daysErr := time.ParseDuration(days + "h")
+		restLength, restErr := time.ParseDuration(cmp.Or(rest, "0"))
+		if daysErr != nil || restErr != nil || strings.ContainsFunc(days, unicode.IsLetter) {
 			return 0, errors.New("write a number and its unit (ms, s, m, h or d), such as 1.5s or 90d")
-		case hours > most/24 || d > most-24*max(hours, 0):
+		}
+		// Each part is compared before it is multiplied or added, which could overflow.
+		if asHours > most/hoursPerDay || restLength > most-hoursPerDay*max(asHours, 0) {
 			return 0, fmt.Errorf("must be at most %dd", most/day)
-		case strings.Contains(text, "-") || 24*hours+d < least:
+		}
+		total := hoursPerDay*asHours + restLength
+		if strings.Contains(text, "-") || total < least {
 			return 0, fmt.Errorf("must be at least %v", least)
 		}
-		return 24*hours + d, nil
+		return total, nil
 	}
 }

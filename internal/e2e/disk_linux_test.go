@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"lull/internal/fake/fakemodel"
+	"lull/internal/testkit/fakemodel"
 )
 
 // fillDisk makes each of lull's writes to a file fail.

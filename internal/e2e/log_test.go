@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"lull/internal/fake/fakediscord"
-	"lull/internal/fake/fakemodel"
-	"lull/internal/fake/faketelegram"
+	"lull/internal/testkit/fakediscord"
+	"lull/internal/testkit/fakemodel"
+	"lull/internal/testkit/faketelegram"
 )
 
 func TestDebugLogHoldsNoSecretOrText(t *testing.T) {

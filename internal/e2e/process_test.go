@@ -16,7 +16,7 @@ import (
 // patience bounds each wait, so that a test fails instead of hanging.
 const patience = time.Minute
 
-func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
+func receive[T any](t testing.TB, what string, from <-chan T) (value T) {
 	t.Helper()
 	select {
 	case value = <-from:
@@ -27,7 +27,7 @@ func receive[T any](t *testing.T, what string, from <-chan T) (value T) {
 }
 
 // await bounds a call that blocks.
-func await[T any](t *testing.T, what string, get func() T) T {
+func await[T any](t testing.TB, what string, get func() T) T {
 	t.Helper()
 	result := make(chan T, 1)
 	go func() { result <- get() }()
@@ -36,7 +36,7 @@ func await[T any](t *testing.T, what string, get func() T) T {
 
 // process is a running lull.
 type process struct {
-	t      *testing.T
+	t      testing.TB
 	cmd    *exec.Cmd
 	exited chan struct{}
 	wrote  chan struct{}
@@ -46,7 +46,7 @@ type process struct {
 }
 
 // launch starts lull with no environment but the given one. The test's end kills it.
-func launch(t *testing.T, environment []string, arguments ...string) *process {
+func launch(t testing.TB, environment []string, arguments ...string) *process {
 	t.Helper()
 	words, err := commandLine()
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -34,14 +34,7 @@ type recorder struct {
 }
 
 func (w *world) withRealModel(prolong string) *recorder {
-	target := os.Getenv("LULL_TEST_MODEL_URL")
-	if target == "" {
-		const reason = "this test needs a real model server: set LULL_TEST_MODEL_URL, as in http://127.0.0.1:8080/v1"
-		if os.Getenv("LULL_TEST_REQUIRE_TOOLS") != "" {
-			w.t.Fatal(reason)
-		}
-		w.t.Skip(reason)
-	}
+	target := outsideProgram(w.t, "LULL_TEST_MODEL_URL")
 	r := &recorder{target: strings.TrimSuffix(target, "/"), prolong: prolong, exchanges: make(chan *exchange, 16)}
 	server := httptest.NewServer(r)
 	w.t.Cleanup(server.Close)
@@ -57,7 +50,7 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	if json.Unmarshal(body, &chat) == nil && len(chat.Messages) > 0 {
 		e.prompt = chat.Messages[len(chat.Messages)-1].Content
 	}
-	prolonged := e.prompt != "" && e.prompt == r.prolong
+	prolonged := r.prolong != "" && testWords(e.prompt) == r.prolong
 	if prolonged {
 		body = bytes.Replace(body, []byte(`"max_tokens":`+replyCap), []byte(`"max_tokens":30000`), 1)
 	}
@@ -96,13 +89,13 @@ func (r *recorder) forward(in *http.Request, body []byte) (*http.Response, error
 func (r *recorder) expectCall(t *testing.T, prompt string) *exchange {
 	t.Helper()
 	e := receive(t, "the model to begin an answer", r.exchanges)
-	if !sameWords(e.prompt, prompt) {
+	if testWords(e.prompt) != prompt {
 		t.Fatalf("the prompt ends with %q; want %q", e.prompt, prompt)
 	}
 	return e
 }
 
-// expectOnlyAnswer checks that the chat got what the server wrote in e, and nothing else.
+// expectOnlyAnswer checks that the chat got what the server wrote in e, the notice that it was cut at its cap, and nothing else.
 func (r *recorder) expectOnlyAnswer(lull *process, c chat, e *exchange) {
 	c.t.Helper()
 	receive(c.t, "the answer to end", e.ended)
@@ -115,16 +108,22 @@ func (r *recorder) expectOnlyAnswer(lull *process, c chat, e *exchange) {
 			answer.WriteString(chunk.Choices[0].Delta.Content)
 		}
 	}
-	c.posts(1)
+	c.posts(2)
 	lull.stop()
-	// Markdown becomes formatting, and a cut reply is marked, so only the letters are compared.
+	// Markdown becomes formatting, so only the letters are compared.
 	posts, written := c.posts(0), letters(answer.String())
-	if len(posts) != 1 || written == "" || !strings.HasPrefix(letters(posts[0]), written) {
+	if len(posts) != 2 || written == "" || letters(posts[0]) != written || !strings.Contains(posts[1], "incomplete") {
 		c.t.Errorf("the chat shows %q; the server wrote %q", posts, answer.String())
 	}
 	if extra := len(r.exchanges); extra > 0 {
 		c.t.Errorf("the model was called %d times too many", extra)
 	}
+}
+
+// testWords is what these tests said in a message, without what lull adds, such as the time.
+func testWords(message string) string {
+	addedByLull := func(word string) bool { return !slices.Contains([]string{"one", "two", "three"}, word) }
+	return strings.Join(slices.DeleteFunc(strings.Fields(message), addedByLull), " ")
 }
 
 func letters(text string) string {

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"testing"
 
-	"lull/internal/fake/fakemodel"
+	"lull/internal/testkit/fakemodel"
 )
 
 func TestSignalFinishesTheRunningTurn(t *testing.T) {

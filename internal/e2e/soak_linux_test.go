@@ -3,15 +3,18 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"image"
+	"image/jpeg"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"lull/internal/fake/fakediscord"
-	"lull/internal/fake/fakemodel"
-	"lull/internal/fake/faketelegram"
+	"lull/internal/testkit/fakediscord"
+	"lull/internal/testkit/fakemodel"
+	"lull/internal/testkit/faketelegram"
 )
 
 var soak = flag.Duration("soak", 0, "how long TestSoak runs")
@@ -26,7 +29,7 @@ func TestSoak(t *testing.T) {
 	w.model.Respond(func(fakemodel.Call) fakemodel.Reply {
 		return fakemodel.Reply{Text: strings.Repeat("Some **bold** words, `code` and a [link](https://example.com).\n\n", 8)}
 	})
-	photo := "\xff\xd8\xff" + strings.Repeat("x", 300<<10)
+	photo := noisyPhoto(t)
 	w.telegram.AddFile("photo", []byte(photo))
 	attachment := w.discord.Attachment("photo.jpg", "image/jpeg", photo)
 	lull := w.start()
@@ -62,7 +65,18 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-func residentMiB(t *testing.T, p *process) float64 {
+// noisyPhoto is a JPEG of about 300 KiB.
+func noisyPhoto(t *testing.T) string {
+	picture := image.NewGray(image.Rect(0, 0, 1024, 768))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(picture.Pix) // it never fails
+	var content strings.Builder
+	if err := jpeg.Encode(&content, picture, &jpeg.Options{Quality: 50}); err != nil {
+		t.Fatal(err)
+	}
+	return content.String()
+}
+
+func residentMiB(t testing.TB, p *process) float64 {
 	var total, resident int
 	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.cmd.Process.Pid))
 	if err == nil {

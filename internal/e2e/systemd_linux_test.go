@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"lull/internal/fake/faketelegram"
+	"lull/internal/testkit/faketelegram"
 )
 
 func TestSystemdIsNotified(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"lull/internal/fake/fakediscord"
-	"lull/internal/fake/fakemodel"
-	"lull/internal/fake/faketelegram"
+	"lull/internal/testkit/fakediscord"
+	"lull/internal/testkit/fakemodel"
+	"lull/internal/testkit/faketelegram"
 )
 
 // person is who writes on Telegram.
@@ -22,12 +22,30 @@ const person = 42
 // never holds a model call until lull hangs up.
 var never = make(chan struct{})
 
-// settings are configuration keys and their values.
+// settings are configuration keys and their values. A value in braces is a section, in JSON.
 type settings map[string]string
+
+func (s settings) save(t testing.TB, path string) {
+	t.Helper()
+	values := map[string]json.RawMessage{}
+	for key, value := range s {
+		values[key] = json.RawMessage(value)
+		if !strings.HasPrefix(value, "{") {
+			values[key], _ = json.Marshal(value) // a string cannot fail
+		}
+	}
+	source, err := json.Marshal(values)
+	if err == nil {
+		err = os.WriteFile(path, source, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 // world is a home folder and the fakes, which outlast each lull that runs in it.
 type world struct {
-	t           *testing.T
+	t           testing.TB
 	home        string
 	settings    settings
 	environment []string
@@ -39,6 +57,10 @@ type world struct {
 // newWorld makes the test parallel.
 func newWorld(t *testing.T) *world {
 	t.Parallel()
+	return worldFor(t).with(settings{"debounce.crossed": "keep"}) // tests write again faster than a person could read
+}
+
+func worldFor(t testing.TB) *world {
 	w := &world{t: t, home: t.TempDir(), model: fakemodel.Start(t)}
 	w.environment = []string{"HOME=" + w.home}
 	w.settings = settings{
@@ -68,14 +90,8 @@ func (w *world) withDiscord() *world {
 // command starts a lull command with the settings as they are now.
 func (w *world) command(arguments ...string) *process {
 	w.t.Helper()
-	source, err := json.Marshal(w.settings)
 	path := filepath.Join(w.t.TempDir(), "lull.yaml")
-	if err == nil {
-		err = os.WriteFile(path, source, 0o600)
-	}
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	w.settings.save(w.t, path)
 	return launch(w.t, w.environment, append(arguments, "--config", path)...)
 }
 
@@ -116,7 +132,7 @@ func (w *world) expectCalls(n int) {
 
 // chat is a private chat on either platform.
 type chat struct {
-	t     *testing.T
+	t     testing.TB
 	say   func(text string)
 	posts func(atLeast int) []string
 }

@@ -1,16 +1,18 @@
 package llm
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
+	"strings"
 	"time"
 
+	"lull/bot/failure"
 	"lull/internal/crash"
-	"lull/internal/failure"
 	"lull/internal/wire"
 )
 
@@ -19,6 +21,9 @@ const (
 	maxBody      = 8 << 20 // the longest lists of models are near 1 MB
 
 	brokeOff = "HTTP 200, but the model's answer broke off"
+
+	// LocalNameHint is in the summary of a failure to look up a name such as desktop.local.
+	LocalNameHint = "lull cannot look up .local names by multicast DNS, although ping can"
 )
 
 // call is one HTTP exchange, which is given up after too long a silence.
@@ -29,8 +34,13 @@ type call struct {
 	cancel  context.CancelFunc
 	silence *time.Timer
 
-	chat, images bool // what the request holds, which decides what can be done about a refusal
-	unanswered   bool // the request may have arrived, and no status came back
+	holds      contents
+	unanswered bool // the request may have arrived, and no status came back
+}
+
+// contents is what a request holds, which decides what can be done about a refusal.
+type contents struct {
+	chat, history, images, tools bool
 }
 
 func (c *Client) begin(caller context.Context) *call {
@@ -48,10 +58,10 @@ func (c *call) end() {
 
 // send returns the response if its status is 200. It follows no redirect,
 // which would turn a POST into a GET or carry the key elsewhere.
-func (c *call) send(method, path, contentType string, body []byte) (*http.Response, error) {
+func (c *call) send(method, path string, content body) (*http.Response, error) {
 	options := &c.client.options
 	ctx, left := wire.Watch(c.ctx)
-	request, err := http.NewRequestWithContext(ctx, method, options.BaseURL+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, options.BaseURL+path, nil)
 	if err != nil {
 		return nil, &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "the model's base_url is not a URL"}
 	}
@@ -59,9 +69,7 @@ func (c *call) send(method, path, contentType string, body []byte) (*http.Respon
 	// not sent; it lets net/http take another when a reused one turns out dead.
 	request.Header["Idempotency-Key"] = nil
 	request.Header.Set("User-Agent", "lull")
-	if contentType != "" {
-		request.Header.Set("Content-Type", contentType)
-	}
+	content.attach(request)
 	if options.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+options.APIKey)
 	}
@@ -100,6 +108,9 @@ func (c *call) broken(what string, err error) error {
 		return err
 	}
 	why := wire.Describe(err, c.client.options.APIKey)
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok && strings.HasSuffix(strings.ToLower(strings.TrimSuffix(lookup.Name, ".")), ".local") {
+		why += "; " + LocalNameHint
+	}
 	if c.ctx.Err() != nil {
 		why = fmt.Sprintf("timeout after %v of silence", c.client.options.Timeout)
 	}

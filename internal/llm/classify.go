@@ -1,93 +1,203 @@
 package llm
 
 import (
+	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
-	"lull/internal/failure"
+	"lull/bot/failure"
 )
 
 // signs is what a refusal is judged by.
 type signs struct {
 	status      int    // 200 for an error inside an answer that gives no status of its own
 	body        string // in lower case
-	images      bool   // the request had some
+	holds       contents
 	waitGiven   bool
 	shouldRetry string
 }
 
-func (s signs) says(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s.body, phrase) })
+func (s signs) says(phrases ...string) bool { return containsAny(s.body, phrases...) }
+
+func containsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 func (s signs) is(statuses ...int) bool { return slices.Contains(statuses, s.status) }
 
-// verdict is what a refusal means. With a tweak, the rest holds only if that does not help.
+func (s signs) invalid() bool { return s.is(http.StatusBadRequest, http.StatusUnprocessableEntity) }
+
+// names returns one of the fields that the refusal has as a word, or "".
+func (s signs) names(fields map[string]json.RawMessage) string {
+	words := strings.FieldsFunc(s.body, func(r rune) bool { return !nameCharacter(r) })
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		if slices.Contains(words, strings.ToLower(field)) {
+			return field
+		}
+	}
+	return ""
+}
+
+// verdict is what a refusal means. With a cure, the rest holds only if that does not help.
 type verdict struct {
 	class   failure.Class
 	remedy  failure.Remedy
-	tweak   tweak
+	cure    cure
 	meaning string
 }
 
+const usedUpTokens = "the model used up its tokens before it answered; raise model.max_tokens or lower model.reasoning_effort"
+
 var (
+	unknown  verdict
 	rejected = verdict{class: failure.Permanent, meaning: "the request was refused"}
 	passing  = verdict{class: failure.Retryable, meaning: "it is busy or failing"}
-	notFound = modelFault(0, "no such model or service here; check the name and base_url, which usually ends in /v1")
+	notFound = modelFault(chooseAgain, "no such model or service here; check the name and base_url, which usually ends in /v1")
 )
 
-func adjust(remedy failure.Remedy, meaning string) verdict {
-	return verdict{class: failure.Adjust, remedy: remedy, meaning: meaning}
+func adjust(remedy failure.Remedy, try cure, meaning string) verdict {
+	return verdict{failure.Adjust, remedy, try, meaning}
 }
 
-func modelFault(try tweak, meaning string) verdict {
+func modelFault(try cure, meaning string) verdict {
 	return verdict{failure.Permanent, failure.OtherModel, try, meaning}
 }
 
 // classify trusts the wording before the status, because servers put
 // lasting faults under 429 and 500, and curable ones under 400 and 404.
 func classify(s signs) verdict {
-	invalid := s.is(http.StatusBadRequest, http.StatusUnprocessableEntity)
-	switch {
-	case s.is(http.StatusForbidden) && s.says("moderation", "flagged"): // first, since it quotes the prompt
-		return rejected
-	case s.says("context_length_exceeded", "exceed_context_size", "exceeds the available context size",
-		"maximum context length", "reduce the length of the messages", "prompt is too long", "request too large"),
-		s.says("input token count") && s.says("exceeds the maximum"),
-		s.is(http.StatusRequestEntityTooLarge) && !s.images:
-		return adjust(failure.Shrink, "the prompt is too long")
+	for _, judge := range [...]func(signs) verdict{
+		classifyQuoting, classifySize, classifyAccount, classifyEcho, classifyTools, classifyImages, classifyFields,
+	} {
+		if v := judge(s); v != unknown {
+			return v
+		}
+	}
+	return classifyByStatus(s)
+}
 
+// classifyQuoting knows the refusals that quote the prompt or the answer, and so may seem to say anything.
+func classifyQuoting(s signs) verdict {
+	switch {
+	case s.is(http.StatusForbidden) && s.says("moderation", "flagged"):
+		return rejected
+	case s.says("tool_use_failed"):
+		return verdict{class: failure.Retryable, cure: askAgain, meaning: "the model wrote a broken tool call"}
+	}
+	return unknown
+}
+
+func classifySize(s signs) verdict {
+	const tooLong = "the prompt is too long"
+	switch {
+	case s.says("output limit was reached"):
+		return verdict{class: failure.Retryable, cure: moreRoom, meaning: usedUpTokens}
+	case s.says("exceed_context_size", "exceeds the available context size", "prompt is too long", "longer than the context length"),
+		s.says("input token count") && s.says("exceeds the maximum"):
+		return adjust(failure.Shrink, noCure, tooLong)
+	case s.says("context_length_exceeded", "maximum context length", "reduce the length of the messages",
+		"request too large", "exceed context limit", "tokens + `max_new_tokens`"):
+		// These servers may count the cap in. Without a history, it is all that can shrink.
+		if !s.holds.history || s.says("completion", "in the output", "output tokens", "max_tokens", "max_new_tokens", "request too large") {
+			return adjust(failure.Shrink, lowerCap, tooLong)
+		}
+		return adjust(failure.Shrink, noCure, tooLong)
+	case s.is(http.StatusRequestEntityTooLarge) && !s.holds.images:
+		return adjust(failure.Shrink, noCure, tooLong)
+	}
+	return unknown
+}
+
+func classifyAccount(s signs) verdict {
+	const noCredit = "the account's credit or quota is used up"
+	switch {
+	case s.is(http.StatusPaymentRequired) && s.says("fewer max_tokens"):
+		return modelFault(lowerCap, noCredit)
 	// "Exceeded your current quota" is no sign: Gemini says it of a limit per minute.
 	case s.says("insufficient_quota", "credit_balance_exhausted", "spend_limit_", "usage_limit_exceeded",
 		"credit balance is too low", "specified api usage limits", "credits are depleted"),
 		s.says("quotaid") && s.says("perday"),
 		s.is(http.StatusPaymentRequired) && !s.waitGiven:
-		return modelFault(0, "the account's credit or quota is used up")
+		return modelFault(noCure, noCredit)
 	case s.is(http.StatusUnauthorized), s.says("api_key_invalid", "invalid_api_key", "authentication_error"):
-		return modelFault(0, "the key was refused; check api_key")
+		return modelFault(noCure, "the key was refused; check api_key")
 	case s.says("requires more system memory"):
-		return modelFault(0, "the model does not fit in memory; choose a smaller one")
+		return modelFault(noCure, "the model does not fit in memory; choose a smaller one")
+	case s.is(http.StatusGone), s.says("model_decommissioned", "model_deprecated"):
+		return modelFault(chooseAgain, "the model has been shut down; choose another")
 	case s.says("model_not_found", "not_found_error", "not a valid model"):
 		return notFound
+	}
+	return unknown
+}
 
-	case s.images && (s.is(http.StatusRequestEntityTooLarge) || s.says("image input", "image_url") ||
-		invalid && s.says("image", "multimodal", "content must be a string")):
-		return adjust(failure.DropImages, "the model does not take these images")
+// classifyEcho knows the refusals about reasoning that a model wants, or does not want, to be given back.
+func classifyEcho(s signs) verdict {
+	missing := s.says("missing", "must be passed back", "required")
+	switch {
+	case !s.invalid():
+	case missing && s.says("thought_signature"):
+		return modelFault(addSignatures, "it wants signatures on earlier tool calls")
+	case missing && s.says("reasoning_content"):
+		return modelFault(addReasoning, "it wants its earlier reasoning back")
+	case s.says("reasoning_content", "reasoning_details", "extra_content", "thought signature", "thought_signature", "`signature`"):
+		return modelFault(omitEcho, "it refuses its earlier reasoning")
+	}
+	return unknown
+}
+
+func classifyTools(s signs) verdict {
+	const noTools = "the model takes no tools"
+	switch {
+	case !s.holds.tools:
+	case s.says("tools with reasoning_effort"):
+		return adjust(failure.DropTools, toolsWithoutReasoning, noTools)
+	case s.says("not support tool", "support tool use", "tool choice requires", "tools param requires",
+		"not support function", "function calling is not enabled"):
+		return adjust(failure.DropTools, noCure, noTools)
+	case (s.invalid() || s.is(http.StatusInternalServerError)) && s.says("schema", "grammar", "error resolving ref"),
+		s.invalid() && s.says("tools[", "tools.", `"tools",0`, "function_declarations", "function.parameters"):
+		return adjust(failure.DropTools, dropBadTools, "it refuses the tools' definitions")
+	case s.invalid() && s.says("tools", "tool calling", "tool use", "function calling") &&
+		s.says("not supported", "unsupported", "unrecognized", "unknown field", "not permitted"):
+		return adjust(failure.DropTools, noCure, noTools)
+	}
+	return unknown
+}
+
+func classifyImages(s signs) verdict {
+	switch {
+	case !s.holds.images:
+	case s.says("image input is not supported", "support image input", "only supported by certain models",
+		"not support images", "not support vision", "not a multimodal model", "content must be a string"):
+		return adjust(failure.DropImages, sendNoImages, takesNoImages)
+	case s.is(http.StatusRequestEntityTooLarge), s.says("image input", "image_url"), s.invalid() && s.says("image", "multimodal"):
+		return adjust(failure.DropImages, noCure, "the model does not take these images")
+	}
+	return unknown
+}
+
+func classifyFields(s signs) verdict {
+	switch {
 	case s.says("roles must alternate", "system role not supported", "developer instruction is not enabled"):
 		return modelFault(foldSystem, "the model's template refuses the conversation's roles")
-	case invalid && s.says("stream_options", "include_usage"):
-		return modelFault(noUsage, "it refuses stream_options")
-	// A server that only dislikes the number might ignore the other name, and leave replies uncapped.
-	case invalid && s.says("max_tokens", "max_completion_tokens"):
-		if s.says("too large", "must be", "exceed", "at most", "maximum allowed") {
-			return modelFault(0, "it refuses this model.max_tokens; lower it")
+	case !s.invalid():
+	case s.says("stream_options", "include_usage"):
+		return modelFault(omitUsage, "it refuses stream_options")
+	case s.says("reasoning_effort", "reasoning effort", "reasoning.effort", "not support thinking", "think value", "reasoning is mandatory"):
+		return modelFault(omitEffort, "it refuses this model.reasoning_effort")
+	case s.says("max_tokens", "max_completion_tokens"):
+		// A server that only dislikes the number might ignore the other name, and leave replies uncapped.
+		if s.says("too large", "must be", "exceed", "at most", "maximum allowed", "less than", "range") {
+			return modelFault(lowerCap, "it refuses this model.max_tokens; lower it")
 		}
-		return modelFault(newCapName, "it refuses the cap on the reply")
-	case invalid && s.says("temperature"):
-		return modelFault(0, "it refuses this model.temperature; leave that unset")
+		return modelFault(renameCap, "it refuses the cap on the reply")
+	case s.says("temperature"):
+		return modelFault(noCure, "it refuses this model.temperature; leave that unset")
 	}
-	return classifyByStatus(s)
+	return unknown
 }
 
 func classifyByStatus(s signs) verdict {
@@ -95,7 +205,7 @@ func classifyByStatus(s signs) verdict {
 	case s.shouldRetry == "true":
 		return passing
 	case s.is(http.StatusForbidden):
-		return modelFault(0, "access was denied; check api_key and the model's name")
+		return modelFault(noCure, "access was denied; check api_key and the model's name")
 	case s.is(http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented), s.status/100 == 3,
 		s.is(http.StatusOK) && strings.HasPrefix(s.body, "<"):
 		return notFound
@@ -106,7 +216,7 @@ func classifyByStatus(s signs) verdict {
 	case s.status/100 == 4, s.is(http.StatusOK) && s.says("invalid_request_error"):
 		return rejected
 	case s.shouldRetry == "false":
-		return modelFault(0, "it failed, and asks not to be tried again")
+		return modelFault(noCure, "it failed, and asks not to be tried again")
 	}
 	return passing
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"lull/internal/failure"
-	fake "lull/internal/fake/fakemodel"
+	"lull/bot/failure"
+	fake "lull/internal/testkit/fakemodel"
 )
 
 func TestFailures(t *testing.T) {
@@ -30,7 +30,7 @@ func TestFailures(t *testing.T) {
 			raw(200, `{"error":{"code":502,"message":"upstream"}}`), raw(200, ""), raw(200, "{}"),
 			events(": busy", hi, `data: {"error":{"type":"server_error","code":null}}`),
 			events(hi, `data: {"x_groq":{"error":"over capacity"},"choices":[{"finish_reason":"stop"}]}`),
-			events(hi, fake.Finish("error")), events(hi), events(hi, "data: [DONE]"), {Events: []string{hi}, Reset: true},
+			events(hi, fake.Finish("error")), events(hi), events("data: [DONE]"), {Events: []string{hi}, Reset: true},
 			events(hi, `data: {"choi`, fake.Finish("stop")),
 			events(fake.Delta(" \n"), fake.Finish("stop")), events(fake.Delta("<think>a</think>"), fake.Finish("stop")),
 			events(fake.Delta(strings.Repeat("a", maxText)), fake.Finish("stop")),
@@ -53,7 +53,7 @@ func TestFailures(t *testing.T) {
 			gemini("RequestsPerDay"), fake.Fail(429, "", "Your prepayment credits are depleted"),
 			fake.Fail(400, "", "Your credit balance is too low"), fake.Fail(400, "", "You reached your specified API usage limits"),
 			raw(429, `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`),
-			fake.Fail(500, "", "model requires more system memory"),
+			fake.Fail(500, "", "model requires more system memory"), fake.Fail(400, "model_decommissioned", ""), raw(410, ""),
 			fake.Fail(400, "", "max_tokens is too large"), fake.Fail(400, "unsupported_value", "'temperature' must be 1"),
 			events(hi, `data: {"error":{"code":402},"choices":[{"finish_reason":"error"}]}`), raw(200, `{"error":{"code":401}}`),
 		},
@@ -61,6 +61,7 @@ func TestFailures(t *testing.T) {
 			fake.Fail(413, "rate_limit_exceeded", "Request too large"), fake.Fail(429, "rate_limit_exceeded", "Request too large"),
 			fake.Fail(400, "context_length_exceeded", ""), fake.Fail(400, "exceed_context_size_error", ""),
 			fake.Fail(400, "", "The maximum context length is 8, with max_tokens"), fake.Fail(400, "", "Please reduce the length of the messages"),
+			fake.Fail(400, "", "the prompt is longer than the context length"),
 			fake.Fail(400, "", "prompt is too long"), fake.Fail(400, "", "The input token count (9) exceeds the maximum"),
 			events(`data: {"error":{"code":"context_length_exceeded"}}`),
 		},

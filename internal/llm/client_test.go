@@ -14,19 +14,21 @@ import (
 
 	"go.uber.org/goleak"
 
-	"lull/bot"
-	"lull/internal/failure"
-	fake "lull/internal/fake/fakemodel"
+	"lull/bot/contract"
+	"lull/bot/failure"
+	fake "lull/internal/testkit/fakemodel"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var (
-	_ bot.Model       = (*Client)(nil)
-	_ bot.Transcriber = (*Client)(nil)
+	_ contract.Model       = (*Client)(nil)
+	_ contract.Transcriber = (*Client)(nil)
+	_ contract.ToolCaller  = (*Client)(nil)
+	_ contract.Lister      = (*Client)(nil)
 
-	hello = bot.Prompt{System: "Be kind.", Turns: []bot.Turn{{Text: "hello"}}}
-	photo = bot.Prompt{Turns: []bot.Turn{{Images: []bot.Image{{MediaType: "image/png", Data: []byte("png")}}}}}
+	hello = contract.Prompt{System: "Be kind.", Turns: []contract.Turn{{Text: "hello"}}}
+	photo = contract.Prompt{Turns: []contract.Turn{{Images: []contract.Image{{MediaType: "image/png", Data: []byte("png")}}}}}
 )
 
 const key = "sk-S3CRET"
@@ -74,7 +76,7 @@ func run(t *testing.T, name string, test func(*testing.T, *bench)) {
 	})
 }
 
-func (b *bench) mustAnswer(t *testing.T, prompt bot.Prompt) bot.Answer {
+func (b *bench) mustAnswer(t *testing.T, prompt contract.Prompt) contract.Answer {
 	t.Helper()
 	answer, err := b.Generate(t.Context(), prompt)
 	if err != nil {
@@ -84,6 +86,9 @@ func (b *bench) mustAnswer(t *testing.T, prompt bot.Prompt) bot.Answer {
 }
 
 func events(lines ...string) fake.Reply { return fake.Reply{Events: lines} }
+
+// deltaOf is the event for a delta with these fields.
+func deltaOf(fields string) string { return `data: {"choices":[{"delta":{` + fields + `}}]}` }
 
 func classified(t *testing.T, err error, class failure.Class, remedy failure.Remedy) *failure.Error {
 	t.Helper()
@@ -99,15 +104,15 @@ func TestRequest(t *testing.T) {
 		answer, call := b.mustAnswer(t, hello), b.server.Await(0)
 		want := `{"model":"m","max_tokens":100,"stream":true,"stream_options":{"include_usage":true},` +
 			`"messages":[{"role":"system","content":"Be kind."},{"role":"user","content":"hello"}]}`
-		if call.Body != want || call.Header.Get("Authorization") != "Bearer "+key || answer != (bot.Answer{Text: "echo: hello", Tokens: fake.Tokens}) {
+		if call.Body != want || call.Header.Get("Authorization") != "Bearer "+key || answer != (contract.Answer{Text: "echo: hello", Tokens: fake.Tokens}) {
 			t.Errorf("sent %+v, got %+v", call, answer)
 		}
 	})
 	run(t, "history, images and temperature", func(t *testing.T, b *bench) {
 		b.options.Temperature = new(0.0)
 		image, url := photo.Turns[0].Images[0], "data:image/png;base64,cG5n"
-		b.mustAnswer(t, bot.Prompt{Turns: []bot.Turn{
-			photo.Turns[0], {Assistant: true, Text: "\"a\"\n\x00\xff"}, {Text: "b", Images: []bot.Image{image, image}},
+		b.mustAnswer(t, contract.Prompt{Turns: []contract.Turn{
+			photo.Turns[0], {Assistant: true, Text: "\"a\"\n\x00\xff"}, {Text: "b", Images: []contract.Image{image, image}},
 		}})
 		call := b.server.Await(0)
 		want := []fake.Message{
@@ -137,12 +142,6 @@ func TestRequest(t *testing.T) {
 			t.Errorf("%d connections", b.dials)
 		}
 	})
-	t.Run("OpenAI gets the newer name for the cap", func(t *testing.T) {
-		c := New(Options{BaseURL: "https://api.openai.com/v1"})
-		if body := string(c.encode("m", hello, tweak(c.dialect.Load()))); !strings.Contains(body, `"max_completion_tokens":1024`) {
-			t.Error(body)
-		}
-	})
 }
 
 func TestAnswers(t *testing.T) {
@@ -150,7 +149,8 @@ func TestAnswers(t *testing.T) {
 	for name, reply := range map[string]fake.Reply{
 		"null content and error": events(`data: {"error":null,"choices":[{"delta":{"content":null},"finish_reason":null}]}`, hi, stop),
 		"comments and CRLF":      events(": busy", "event: message", strings.Replace(hi, ": ", ":", 1)+"\r", "data:", stop),
-		"cut by the cap":         events(hi, fake.Finish("length")),
+		"no finish_reason":       events(hi, "data: [DONE]"),
+		"typed parts":            events(deltaOf(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]`), deltaOf(`"content":[{"type":"text","text":"hi"}]`), stop),
 		"refusal":                events(`data: {"choices":[{"delta":{"refusal":"hi"},"finish_reason":"stop"}]}`),
 		"reasoning beside it":    events(`data: {"choices":[{"delta":{"reasoning":"a","reasoning_content":"a"}}]}`, hi, stop),
 		"slow but steady":        {Events: []string{hi, fake.Delta(""), fake.Delta(" "), stop}, Pace: 59 * time.Second},
@@ -160,7 +160,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		run(t, name, func(t *testing.T, b *bench) {
 			b.server.Script(reply)
-			if answer := b.mustAnswer(t, hello); answer.Text != "hi" || answer.Tokens == 0 {
+			if answer := b.mustAnswer(t, hello); answer.Text != "hi" || answer.Tokens == 0 || answer.Cut {
 				t.Errorf("got %+v", answer)
 			}
 		})
@@ -185,13 +185,50 @@ func TestSilence(t *testing.T) {
 	}
 }
 
+func TestDeadline(t *testing.T) {
+	for name, event := range map[string]string{"in a field": deltaOf(`"reasoning":"hm"`), "in tags": fake.Delta("<think>hm")} {
+		run(t, "endless reasoning "+name, func(t *testing.T, b *bench) {
+			b.options.Deadline = 20 * time.Minute
+			b.server.Script(fake.Reply{Events: slices.Repeat([]string{event}, 1000), Pace: 7 * time.Second})
+			start := time.Now()
+			answer, err := b.Generate(t.Context(), hello)
+			got := classified(t, err, failure.Retryable, failure.NoRemedy)
+			if time.Since(start) != 20*time.Minute || !strings.Contains(got.Summary, "model.deadline") || answer.Tokens < 100 || !b.server.Await(0).Cancelled() {
+				t.Errorf("got %+v, %v after %v", answer, err, time.Since(start))
+			}
+		})
+	}
+	run(t, "a transcription", func(t *testing.T, b *bench) {
+		b.options.Deadline = time.Second
+		b.server.Script(fake.Reply{Hold: make(chan struct{})})
+		_, err := b.Transcribe(t.Context(), "a.ogg", []byte("a"))
+		if got := classified(t, err, failure.Retryable, failure.NoRemedy); !strings.Contains(got.Summary, "model.deadline") {
+			t.Error(got)
+		}
+	})
+}
+
+func TestLocalNameIsExplained(t *testing.T) {
+	for name, want := range map[string]bool{"desktop.local": true, "Desktop.LOCAL.": true, "desktop.example": false} {
+		run(t, name, func(t *testing.T, b *bench) {
+			b.transport.DialContext = func(context.Context, string, string) (net.Conn, error) {
+				return nil, &net.OpError{Op: "dial", Err: &net.DNSError{Name: name, Err: "no such host"}}
+			}
+			_, err := b.Generate(t.Context(), hello)
+			if got := classified(t, err, failure.Retryable, failure.NoRemedy); strings.Contains(got.Summary, LocalNameHint) != want {
+				t.Error(got)
+			}
+		})
+	}
+}
+
 func TestCancel(t *testing.T) {
 	run(t, "while it writes", func(t *testing.T, b *bench) {
 		b.server.Script(fake.Reply{Events: []string{fake.Delta("12345")}, Stall: true})
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		answer, err := b.Generate(ctx, hello)
-		if !errors.Is(err, context.Canceled) || answer != (bot.Answer{Tokens: 6}) || !b.server.Await(0).Cancelled() {
+		if !errors.Is(err, context.Canceled) || answer != (contract.Answer{Tokens: 7}) || !b.server.Await(0).Cancelled() {
 			t.Errorf("got %+v, %v", answer, err)
 		}
 	})
@@ -220,67 +257,6 @@ func TestCancel(t *testing.T) {
 	})
 }
 
-func TestTweaks(t *testing.T) {
-	for name, test := range map[string]struct {
-		refusal    fake.Reply
-		sign       string // of the tweak, in the request
-		remembered bool
-		class      failure.Class // if the tweak does not help
-		remedy     failure.Remedy
-	}{
-		"cap's name": {fake.Fail(400, "unsupported_parameter", "'max_tokens' is not supported"), `"max_completion_tokens":100,`, true, failure.Permanent, failure.OtherModel},
-		"roles":      {fake.Fail(400, "", "Conversation roles must alternate"), `[{"role":"user","content":"Be kind.\n\nhello"}]`, true, failure.Permanent, failure.OtherModel},
-		"roles, 500": {fake.Fail(500, "", "Conversation roles must alternate"), `[{"role":"user"`, true, failure.Permanent, failure.OtherModel},
-		"usage":      {fake.Fail(422, "", "Unknown field stream_options"), `"stream":true,"messages"`, true, failure.Permanent, failure.OtherModel},
-		"reasoning":  {events(fake.Delta("<think>hm"), fake.Finish("length")), `"max_tokens":400,`, false, failure.Retryable, failure.NoRemedy},
-	} {
-		run(t, name, func(t *testing.T, b *bench) {
-			b.server.Script(test.refusal)
-			answer := b.mustAnswer(t, hello)
-			b.mustAnswer(t, hello)
-			for i, want := range []bool{false, true, test.remembered} {
-				if body := b.server.Await(i).Body; strings.Contains(body, test.sign) != want {
-					t.Errorf("request %d: %s", i, body)
-				}
-			}
-			if paidTwice := answer.Tokens > fake.Tokens; paidTwice != (test.refusal.Status == 0) {
-				t.Errorf("%d tokens", answer.Tokens)
-			}
-		})
-		run(t, name+" in vain", func(t *testing.T, b *bench) {
-			b.server.Respond(func(fake.Call) fake.Reply { return test.refusal })
-			_, err := b.Generate(t.Context(), hello)
-			if got := classified(t, err, test.class, test.remedy); len(b.server.Calls()) != 2 || b.dialect.Load() != 0 {
-				t.Errorf("%v after %d requests, remembering %b", got, len(b.server.Calls()), b.dialect.Load())
-			}
-		})
-	}
-}
-
-func TestFirstModel(t *testing.T) {
-	server := fake.Start(t)
-	b := &bench{Client: New(Options{BaseURL: server.URL})}
-	defer b.Close()
-	server.SetModels()
-	_, err := b.Generate(t.Context(), hello)
-	if got := classified(t, err, failure.Permanent, failure.OtherModel); !strings.Contains(got.Summary, "ollama pull") {
-		t.Error(got)
-	}
-	server.SetModels("nomic-embed-text:latest", "a:latest", "b")
-	b.mustAnswer(t, hello)
-	server.SetModels("only-embed")
-	server.Script(fake.Fail(404, "not_found_error", "model 'a:latest' not found"))
-	if _, err := b.Generate(t.Context(), hello); err == nil {
-		t.Error("a removed model answered")
-	}
-	b.mustAnswer(t, hello)
-	for i, want := range []string{"a:latest", "a:latest", "only-embed"} {
-		if got := server.Await(i).Model; got != want || b.Name() != "default" {
-			t.Errorf("call %d went to %s as %s", i, got, b.Name())
-		}
-	}
-}
-
 func TestTranscribe(t *testing.T) {
 	for name, want := range map[string]string{"a/file_1.oga": "voice.ogg", "b.OPUS": "voice.ogg", "c.mp3": "voice.mp3"} {
 		run(t, name, func(t *testing.T, b *bench) {
@@ -292,7 +268,7 @@ func TestTranscribe(t *testing.T) {
 	}
 	run(t, "refused", func(t *testing.T, b *bench) {
 		b.server.Script(fake.Fail(501, "not_supported_error", "No audio"), fake.Reply{Status: 413}, fake.Reply{Status: 200, Body: "{}"})
-		for _, want := range []verdict{modelFault(0, ""), rejected, passing} {
+		for _, want := range []verdict{modelFault(noCure, ""), rejected, passing} {
 			_, err := b.Transcribe(t.Context(), "a.ogg", nil)
 			_ = classified(t, err, want.class, want.remedy)
 		}

@@ -6,82 +6,166 @@ import (
 	"unicode/utf8"
 )
 
-const openTag, closeTag = "<think>", "</think>"
+const (
+	// bareCloser ends reasoning whose opening tag the server's template wrote.
+	bareCloser = "</think>"
 
-// withoutReasoning removes what stands between think tags, after one that is
-// never closed, and before one that was never opened, which it also reports.
-// A tag inside Markdown code, or used as a word of a sentence, is only text.
-// While more is to come, it also holds back an ending that may yet turn out
-// to be a tag, or code.
-func withoutReasoning(text string, more bool) (answer string, bareClose bool) {
-	if more {
-		text = withoutPartialTag(text)
+	// lookAhead is how far a backtick's partner is looked for. It bounds what is held back and read again.
+	lookAhead = 512
+
+	shortestFence = 3
+)
+
+// tagPair encloses reasoning. One without a closer is a stray control token.
+type tagPair struct{ opener, closer string }
+
+var reasoningTags = [...]tagPair{
+	{"<think>", bareCloser}, {bareCloser, ""},
+	{"<thinking>", "</thinking>"},
+	{"<thought>", "</thought>"},
+	{"[THINK]", "[/THINK]"},
+	// In the Harmony format, every channel before the final one is reasoning.
+	{"<|channel|>", "final<|message|>"}, {"<|start|>assistant", ""}, {"<|end|>", ""}, {"<|return|>", ""},
+}
+
+// answerText takes a model's text piece by piece, and keeps what is not
+// reasoning: that stands between tags, after one that is never closed, or before
+// a </think> that was never opened. A tag inside Markdown code, or used as a word
+// of a sentence, is only text. Its work is linear in the length of the text.
+type answerText struct {
+	kept    strings.Builder // without leading space
+	visible int             // the length of kept without trailing space
+	pending string          // an ending that may yet turn out to be a tag or code
+	ended   bool
+
+	closer string // inside reasoning, what ends it
+	fence  string // inside a block of code, what ends it
+
+	aboutTags    bool // a sentence has named a tag
+	hadReasoning bool
+	bareClose    bool
+}
+
+// String is the answer so far.
+func (a *answerText) String() string { return a.kept.String()[:a.visible] }
+
+func (a *answerText) size() int { return a.kept.Len() + len(a.pending) }
+
+func (a *answerText) write(piece string) {
+	a.pending += piece
+	for a.pending != "" {
+		used := a.step(a.pending)
+		if used == 0 {
+			return
+		}
+		a.pending = a.pending[used:]
 	}
-	if !strings.Contains(text, "think>") {
-		return strings.TrimSpace(text), false
+}
+
+// end settles what was held back.
+func (a *answerText) end() {
+	a.ended = true
+	a.write("")
+}
+
+// step deals with the start of text, and returns how many bytes that was. With 0, it must see more.
+func (a *answerText) step(text string) int {
+	switch {
+	case a.closer != "":
+		return a.until(&a.closer, text)
+	case a.fence != "":
+		return a.keep(text[:a.until(&a.fence, text)])
+	case text[0] == '`' || text[0] == '~':
+		return a.code(text)
+	case text[0] == '<' || text[0] == '[':
+		return a.tag(text)
 	}
-	var kept strings.Builder
-	var aboutTags bool
-	for text != "" {
-		tag := text[:strings.IndexByte(text[:min(len(text), len(closeTag))], '>')+1]
-		inSentence := (tag == openTag || tag == closeTag) && endsMidSentence(kept.String())
-		switch {
-		case inSentence && more && text == tag:
-			text = ""
-		case inSentence && len(text) > len(tag) && strings.IndexByte(" .,;:)", text[len(tag)]) >= 0, aboutTags && tag == closeTag:
-			kept.WriteString(tag)
-			text, aboutTags = text[len(tag):], true
-		case strings.HasPrefix(text, openTag):
-			_, text, _ = strings.Cut(text, closeTag)
-		case strings.HasPrefix(text, closeTag):
-			kept.Reset()
-			text, bareClose = text[len(closeTag):], true
-		default:
-			n, undecided := plainLength(text)
-			if more && undecided {
-				text = ""
-				continue
+	if next := strings.IndexAny(text, "`~<["); next >= 0 {
+		return a.keep(text[:next])
+	}
+	return a.keep(text)
+}
+
+// until measures text through the mark, and clears that. Without the mark, it stops short of what may begin it.
+func (a *answerText) until(mark *string, text string) int {
+	if at := strings.Index(text, *mark); at >= 0 {
+		at += len(*mark)
+		*mark = ""
+		return at
+	}
+	if !a.ended {
+		for at := max(len(text)-len(*mark), 0); at < len(text); at++ {
+			if strings.HasPrefix(*mark, text[at:]) {
+				return at
 			}
-			kept.WriteString(text[:n])
-			text = text[n:]
 		}
 	}
-	return strings.TrimSpace(kept.String()), bareClose
+	return len(text)
+}
+
+func (a *answerText) keep(text string) int {
+	length := len(text)
+	if a.kept.Len() == 0 {
+		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	}
+	if words := strings.TrimRightFunc(text, unicode.IsSpace); words != "" {
+		a.visible = a.kept.Len() + len(words)
+	}
+	a.kept.WriteString(text)
+	return length
+}
+
+// code deals with a run of backticks or tildes, and with the inline code that it opens.
+func (a *answerText) code(text string) int {
+	more := !a.ended && len(text) < lookAhead
+	text = text[:min(len(text), lookAhead)]
+	rest := strings.TrimLeft(text, text[:1])
+	mark := text[:len(text)-len(rest)]
+	line, _, lineEnds := strings.Cut(rest, "\n")
+	partner := strings.Index(line, mark)
+	switch {
+	case rest == "" && more:
+		return 0
+	case len(mark) >= shortestFence:
+		a.fence = mark
+	case mark[0] == '~':
+	case partner >= 0:
+		return a.keep(text[:len(mark)+partner+len(mark)])
+	case !lineEnds && more:
+		return 0
+	}
+	return a.keep(mark)
+}
+
+func (a *answerText) tag(text string) int {
+	for _, pair := range reasoningTags {
+		if !a.ended && strings.HasPrefix(pair.opener, text) { // what follows a tag matters too
+			return 0
+		}
+		if after, found := strings.CutPrefix(text, pair.opener); found {
+			return a.obey(pair, after)
+		}
+	}
+	return a.keep(text[:1])
+}
+
+func (a *answerText) obey(pair tagPair, after string) int {
+	asWord := endsMidSentence(a.kept.String()) && after != "" && strings.ContainsAny(after[:1], " .,;:)")
+	switch {
+	case asWord, a.aboutTags && pair.opener == bareCloser:
+		a.aboutTags = true
+		return a.keep(pair.opener)
+	case pair.opener == bareCloser:
+		a.kept.Reset()
+		a.visible, a.bareClose, a.hadReasoning = 0, true, true
+	case pair.closer != "":
+		a.closer, a.hadReasoning = pair.closer, true
+	}
+	return len(pair.opener)
 }
 
 func endsMidSentence(text string) bool {
 	before, spaced := strings.CutSuffix(text, " ")
 	last, _ := utf8.DecodeLastRuneInString(before)
 	return spaced && unicode.IsLetter(last)
-}
-
-// plainLength measures the code that text starts with, or else the stretch up to the next possible tag or code.
-func plainLength(text string) (n int, undecided bool) {
-	if text[0] != '`' && !strings.HasPrefix(text, "~~~") {
-		if next := strings.IndexAny(text[1:], "<`~"); next >= 0 {
-			return 1 + next, false
-		}
-		return len(text), false
-	}
-	rest := strings.TrimLeft(text, text[:1])
-	mark := text[:len(text)-len(rest)]
-	fence, lineEnds := len(mark) >= 3, false
-	if !fence {
-		rest, _, lineEnds = strings.Cut(rest, "\n")
-	}
-	switch end := strings.Index(rest, mark); {
-	case end >= 0:
-		return end + 2*len(mark), false
-	case fence:
-		return len(text), false
-	}
-	return len(mark), !lineEnds
-}
-
-func withoutPartialTag(text string) string {
-	i := strings.LastIndexByte(text, '<')
-	if i >= 0 && text[len(text)-1] != '>' && (strings.HasPrefix(openTag, text[i:]) || strings.HasPrefix(closeTag, text[i:])) {
-		return text[:i]
-	}
-	return text
 }

@@ -1,11 +1,12 @@
 package llm
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	fake "lull/internal/fake/fakemodel"
+	fake "lull/internal/testkit/fakemodel"
 )
 
 // spelled streams text one character at a time, so that every tag is split.
@@ -19,21 +20,29 @@ func spelled(text, finish string) (reply fake.Reply) {
 
 func TestReasoningIsHidden(t *testing.T) {
 	for text, want := range map[string]string{
-		"\n<think>hm ` ```</think>\n\nYes":       "Yes",
-		"A<think>hm</think>B<think>unclosed":     "AB",
-		"1 < 2 ~ `a\n<think>hm</think>b <":       "1 < 2 ~ `a\nb <",
-		"It opens a <think> tag. Then more.":     "",
-		"It ends at </think>.":                   "",
-		"It uses <think>...</think> tags.":       "",
-		"Well <think>hm</think>yes":              "Well yes",
-		"Use `<think>` and ``</think>``.":        "",
-		"```\n<think>\n```\n~~~\n</think>":       "",
-		"<think>hm</think>`<think>x</think>` ok": "`<think>x</think>` ok",
+		"\n<think>hm ` ```</think>\n\nYes":                                                                  "Yes",
+		"A<think>hm</think>B<think>unclosed":                                                                "AB",
+		"1 < 2 ~ `a\n<think>hm</think>b <":                                                                  "1 < 2 ~ `a\nb <",
+		"<thought>hm</thought>A[THINK]hm[/THINK]B<thinking>hm</thinking> [1]":                               "AB [1]",
+		"<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>final<|message|>Yes<|return|>": "Yes",
+		"<think>a </thought> b</think>OK":                                                                   "OK",
+		"A <thought> tag, `<|channel|>` and [THIN":                                                          "",
+		"It opens a <think> tag. Then more.":                                                                "",
+		"It ends at </think>.":                                                                              "",
+		"It uses <think>...</think> tags.":                                                                  "",
+		"Well <think>hm</think>yes":                                                                         "Well yes",
+		"Use `<think>` and ``</think>``.":                                                                   "",
+		"```\n<think>\n```\n~~~\n</think>":                                                                  "",
+		"<think>hm</think>`<think>x</think>` ok":                                                            "`<think>x</think>` ok",
 	} {
 		if want == "" {
 			want = text
 		}
 		run(t, text, func(t *testing.T, b *bench) {
+			b.server.Script(fake.Reply{Text: text})
+			if got := b.mustAnswer(t, hello).Text; got != want {
+				t.Errorf("in one piece, got %q", got)
+			}
 			b.server.Script(spelled(text, "stop"))
 			prompt, shown := hello, 0
 			prompt.Progress = func(soFar string) {
@@ -60,4 +69,40 @@ func TestOnlyAClosingTag(t *testing.T) {
 			t.Errorf("got %q and %q, showing %q", first.Text, second.Text, shown)
 		}
 	})
+}
+
+func TestReasoningIsNotKept(t *testing.T) {
+	piece := strings.Repeat("hm ", 1000)
+	for name, d := range map[string]delta{
+		"tags":    {Content: writing{text: "<think>" + piece}},
+		"field":   {ReasoningContent: piece},
+		"details": {Details: []byte(`[{"type":"reasoning.text","text":"` + piece + `"}]`)},
+	} {
+		r := reply{wantsCalls: true}
+		for range 2 * maxText / len(piece) {
+			if err := r.take(&d); err != nil {
+				t.Fatal(name, err)
+			}
+		}
+		if held := r.text.size() + len(r.thoughts.reasoning); held > 2*maxEcho || r.thoughts.details != nil {
+			t.Errorf("%s: %d bytes and %d blocks are held", name, held, len(r.thoughts.details))
+		}
+	}
+}
+
+// Ten times the tokens should take ten times as long.
+func BenchmarkLongAnswer(b *testing.B) {
+	for name, token := range map[string]string{"words": "word ", "marks": "`a` < ", "spaces": "  ", "one backtick": "` "} {
+		for _, tokens := range []int{4000, 40000} {
+			b.Run(fmt.Sprintf("%s/%d", name, tokens), func(b *testing.B) {
+				for b.Loop() {
+					r := reply{progress: func(string) {}}
+					_ = r.take(&delta{Content: writing{text: "<think>hm</think>Well ``"}})
+					for range tokens {
+						_ = r.take(&delta{Content: writing{text: token}})
+					}
+				}
+			})
+		}
+	}
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"lull/internal/failure"
+	"lull/bot/failure"
 	"lull/internal/wire"
 )
 
@@ -53,29 +53,36 @@ func (c *call) refused(response *http.Response, body []byte) error {
 	wait := retryAfter(response.Header, said)
 	s := signs{
 		status: response.StatusCode, body: strings.ToLower(string(bytes.TrimSpace(body))),
-		images: c.images, waitGiven: wait > 0, shouldRetry: response.Header.Get("X-Should-Retry"),
+		holds: c.holds, waitGiven: wait > 0, shouldRetry: response.Header.Get("X-Should-Retry"),
 	}
 	status := fmt.Sprintf("HTTP %d", s.status)
 	if code, _ := strconv.Atoi(strings.Trim(string(said.Code), `"`)); s.status == http.StatusOK && code >= 400 && code < 600 {
 		s.status, status = code, fmt.Sprintf("HTTP 200 with error %d", code)
 	}
 	v := classify(s)
-	if !c.chat && v.class == failure.Adjust {
+	if !c.holds.chat && v.class == failure.Adjust {
 		v = rejected
+	}
+	if field := s.names(c.client.options.Extra); v == rejected && c.holds.chat && field != "" {
+		v = modelFault(noCure, "it refuses "+field+" in model.extra")
 	}
 	err := &failure.Error{
 		Class: v.class, Remedy: v.remedy, RetryAfter: wait,
 		Summary: status + " from the model server: " + v.meaning,
 		Detail:  clip(wire.Redact(said.Message, c.client.options.APIKey)),
 	}
-	if c.chat && v.tweak != 0 {
-		return tweakable{v.tweak, err}
+	if v.cure != noCure {
+		return curable{v.cure, err}
 	}
 	return err
 }
 
 func clip(text string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(text[:min(len(text), maxDetail)], ""))
+	return strings.TrimSpace(firstBytes(text, maxDetail))
+}
+
+func firstBytes(text string, n int) string {
+	return strings.ToValidUTF8(text[:min(len(text), n)], "")
 }
 
 func retryAfter(header http.Header, said complaint) time.Duration {

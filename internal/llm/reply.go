@@ -7,16 +7,18 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"strings"
 	"time"
 
-	"lull/bot"
-	"lull/internal/failure"
+	"lull/bot/contract"
+	"lull/bot/failure"
 )
 
 const (
-	maxStream = 64 << 20 // each token comes in some 300 bytes of JSON
+	usualLine = 512
+	maxStream = 64 << 20 // without a deadline; each token comes in some 300 bytes of JSON
 	maxText   = 1 << 20  // also the longest line
 
 	// lastWords is how long a finished answer waits for its usage and the stream's end.
@@ -25,45 +27,39 @@ const (
 
 var errGarbled = errors.New("an unreadable event")
 
-// chunk is one event of a stream, or the whole body from a server that does not stream.
-type chunk struct {
-	envelope
-	Groq    envelope `json:"x_groq"`
-	Choices []struct {
-		envelope
-		Delta, Message delta
-		FinishReason   string `json:"finish_reason"`
-	}
-	Usage struct {
-		Prompt     int64 `json:"prompt_tokens"`
-		Completion int64 `json:"completion_tokens"`
-		Total      int64 `json:"total_tokens"`
-	}
-}
-
-type delta struct {
-	Content, Refusal, Reasoning string
-	ReasoningContent            string `json:"reasoning_content"`
-}
-
 // reply gathers the answer to one request.
 type reply struct {
-	progress func(soFar string)
-	withhold bool // the text is reasoning until a closing tag says otherwise
+	progress   func(soFar string)
+	withhold   bool // the text is reasoning until a closing tag says otherwise
+	wantsCalls bool // tools were offered
 
-	text      strings.Builder
-	reasoned  int // bytes of reasoning that came beside the text
-	finish    string
+	text     answerText
+	calls    callStream
+	thoughts thoughts
+	finish   string
+
+	written   int64 // bytes that the model wrote, in any field
+	reasoning bool  // some came beside the text
 	usage     int64
 	billable  bool
 	started   bool // the server accepted the request and began to answer
-	bareClose bool // set by result
+}
+
+// result is a whole answer.
+type result struct {
+	text  string
+	cut   bool
+	calls []contract.ToolCall
 }
 
 func (r *reply) readStream(call *call, response *http.Response) error {
 	r.billable = true
-	lines := bufio.NewScanner(io.LimitReader(response.Body, maxStream))
-	lines.Buffer(make([]byte, 1024), maxText)
+	stream := io.Reader(response.Body)
+	if call.client.options.Deadline == 0 {
+		stream = io.LimitReader(stream, maxStream)
+	}
+	lines := bufio.NewScanner(stream)
+	lines.Buffer(make([]byte, usualLine), maxText)
 	// Reading on past [DONE] to the end frees the connection for the next call.
 	for lines.Scan() {
 		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
@@ -71,22 +67,17 @@ func (r *reply) readStream(call *call, response *http.Response) error {
 		if !isData || len(data) == 0 {
 			continue
 		}
-		if string(data) == "[DONE]" {
-			if r.finish == "" {
-				break
-			}
-			continue
-		}
 		finished := r.finish != ""
 		var event chunk
-		if json.Unmarshal(data, &event) != nil {
-			if finished {
-				break
+		switch {
+		case string(data) == "[DONE]": // some servers give no other sign of the end
+			r.finish = cmp.Or(r.finish, "stop")
+		case json.Unmarshal(data, &event) == nil:
+			if err := r.add(call, response, &event); err != nil {
+				return err
 			}
+		case !finished:
 			return call.broken(brokeOff, cmp.Or(lines.Err(), errGarbled))
-		}
-		if err := r.add(call, response, &event); err != nil {
-			return err
 		}
 		if r.finish == "" {
 			call.silence.Reset(call.client.options.Timeout)
@@ -124,45 +115,77 @@ func (r *reply) add(call *call, response *http.Response, event *chunk) error {
 	if present(choice.Error) {
 		return call.refused(response, choice.Error)
 	}
-	d := cmp.Or(choice.Delta, choice.Message)
 	r.started = true
 	r.finish = cmp.Or(r.finish, choice.FinishReason)
-	r.reasoned += max(len(d.Reasoning), len(d.ReasoningContent))
-	r.text.WriteString(d.Content)
-	r.text.WriteString(d.Refusal)
-	if r.text.Len() > maxText {
-		return retryable("HTTP 200, but the model wrote on without end")
+	if !choice.Delta.empty() {
+		return r.take(&choice.Delta)
 	}
-	if r.progress != nil && d != (delta{}) {
-		soFar, bareClose := withoutReasoning(r.text.String(), true)
-		if r.withhold && !bareClose {
-			soFar = ""
-		}
-		r.progress(soFar)
+	if !choice.Message.empty() {
+		return r.take(&choice.Message)
 	}
 	return nil
 }
 
+func (r *reply) take(d *delta) error {
+	const endless = "HTTP 200, but the model wrote on without end"
+	r.text.write(d.Content.text + d.Refusal)
+	r.reasoning = r.reasoning || d.reasoningSize() > 0
+	r.written += int64(len(d.Content.text) + len(d.Refusal) + d.reasoningSize())
+	if r.wantsCalls {
+		r.thoughts.add(d)
+	}
+	for _, fragment := range d.Calls {
+		r.calls.add(fragment)
+		r.written += int64(len(fragment.Function.Name) + len(fragment.Function.Arguments))
+		if len(r.calls.calls) > maxCalls {
+			return retryable(endless)
+		}
+	}
+	if r.text.size()+r.calls.size > maxText {
+		return retryable(endless)
+	}
+	if r.progress != nil {
+		r.progress(r.soFar())
+	}
+	return nil
+}
+
+func (r *reply) soFar() string {
+	if r.stillReasoning() || len(r.calls.calls) > 0 {
+		return ""
+	}
+	return r.text.String()
+}
+
+func (r *reply) stillReasoning() bool { return r.withhold && !r.text.bareClose }
+
+func (r *reply) reasoned() bool { return r.reasoning || r.text.hadReasoning }
+
 // result judges a reply that has been read to its end.
-func (r *reply) result() (text string, err error) {
-	text, r.bareClose = withoutReasoning(r.text.String(), false)
+func (r *reply) result(echoOwner string) (result, error) {
+	r.text.end()
+	whole := result{text: r.text.String(), cut: r.finish == "length" || r.finish == "model_length" || r.finish == "max_tokens"}
+	if r.wantsCalls && !whole.cut {
+		whole.calls = r.calls.finish(&r.thoughts, echoOwner)
+	}
 	switch {
 	case strings.HasPrefix(r.finish, "content_filter"):
-		return "", &failure.Error{Class: failure.Permanent, Summary: "HTTP 200, but the model's content filter stopped the answer"}
+		return result{}, &failure.Error{Class: failure.Permanent, Summary: "HTTP 200, but the model's content filter stopped the answer"}
 	case r.finish == "error":
-		return "", retryable("HTTP 200, but the model failed while answering")
-	case r.finish == "length" && (text == "" || r.withhold && !r.bareClose):
-		return "", tweakable{raiseCap, retryable("HTTP 200, but the model used up its tokens before it answered; raise model.max_tokens")}
-	case text == "":
-		return "", retryable("HTTP 200, but the model's answer was empty")
+		return result{}, retryable("HTTP 200, but the model failed while answering")
+	case whole.cut && (whole.text == "" || r.stillReasoning()):
+		return result{}, curable{moreRoom, retryable("HTTP 200, but " + usedUpTokens)}
+	case whole.text == "" && len(whole.calls) == 0:
+		return result{}, retryable("HTTP 200, but the model's answer was empty")
 	}
-	return text, nil
+	return whole, nil
 }
 
 // tokens is what the request cost, by the server's count or else by estimate.
-func (r *reply) tokens(prompt bot.Prompt) int64 {
+func (r *reply) tokens(promptEstimate int64) int64 {
 	if r.usage > 0 || !r.billable {
 		return r.usage
 	}
-	return bot.EstimateTokens(textSize(prompt)+r.text.Len()+r.reasoned) + int64(countImages(prompt))*imageTokens
+	const mostBytes = math.MaxInt32 / 2 // leaves room to count in a 32-bit int
+	return promptEstimate + contract.EstimateTokens(int(min(r.written, mostBytes)))
 }

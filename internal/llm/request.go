@@ -2,116 +2,145 @@ package llm
 
 import (
 	"bytes"
-	"encoding/base64"
+	"crypto/rand"
 	"encoding/json"
-	"fmt"
+	"slices"
 
-	"lull/bot"
+	"lull/bot/contract"
 )
 
-const (
-	reasoningRoom = 4   // what raiseCap multiplies the cap by
-	imageTokens   = 800 // about what one chat photo costs
-)
+const imageTokens = 800 // about what one chat photo costs
 
-// encode writes a chat request piece by piece into a buffer of the right size:
-// marshalling a struct would hold each image three more times.
-func (c *Client) encode(model string, prompt bot.Prompt, tweaks tweak) []byte {
-	var body bytes.Buffer
-	body.Grow(encodedSize(prompt))
-	encoder := json.NewEncoder(&body)
+type chatRequest struct {
+	Model               string        `json:"model"`
+	MaxTokens           int           `json:"max_tokens,omitzero"`
+	MaxCompletionTokens int           `json:"max_completion_tokens,omitzero"`
+	Stream              bool          `json:"stream"`
+	StreamOptions       streamOptions `json:"stream_options,omitzero"`
+	Temperature         *float64      `json:"temperature,omitzero"`
+	ReasoningEffort     string        `json:"reasoning_effort,omitzero"`
+	Messages            []message     `json:"messages"`
+
+	// The tools are most of a short request and the same in each, so they are encoded only once.
+	tools []tool
+
+	// The messages hold imageMark in place of each image's data, which is encoded only as it is sent.
+	images    []contract.Image
+	imageMark string
+}
+
+type streamOptions struct {
+	IncludeUsage bool `json:"include_usage"`
+}
+
+func (g *generation) request(prompt contract.Prompt, tools []tool) chatRequest {
+	request := chatRequest{
+		Model:           g.model,
+		Stream:          true,
+		StreamOptions:   streamOptions{IncludeUsage: !g.dialect.noUsage},
+		Temperature:     g.client.options.Temperature,
+		ReasoningEffort: g.effort(len(tools) > 0),
+		tools:           tools,
+		imageMark:       rand.Text(),
+	}
+	request.setCap(g.dialect.cap, g.dialect.newCapName)
+	request.addMessages(prompt, g.dialect, g.echoOwner())
+	return request
+}
+
+func (r *chatRequest) setCap(limit int, newName bool) {
+	if newName {
+		r.MaxCompletionTokens = limit
+	} else {
+		r.MaxTokens = limit
+	}
+}
+
+func (g *generation) effort(withTools bool) string {
+	switch d := g.dialect; {
+	case d.noEffort:
+		return ""
+	case d.noReasoning, d.noReasoningWithTools && withTools:
+		return "none"
+	}
+	return g.client.options.ReasoningEffort
+}
+
+func (r *chatRequest) body(extra map[string]json.RawMessage) (body, error) {
+	encoded, err := marshal(r)
+	if err == nil && len(extra) > 0 {
+		encoded, err = withFields(encoded, extra)
+	}
+	if err != nil {
+		return body{}, err
+	}
+	encoded = withTools(encoded, r.tools)
+	content := body{mediaType: "application/json"}
+	for i, text := range bytes.Split(encoded, []byte(r.imageMark)) {
+		if i > 0 {
+			content.segments = append(content.segments, segment{data: r.images[i-1].Data, base64: true})
+		}
+		content.segments = append(content.segments, segment{data: text})
+	}
+	return content, nil
+}
+
+// withTools puts the field "tools" at the start of an encoded request, unless there are none.
+func withTools(request []byte, tools []tool) []byte {
+	if len(tools) == 0 {
+		return request
+	}
+	var pieces [][]byte
+	before := []byte(`{"tools":[`)
+	for _, offered := range tools {
+		pieces = append(pieces, before, offered.encoded)
+		before = []byte(",")
+	}
+	pieces = append(pieces, []byte("],"), bytes.TrimPrefix(request, []byte("{")))
+	return slices.Concat(pieces...)
+}
+
+// withFields lays the owner's fields over those of a request.
+func withFields(request []byte, extra map[string]json.RawMessage) ([]byte, error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(request, &fields); err != nil {
+		return nil, err
+	}
+	if present(extra["max_tokens"]) || present(extra["max_completion_tokens"]) { // some servers refuse the two together
+		delete(fields, "max_tokens")
+		delete(fields, "max_completion_tokens")
+	}
+	for name, value := range extra {
+		switch {
+		case name == "model", name == "messages", name == "tools", name == "stream":
+		case string(value) == "null":
+			delete(fields, name)
+		default:
+			fields[name] = value
+		}
+	}
+	return marshal(fields)
+}
+
+// marshal leaves <, > and & as they are, which json.Marshal would write with six bytes each.
+func marshal[T any](value T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	field := func(before, text string) {
-		body.WriteString(before)
-		_ = encoder.Encode(text) // a string always encodes
-		body.Truncate(body.Len() - 1)
-	}
-
-	field(`{"model":`, model)
-	capName, limit := "max_tokens", int64(c.options.MaxTokens)
-	if tweaks&newCapName != 0 {
-		capName = "max_completion_tokens"
-	}
-	if tweaks&raiseCap != 0 {
-		limit *= reasoningRoom
-	}
-	fmt.Fprintf(&body, `,"%s":%d,"stream":true`, capName, limit)
-	if tweaks&noUsage == 0 {
-		body.WriteString(`,"stream_options":{"include_usage":true}`)
-	}
-	if c.options.Temperature != nil {
-		fmt.Fprintf(&body, `,"temperature":%g`, *c.options.Temperature)
-	}
-
-	body.WriteString(`,"messages":[`)
-	separator, folded := "", ""
-	switch {
-	case prompt.System == "":
-	case tweaks&foldSystem != 0:
-		folded = prompt.System + "\n\n"
-	default:
-		field(`{"role":"system","content":`, prompt.System)
-		body.WriteByte('}')
-		separator = ","
-	}
-	for _, turn := range prompt.Turns {
-		body.WriteString(separator)
-		if turn.Assistant {
-			body.WriteString(`{"role":"assistant","content":`)
-		} else {
-			body.WriteString(`{"role":"user","content":`)
-		}
-		writeContent(&body, field, folded+turn.Text, turn.Images)
-		body.WriteByte('}')
-		separator, folded = ",", ""
-	}
-	body.WriteString("]}")
-	return body.Bytes()
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes()), err
 }
 
-func writeContent(body *bytes.Buffer, field func(before, text string), text string, images []bot.Image) {
-	if len(images) == 0 {
-		field("", text)
-		return
+func (r *chatRequest) estimateTokens() int64 {
+	size := 0
+	for _, offered := range r.tools {
+		size += len(offered.Function.Name) + len(offered.Function.Description) + len(offered.Function.Parameters)
 	}
-	separator := "["
-	if text != "" { // some servers refuse an empty part
-		field(`[{"type":"text","text":`, text)
-		separator = "},"
-	}
-	for _, image := range images {
-		field(separator+`{"type":"image_url","image_url":{"url":`, "data:"+image.MediaType+";base64,")
-		body.Truncate(body.Len() - 1) // reopens the string
-		body.Write(base64.StdEncoding.AppendEncode(body.AvailableBuffer(), image.Data))
-		body.WriteString(`"}`)
-		separator = "},"
-	}
-	body.WriteString("}]")
-}
-
-func encodedSize(prompt bot.Prompt) int {
-	text := textSize(prompt)
-	size := 256 + text + text/8 // with room for escapes
-	for _, turn := range prompt.Turns {
-		size += 64
-		for _, image := range turn.Images {
-			size += 128 + base64.StdEncoding.EncodedLen(len(image.Data))
+	for _, m := range r.Messages {
+		size += len(m.Content.text) + len(m.Reasoning)
+		for _, call := range m.Calls {
+			size += len(call.Function.Name) + len(call.Function.Arguments)
 		}
 	}
-	return size
-}
-
-func textSize(prompt bot.Prompt) int {
-	size := len(prompt.System)
-	for _, turn := range prompt.Turns {
-		size += len(turn.Text)
-	}
-	return size
-}
-
-func countImages(prompt bot.Prompt) (n int) {
-	for _, turn := range prompt.Turns {
-		n += len(turn.Images)
-	}
-	return n
+	return contract.EstimateTokens(size) + int64(len(r.images))*imageTokens
 }

@@ -9,27 +9,35 @@ import (
 	"strings"
 )
 
-// Transcribe implements bot.Transcriber. A recording without speech gives an empty text.
+// Transcribe implements contract.Transcriber. A recording without speech gives an empty text.
 func (c *Client) Transcribe(ctx context.Context, name string, audio []byte) (string, error) {
-	model, err := c.model(ctx)
-	if err != nil {
-		return "", err
-	}
+	var text string
+	err := c.withModel(ctx, listens, func(ctx context.Context, model string) (err error) {
+		text, err = c.transcribe(ctx, recordingForm(model, name, audio))
+		return err
+	})
+	return text, err
+}
+
+func recordingForm(model, name string, audio []byte) body {
 	extension := strings.ToLower(path.Ext(name))
 	if extension == ".oga" || extension == ".opus" || extension == "" {
 		extension = ".ogg" // servers go by the name, and know this format by no other
 	}
 	// Writes to a buffer cannot fail.
-	body := bytes.NewBuffer(make([]byte, 0, len(audio)+1024))
-	form := multipart.NewWriter(body)
+	var frame bytes.Buffer
+	form := multipart.NewWriter(&frame)
 	_ = form.WriteField("model", model)
-	file, _ := form.CreateFormFile("file", "voice"+extension)
-	_, _ = file.Write(audio)
+	_, _ = form.CreateFormFile("file", "voice"+extension)
+	head := frame.Len()
 	_ = form.Close()
+	return body{form.FormDataContentType(), []segment{{data: frame.Bytes()[:head]}, {data: audio}, {data: frame.Bytes()[head:]}}}
+}
 
+func (c *Client) transcribe(ctx context.Context, form body) (string, error) {
 	call := c.begin(ctx)
 	defer call.end()
-	response, err := call.send(http.MethodPost, "/audio/transcriptions", form.FormDataContentType(), body.Bytes())
+	response, err := call.send(http.MethodPost, "/audio/transcriptions", form)
 	if err != nil {
 		return "", err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -168,13 +169,7 @@ func (w *discordWriter) escape(words string, s style) {
 	}
 	for i := 0; i < len(words); i++ {
 		if rest := words[i:]; strings.HasPrefix(rest, "https://") || strings.HasPrefix(rest, "http://") {
-			// A backslash would become part of the address.
-			length := strings.IndexFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || r == '<' || r == '`' })
-			if length < 0 {
-				length = len(rest)
-			}
-			w.write(rest[:length])
-			i += length - 1
+			i += w.address(rest) - 1
 			continue
 		}
 		if i == block || w.misread(words, i, s) {
@@ -182,6 +177,22 @@ func (w *discordWriter) escape(words string, s style) {
 		}
 		w.out = append(w.out, words[i])
 	}
+}
+
+// address writes the address that text starts with, and returns its length. A
+// backslash would become part of it, and so would all that follows without a space.
+func (w *discordWriter) address(text string) int {
+	endsSentence := func(r rune) bool { return foreignPunctuation(r) && unspaced(r) && r != '・' }
+	end := strings.IndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '<' || r == '`' || endsSentence(r) })
+	if end < 0 {
+		end = len(text)
+	}
+	if next, _ := utf8.DecodeRuneInString(text[end:]); endsSentence(next) {
+		w.write("<" + text[:end] + ">")
+	} else {
+		w.write(text[:end])
+	}
+	return end
 }
 
 // misread reports whether Discord could take words[i] for an inline mark.

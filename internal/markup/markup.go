@@ -93,5 +93,19 @@ func blank(text string) bool {
 }
 
 func alphanumeric(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	return letter(c) || digit(c)
+}
+
+func asciiAlphanumeric(r rune) bool { return r <= unicode.MaxASCII && alphanumeric(byte(r)) }
+
+func letter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+func digit(c byte) bool { return '0' <= c && c <= '9' }
+
+// byteAt is a space outside the text.
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return ' '
+	}
+	return text[i]
 }

@@ -32,6 +32,7 @@ func TestRendering(t *testing.T) {
 		{"**a *b* `c`**", "a b c", "bold:a b ;italic:b;code:c", same},
 		{"**a**_b_", "ab", "bold:a;italic:b", "**a**\u200b*b*"},
 		{"这是**重点**，GPT**很好**", "这是重点，GPT很好", "bold:重点;bold:很好", same},
+		{"见https://a.example/x_，**好**", "见https://a.example/x_，好", "bold:好", "见<https://a.example/x_>，**好**"},
 		{"2*3*4 (a+b)*c*d", same, "", `2\*3\*4 (a+b)\*c\*d`},
 		{"__init__ and __two words__", "__init__ and two words", "bold:two words", `\_\_init\_\_ and **two words**`},
 		{"5~10 or 20~30 ||x||", same, "", `5~10 or 20~30 \|\|x\|\|`},
@@ -128,20 +129,29 @@ func TestEntityLimitsCostNoFormatting(t *testing.T) {
 func awkward(size int) map[string]string {
 	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
 	return map[string]string{
-		"prose":       fill("Some **bold** words and a [link](https://a.example).\n\n- item\n\n"),
-		"word":        fill("x"),
-		"code":        "```\n" + fill("\tif a[i] < b {\n"),
-		"quotes":      fill(">"),
-		"lists":       fill("- ") + "a",
-		"stars":       fill("*") + "a" + fill("*"),
-		"unmatched":   fill("*a_ "),
-		"brackets":    fill("[a]("),
-		"paragraphs":  fill(strings.Repeat("[a](", 60) + "\n\n"),
-		"entities":    fill("*a* `b`\n\n"),
-		"citations":   "[a]: " + fill("p") + "\n\n" + fill("[a]\n\n"),
-		"wide table":  fill("|a") + "\n" + fill("|-") + "\n" + fill("a\n"),
-		"pipe tables": fill("a|b\n-|-\n`\\|`|c\n\n"),
-		"marks":       "e" + fill("\u0301"),
+		"prose":         fill("Some **bold** words and a [link](https://a.example).\n\n- item\n\n"),
+		"word":          fill("x"),
+		"code":          "```\n" + fill("\tif a[i] < b {\n"),
+		"quotes":        fill(">"),
+		"lists":         fill("- ") + "a",
+		"stars":         fill("*") + "a" + fill("*"),
+		"unmatched":     fill("*a_ "),
+		"brackets":      fill("[a]("),
+		"paragraphs":    fill(strings.Repeat("[a](", 60) + "\n\n"),
+		"entities":      fill("*a* `b`\n\n"),
+		"citations":     "[a]: " + fill("p") + "\n\n" + fill("[a]\n\n"),
+		"wide table":    fill("|a") + "\n" + fill("|-") + "\n" + fill("a\n"),
+		"pipe tables":   fill("a|b\n-|-\n`\\|`|c\n\n"),
+		"padded table":  strings.Repeat("|"+strings.Repeat("a", maxColumn), 20) + "\n" + strings.Repeat("|-", 20) + "\n" + strings.Repeat("a\n", 1000),
+		"deep list":     strings.Repeat("123456789. ", 11) + fill("a\n"),
+		"titles":        "[a]: b '" + fill("p") + "'\n\n" + fill("[a]\n\n"),
+		"cited address": "[a]: https://a.example/" + fill("p") + "\n\n" + fill("[a]\n\n"),
+		"addresses":     fill("*a.bc/) "),
+		"slashes":       fill("a/"),
+		"mailboxes":     fill("a_@"),
+		"openers":       fill(`\(\[$$ \begin{a} \a{`),
+		"fractions":     fill("$" + strings.Repeat(`\frac{`, 50) + "a" + strings.Repeat("}{b}", 50) + "$ "),
+		"marks":         "e" + fill("\u0301"),
 	}
 }
 
@@ -153,6 +163,14 @@ func TestAwkwardInputsStayInProportion(t *testing.T) {
 				t.Errorf("%d bytes became %d", len(in), size)
 			}
 		})
+	}
+}
+
+func TestOnlyTheStartOfAHugeTextIsFormatted(t *testing.T) {
+	const unit = "**a** b\n\n"
+	d := parse(strings.Repeat(unit, 2*maxFormatted/len(unit)))
+	if strings.Count(d.text, "a") != 2*maxFormatted/len(unit) || !strings.HasPrefix(d.text, "a b\n\n") || !strings.HasSuffix(d.text, unit) {
+		t.Errorf("got %d bytes in %d runs", len(d.text), len(d.runs))
 	}
 }
 

@@ -71,6 +71,9 @@ func checkRendering(t rapid.TB, in string) {
 		checkTelegram(t, m)
 		all.WriteString(m.Text)
 	}
+	if strings.ContainsAny(all.String()+strings.Join(discord, ""), maskOpen+maskClose) {
+		t.Fatalf("a mask is shown for %q", in)
+	}
 	if got, want := visible(all.String()), visible(parse(expandTabs(in)).text); got != want {
 		t.Fatalf("the parts hold %q, want %q", got, want)
 	}
@@ -109,6 +112,7 @@ func checkSplit(t rapid.TB, text string, limit int) {
 var fragments = []string{
 	" ", "\n", "\n\n", "\t", "    ", "*", "**", "_", "__", "~~", "`", "``", "\n```", "\n```go\n", "> ", "\n> ", "\n- ", "\n1. ",
 	"\n# ", "[", "]", "![", "](https://a.example)", "](a.md)", "|", "\n\na|b\n-|-\n", "\\", "&amp;", "&#10;", "<b>",
+	"$", "$$", `\(`, `\)`, `\[`, `\]`, "^2", `\bar{`, "}", "https://a.example/", "_@a.example",
 	"x", "é", "e\u0301", "🙂", "👨‍👩‍👧", "🇩🇪", "日本", "\u200b",
 }
 
@@ -146,10 +150,10 @@ func TestEveryWordAppearsOnceInOrder(t *testing.T) {
 }
 
 func TestEscapedTextComesOutUnchanged(t *testing.T) {
-	punctuation, escape := regexp.MustCompile(`[[:punct:]]`), regexp.MustCompile(`\\([[:punct:]])`)
+	escape := regexp.MustCompile(`\\([[:punct:]])`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := "a" + rapid.StringMatching(`[ -~\né]{0,80}`).Draw(t, "text") + "z"
-		in := punctuation.ReplaceAllString(text, `\$0`)
+		in := Escape(text)
 		if got := Telegram(in); len(got) != 1 || got[0].Text != text || got[0].Entities != nil {
 			t.Fatalf("Telegram shows %#v", got)
 		}

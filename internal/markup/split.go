@@ -71,6 +71,15 @@ func shrink(text string, load float64) int {
 	return room
 }
 
+// addressStart finds the start of an address that a cut would divide, in text without spaces. Otherwise it is 0.
+func addressStart(text string, at int) int {
+	start := len(strings.TrimRightFunc(text[:at], func(r rune) bool { return ' ' < r && r < utf8.RuneSelf }))
+	if !strings.Contains(text[start:min(at+len("https://"), len(text))], "://") {
+		return 0
+	}
+	return start
+}
+
 // cut picks the best place within room bytes to end a part, and takes at least one code point.
 func cut(text string, room int) int {
 	if room >= len(text) {
@@ -95,7 +104,7 @@ func cut(text string, room int) int {
 		}
 		at += len(cluster)
 	}
-	if at := cmp.Or(word, character); at > 0 {
+	if at := cmp.Or(word, addressStart(text, character), character); at > 0 {
 		return at
 	}
 

@@ -2,10 +2,8 @@ package markup
 
 import (
 	"bytes"
-	"net/url"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -16,15 +14,17 @@ const (
 	rule        = "──────────"
 	maxURL      = 1000 // leaves room for a label in a Discord message
 	maxLanguage = 32
+	maxIndent   = 16 // each line of a deep list pays for it
 )
 
 // writer flattens a syntax tree into a document.
 type writer struct {
-	source []byte
-	text   []byte
-	runs   []run
-	gap    int // newlines owed before the next text
-	indent int
+	source   []byte // masked
+	literals literals
+	text     []byte
+	runs     []run
+	gap      int // newlines owed before the next text
+	indent   int
 
 	used         map[string]bool // link targets so far
 	targetBudget int             // one definition can be cited endlessly, which must not multiply the output
@@ -37,7 +37,7 @@ func (w *writer) write(text string, s style) {
 	if w.gap > 0 && len(w.runs) > 0 {
 		w.add("\n\n"[:w.gap], style{format: s.format & w.runs[len(w.runs)-1].format & quote})
 		if w.indent > 0 && !s.has(pre) { // code must be fit to copy
-			w.add(strings.Repeat(" ", w.indent), style{format: s.format & quote})
+			w.add(strings.Repeat(" ", min(w.indent, maxIndent)), style{format: s.format & quote})
 		}
 	}
 	w.gap = 0
@@ -79,14 +79,14 @@ func (w *writer) block(node ast.Node, s style) {
 	case *ast.List:
 		w.list(n, s)
 	case *ast.CodeBlock:
-		w.code(string(n.Lines().Value(w.source)), "", s)
+		w.code(w.raw(n.Lines().Value(w.source)), "", s)
 	case *ast.FencedCodeBlock:
 		w.fence(n, s)
 	case *extast.Table:
 		w.code(w.table(n), "", s)
 	case *ast.LinkReferenceDefinition:
-		if !w.used[unescape(string(n.Destination))] { // "[Note]: important" is a definition too
-			w.write(strings.TrimSpace(unescape("["+string(n.Label)+"]: "+string(n.Destination)+" "+string(n.Title))), s)
+		if !w.used[w.target(n.Destination)] { // "[Note]: important" is a definition too
+			w.prose(strings.TrimSpace(string(n.Lines().Value(w.source))), s)
 		}
 	default:
 		w.inlines(n, s)
@@ -101,6 +101,9 @@ func (w *writer) list(list *ast.List, s style) {
 	w.gap = max(w.gap, 1)
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		label, width := bullet+" ", 2
+		if list.Marker == '+' { // it may be a sum, or a line of a diff
+			label = "+ "
+		}
 		if list.IsOrdered() {
 			// Numbers stay as written, as in a countdown, unless they merely repeat the first.
 			head := w.source[min(max(item.Pos(), 0), len(w.source)):]
@@ -123,16 +126,16 @@ func (w *writer) list(list *ast.List, s style) {
 func (w *writer) fence(n *ast.FencedCodeBlock, s style) {
 	var info string
 	if n.Info != nil {
-		info = string(n.Info.Value(w.source))
+		info = w.raw(n.Info.Value(w.source))
 	}
 	language, rest, _ := strings.Cut(info, " ")
 	if len(language) > maxLanguage || strings.ContainsFunc(language, func(r rune) bool {
-		return r > unicode.MaxASCII || !alphanumeric(byte(r)) && !strings.ContainsRune("+-#._", r)
+		return !asciiAlphanumeric(r) && !strings.ContainsRune("+-#._", r)
 	}) {
 		language, rest = "", info
 	}
 	// Whatever else is on the fence's line may be the start of the code.
-	w.code(rest+"\n"+string(n.Lines().Value(w.source)), language, s)
+	w.code(rest+"\n"+w.raw(n.Lines().Value(w.source)), language, s)
 }
 
 func (w *writer) code(text, language string, s style) {
@@ -150,13 +153,13 @@ func (w *writer) inlines(parent ast.Node, s style) {
 				raw = append(raw, next.Value(w.source)...)
 				n, node = next, next
 			}
-			w.write(unescape(string(raw)), s)
+			w.prose(string(raw), s)
 			if endsLine(n) {
 				w.gap = 1
 			}
 		case *ast.CodeSpan:
 			for c := n.FirstChild(); c != nil; c = c.NextSibling() {
-				w.write(strings.ReplaceAll(string(c.(*ast.Text).Value(w.source)), "\n", " "), s.with(code))
+				w.write(strings.ReplaceAll(w.raw(c.(*ast.Text).Value(w.source)), "\n", " "), s.with(code))
 			}
 		case *ast.Emphasis:
 			w.inlines(n, s.with([...]format{1: italic, 2: bold}[n.Level]))
@@ -164,10 +167,12 @@ func (w *writer) inlines(parent ast.Node, s style) {
 			w.inlines(n, s.with(strike))
 		case *ast.Link:
 			w.link(n, n.Destination, s)
+			w.title(n.Title, s)
 		case *ast.Image:
 			w.link(n, n.Destination, s)
+			w.title(n.Title, s)
 		case *ast.AutoLink: // both platforms link a bare address themselves
-			w.write(string(n.Label(w.source)), s)
+			w.write(w.raw(n.Label(w.source)), s)
 		case *extast.TaskCheckBox:
 			if n.IsChecked {
 				w.write("☑ ", s)
@@ -182,48 +187,8 @@ func endsLine(n *ast.Text) bool { return n.SoftLineBreak() || n.HardLineBreak() 
 
 // plain is a node's inline content without formatting, and so with its links' targets shown.
 func (w *writer) plain(n ast.Node) string {
-	inner := writer{source: w.source, used: w.used, targetBudget: w.targetBudget}
+	inner := writer{source: w.source, literals: w.literals, used: w.used, targetBudget: w.targetBudget}
 	inner.inlines(n, style{format: pre})
 	w.targetBudget = inner.targetBudget
 	return string(inner.text)
-}
-
-func (w *writer) link(n ast.Node, destination []byte, s style) {
-	var target string
-	if len(destination) <= w.targetBudget {
-		w.targetBudget -= len(destination)
-		target = unescape(string(destination))
-		w.used[target] = true
-	}
-	start := len(w.text)
-	if s.has(link|pre) || !linkable(target) {
-		w.inlines(n, s)
-	} else if label := w.plain(n); blank(label) || strings.Contains(label, "://") {
-		w.write(label, s) // one address must not pose as another
-	} else {
-		w.inlines(n, style{s.format | link, target})
-		return
-	}
-	switch {
-	case len(w.text) == start:
-		w.write(target, s)
-	case !bytes.HasSuffix(w.text[start:], []byte(target)):
-		w.write(" ("+target+")", s)
-	}
-}
-
-// linkable is strict because one bad link makes Telegram refuse the whole message.
-func linkable(target string) bool {
-	u, err := url.Parse(target)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.User != nil ||
-		len(discordURL(target)) > maxURL || strings.ContainsFunc(target, unicode.IsSpace) {
-		return false
-	}
-	host, port, hasPort := strings.Cut(u.Host, ":")
-	if number, err := strconv.ParseUint(port, 10, 16); hasPort && (err != nil || number == 0) {
-		return false
-	}
-	return strings.Contains(strings.Trim(host, "."), ".") && !strings.ContainsFunc(host, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_", r)
-	})
 }

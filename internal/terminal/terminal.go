@@ -7,11 +7,12 @@ import (
 	"unicode"
 )
 
-// Text spells out each character that a terminal would obey rather than show, except newlines and tabs.
+// Text spells out each character that a terminal would obey rather than show, except
+// newlines, tabs and the left-to-right mark, which Arabic needs before a command and which reorders no letters.
 func Text(text string) string {
 	var safe strings.Builder
 	for _, r := range text {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r != '\n' && r != '\t' && r != '\u200e' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)

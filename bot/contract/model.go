@@ -1,0 +1,94 @@
+package contract
+
+import "context"
+
+// Model is a language model. Errors carry a class from package failure and
+// hold no secret; one without a class counts as Retryable.
+type Model interface {
+	// Name is what people call the model in /model. It needs no network.
+	Name() string
+
+	// Generate returns one whole answer, never a blank or broken-off one.
+	// Tokens is set beside an error too, by estimate if need be, whenever the
+	// server may have charged for the call.
+	Generate(ctx context.Context, prompt Prompt) (Answer, error)
+}
+
+// ToolCaller is a Model that can ask for tools.
+type ToolCaller interface {
+	// GenerateWithTools is Generate, except that the answer may be blank if it
+	// comes with calls, and that the prompt's turns may hold earlier calls. It
+	// returns calls only from a complete response. With no tools it returns none.
+	GenerateWithTools(ctx context.Context, prompt Prompt, tools []ToolSpec) (Answer, []ToolCall, error)
+}
+
+// Lister is a Model whose server offers others, among which an owner may choose.
+type Lister interface {
+	// Models returns the names that the server offers.
+	Models(ctx context.Context) ([]string, error)
+
+	// Sibling returns the model of that name on the same server. It needs no network.
+	Sibling(name string) Model
+}
+
+// Transcriber turns speech into text.
+type Transcriber interface {
+	// Transcribe takes the file's name for the sake of its extension.
+	Transcribe(ctx context.Context, name string, audio []byte) (string, error)
+}
+
+// Prompt is one request to a Model.
+type Prompt struct {
+	System string
+
+	// Turns alternate, and the first and last are the user's. For a ToolCaller,
+	// any number of turns with Calls may follow a user's, also at the end.
+	Turns []Turn
+
+	// Progress, unless nil, is called as the answer streams in, with all the
+	// text so far that may be shown. That is empty while the model reasons.
+	Progress func(soFar string)
+}
+
+// Turn is what one side said.
+type Turn struct {
+	Assistant bool
+	Text      string
+	Images    []Image
+	Calls     []ToolCall // what the assistant asked for, each with its result
+}
+
+// ToolSpec describes a tool to a model.
+type ToolSpec struct {
+	Name        string
+	Description string
+	Parameters  string // a JSON Schema
+}
+
+// ToolCall is a model's request to run a tool.
+type ToolCall struct {
+	ID        string
+	Name      string
+	Arguments string // as the model wrote them, so not always valid JSON
+	Echo      string // whatever the model must be given back with the call; opaque to lull
+	Result    string // set in a prompt
+}
+
+// Image is a picture for the model to see.
+type Image struct {
+	MediaType string // such as "image/jpeg"
+	Data      []byte
+}
+
+// Answer is what a Model wrote, without its reasoning.
+type Answer struct {
+	Text   string
+	Tokens int64 // prompt and answer together
+	Cut    bool  // the model reached its limit on tokens before it had finished
+}
+
+// EstimateTokens guesses how many tokens a text of this many bytes takes. It errs high for English.
+func EstimateTokens(bytes int) int64 {
+	const bytesPerToken = 3
+	return int64(bytes+bytesPerToken-1) / bytesPerToken
+}

@@ -1,0 +1,184 @@
+package bot
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"lull/internal/command"
+	"lull/internal/notice"
+	"lull/store"
+)
+
+// maxEditAge keeps a reaction to an old message, which arrives as an edit, from making it new.
+const maxEditAge = 24 * time.Hour
+
+// intake takes a batch of events in, and notes what is to happen once they are on disk.
+type intake struct {
+	bot     *Bot
+	account *account
+	setup   *setup
+	tx      *store.Tx
+
+	changedTurns         []turnChange
+	unfinished           []unfinishedCommand
+	erased               []audience
+	arrived, undecodable int64
+	obeyed               bool // a command, which may have changed who is allowed
+}
+
+// turnChange is a turn of this process whose answer is no longer wanted.
+type turnChange struct {
+	turn     *turn
+	standing store.Standing
+}
+
+// take is also given, for a message, how long its author had been typing.
+func (in *intake) take(event Event, typing time.Duration) {
+	tx, a := in.tx, in.account
+	switch e := event.(type) {
+	case Message:
+		in.takeMessage(e, typing)
+	case Deletion:
+		conversation := in.find(e.Chat)
+		tx.Delete(conversation, e.ID)
+		in.checkTurn(conversation)
+	case Typing:
+		tx.Hold(in.find(e.Chat), e.Author, e.Lasts)
+	case Move:
+		tx.Move(a.id, e.From, e.To)
+		in.checkTurn(in.find(Chat{ID: e.From}))
+		in.checkTurn(in.find(Chat{ID: e.To}))
+	case Cursor:
+		tx.SaveCursor(a.id, e.Name, e.Position)
+	case Undecodable:
+		in.takeUndecodable(e)
+	}
+}
+
+func (in *intake) find(chat Chat) int64 {
+	return in.tx.FindConversation(in.account.id, store.Chat(chat))
+}
+func (in *intake) open(chat Chat) int64 {
+	return in.tx.OpenConversation(in.account.id, store.Chat(chat))
+}
+
+// meet opens a message's conversation, and notes what it shows of the place and the author.
+func (in *intake) meet(m Message) (conversation int64) {
+	const titleChars, openingChars = 200, 1000
+	name := notice.Brief(m.AuthorName, nameChars)
+	place := store.Place{Title: name, Opening: notice.Brief(m.Opening, openingChars), Parent: m.Parent, Person: m.Author}
+	if m.Chat.Group || m.Title != "" {
+		place.Title = notice.Brief(m.Title, titleChars)
+	}
+	in.tx.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
+	return in.tx.Visit(in.account.id, store.Chat(m.Chat), place)
+}
+
+// checkTurn notes this process's turn in a conversation if its answer is no longer wanted.
+func (in *intake) checkTurn(conversation int64) {
+	t := in.bot.runningTurn(conversation)
+	if t == nil || t.Turn == nil {
+		return
+	}
+	if standing, _ := in.tx.Check(t.Turn); !isWanted(standing) {
+		in.changedTurns = append(in.changedTurns, turnChange{t, standing})
+	}
+}
+
+func (in *intake) takeMessage(m Message, typing time.Duration) {
+	named, argument := command.Parse(m.Text)
+	if m.Edited {
+		known := in.takeEdit(m)
+		if known || named != nil || in.tx.Now().Sub(m.Sent) > maxEditAge {
+			return
+		}
+	}
+	switch {
+	case strings.TrimSpace(m.Text) == "" && len(m.Files) == 0:
+	case named == nil && !in.isForBot(m, typing):
+		in.overhear(m)
+	case !in.account.allows(in.tx, in.setup, m):
+		in.meetStranger(m)
+	case named != nil:
+		in.obey(named, argument, m)
+	default:
+		in.takeQuestion(m, typing)
+	}
+}
+
+// isForBot holds in a group for a mention, a reply, and the further lines of someone who has asked.
+func (in *intake) isForBot(m Message, typing time.Duration) bool {
+	if !m.Chat.Group || m.Addressed {
+		return true
+	}
+	conversation := in.find(m.Chat)
+	return in.tx.Awaits(conversation, m.Author, m.Sent) || in.crossesInGroup(conversation, m, typing)
+}
+
+func (in *intake) overhear(m Message) {
+	keep := in.setup.GroupContext
+	if keep > 0 && (in.find(m.Chat) != 0 || in.account.allows(in.tx, in.setup, m)) {
+		in.tx.Overhear(in.open(m.Chat), m.stored(), keep)
+	}
+}
+
+func (in *intake) takeQuestion(m Message, typing time.Duration) {
+	conversation := in.meet(m)
+	if !in.hasRoomFor(conversation, m) {
+		return
+	}
+	if in.arrive(conversation, m, typing) {
+		in.arrived++
+		in.checkTurn(conversation)
+	}
+}
+
+// takeEdit reports false if the original was never stored.
+func (in *intake) takeEdit(m Message) (known bool) {
+	conversation := in.find(m.Chat)
+	if in.outgrowsLimit(conversation, m) {
+		return true
+	}
+	result := in.tx.Edit(conversation, m.stored(), m.Addressed)
+	if result == store.Stirred {
+		in.checkTurn(conversation)
+	}
+	return result != store.Unknown
+}
+
+// takeUndecodable keeps nothing of a stranger's. An event that names nobody may be anyone's, so that is kept.
+func (in *intake) takeUndecodable(e Undecodable) {
+	tx, a := in.tx, in.account
+	conversation := in.find(e.Chat)
+	anonymous := e.Chat.ID == "" && e.Author == ""
+	allowed := a.allows(tx, in.setup, Message{Chat: e.Chat, Author: e.Author})
+	servedGroup := e.Chat.Group && conversation != 0 // it may be allowed by a scope, which the event does not show
+	if !allowed && !anonymous && !servedGroup {
+		return
+	}
+	if !tx.Once(a.id, "event "+e.Key, tx.Now().Add(store.KeyLifetime)) {
+		return
+	}
+	if allowed && e.Chat.ID != "" {
+		conversation = in.open(e.Chat) // so that /forget reaches the letter
+	}
+	if allowed && e.Chat.ID != "" && !e.Chat.Group {
+		a.audience(tx, conversation, e.Author).tell(tx, notice.Undecodable.Text())
+	}
+	tx.BuryEvent(a.id, conversation, e.Payload, fmt.Sprint(e.Err))
+	in.undecodable++
+}
+
+func (m Message) stored() store.Message {
+	s := store.Message{
+		PlatformID: m.ID, Author: m.Author, AuthorName: m.AuthorName, Scopes: strings.Join(m.Scopes, " "),
+		Text: m.Text, Quote: m.Quote, Sent: m.Sent,
+	}
+	if len(m.Files) > 0 {
+		files, _ := json.Marshal(m.Files) // strings and numbers cannot fail
+		s.Files = string(files)
+	}
+	return s
+}

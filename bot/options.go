@@ -1,0 +1,159 @@
+package bot
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+
+	"lull/internal/answer"
+	"lull/internal/command"
+	"lull/internal/notice"
+	"lull/internal/schedule"
+	"lull/internal/tool"
+	"lull/store"
+)
+
+// Options configure a Bot. The rules for windows and leases belong to the Store.
+type Options struct {
+	Store       *store.Store
+	Attachments []Attachment
+
+	Model       Model
+	Fallbacks   []Model     // tried in turn when a model fails
+	Choices     []Model     // offered by /model, beside the others
+	Transcriber Transcriber // nil if voice notes cannot be read
+	Tools       *tool.Kit   // for lull's own command line; nil offers none
+
+	SystemPrompt string
+	PromptTokens int // the size that history is trimmed to fit; 0 means 3,072
+	GroupContext int // how many recent group messages the model may overhear
+	Concurrency  int // model calls at a time; 0 means 1
+	Limits       Limits
+	Crossed      Crossed
+
+	// Zone is the time zone of people who have set none. Without it the model is
+	// not told the date, its name or its place, and the machine's zone serves.
+	Zone *time.Location
+
+	// Language is that of lull's own sentences, for people who have chosen none
+	// and whose platform gives no hint. Empty means English.
+	Language string
+
+	RetrySchedule   []time.Duration
+	ShutdownTimeout time.Duration
+	Retention       time.Duration // how long history is kept; 0 means for ever
+
+	Log       *slog.Logger // nil means slog.Default
+	Heartbeat func()       // unless nil, called about once a second while the ticker loop is alive
+
+	// Health, unless nil, gives the first lines of /status in a language.
+	Health func(language string) []string
+
+	// Reload, unless nil, is what /reload does. It returns the settings that must wait for a restart.
+	Reload func() (needRestart []string, err error)
+}
+
+// Crossed says what follows from a message that was begun before the last reply appeared.
+type Crossed int
+
+// The choices.
+const (
+	// IgnoreCrossed treats it like any other.
+	IgnoreCrossed Crossed = iota
+
+	// KeepCrossed takes it to be for the bot in a group too, without a mention.
+	KeepCrossed
+
+	// ReplaceCrossed also takes the reply back in a private chat, if the platform
+	// is a Remover, and answers the whole burst again.
+	ReplaceCrossed
+)
+
+// Attachment is a Platform and the rules that hold on it.
+type Attachment struct {
+	Platform Platform
+	Allow    []string // IDs of users, chats or a Message's Scopes, or "everyone"
+	Owners   []string // user IDs
+
+	// ResendUnsure sends an answer again when it may not have arrived and the
+	// platform is no Finder. Otherwise that makes a dead letter.
+	ResendUnsure bool
+
+	// EditDrafts shows a slow answer as a message that is edited while it grows.
+	// The platform must be a Finder, an Editor and a Remover.
+	EditDrafts bool
+}
+
+// setup is one snapshot of the options. A turn, a delivery or a batch of events
+// keeps the one that it began with, whatever is reloaded meanwhile.
+type setup struct {
+	Options
+	answerer    *answer.Answerer
+	promptBytes int
+	attachments map[Identity]Attachment
+}
+
+const defaultPromptTokens = 3072
+
+func (b *Bot) newSetup(options Options) *setup {
+	s := &setup{
+		Options:     options,
+		promptBytes: cmp.Or(options.PromptTokens, defaultPromptTokens) * answer.BytesPerToken,
+		attachments: map[Identity]Attachment{},
+	}
+	for _, attachment := range options.Attachments {
+		s.attachments[attachment.Platform.Identity()] = attachment
+	}
+	answering := answer.Options{
+		Model: options.Model, Fallbacks: options.Fallbacks, Choices: options.Choices, Transcriber: options.Transcriber,
+		SystemPrompt: options.SystemPrompt, PromptBytes: s.promptBytes, FileBytes: options.Limits.FileBytes,
+		Warn: b.warn, Retried: b.stats.retried,
+	}
+	if options.Tools != nil {
+		answering.MaxSteps, answering.ToolTimeout = options.Tools.MaxSteps, options.Tools.Timeout
+	}
+	s.answerer = answer.New(answering, b.resources)
+	return s
+}
+
+// Reconfigure replaces the options of a Bot that may be running. Running turns
+// go on with the old ones. The Store, the Log and the platforms themselves stay,
+// and each takes its rules from the Attachment that has its Identity.
+func (b *Bot) Reconfigure(options Options) {
+	next := b.newSetup(options)
+	for identity, attachment := range b.setup().attachments {
+		if _, listed := next.attachments[identity]; !listed {
+			next.attachments[identity] = attachment
+		}
+	}
+	b.current.Store(next)
+	b.accessChanged.Store(true)
+	b.turns.setSlots(options.Concurrency)
+	b.ticker.Wake()
+}
+
+func (b *Bot) setup() *setup { return b.current.Load() }
+
+// languageOf skips a choice or a hint that lull has no catalogue for.
+func (s *setup) languageOf(p store.Person) string {
+	if p.Speaks() == "" {
+		return s.Language
+	}
+	if spoken, ok := notice.Match(p.Speaks()); ok {
+		return spoken.Code
+	}
+	return s.Language
+}
+
+func (s *setup) defaultZone() *time.Location { return cmp.Or(s.Zone, time.Local) }
+
+func (s *setup) zoneOf(p store.Person) *time.Location {
+	if p.Zone == "" {
+		return s.defaultZone()
+	}
+	zone, _ := schedule.Zone(p.Zone)
+	return cmp.Or(zone, s.defaultZone())
+}
+
+// Commands lists the chat commands.
+func Commands() []Command { return command.Menu() }

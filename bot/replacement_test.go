@@ -1,0 +1,219 @@
+package bot_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/bot"
+	"lull/store"
+)
+
+// beginReplacement leaves a turn in hand, for three more seconds, that will replace "re: a" with "re: a+b".
+func (w *world) beginReplacement() (a, b bot.Message) {
+	a = w.talk("ann", "a")
+	w.model.takes(4 * s)
+	return a, w.talk("ann", "b")
+}
+
+func TestReplacementsCountAsRestarts(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		p := w.start()
+		for _, text := range []string{"a", "b", "c", "d", "e"} {
+			w.talk("ann", text)
+		}
+		w.expectShown("ann", "re: a+b+c", "re: d+e")
+		equal(t, "replaced", p.bot.Stats().Replaced, 3)
+	})
+}
+
+func TestRestartsCountAgainstReplacements(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.rules.Window.MaxWait = time.Minute
+		w.model.takes(2 * s)
+		w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		w.talk("ann", "c")
+		wait(2 * s)
+		w.say("ann", "d")
+		wait(time.Minute)
+		w.expectShown("ann", "re: a+b+c", "re: d")
+	})
+}
+
+func TestReplacementIsNoFurtherReplyForTheDailyLimit(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.options.Limits.RepliesPerDay = 1
+		w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		wait(time.Minute)
+		w.operate(func(tx *store.Tx) {
+			equal(t, "usage", tx.UsageToday(tx.OpenAccount("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
+		})
+		w.talk("ann", "c")
+		w.expectShown("ann", "re: a+b", "~2000-01-02 00:00")
+	})
+}
+
+func TestCapStartsAfreshWhenABurstOpensAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.model.takes(maxWait)
+		w.start()
+		w.talk("ann", "a")
+		wait(maxWait)
+		w.talk("ann", "b")
+		w.say("ann", "c")
+		wait(time.Minute)
+		w.expect("ann", "re: a", "re: a+b+c")
+	})
+}
+
+func TestWhatHappensDuringAReplacement(t *testing.T) {
+	type event struct {
+		happen         func(w *world, a, b bot.Message)
+		shown, history []string
+	}
+	forEach(t, map[string]event{
+		"/stop": {
+			func(w *world, _, _ bot.Message) { w.say("ann", "/stop") },
+			[]string{"re: a", "Stopped."}, []string{"a", "re: a"},
+		},
+		"/new": {
+			func(w *world, _, _ bot.Message) { w.say("ann", "/new") },
+			[]string{"re: a", "~new conversation"}, nil,
+		},
+		"the crossing line is deleted": {
+			func(w *world, _, b bot.Message) { w.push(bot.Deletion{Chat: b.Chat, ID: b.ID}) },
+			[]string{"re: a"}, []string{"a", "re: a"},
+		},
+		"the crossing line is edited": {
+			func(w *world, _, b bot.Message) { w.edit(b, "B") },
+			[]string{"re: a+B"}, []string{"a\nB", "re: a+B"},
+		},
+		"the first line is edited": {
+			func(w *world, a, _ bot.Message) { w.edit(a, "A") },
+			[]string{"re: A+b"}, []string{"A\nb", "re: A+b"},
+		},
+		"ann replies to the first answer": {
+			func(w *world, _, _ bot.Message) {
+				m := w.message("ann", "c")
+				m.RepliesToBot = true
+				w.push(m)
+			},
+			[]string{"re: a", "re: b+c"}, []string{"a", "re: a", "b\nc", "re: b+c"},
+		},
+		"ann deletes the first answer": {
+			func(w *world, _, _ bot.Message) { w.deletePost(w.lastPost("ann").id) },
+			[]string{"re: a+b"}, []string{"a\nb", "re: a+b"},
+		},
+		"both lines are delivered again": {
+			func(w *world, a, b bot.Message) { w.push(a, b) },
+			[]string{"re: a+b"}, []string{"a\nb", "re: a+b"},
+		},
+	}, func(w *world, tc event) {
+		w.replaceCrossed()
+		w.start()
+		a, b := w.beginReplacement()
+		tc.happen(w, a, b)
+		wait(time.Minute)
+		w.expectShown("ann", tc.shown...)
+		w.expectHistory(tc.history...)
+	})
+}
+
+func TestFinalReplacementIsNotPairedWithAnEditThatItMissed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.rules.MaxRestarts = 1
+		w.start()
+		a, _ := w.beginReplacement()
+		w.edit(a, "A")
+		w.expectHistory("a\nb", "re: a+b", "A", "re: A")
+	})
+}
+
+func TestDeadReplacementLeavesTheReplyAndBuriesOnlyTheNewLine(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errRefused}}[c.n] })
+		p := w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		equal(t, "the letter", w.expectLetters(1)[0].Text(), "ann: b")
+		w.talk("ann", "/retry")
+		w.expectShown("ann", "re: a", "~couldn't get an answer", "re: b")
+		equal(t, "replaced", p.bot.Stats().Replaced, 0)
+		w.expectHistory("a", "re: a", "b", "re: b")
+	})
+}
+
+func TestReplacementThatIsRetriedStillReplaces(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errDown}}[c.n] })
+		w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		w.expectShown("ann", "re: a")
+		w.expectCrossed(true, "b")
+		w.talk("ann", "/retry")
+		equal(t, "the burst that /retry asks again", w.model.last().text(), "\na\nb")
+	})
+}
+
+func TestSwitchingToKeepLeavesTheNextCrossedReply(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		p := w.start()
+		w.talk("ann", "a")
+		w.options.Crossed = bot.KeepCrossed
+		w.reconfigure(p)
+		w.say("ann", "b")
+		w.expectCrossed(false, "b")
+	})
+}
+
+func TestReplacementWhoseSendDiesComesWithResend(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{2: {err: errRefused}}[try] }
+		w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		w.expectShown("ann", "~/resend")
+		w.talk("ann", "/resend")
+		w.expectShown("ann", "~/resend", "re: a+b")
+	})
+}
+
+func TestReplacementWithNothingToShowLeavesTheReply(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.model.on(func(c *call) reaction { return map[int]reaction{2: {text: `\`}}[c.n] })
+		p := w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "b")
+		w.expectShown("ann", "re: a", "~nothing in it to show")
+		equal(t, "replaced", p.bot.Stats().Replaced, 0)
+	})
+}
+
+func TestReplacementRepeatsNoNoteAboutAFile(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.start()
+		m := w.message("ann", "a")
+		m.Files = []bot.File{{Kind: bot.Video, Ref: "clip"}}
+		w.push(m)
+		wait(quiet + s)
+		w.talk("ann", "b")
+		equal(t, "the notes", strings.Count(fmt.Sprint(textsOf(w.shownIn("ann"))), "can't watch videos"), 1)
+	})
+}

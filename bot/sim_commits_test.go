@@ -1,0 +1,102 @@
+package bot_test
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"modernc.org/sqlite"
+
+	"lull/store"
+)
+
+// A chat sees an answer only when it is sent, which may be long after its commit.
+// So triggers note the commits, in the transactions themselves and by the true clock.
+const commitTriggers = `
+	CREATE TABLE seen_commits (answer TEXT, letter INTEGER, held_lease INTEGER, at INTEGER);
+	CREATE TRIGGER see_answer AFTER INSERT ON messages WHEN NEW.is_answer BEGIN
+		INSERT INTO seen_commits SELECT NEW.text, 0, NEW.turn = fence, true_time() FROM conversations WHERE id = NEW.conversation;
+	END;
+	CREATE TRIGGER see_letter AFTER INSERT ON dead_letters BEGIN
+		INSERT INTO seen_commits VALUES ('', NEW.id, 1, true_time());
+	END`
+
+func init() {
+	sqlite.MustRegisterScalarFunction("true_time", 0, func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
+		return time.Now().UnixNano(), nil
+	})
+}
+
+// watchedDatabase is made once, because creating the tables costs as much as a short run.
+var watchedDatabase struct {
+	sync.Mutex
+	content []byte
+}
+
+func copyOfWatchedDatabase(t *testing.T) (path string) {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	path = filepath.Join(dir, "lull.db")
+	watchedDatabase.Lock()
+	defer watchedDatabase.Unlock()
+	if watchedDatabase.content == nil {
+		watchedDatabase.content, err = createWatchedDatabase(path)
+	} else {
+		err = os.WriteFile(path, watchedDatabase.content, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func createWatchedDatabase(path string) ([]byte, error) {
+	created, err := store.Open(path, store.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if err := created.Close(); err != nil {
+		return nil, err
+	}
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		return nil, err
+	}
+	_, err = db.Exec(commitTriggers)
+	if err := errors.Join(err, db.Close()); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
+// readCommits completes the record, once the processes have exited.
+func (sim *simulation) readCommits() {
+	db, err := sql.Open("sqlite", sim.path)
+	sim.must(err)
+	defer func() { sim.must(db.Close()) }()
+	rows, err := db.Query(`SELECT rowid, answer, letter, held_lease, at FROM seen_commits`)
+	sim.must(err)
+	defer func() { sim.must(rows.Close()) }()
+	for rows.Next() {
+		var place int
+		var answer string
+		var letter, at int64
+		var heldLease bool
+		sim.must(rows.Scan(&place, &answer, &letter, &heldLease, &at))
+		if part, isAnswer := parsePart(answer); isAnswer {
+			c := sim.calls[part.call-1]
+			c.committed, c.place, c.heldLease = time.Unix(0, at), place, heldLease
+		} else {
+			sim.burials[letter] = time.Unix(0, at)
+		}
+	}
+	sim.must(rows.Err())
+}

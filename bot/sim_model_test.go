@@ -1,0 +1,146 @@
+package bot_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lull/bot"
+	"lull/internal/tool"
+)
+
+// What a word can wish for. All but the last are the names of tools.
+const (
+	wishLook   = "look"   // a read
+	wishBrowse = "browse" // a read of strangers' text
+	wishMail   = "mail"   // an effect that needs a yes after such a read
+	wishWipe   = "wipe"   // an effect that always needs a yes
+	wishPost   = "post"   // like mail; the model tries it when the outcome of that is unknown
+	wishRemind = "remind" // the built-in set_reminder
+)
+
+// simCall is a model call, with what the record adds.
+type simCall struct {
+	*call
+	asker   simAsker
+	words   []simWord
+	planned reaction
+	parts   int
+
+	committed time.Time // zero if its answer never was
+	place     int       // among the commits
+	heldLease bool      // at its commit
+}
+
+func (c *simCall) isCommitted() bool { return !c.committed.IsZero() }
+
+// modelPlan is what a run chooses for a call. The rest follows from the prompt.
+type modelPlan struct {
+	takes   time.Duration
+	parts   int
+	err     error
+	repeats bool // it asks again for the call that it made last
+}
+
+// modelFollows sets up a model that makes the call that each word wishes for, and then answers.
+func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
+	sim.model.on(func(made *call) reaction {
+		c := &simCall{call: made, words: wordsIn(made.burst())}
+		sim.note(func() {
+			c.asker = askerOf(sim.said[c.words[0].id])
+			sim.calls = append(sim.calls, c)
+		})
+		plan := choose(c)
+		c.parts, c.planned = plan.parts, reaction{takes: plan.takes, err: plan.err}
+		if len(c.tools) > 0 {
+			c.planned.calls = c.nextCalls(plan.repeats)
+		}
+		if len(c.planned.calls) > 0 {
+			return c.planned
+		}
+		c.planned.text = answerIn(c.parts, c.n, c.words)
+		// The beginning of a longer answer would hold its whole first part, and so pass for no draft.
+		c.planned.grows, c.planned.silent = c.parts == 1, c.parts > 1
+		if c.planned.silent && plan.err == nil {
+			c.Progress(fmt.Sprintf("call %d begins", c.n))
+		}
+		return c.planned
+	})
+}
+
+func (c *simCall) nextCalls(repeats bool) (calls []bot.ToolCall) {
+	made := c.results()
+	if repeats && len(made) > 0 {
+		calls = append(calls, c.callFor(wordIn(made[len(made)-1].Arguments)))
+	}
+	wishes := slices.Clone(c.words)
+	for _, earlier := range made {
+		if word := wordIn(earlier.Arguments); word.wish == wishMail && isInDoubt(earlier) {
+			word.wish = wishPost
+			wishes = append(wishes, word)
+		}
+	}
+	for _, word := range wishes {
+		isSettled := func(earlier bot.ToolCall) bool {
+			return wordIn(earlier.Arguments) == word && !strings.Contains(earlier.Result, "wrote again")
+		}
+		if word.wish != "" && !slices.ContainsFunc(made, isSettled) {
+			calls = append(calls, c.callFor(word))
+		}
+	}
+	for i := range calls {
+		calls[i].ID = fmt.Sprintf("call%d_%d", c.n, i)
+	}
+	return calls
+}
+
+func isInDoubt(made bot.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
+
+func (c *simCall) callFor(word simWord) bot.ToolCall {
+	if word.wish == wishRemind {
+		return bot.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
+	}
+	return bot.ToolCall{Name: word.wish, Arguments: fmt.Sprintf(`{"for": %q}`, word)}
+}
+
+// toolRun is one try at a tool, as the tool's server saw it.
+type toolRun struct {
+	word     simWord
+	at       time.Time
+	acted    bool
+	reported bool // lull was left in no doubt about that
+}
+
+const simToolTimeout = 8 * s
+
+func (sim *simulation) toolsOf(p *process) *tool.Kit {
+	run := func(ctx context.Context, call tool.Call) (string, error) {
+		return sim.runTool(ctx, p, wordIn(call.Arguments))
+	}
+	return &tool.Kit{Reminders: true, MaxSteps: 8, Timeout: simToolTimeout, Web: []tool.Tool{
+		{ToolSpec: bot.ToolSpec{Name: wishLook}, Run: run},
+		{ToolSpec: bot.ToolSpec{Name: wishBrowse}, Run: run, Untrusted: true},
+		{ToolSpec: bot.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
+		{ToolSpec: bot.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
+		{ToolSpec: bot.ToolSpec{Name: wishWipe}, Run: run, Effect: true, Confirm: tool.Always},
+	}}
+}
+
+func resultFor(word simWord) string { return "did " + word.String() }
+
+// runTool has a crash point on each side of the tool's work.
+func (sim *simulation) runTool(ctx context.Context, p *process, word simWord) (string, error) {
+	v := verdict{err: errOffline}
+	if p.survives() {
+		v = sim.onTool(p)
+	}
+	inDoubt := v.posted || v.takes > simToolTimeout
+	run := toolRun{word: word, at: time.Now(), acted: v.takesEffect(), reported: p.survives() && !inDoubt}
+	sim.note(func() { sim.toolRuns = append(sim.toolRuns, run) })
+	if !pause(ctx, v.takes) {
+		return "", ctx.Err()
+	}
+	return resultFor(word), v.err
+}

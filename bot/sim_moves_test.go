@@ -1,0 +1,226 @@
+package bot_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lull/bot"
+	"lull/store"
+)
+
+const typingLasts = 3 * s
+
+// playRandomly lets the seed choose the settings, the people and the kinds of
+// fault as well as the moves, so that no kind always masks another.
+func (sim *simulation) playRandomly() {
+	const moves = 16
+	sim.workers, sim.options.Concurrency = pickOne(sim, 1, 2, 2, 3), 1+sim.below(3)
+	sim.rules.HeadStart, sim.rules.MaxRestarts = sim.oneIn(2), pickOne(sim, 0, 1, 2, 2, 3)
+	sim.options.ShutdownTimeout = sim.upTo(3 * s)
+	sim.options.Crossed = pickOne(sim, bot.ReplaceCrossed, bot.ReplaceCrossed, bot.ReplaceCrossed, bot.KeepCrossed)
+	sim.canRemove = true
+	if sim.oneIn(2) {
+		sim.beLikeDiscord()
+	}
+	askers := pickOne(sim,
+		[]simAsker{askerInPrivate("ann")},
+		[]simAsker{askerInPrivate("ann"), askerInPrivate("bob")},
+		[]simAsker{askerInPrivate("ann"), askerInGroup("ann"), askerInGroup("bob")},
+		[]simAsker{askerInGroup("ann"), askerInGroup("bob")})
+	wishes := []string{""}
+	if sim.oneIn(2) {
+		wishes = []string{"", "", "", wishLook, wishMail, wishMail, wishWipe, wishWipe, wishRemind, pickOne(sim, wishMail, wishBrowse)}
+	}
+	longestGap := pickOne(sim, 4*s, 8*s)
+	faults := sim.chooseFaults()
+
+	for range moves {
+		live := sim.supervise()
+		sim.move(pickOne(sim, askers...), pickOne(sim, wishes...))
+		faults.strikeProcess(pickOne(sim, live...))
+		wait(sim.upTo(pickOne(sim, 300*ms, 4*s, longestGap)))
+		faults.awaitHush()
+	}
+	sim.finish()
+}
+
+// playImpatience has someone keep writing while a slow model works, so that only
+// max_restarts or the cap can save an answer. No fault could excuse its loss.
+func (sim *simulation) playImpatience() {
+	const nudges = 8
+	sim.rules.HeadStart, sim.rules.MaxRestarts = sim.oneIn(2), sim.below(3)
+	sim.rules.Window.MaxWait = pickOne(sim, maxWait, time.Minute, time.Minute)
+	sim.modelFollows(func(*simCall) modelPlan { return modelPlan{takes: 4*s + sim.upTo(6*s), parts: 1} })
+	sim.supervise()
+	asker := pickOne(sim, askerInPrivate("ann"), askerInGroup("ann"))
+	for range nudges {
+		sim.ask(asker, "")
+		wait(quiet + sim.upTo(6*s))
+	}
+	sim.finish()
+}
+
+func (sim *simulation) beLikeDiscord() {
+	sim.canFind, sim.canRemove, sim.canEdit, sim.attachment.EditDrafts = true, true, true, true
+}
+
+// move is one thing that a person, the service or the operator does.
+func (sim *simulation) move(asker simAsker, wish string) {
+	if len(sim.unpressed("/yes")) > 0 && !sim.oneIn(3) {
+		sim.answerQuestions()
+		return
+	}
+	if len(sim.pushed) == 0 || sim.below(5) < 3 {
+		sim.ask(asker, wish)
+		if sim.oneIn(4) {
+			sim.followReply(asker)
+		}
+		return
+	}
+	pickOne(sim,
+		sim.repeatEvent, sim.repeatEvent, sim.editLast, sim.editLast, sim.deleteLastPost, sim.replay, sim.replay,
+		func() { sim.push(bot.Typing{Chat: asker.chat, Author: asker.person, Lasts: typingLasts}) },
+		func() { sim.addAside(asker) },
+		func() { sim.command(asker, pickOne(sim, "/yes", "/yes", "/no")) },
+		func() { sim.command(asker, "/stop") },
+		func() { sim.remind(asker) },
+	)()
+}
+
+func (sim *simulation) nextWord(asker simAsker, wish string) simWord {
+	return simWord{person: asker.person, id: sim.lastID + 1, wish: wish}
+}
+
+func (sim *simulation) compose(asker simAsker, text string) bot.Message {
+	m := sim.message(asker.person, text)
+	m.Chat, m.Addressed = asker.chat, asker.chat.Group
+	return m
+}
+
+func (sim *simulation) deliver(m bot.Message) {
+	sim.note(func() { sim.said[sim.lastID] = m })
+	sim.pushed = append(sim.pushed, m)
+	sim.push(m)
+}
+
+func (sim *simulation) ask(asker simAsker, wish string) {
+	sim.deliver(sim.compose(asker, sim.nextWord(asker, wish).String()))
+}
+
+// followReply writes again just after the chat's next post, on either side of the limit for crossing it.
+func (sim *simulation) followReply(asker simAsker) {
+	const step, steps = 500 * ms, 8
+	before := len(sim.postsIn(asker.chat.ID))
+	for range steps {
+		wait(step)
+		if len(sim.postsIn(asker.chat.ID)) > before {
+			wait(sim.upTo(3 * s))
+			sim.ask(asker, "")
+			return
+		}
+	}
+}
+
+func (sim *simulation) command(asker simAsker, text string) { sim.deliver(sim.compose(asker, text)) }
+
+func (sim *simulation) remind(asker simAsker) {
+	sim.command(asker, fmt.Sprint("/remind 5s ", sim.nextWord(asker, wishRemind)))
+}
+
+// addAside is a line without a mention.
+func (sim *simulation) addAside(asker simAsker) {
+	m := sim.compose(asker, sim.nextWord(asker, "").String())
+	m.Addressed = false
+	sim.deliver(m)
+}
+
+// repeatEvent leaves asides out, since lull keeps no key of a line that it has ignored.
+func (sim *simulation) repeatEvent() {
+	if m := pickOne(sim, sim.pushed...); m.Addressed || !m.Chat.Group {
+		sim.push(m)
+	}
+}
+
+func (sim *simulation) editLast() {
+	m := &sim.pushed[len(sim.pushed)-1]
+	if !strings.HasPrefix(m.Text, "/") && (m.Addressed || !m.Chat.Group) {
+		m.Text += "'"
+		sim.edit(*m, m.Text)
+	}
+}
+
+// deleteLastPost is a person deleting an answer or a draft, which lull may be about to edit or remove.
+func (sim *simulation) deleteLastPost() {
+	var id string
+	sim.note(func() {
+		for _, seen := range sim.sightings {
+			if seen.until == 0 && strings.HasPrefix(seen.Text, "call") {
+				id = seen.id
+			}
+		}
+		sim.deletedByHand[id] = true
+	})
+	sim.deletePost(id)
+}
+
+// replay brings dead letters back, by the operator's hand or by a button.
+func (sim *simulation) replay() {
+	if len(sim.letters()) == 0 {
+		return
+	}
+	sim.note(func() { sim.replayed = true })
+	sim.noteTrouble("a replay", 0)
+	if sim.oneIn(2) {
+		sim.operate(func(tx *store.Tx) { tx.ReplayAll(0, store.KindTurn) })
+	}
+	if sim.canFind { // elsewhere, whoever asks for an unsure part again accepts a double
+		for _, offer := range sim.unpressed("/resend") {
+			sim.pressAs(simAsker{offer.Chat, "ann"}, offer.Buttons[0])
+		}
+	}
+}
+
+// unpressed lists the posts whose first button has this command, and has not been dealt with.
+func (sim *simulation) unpressed(command string) (posts []post) {
+	sim.note(func() {
+		for _, seen := range sim.sightings {
+			if strings.HasPrefix(seen.Buttons[0].Command, command) && !sim.pressed[seen.Buttons[0]] {
+				posts = append(posts, seen.post)
+			}
+		}
+	})
+	return posts
+}
+
+func (sim *simulation) pressAs(asker simAsker, button bot.Button) {
+	if !asker.chat.Group {
+		asker.person = asker.chat.ID
+	}
+	sim.pressed[button] = true
+	sim.command(asker, button.Command)
+}
+
+// answerQuestions has the wrong person say yes, or the asker decide.
+func (sim *simulation) answerQuestions() {
+	for _, question := range slices.CompactFunc(sim.unpressed("/yes"), func(a, b post) bool { return a.Key == b.Key }) {
+		asker := simAsker{question.Chat, wordIn(question.Text).person}
+		yes, no := question.Buttons[0], question.Buttons[1]
+		if asker.chat.Group && sim.oneIn(2) {
+			sim.command(askerInGroup("eve"), yes.Command)
+			sim.pressAs(asker, no)
+		}
+		if sim.strikes(true, 3) {
+			sim.command(asker, "/yes")
+			continue
+		}
+		sim.pressAs(asker, pickOne(sim, yes, yes, no))
+		sim.pressed[yes] = true
+	}
+}
+
+func (sim *simulation) jump(by time.Duration) {
+	sim.noteTrouble(clockJump, 0)
+	sim.latestSkew = max(sim.latestSkew, sim.skew.Add(int64(by)))
+}

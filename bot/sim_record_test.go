@@ -1,0 +1,212 @@
+package bot_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lull/bot"
+)
+
+var printTimeline = flag.Bool("timeline", false, "print all that happened in a simulation that fails")
+
+// runRecord is all that the invariants go by. None of it comes from the log.
+type runRecord struct {
+	said      map[int]bot.Message // by ID, as first written
+	stored    []storedEvent
+	typed     []storedEvent
+	calls     []*simCall
+	toolRuns  []toolRun
+	sightings []*sighting
+	changes   int // to the chats so far
+	troubles  []simTrouble
+	frozen    []*process
+
+	failedSends    map[string]bool // by text
+	slowSends      []slowSend
+	failedRemovals map[string]failedRemoval
+	deletedByHand  map[string]bool // by the post's ID
+	replayed       bool
+
+	burials map[int64]time.Time // by dead letter
+}
+
+func newRunRecord() runRecord {
+	return runRecord{
+		said: map[int]bot.Message{}, failedSends: map[string]bool{}, failedRemovals: map[string]failedRemoval{},
+		deletedByHand: map[string]bool{}, burials: map[int64]time.Time{},
+	}
+}
+
+// storedEvent is a message, an edit or a command, when lull first acknowledged it.
+type storedEvent struct {
+	bot.Message
+	word simWord // zero for a command
+	at   time.Time
+}
+
+// isAside holds for a line in a group without a mention, which may or may not be for lull.
+func (e storedEvent) isAside() bool { return e.Chat.Group && !e.Addressed }
+
+// sighting is one text in one post, for as long as the chat showed it.
+type sighting struct {
+	post
+	answer      answerPart // zero if it is none
+	from, until int        // in the count of changes; until is 0 while it shows
+	since       time.Time
+	removedAt   time.Time // if it ended with its post
+	overwritten bool      // by a process that woke from a stall
+}
+
+// simTrouble is a span in which work may be lost or repeated for a good reason.
+type simTrouble struct {
+	what        string
+	from, until time.Time
+}
+
+// slowSend is a part of an answer whose verdict took longer than a lease.
+type slowSend struct {
+	bot.Outgoing
+	from, until time.Time
+}
+
+type failedRemoval struct {
+	since   time.Time
+	refused bool
+}
+
+func (sim *simulation) note(write func()) {
+	sim.mu.Lock()
+	defer sim.mu.Unlock()
+	write()
+}
+
+// noteTrouble adds the time that a lease needs to expire.
+func (sim *simulation) noteTrouble(what string, lasting time.Duration) {
+	now := time.Now()
+	sim.note(func() { sim.troubles = append(sim.troubles, simTrouble{what, now, now.Add(lasting + leaseTTL)}) })
+}
+
+func (r *runRecord) troubled(from, until time.Time) bool {
+	return slices.ContainsFunc(r.troubles, func(t simTrouble) bool { return !t.until.Before(from) && !t.from.After(until) })
+}
+
+const clockJump = "a jump of the clock"
+
+func (r *runRecord) clockJumped(from, until time.Time) bool {
+	return slices.ContainsFunc(r.troubles, func(t simTrouble) bool {
+		return t.what == clockJump && !t.from.Before(from) && !t.from.After(until)
+	})
+}
+
+func (sim *simulation) noteStored(event bot.Event) {
+	sim.mu.Lock()
+	defer sim.mu.Unlock()
+	switch e := event.(type) {
+	case bot.Typing:
+		sim.typed = append(sim.typed, storedEvent{Message: bot.Message{Chat: e.Chat, Author: e.Author}, at: time.Now()})
+	case bot.Message:
+		if slices.ContainsFunc(sim.stored, func(earlier storedEvent) bool { return earlier.ID == e.ID && earlier.Text == e.Text }) {
+			return
+		}
+		stored := storedEvent{Message: e, at: time.Now()}
+		if !strings.HasPrefix(e.Text, "/") {
+			stored.word = wordIn(e.Text)
+		}
+		sim.stored = append(sim.stored, stored)
+	}
+}
+
+// noteChange compares what a chat shows with what it showed before.
+func (sim *simulation) noteChange(chat string, shown []post) {
+	sim.mu.Lock()
+	defer sim.mu.Unlock()
+	now := time.Now()
+	sim.changes++
+	late := slices.ContainsFunc(sim.frozen, func(p *process) bool { return p.thawedAt.Load() == now.UnixNano() })
+	for _, seen := range sim.sightings {
+		if seen.Chat.ID != chat || seen.until != 0 {
+			continue
+		}
+		i := slices.IndexFunc(shown, func(p post) bool { return p.id == seen.id })
+		switch {
+		case i < 0:
+			seen.until, seen.removedAt = sim.changes, now
+		case shown[i].Text != seen.Text:
+			seen.until, seen.overwritten = sim.changes, late
+		default:
+			shown = slices.Delete(shown, i, i+1)
+		}
+	}
+	for _, p := range shown {
+		p.late = late
+		answer, _ := parsePart(p.Text)
+		sim.sightings = append(sim.sightings, &sighting{post: p, answer: answer, from: sim.changes, since: now})
+	}
+}
+
+// storedBy lists an asker's messages, edits and commands.
+func (r *runRecord) storedBy(asker simAsker) []storedEvent {
+	return slices.DeleteFunc(slices.Clone(r.stored), func(e storedEvent) bool { return askerOf(e.Message) != asker })
+}
+
+// storedAt returns when the first and the last version of any of the words were stored, up to those versions.
+func (r *runRecord) storedAt(words []simWord) (first, last time.Time) {
+	for _, e := range r.stored {
+		if first.IsZero() && hasMessage(words, e.word.id) {
+			first = e.at
+		}
+		if slices.Contains(words, e.word) {
+			last = e.at
+		}
+	}
+	return first, last
+}
+
+// stoppedSince reports whether an asker's /stop was stored at that time or later.
+func (r *runRecord) stoppedSince(asker simAsker, since time.Time) bool {
+	return slices.ContainsFunc(r.storedBy(asker), func(e storedEvent) bool { return e.Text == "/stop" && !e.at.Before(since) })
+}
+
+// told reports whether a chat was shown these words at that time or later.
+func (r *runRecord) told(chat, words string, since time.Time) bool {
+	return slices.ContainsFunc(r.sightings, func(seen *sighting) bool {
+		return seen.Chat.ID == chat && strings.Contains(seen.Text, words) && !seen.since.Before(since)
+	})
+}
+
+func (sim *simulation) logTimeline() {
+	if !*printTimeline || !sim.t.Failed() {
+		return
+	}
+	var lines []string
+	add := func(at time.Time, format string, arguments ...any) {
+		if !at.IsZero() {
+			lines = append(lines, fmt.Sprintf("%08.3f ", at.Sub(sim.began).Seconds())+fmt.Sprintf(format, arguments...))
+		}
+	}
+	for _, e := range slices.Concat(sim.stored, sim.typed) {
+		add(e.at, "%s in %s: %q, mention %v", e.Author, e.Chat.ID, e.Text, e.Addressed)
+	}
+	for _, c := range sim.calls {
+		add(c.start, "call %d for %v takes %v, asks %v, fails %v", c.n, c.words, c.planned.takes, c.planned.calls, c.planned.err)
+		add(c.committed, "call %d is committed", c.n)
+	}
+	for _, run := range sim.toolRuns {
+		add(run.at, "tool runs for %v: acts %v, heard of %v", run.word, run.acted, run.reported)
+	}
+	for _, seen := range sim.sightings {
+		add(seen.since, "change %03d: %s shows %s: %q", seen.from, seen.Chat.ID, seen.id, seen.Text)
+		add(seen.removedAt, "change %03d: %s is gone, by hand %v", seen.until, seen.id, sim.deletedByHand[seen.id])
+	}
+	for _, trouble := range sim.troubles {
+		add(trouble.from, "%s, for %v", trouble.what, trouble.until.Sub(trouble.from)-leaseTTL)
+	}
+	for _, line := range sim.log {
+		add(line.at, "log of process %d: %s %v", slices.Index(sim.processes, line.process), line.message, line.attributes)
+	}
+	slices.Sort(lines)
+	sim.t.Logf("max_restarts %d, head start %v, finder %v\n%s", sim.rules.MaxRestarts, sim.rules.HeadStart, sim.canFind, strings.Join(lines, "\n"))
+}

@@ -1,0 +1,119 @@
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"lull/bot"
+)
+
+const (
+	maxButtonData = 64 // bytes; Telegram refuses the whole message for more
+
+	// maxWaitingPresses bounds those that are stored and not yet answered. Past
+	// it, a press still counts, and its button just spins for a little longer.
+	maxWaitingPresses = 100
+)
+
+// keyboard is the buttons under a message.
+type keyboard struct {
+	Rows [][]button `json:"inline_keyboard"`
+}
+
+type button struct {
+	Label string `json:"text"`
+	Data  string `json:"callback_data,omitempty"`
+	URL   string `json:"url,omitempty"`
+}
+
+// encodeKeyboard returns one row of buttons as JSON, or "" if there are none.
+func encodeKeyboard(buttons []bot.Button) string {
+	var row []button
+	for _, b := range buttons {
+		if b.Label != "" && b.Command != "" && len(b.Command) <= maxButtonData {
+			row = append(row, button{Label: b.Label, Data: b.Command})
+		}
+	}
+	if len(row) == 0 {
+		return ""
+	}
+	encoded, _ := json.Marshal(keyboard{Rows: [][]button{row}}) // strings always encode
+	return string(encoded)
+}
+
+// press is what Telegram calls a callback query.
+type press struct {
+	ID      string   `json:"id"`
+	From    user     `json:"from"`
+	Message *message `json:"message"` // the one with the button
+	Data    string   `json:"data"`    // whatever the person's client chose to send
+}
+
+// translatePress returns nil for a press that is not to count.
+func (t *translator) translatePress(p *press) bot.Event {
+	if p.Message == nil || p.From.IsBot || !isButtonCommand(p.Data) {
+		return nil
+	}
+	// A deleted message comes without its date and topic, and the command must not act in another topic.
+	if p.Message.Date == 0 && p.Message.Chat.HasTopics {
+		return nil
+	}
+	return bot.Message{
+		Chat:       p.Message.place(),
+		ID:         "press " + p.ID,
+		Author:     decimal(p.From.ID),
+		AuthorName: p.From.name(),
+		Sent:       time.Now(), // Telegram does not date a press
+		Text:       p.Data,
+		Addressed:  true,
+		Language:   p.From.Language,
+		Title:      t.topics.title(p.Message),
+		Parent:     p.Message.parent(),
+	}
+}
+
+// isButtonCommand accepts only what lull puts on buttons, such as "/retry" or "/yes #7".
+func isButtonCommand(data string) bool {
+	command, number, numbered := strings.Cut(data, " #")
+	if numbered {
+		if _, err := strconv.ParseUint(number, 10, 63); err != nil {
+			return false
+		}
+	}
+	switch command {
+	case "/yes", "/no", "/retry", "/resend":
+		return true
+	}
+	return false
+}
+
+// queuePresses hands the IDs of a batch's presses to answerPresses, and never waits.
+func queuePresses(batch []update, waiting chan<- string) {
+	for i := range batch {
+		if batch[i].Press == nil {
+			continue
+		}
+		select {
+		case waiting <- batch[i].Press.ID:
+		default:
+		}
+	}
+}
+
+// answerPresses stops the spinner on each pressed button, until ctx ends.
+func (p *Platform) answerPresses(ctx context.Context, waiting <-chan string) {
+	for {
+		select {
+		case id := <-waiting:
+			params := tgbotapi.Params{"callback_query_id": id}
+			_, _ = p.call(ctx, progressTimeout, "answerCallbackQuery", params) // failing that, it stops by itself
+		case <-ctx.Done():
+			return
+		}
+	}
+}

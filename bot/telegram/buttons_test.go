@@ -1,0 +1,92 @@
+package telegram
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"lull/bot"
+	"lull/internal/testkit/conformance"
+	fake "lull/internal/testkit/faketelegram"
+)
+
+// question is a post with a button, in a topic.
+var question = fake.Post{ID: 4, Chat: -5, Topic: 9, Buttons: []fake.Button{{Label: "Yes", Data: "/yes #7"}}}
+
+func TestOnlyButtonCommandsPass(t *testing.T) {
+	for _, data := range []string{"/yes", "/no #1", "/retry", "/resend #123"} {
+		if !isButtonCommand(data) {
+			t.Errorf("%q is refused", data)
+		}
+	}
+	for _, data := range []string{
+		"", "yes", "/YES", " /yes", "/yes ", "/yes\n", "/yes@lull_bot", "/forget #1",
+		"/yes #", "/yes #-1", "/yes #+1", "/yes #1_0", "/yes #٣", "/yes #1 #2", "/yes #99999999999999999999",
+	} {
+		if isButtonCommand(data) {
+			t.Errorf("%q passes", data)
+		}
+	}
+}
+
+func TestPressIsAnsweredOnlyOnceStoredAndKeepsItsID(t *testing.T) {
+	p, server, _ := start(t)
+	inbox := &conformance.Inbox{}
+	server.Press(3, question, "Yes")
+	inbox.Fail(errors.New("the disk is full"))
+	if err := p.Listen(t.Context(), inbox); err == nil || len(server.Calls("answerCallbackQuery")) > 0 {
+		t.Fatalf("Listen returned %v, or answered a press that is not stored", err)
+	}
+
+	inbox.Fail(nil)
+	conformance.Listen(t, p, inbox)
+	got := inbox.Messages(t, 1)[0]
+	if got.ID != "press 1" || got.Chat != group || got.Parent != "-5" || got.Author != "3" || got.AuthorName != "Person3" {
+		t.Errorf("got %+v", got)
+	}
+	if id := server.AwaitCalls("answerCallbackQuery", 1)[0].Get("callback_query_id"); id != "1" {
+		t.Errorf("answered the press %q", id)
+	}
+}
+
+func TestUnansweredPressesHoldNothingUp(t *testing.T) {
+	p, server, _ := start(t)
+	const presses = 3 * maxWaitingPresses
+	for range presses {
+		server.Script("answerCallbackQuery", fake.Outcome{Stall: true})
+		server.Press(3, question, "Yes")
+	}
+	server.Say(1, "hello")
+	inbox := &conformance.Inbox{}
+	conformance.Listen(t, p, inbox)
+	if last := inbox.Messages(t, presses+1)[presses]; last.Text != "hello" {
+		t.Errorf("the last message is %+v", last)
+	}
+}
+
+func TestPressesWithoutAKnownPlaceAreDropped(t *testing.T) {
+	pressed := func(where string) string {
+		return `{"update_id":1,"callback_query":{"id":"8","from":{"id":3},"data":"/retry",` + where + "}}"
+	}
+	for _, where := range []string{`"inline_message_id":"x"`, `"message":{"date":0,"chat":{"id":-5,"is_forum":true}}`} {
+		if got := events(t, pressed(where)); len(got) > 0 {
+			t.Errorf("%s gave %+v", where, got)
+		}
+	}
+	if got := events(t, pressed(`"message":{"date":0,"chat":{"id":3,"type":"private"}}`)); len(got) != 1 {
+		t.Errorf("a press under a deleted message in a chat without topics gave %+v", got)
+	}
+}
+
+func TestNeitherAPressNorABadButtonCostsTheMessage(t *testing.T) {
+	p, server, _ := start(t)
+	out := hello
+	out.ReplyTo = "press 1"
+	out.Buttons = [2]bot.Button{{Label: "Long", Command: strings.Repeat("x", 65)}, {Label: "No", Command: "/no"}}
+	if _, err := p.Send(t.Context(), out); err != nil {
+		t.Fatal(err)
+	}
+	if post := server.Posts()[0]; post.ReplyTo != 0 || len(post.Buttons) != 1 {
+		t.Errorf("posted %+v", post)
+	}
+}

@@ -1,0 +1,97 @@
+package telegram
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"lull/bot"
+	"lull/internal/testkit/conformance"
+	fake "lull/internal/testkit/faketelegram"
+)
+
+// A harness that lacked one of these would have its checks skipped.
+var _ interface {
+	conformance.Groups
+	conformance.Remote
+	conformance.Changes
+	conformance.Buttons
+	conformance.Files
+} = harness{}
+
+func TestConformance(t *testing.T) {
+	conformance.Run(t, func(t *testing.T) conformance.Harness {
+		platform, server, _ := start(t)
+		return harness{platform, server}
+	})
+}
+
+const (
+	personID = 1
+	groupID  = -5
+)
+
+type harness struct {
+	platform *Platform
+	server   *fake.Server
+}
+
+func (h harness) Platform() bot.Platform { return h.platform }
+func (h harness) Say(text string)        { h.server.Say(personID, text) }
+func (h harness) Secret() string         { return fake.Token }
+func (h harness) MaxLength() int         { return fake.MaxLength }
+func (h harness) GoOffline()             { h.server.Down() }
+func (h harness) RevokeToken()           { h.server.Revoke() }
+func (h harness) DeleteByHand(id string) { h.server.DeleteByHand(h.post(id).ID) }
+func (h harness) Press(id, label string) { h.server.Press(personID, h.post(id), label) }
+
+func (h harness) SayInGroup(text string, mention bool) {
+	h.server.Deliver(fake.Message{Chat: groupID, From: personID, Text: text, Mention: mention})
+}
+
+func (h harness) SayAsBot(text string) {
+	h.server.Deliver(fake.Message{Chat: groupID, From: 2, Text: text, Mention: true, Bot: true})
+}
+
+func (h harness) SendFile(name string, content []byte) {
+	h.server.AddFile(name, content)
+	document := fmt.Sprintf(`"document":{"file_id":%q,"file_name":%[1]q,"file_size":%d}`, name, len(content))
+	h.server.Deliver(fake.Message{Chat: personID, Extra: document})
+}
+
+func (h harness) Posts() (texts []string) {
+	for _, post := range h.server.Posts() {
+		texts = append(texts, post.Text)
+	}
+	return texts
+}
+
+func (h harness) Labels(id string) (labels []string) {
+	for _, button := range h.post(id).Buttons {
+		labels = append(labels, button.Label)
+	}
+	return labels
+}
+
+func (h harness) post(id string) fake.Post {
+	for _, post := range h.server.Posts() {
+		if decimal(post.ID) == id {
+			return post
+		}
+	}
+	return fake.Post{}
+}
+
+func (h harness) FailNextSend(fault conformance.Fault)    { h.failNext("sendMessage", fault) }
+func (h harness) FailNextRemoval(fault conformance.Fault) { h.failNext("deleteMessage", fault) }
+func (h harness) FailNextEdit(fault conformance.Fault)    { h.failNext("editMessageText", fault) }
+
+func (h harness) failNext(method string, fault conformance.Fault) {
+	outcomes := map[conformance.Fault]fake.Outcome{
+		conformance.RateLimited:      fake.RateLimit(1),
+		conformance.Refused:          fake.Refuse(http.StatusForbidden, "Forbidden: bot was blocked by the user"),
+		conformance.AcceptThenHangUp: {Apply: true, HangUp: true},
+		conformance.BadGateway:       {Status: http.StatusBadGateway, Body: "<html>"},
+	}
+	h.server.Script(method, outcomes[fault])
+}

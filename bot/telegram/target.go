@@ -1,0 +1,106 @@
+package telegram
+
+import (
+	"cmp"
+
+	"lull/bot"
+)
+
+// target is what a message replies to or quotes.
+type target struct {
+	quote  string // starts with its author's name
+	files  []bot.File
+	isBots bool
+}
+
+// botsOwn tells the model that the words are its own.
+func botsOwn(words string, me *user) target {
+	return target{quote: withAside(me.name(), "you") + ": " + words, isBots: true}
+}
+
+// selection is the part of its target that a message quotes.
+type selection struct {
+	Text     string   `json:"text"`
+	Entities []entity `json:"entities"`
+}
+
+// externalReply is a target in another chat or topic. Of its words, Telegram gives only the selection.
+type externalReply struct {
+	Origin      origin       `json:"origin"`
+	Chat        chat         `json:"chat"`
+	LinkPreview *linkPreview `json:"link_preview_options"`
+	media
+	cards
+}
+
+// repliedTo skips a topic's opening message, to which all in the topic seem to reply.
+func (m *message) repliedTo() *message {
+	if m.ReplyTo == nil || m.ReplyTo.TopicOpened != nil {
+		return nil
+	}
+	return m.ReplyTo
+}
+
+func (m *message) readTarget(me *user) target {
+	selected := m.selected()
+	switch {
+	case m.repliedTo() != nil:
+		return m.ReplyTo.asTarget(selected, me)
+	case m.ExternalReply != nil:
+		return m.ExternalReply.asTarget(selected, me)
+	case m.ReplyToStory != nil:
+		return target{quote: m.ReplyToStory.describe()}
+	}
+	return target{quote: selected} // the target is gone, if there was one
+}
+
+// selected returns the words, the task or the poll's option that the message picks out of its target.
+func (m *message) selected() string {
+	if m.Selection != nil {
+		return withEntities(m.Selection.Text, m.Selection.Entities).spelledOut()
+	}
+	var shown cards
+	if m.repliedTo() != nil {
+		shown = m.ReplyTo.cards
+	} else if m.ExternalReply != nil {
+		shown = m.ExternalReply.cards
+	}
+	return cmp.Or(shown.Checklist.task(m.ReplyToTask), shown.Poll.option(m.ReplyToOption))
+}
+
+func (m *message) asTarget(selected string, me *user) target {
+	files := m.allFiles()
+	words := m.read()
+	switch {
+	case words == "" && len(files) > 0:
+		words = "[" + string(files[0].Kind) + "]"
+	case selected != "" && selected != words: // first, since a long quote is cut
+		words = selected + "\n[the whole message: " + words + "]"
+	}
+	if m.From.ID == me.ID {
+		return botsOwn(words, me)
+	}
+	return target{quote: joinPresent(": ", m.authorName(), words), files: files}
+}
+
+func (r *externalReply) asTarget(selected string, me *user) target {
+	words := joinPresent("\n",
+		selected,
+		r.describeMedia(),
+		r.describeCard(),
+		r.LinkPreview.describe(selected),
+		unread("any other words of this message, which is in another chat or topic"),
+	)
+	if r.Origin.User.ID == me.ID {
+		return botsOwn(words, me)
+	}
+	return target{quote: withAside(r.Origin.name(), r.otherChatsName()) + ": " + words, files: r.files()}
+}
+
+// otherChatsName is empty for a channel, which is named as the author already.
+func (r *externalReply) otherChatsName() string {
+	if r.Chat.Title == "" || r.Chat.Title == r.Origin.Channel.Title {
+		return ""
+	}
+	return "in " + r.Chat.Title
+}

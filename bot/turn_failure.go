@@ -1,0 +1,84 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"lull/bot/failure"
+	"lull/internal/notice"
+	"lull/internal/retry"
+	"lull/store"
+)
+
+// promptTakeovers is how many crashes of a turn are followed by no wait.
+const promptTakeovers = 2
+
+// fail ends a turn that could not get its answer, with a retry or a dead letter.
+// Paused, unless nil, is from a model that was not asked because it wants a pause.
+func (t *turn) fail(ctx context.Context, cause, paused *failure.Error) {
+	b := t.bot
+	step := t.decide(cause, paused)
+	if step.Action == retry.Stop {
+		b.halt(t.account, cause)
+		t.giveUp(ctx)
+		return
+	}
+	if step.Action == retry.DeadLetter {
+		// A head start must not bury half a burst.
+		if err := t.awaitWindow(ctx); err != nil {
+			t.giveUp(ctx)
+			return
+		}
+	}
+	setback := store.Setback{Wait: step.Wait, Floor: step.Floor}
+	if step.Action != retry.Postpone {
+		setback.Error, setback.Counts = cause.Error(), !t.Free
+	}
+	b.persist(b.working, func(tx *store.Tx) {
+		t.record(tx, step.Action, setback)
+		t.charge(tx, 0)
+	})
+	b.ticker.Wake()
+	if step.Action == retry.DeadLetter {
+		b.warn("a turn failed for good and is now a dead letter", "conversation", t.Conversation, "error", cause)
+		return
+	}
+	b.stats.retried(cause.Class)
+	b.warn("a turn failed and will be retried", "conversation", t.Conversation, "error", cause, "wait", step.Wait.Round(time.Millisecond))
+}
+
+func (t *turn) decide(cause, paused *failure.Error) retry.Step {
+	attempt := retry.Attempt{Failures: t.Failures, Adjustments: retry.MaxAdjustments, Repeatable: true}
+	if t.Free {
+		attempt.Failures = max(t.Failures-1, 0)
+	}
+	step := retry.Next(cause, attempt, t.setup.RetrySchedule)
+	if step.Action == retry.DeadLetter && paused != nil { // the other models have used up its attempts
+		return retry.Next(paused, attempt, t.setup.RetrySchedule)
+	}
+	return step
+}
+
+func (t *turn) record(tx *store.Tx, action retry.Action, setback store.Setback) {
+	if action != retry.DeadLetter {
+		if nowLate := tx.Retry(t.Turn, setback, lateAfter); nowLate {
+			t.audience.tellLate(tx, t.presence.causeOfFailure())
+		}
+		return
+	}
+	if buried := tx.Bury(t.Turn, setback.Error); buried {
+		t.audience.tell(tx, notice.Unanswered.Text(), retryButton(newestLetter(tx)))
+	}
+}
+
+// takeOver decides whether to go on with a turn whose last holder vanished. After
+// repeated crashes the schedule's jitter parts the message that causes them
+// from the innocent turns that ran beside it.
+func (t *turn) takeOver(tx *store.Tx) (goOn bool) {
+	step := retry.Next(&failure.Error{Class: failure.Retryable}, retry.Attempt{Failures: t.Failures - 1}, t.setup.RetrySchedule)
+	if step.Action == retry.Retry && t.Crashes <= promptTakeovers {
+		return true
+	}
+	t.record(tx, step.Action, store.Setback{Wait: step.Wait})
+	return false
+}

@@ -1,0 +1,82 @@
+package bot
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"lull/internal/answer"
+	"lull/internal/tool"
+	"lull/store"
+)
+
+// newJob reads what surrounds a person's burst in a conversation.
+func (a *account) newJob(tx *store.Tx, s *setup, where store.Work, person, model string) (answer.Job, tool.Scope) {
+	job := answer.Job{
+		Platform: a.identity.Platform, Conversation: where.Conversation, Chat: where.Chat, Model: model,
+		Place: tx.Place(where.Conversation), Person: tx.Person(a.id, person), Memory: tx.Recall(where.Conversation, s.promptBytes),
+	}
+	scope := a.scope(tx, s, where, job.Place.Parent, job.Person)
+	job.Owner = scope.Owner
+	job.Language = s.languageOf(job.Person)
+	if s.Zone != nil {
+		job.Now = tx.Now().In(scope.Zone)
+	}
+	return job, scope
+}
+
+func offering(kit *tool.Kit, scope tool.Scope) func(context.Context) []tool.Tool {
+	return func(ctx context.Context) []tool.Tool { return kit.Offer(ctx, scope) }
+}
+
+func (t *turn) readJob(tx *store.Tx) {
+	a, s := t.account, t.setup
+	t.job, t.scope = a.newJob(tx, s, store.Work{Conversation: t.Conversation, Chat: t.Chat}, t.Asker(), t.Settings.Model)
+	t.scope.IDs = append(t.scope.IDs, strings.Fields(t.lastMessage().Scopes)...)
+	t.scope.ReplyTo = attachTo(t.Chat, t.lastMessage().PlatformID)
+	t.audience = audience{conversation: t.Conversation, person: t.Asker(), language: t.job.Language, replyTo: t.scope.ReplyTo}
+
+	t.job.Messages, t.job.Readings, t.job.Calls = t.Messages, tx.Readings(t.Turn), tx.Calls(t.Turn)
+	t.job.Tools, t.job.Fetch = offering(s.Tools, t.scope), a.fetcher()
+	t.job.LastTry = t.Failures >= len(s.RetrySchedule)
+	if t.Replaces != "" {
+		t.job.Memory = withoutTurn(t.job.Memory, t.Messages[0].Turn)
+	}
+	if t.Chat.Group && s.GroupContext > 0 {
+		t.job.Overheard = tx.Overheard(t.Conversation)
+	}
+}
+
+func (t *turn) lastMessage() store.Message { return t.Messages[len(t.Messages)-1] }
+
+// attachTo returns the message that shows whom something is for, which only a group needs.
+func attachTo(chat store.Chat, message string) string {
+	if chat.Group {
+		return message
+	}
+	return ""
+}
+
+func withoutTurn(memory store.Memory, turn int64) store.Memory {
+	memory.History = slices.DeleteFunc(memory.History, func(m store.Message) bool { return m.Turn == turn })
+	memory.Calls = slices.DeleteFunc(memory.Calls, func(c store.Call) bool { return c.Turn == turn })
+	return memory
+}
+
+// fetcher returns a Job's Fetch.
+func (a *account) fetcher() func(context.Context, File, int64, io.Writer) error {
+	switch platform := a.Platform.(type) {
+	case Streamer:
+		return platform.Stream
+	case Fetcher:
+		return func(ctx context.Context, file File, limit int64, w io.Writer) error {
+			content, err := platform.Fetch(ctx, file, limit)
+			if err == nil {
+				_, err = w.Write(content)
+			}
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,202 @@
+package bot_test
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"lull/bot"
+)
+
+// call is one request to a model.
+type call struct {
+	bot.Prompt
+	tools      []bot.ToolSpec // that were offered
+	n          int
+	process    *process
+	start, end time.Time
+	cancelled  bool
+}
+
+// burst is the last thing that the user said.
+func (c *call) burst() string {
+	for _, turn := range slices.Backward(c.Turns) {
+		if !turn.Assistant {
+			return turn.Text
+		}
+	}
+	return ""
+}
+
+// results are the tool calls that follow the burst, each with its result.
+func (c *call) results() (calls []bot.ToolCall) {
+	for _, turn := range c.Turns {
+		if !turn.Assistant {
+			calls = nil
+		}
+		calls = append(calls, turn.Calls...)
+	}
+	return calls
+}
+
+func (c *call) offered() (names []string) {
+	for _, spec := range c.tools {
+		names = append(names, spec.Name)
+	}
+	return names
+}
+
+func (c *call) text() string {
+	lines := []string{c.System}
+	for _, turn := range c.Turns {
+		lines = append(lines, turn.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// reaction is what a model does. By default it answers "re: " and the burst's lines, joined by +.
+type reaction struct {
+	takes   time.Duration
+	text    string
+	tokens  int64
+	calls   []bot.ToolCall // dropped if no tools are offered; with them, the text may stay blank
+	silent  bool           // it streams nothing
+	reasons bool           // it streams, but nothing that may be shown
+	grows   bool           // it streams a little more of the text each second
+	err     error
+}
+
+const tokensPerCall = 100
+
+type model struct {
+	name       string
+	callsTools bool          // it is a ToolCaller, from the next start
+	slot       chan struct{} // unless nil, the server works on as many calls at a time as this holds
+
+	mu    sync.Mutex
+	react func(*call) reaction
+	calls []*call
+}
+
+func (m *model) Name() string { return m.name }
+
+func (m *model) on(react func(*call) reaction) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.react = react
+}
+
+func (m *model) takes(d time.Duration) { m.on(func(*call) reaction { return reaction{takes: d} }) }
+
+// failsFirst fails the first n calls.
+func (m *model) failsFirst(n int, err error) {
+	m.on(func(c *call) reaction {
+		if c.n <= n {
+			return reaction{err: err}
+		}
+		return reaction{}
+	})
+}
+
+func (m *model) history() []*call {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.calls)
+}
+
+func (m *model) last() *call { calls := m.history(); return calls[len(calls)-1] }
+
+func (m *model) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
+	return processModel{model: m}.Generate(ctx, prompt)
+}
+
+// calledBy is the model as one process sees it.
+func (m *model) calledBy(p *process) bot.Model {
+	if m.callsTools {
+		return toolCaller{processModel{m, p}}
+	}
+	return processModel{m, p}
+}
+
+// processModel is a model that knows who is calling.
+type processModel struct {
+	*model
+	process *process
+}
+
+func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
+	answer, _, err := m.generate(ctx, prompt, nil)
+	return answer, err
+}
+
+type toolCaller struct{ processModel }
+
+func (m toolCaller) GenerateWithTools(ctx context.Context, prompt bot.Prompt, tools []bot.ToolSpec) (bot.Answer, []bot.ToolCall, error) {
+	return m.generate(ctx, prompt, tools)
+}
+
+func (m processModel) generate(ctx context.Context, prompt bot.Prompt, tools []bot.ToolSpec) (bot.Answer, []bot.ToolCall, error) {
+	c := &call{Prompt: prompt, tools: tools, process: m.process, start: time.Now()}
+	r := m.reactTo(c)
+	finished := m.work(ctx, r, prompt.Progress)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	c.end, c.cancelled = time.Now(), !finished
+	if c.cancelled {
+		return bot.Answer{Tokens: tokensPerCall}, nil, ctx.Err()
+	}
+	return bot.Answer{Text: r.text, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.calls, r.err
+}
+
+func (m *model) reactTo(c *call) (r reaction) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.calls = append(m.calls, c)
+	c.n = len(m.calls)
+	if m.react != nil {
+		r = m.react(c)
+	}
+	if len(c.tools) == 0 || r.err != nil {
+		r.calls = nil
+	}
+	if r.text == "" && len(r.calls) == 0 {
+		r.text = "re: " + strings.ReplaceAll(c.burst(), "\n", "+")
+	}
+	return r
+}
+
+// work takes the reaction's time and streams meanwhile. It reports whether it was let finish.
+func (m *model) work(ctx context.Context, r reaction, progress func(string)) bool {
+	if m.slot != nil {
+		select {
+		case m.slot <- struct{}{}:
+			defer func() { <-m.slot }()
+		case <-ctx.Done():
+			return false
+		}
+	}
+	switch {
+	case r.err != nil, r.silent, progress == nil:
+	case r.reasons:
+		progress("")
+	case r.grows:
+		return grow(ctx, r, progress)
+	default:
+		progress(r.text[:len(r.text)/2])
+	}
+	return pause(ctx, r.takes)
+}
+
+func grow(ctx context.Context, r reaction, progress func(string)) bool {
+	steps := int(r.takes / s)
+	for step := range steps {
+		progress(r.text[:len(r.text)*(step+1)/(steps+1)])
+		if !pause(ctx, s) {
+			return false
+		}
+	}
+	return pause(ctx, r.takes%s)
+}

@@ -1,0 +1,122 @@
+package admin
+
+import (
+	"cmp"
+	"fmt"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"lull/internal/health"
+	"lull/store"
+)
+
+// lettersCard lists the letters as they were written, so that replaying from the top answers them in order.
+func (v *view) lettersCard() g.Node {
+	all := address{page: v.Address.page, subject: subject{through: v.NewestLetter}}
+	return h.Section(h.ID("letters"), h.Class("card"),
+		h.Div(h.Class("heading"),
+			h.H2(g.Text("Dead letters "), g.If(v.DeadLetters > 0, pill(grouped(int64(v.DeadLetters)), "warn"))),
+			g.If(v.DeadLetters > 1, h.Form(h.Method("post"), h.Button(h.ID("replay-all"), h.FormAction("/dead-letters/replay"+all.query()),
+				h.Data("confirm", "Replay all "+count(v.DeadLetters, "dead letter")+", in the order written?"), g.Text("Replay all")))),
+		),
+		g.Map(v.Letters, v.letterItem),
+		g.If(len(v.Letters) == 0, h.P(empty("There are none. Work that lull gives up on is kept here."))),
+		g.If(v.lastPage() > 1, v.pager()),
+		g.If(v.Outcome.Text != "", h.Div(h.ID("outcome"), h.Class(v.Outcome.Tone), h.Role("status"),
+			h.Div(h.P(g.Text(v.Outcome.Text)), g.If(v.Outcome.Error != "", unfolding(v.Outcome.Error))),
+			link(address{page: v.Address.page}, "Close"),
+		)),
+	)
+}
+
+// link is followed by the script, without leaving the page.
+func link(to address, text string, more ...g.Node) g.Node {
+	return h.A(h.Class("here"), h.Href(to.String()), g.Group(more), g.Text(text))
+}
+
+func (v *view) pager() g.Node {
+	page := v.Address.page
+	return h.Nav(h.ID("pager"), h.Aria("label", "Pages of dead letters"),
+		h.Span(g.If(page > 1, link(address{page: page - 1}, "Earlier", h.Rel("prev")))),
+		h.Span(g.Textf("%d–%d of %d", v.lettersBefore()+1, v.lettersBefore()+len(v.Letters), v.DeadLetters)),
+		h.Span(g.If(page < v.lastPage(), link(address{page: page + 1}, "Later", h.Rel("next")))),
+	)
+}
+
+func (v *view) letterItem(l letterView) g.Node {
+	content := l.Content()
+	name := l.Name
+	if name == "" && len(content.Messages) > 0 { // an older lull kept no other names
+		name = content.Messages[0].Name
+	}
+	return h.Details(h.ID(fmt.Sprint("letter-", l.ID)), h.Class("letter"), g.If(v.Address.whole == l.ID, g.Attr("open")),
+		h.Summary(
+			spaced(h.B(whom(name, place(l.Title, l.Platform, l.Chat, l.Topic))), h.Small(g.Textf("#%d · %s · %s", l.ID, Verdict(l.DeadLetter), v.when(l.At)))),
+			errorText(l.Error),
+		),
+		v.letterWords(l.ID, content),
+		g.If(len(content.Calls) > 0, h.H3(g.Text(count(len(content.Calls), "tool call")))),
+		v.letterCalls(l.ID, content),
+		h.H3(g.Text(count(len(l.Attempts), "attempt"))),
+		h.Ol(g.Map(l.Attempts, func(a store.Attempt) g.Node {
+			return h.Li(spaced(h.Small(g.Text(a.At.In(v.Now.Location()).Format("2 Jan 15:04:05"))), errorText(a.Error)))
+		})),
+		v.letterButtons(l),
+	)
+}
+
+func (v *view) letterWords(id int64, content store.LetterContent) g.Node {
+	var lines g.Group
+	if text := cmp.Or(content.Text, content.Raw); text != "" {
+		lines = append(lines, v.words(id, text))
+	}
+	for _, m := range content.Messages {
+		lines = append(lines, h.Small(isolated(m.Name)), g.If(m.Quote != "", h.BlockQuote(v.words(id, m.Quote))), v.words(id, m.Text))
+		for _, file := range m.Files {
+			lines = append(lines, h.P(h.Small(g.Textf("Attached %s ", file.Kind), isolated(file.Name))))
+		}
+	}
+	return h.Div(h.Class("payload"), lines)
+}
+
+func (v *view) letterCalls(id int64, content store.LetterContent) (calls g.Group) {
+	for _, call := range content.Calls {
+		calls = append(calls, h.Div(h.Class("payload call"),
+			spaced(h.B(isolated(call.Tool)), pill(callState(call.State))),
+			v.words(id, call.Arguments),
+			g.If(call.Result != "", g.Group{h.Small(g.Text("Result")), v.words(id, call.Result)}),
+		))
+	}
+	return calls
+}
+
+// words shows a text of a letter, each line in its own direction. A very long one is cut until all of it is asked for.
+func (v *view) words(letter int64, text string) g.Node {
+	start := fmt.Sprintf("%.*s", textShown, text)
+	if start == text || v.Address.whole == letter {
+		return h.P(h.Class("words"), h.Dir("auto"), g.Text(text))
+	}
+	return g.Group{
+		h.P(h.Class("words"), h.Dir("auto"), g.Text(start+"…")),
+		h.P(link(address{page: v.Address.page, whole: letter}, "Show all of it")),
+	}
+}
+
+func (v *view) letterButtons(l letterView) g.Node {
+	button := func(action string, more ...g.Node) g.Node {
+		target := fmt.Sprintf("/dead-letters/%d/%s", l.ID, action) + address{page: v.Address.page}.query()
+		return h.Button(h.Class(action), h.FormAction(target), g.Group(more), g.Text(health.Title(action)))
+	}
+	var remark string
+	if l.Obstacle != nil {
+		remark = health.Title(l.Obstacle.Error()) + "."
+	} else if l.Unsure {
+		remark = "If it did arrive, the chat gets it twice."
+	}
+	return h.Form(h.Method("post"),
+		g.If(l.Obstacle == nil, button("replay")),
+		h.Small(g.Text(remark)),
+		button("drop", h.Data("confirm", "Erase this dead letter and its text?")),
+	)
+}

@@ -1,0 +1,82 @@
+package answer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"time"
+
+	"lull/bot/contract"
+	"lull/bot/failure"
+	"lull/internal/notice"
+	"lull/internal/pause"
+	"lull/internal/retry"
+)
+
+// filePauses are the waits between tries at a download or a transcription.
+// They are short because the rest of the burst is waiting.
+var filePauses = []time.Duration{500 * time.Millisecond, 1500 * time.Millisecond}
+
+func (r *fileReader) download(ctx context.Context, file contract.File, into *os.File) error {
+	limit := cmp.Or(r.options.FileBytes, math.MaxInt32)
+	tooLarge := file.Size > limit
+	var cause *failure.Error
+	if !tooLarge {
+		cause = tryBriefly(ctx, func() error {
+			err := r.fetchAfresh(ctx, file, limit, into)
+			tooLarge = errors.Is(err, contract.ErrTooLarge)
+			if tooLarge {
+				return nil
+			}
+			return err
+		})
+	}
+	switch {
+	case tooLarge && file.Name != "":
+		return unreadable(notice.NamedFileTooLarge.With(notice.Brief(file.Name, nameChars), limit>>20))
+	case tooLarge:
+		return unreadable(notice.FileTooLarge.With(limit >> 20))
+	case cause == nil:
+		return nil
+	case cause.Class == failure.Fatal, ctx.Err() != nil:
+		return cause
+	case cause.Class == failure.NotYet && !r.LastTry:
+		// No answer could be sent now either. It counts, in case only the file's host is out of reach.
+		return &failure.Error{Class: failure.Retryable, RetryAfter: cause.RetryAfter, Summary: cause.Summary}
+	}
+	return r.downloadFailed(file, cause)
+}
+
+// fetchAfresh leaves the whole file in into, and into at its start, whatever an earlier try wrote there.
+func (r *fileReader) fetchAfresh(ctx context.Context, file contract.File, limit int64, into *os.File) error {
+	if err := into.Truncate(0); err != nil {
+		return err
+	}
+	return r.Fetch(ctx, file, limit, io.NewOffsetWriter(into, 0))
+}
+
+func (r *fileReader) downloadFailed(file contract.File, cause *failure.Error) error {
+	r.options.Warn("cannot download a file", "conversation", r.Conversation, "error", cause)
+	if file.Kind == contract.Document && file.Name != "" {
+		return unreadable(notice.NamedDownloadLost.With(notice.Brief(file.Name, nameChars)))
+	}
+	return unreadable(notice.DownloadFailed.Text())
+}
+
+func tryBriefly(ctx context.Context, try func() error) *failure.Error {
+	const longestPause = 30 * time.Second
+	for failures := 0; ; failures++ {
+		err := try()
+		if err == nil {
+			return nil
+		}
+		cause := failure.From(err, failure.Retryable)
+		step := retry.Next(cause, retry.Attempt{Failures: failures, Repeatable: true}, filePauses)
+		if step.Action != retry.Retry || step.Wait > longestPause || !pause.Sleep(ctx, step.Wait) {
+			return cause
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package answer
+
+import (
+	"cmp"
+	"slices"
+
+	"lull/store"
+)
+
+const (
+	pictureBytes = 800 * BytesPerToken // what a picture is taken to cost
+	callBytes    = 60                  // what a call costs beside its own words
+	leastUseful  = 300                 // a text is not cut shorter than this
+)
+
+// exchange is a burst, the calls that it led to, and its answer.
+type exchange struct {
+	turn     int64
+	asked    string
+	pictures []store.Picture
+	calls    []store.Call
+	answered string
+}
+
+// textSize leaves the pictures out, since they go by themselves after a few turns.
+func (e exchange) textSize() int {
+	size := len(e.asked) + len(e.answered)
+	for _, c := range e.calls {
+		size += callBytes + len(c.Said) + len(c.Tool) + len(c.Arguments) + len(resultOf(c))
+	}
+	return size
+}
+
+func (e exchange) size() int { return e.textSize() + len(e.pictures)*pictureBytes }
+
+func total(exchanges []exchange, size func(exchange) int) (sum int) {
+	for _, e := range exchanges {
+		sum += size(e)
+	}
+	return sum
+}
+
+// exchanges pairs each answer with its burst. Either is left out if the other
+// is missing, so that the roles alternate, unless the burst had an effect.
+func exchanges(memory store.Memory, named bool) (all []exchange) {
+	calls, pictures := map[int64][]store.Call{}, map[int64][]store.Picture{}
+	for _, r := range memory.Readings {
+		pictures[r.Turn] = append(pictures[r.Turn], r.Pictures...)
+	}
+	for _, c := range memory.Calls {
+		if c.Answered {
+			calls[c.Turn] = append(calls[c.Turn], c)
+		}
+	}
+	start := 0
+	for i, m := range memory.History {
+		if m.Turn != memory.History[start].Turn {
+			start = i
+		}
+		if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
+			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
+			all = append(all, exchange{turn: m.Turn, asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
+		}
+	}
+	all = append(all, unansweredEffects(memory.Calls)...)
+	slices.SortStableFunc(all, func(a, b exchange) int { return cmp.Compare(a.turn, b.turn) })
+	return all
+}
+
+// unansweredEffects shows what was done for bursts that were then stopped or buried.
+func unansweredEffects(calls []store.Call) (all []exchange) {
+	for _, c := range calls {
+		if c.Answered {
+			continue
+		}
+		if len(all) == 0 || all[len(all)-1].turn != c.Turn {
+			all = append(all, exchange{turn: c.Turn, asked: "[a request that was stopped or failed after these steps]", answered: "[no answer]"})
+		}
+		last := &all[len(all)-1]
+		last.calls = append(last.calls, c)
+	}
+	return all
+}
+
+// keptOnCut is the share of its room that the history is cut down to. Cutting
+// rarely and by much lets a server reuse what it has read of the prompt.
+func keptOnCut(room int) int { return room / 5 }
+
+// nearlyFull is the share of its room at which the history is summarised, before it has to be cut.
+func nearlyFull(room int) int { return room - room/16 }
+
+// recent returns how many exchanges, counted from the end, outlast a cut: those
+// that fit in size, the last one, and those whose pictures are still in view.
+func recent(history []exchange, size int) (kept int) {
+	for i, e := range slices.Backward(history) {
+		size -= e.textSize()
+		if size >= 0 || len(e.pictures) > 0 || i == len(history)-1 {
+			kept = len(history) - i
+		}
+	}
+	return kept
+}
+
+// squeeze makes the text of a history that has been cut fit its room. It gives
+// up the oldest exchanges, and at last the middle of the last one.
+func squeeze(history []exchange, room int) []exchange {
+	for len(history) > 1 && total(history, exchange.textSize) > room {
+		history = history[1:]
+	}
+	if len(history) == 0 || room < 2*leastUseful && history[0].textSize() > room {
+		return nil
+	}
+	last := &history[0]
+	if last.textSize() > room {
+		last.calls = clipResults(last.calls, leastUseful)
+	}
+	if last.textSize() > room {
+		last.answered = clip(last.answered, max(room/2, room-len(last.asked)))
+		last.asked = clip(last.asked, room-len(last.answered))
+	}
+	return history
+}
+
+func clipResults(calls []store.Call, size int) []store.Call {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		calls[i].Result = clip(calls[i].Result, size)
+	}
+	return calls
+}

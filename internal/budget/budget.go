@@ -1,0 +1,46 @@
+// Package budget says whether the limits on replies and tokens allow another answer.
+package budget
+
+import (
+	"time"
+
+	"lull/bot/contract"
+	"lull/internal/notice"
+	"lull/store"
+)
+
+// Spent is a budget that has run out. The zero value means that none has.
+type Spent struct {
+	Until   time.Time
+	Replies int // the daily limit that was reached, or 0 if it is the month's tokens
+}
+
+// Month returns the month's tokens if they are spent.
+func Month(tx *store.Tx, limits contract.Limits) (_ Spent, spent bool) {
+	if limits.TokensPerMonth <= 0 || tx.TokensThisMonth() < limits.TokensPerMonth {
+		return Spent{}, false
+	}
+	now := tx.Now()
+	return Spent{Until: time.Date(now.Year(), now.Month()+1, 1, 0, 0, 0, 0, now.Location())}, true
+}
+
+// Check returns the budget that keeps a person from getting an answer, if there is one.
+func Check(tx *store.Tx, limits contract.Limits, account int64, person string, owner bool) (_ Spent, spent bool) {
+	if month, spent := Month(tx, limits); spent {
+		return month, true
+	}
+	if owner || limits.RepliesPerDay <= 0 || tx.UsageToday(account, person).Replies < int64(limits.RepliesPerDay) {
+		return Spent{}, false
+	}
+	now := tx.Now()
+	return Spent{Until: time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, now.Location()), Replies: limits.RepliesPerDay}, true
+}
+
+// Notice tells someone in a zone when they can be answered again.
+func (s Spent) Notice(zone *time.Location) notice.Text {
+	until := notice.Time(s.Until.In(zone))
+	if s.Replies == 0 {
+		return notice.MonthSpent.With(until)
+	}
+	return notice.DaySpent.With(s.Replies, until)
+}

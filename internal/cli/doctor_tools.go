@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"lull/bot"
+	"lull/internal/config"
+	"lull/internal/tool"
+	"lull/internal/tool/mcp"
+)
+
+const (
+	serverPatience  = 20 * time.Second
+	commandPatience = time.Minute // npx may have to download it
+)
+
+// toolChecks connects to each MCP server and lists its tools. None is called.
+func toolChecks(cfg *config.Config) []check {
+	var checks []check
+	for _, server := range mcpServers(cfg) {
+		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkServer(ctx, server) })
+	}
+	return checks
+}
+
+func serverSubject(server mcp.Server) string { return "mcpServers." + server.Name }
+
+func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
+	subject := serverSubject(server)
+	patience, fix := serverPatience, "see that the server is running, and check its url and headers"
+	if server.Command != "" {
+		patience, fix = commandPatience, "run the command by hand as lull's user, and check its args and env"
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	report, err := mcp.Examine(ctx, server)
+	if err != nil {
+		return []bot.Finding{failed(subject, err.Error(), fix)}
+	}
+	findings := []bot.Finding{{Subject: subject, Detail: listTools(report.Tools)}}
+	if len(report.Tools) == 0 {
+		findings[0] = bot.Finding{Subject: subject, Detail: "it offers no tools", Fix: "check its own settings, and the names under tools"}
+	}
+	for _, remark := range report.Remarks {
+		findings = append(findings, bot.Finding{Subject: subject, Detail: remark, Fix: "check the names under tools and read_only"})
+	}
+	return findings
+}
+
+// listTools groups the names by what the owner most needs to know: what runs unasked.
+func listTools(tools []tool.Tool) string {
+	const reads, acts, asks = "reads: ", "acts without asking: ", "asks first: "
+	names := map[string][]string{}
+	for _, offered := range tools {
+		kind := reads
+		if offered.Confirm == tool.Always {
+			kind = asks
+		} else if offered.Effect {
+			kind = acts
+		}
+		names[kind] = append(names[kind], offered.Name)
+	}
+	var groups []string
+	for _, kind := range []string{reads, acts, asks} {
+		if len(names[kind]) > 0 {
+			groups = append(groups, kind+strings.Join(names[kind], ", "))
+		}
+	}
+	return strings.Join(groups, "; ")
+}

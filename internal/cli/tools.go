@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"log/slog"
+	"slices"
+
+	"lull/internal/config"
+	"lull/internal/document"
+	"lull/internal/tool"
+	"lull/internal/tool/mcp"
+	"lull/internal/tool/web"
+)
+
+func mcpServers(cfg *config.Config) []mcp.Server {
+	var servers []mcp.Server
+	for _, s := range cfg.MCPServers {
+		// Only its own secrets, so that a change elsewhere does not restart it.
+		alone := config.Config{MCPServers: []config.MCPServer{s}}
+		servers = append(servers, mcp.Server{
+			Name: s.Name, Command: s.Command, Args: s.Args, Env: s.Env, URL: s.URL, Headers: s.Headers,
+			Allow: s.Allow, Tools: s.Tools, ReadOnly: s.ReadOnly, Confirm: s.Confirm, Secrets: alone.Secrets(),
+		})
+	}
+	return servers
+}
+
+// toolbox is what the tools keep from one configuration to the next.
+type toolbox struct {
+	servers   *mcp.Pool
+	documents *document.Reader
+}
+
+func newToolbox(cfg *config.Config, log *slog.Logger) toolbox {
+	return toolbox{servers: mcp.New(mcpServers(cfg), log), documents: document.NewReader()}
+}
+
+func (t toolbox) kit(cfg *config.Config) *tool.Kit {
+	return &tool.Kit{
+		Reminders: slices.Contains(cfg.Tools.Builtin, "reminders"),
+		Memory:    slices.Contains(cfg.Tools.Builtin, "memory"),
+		Web:       webTools(cfg, t.documents),
+		Sources:   []tool.Source{t.servers},
+		Documents: t.documents,
+		MaxSteps:  cfg.Tools.MaxSteps,
+		Timeout:   cfg.Tools.Timeout,
+	}
+}
+
+func webTools(cfg *config.Config, documents *document.Reader) []tool.Tool {
+	var tools []tool.Tool
+	if slices.Contains(cfg.Tools.Builtin, "pages") {
+		tools = append(tools, web.ReadPage(cfg.Tools.PrivateHosts, documents))
+	}
+	if search := cfg.Tools.Search; search.Kind != "" {
+		tools = append(tools, web.Search(search.Kind, search.URL, search.APIKey))
+	}
+	return tools
+}

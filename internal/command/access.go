@@ -1,0 +1,135 @@
+package command
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"lull/internal/notice"
+	"lull/store"
+)
+
+// start redeems a code for someone whom only this group lets in. An owner can try a link without using it up.
+func start(r Request) Outcome {
+	if r.Argument != "" && r.Chat.Group && !r.Owner {
+		if welcome := Redeem(r.Tx, r.Account, r.Message, r.Argument); welcome != nil {
+			return say(welcome)
+		}
+	}
+	return say(notice.Greeting.Text())
+}
+
+// Redeem makes a member of a message's author, and returns the welcome. That is nil if the code is not valid.
+func Redeem(tx *store.Tx, account int64, m store.Message, code string) notice.Text {
+	member, valid := tx.Redeem(account, strings.ToUpper(code), m.Author, m.AuthorName)
+	switch {
+	case !valid:
+		return nil
+	case member.Owner:
+		return notice.NowOwner.Text().Then(notice.Greeting.Text())
+	}
+	return notice.NowGuest.Text().Then(notice.Greeting.Text())
+}
+
+func invite(r Request) Outcome {
+	const day = 24 * time.Hour
+	code := r.Tx.Invite(r.Account)
+	text := notice.Invitation.With(int(store.InviteLifetime / day)).Then(notice.Verbatim("/start " + code))
+	if link := r.StartLink(code); link != "" {
+		text = text.Then(notice.InvitationLink.With(link))
+	}
+	return r.confide(text)
+}
+
+func allow(r Request) Outcome {
+	id, name := r.givenID(), ""
+	switch {
+	case id == "" && !r.Chat.Group:
+		return say(notice.AllowHelp.Text().Then(knocks(r.Tx, r.Account)))
+	case id == "":
+		place := r.Tx.Place(r.Conversation)
+		id, name = cmp.Or(place.Parent, r.Chat.ID), place.Title
+	case !isID(id):
+		return say(notice.NotAnID.Text())
+	}
+	knocked := r.Tx.Knocks(r.Account)
+	if i := slices.IndexFunc(knocked, func(k store.Knock) bool { return k.ID == id }); i >= 0 {
+		name = knocked[i].Name
+	}
+	if !r.Tx.Admit(r.Account, id, name) {
+		return say(notice.AlreadyAllowed.With(cmp.Or(name, id)))
+	}
+	return say(notice.Allowed.With(cmp.Or(name, id), id))
+}
+
+// givenID is the argument, without the punctuation that comes along when an ID is copied.
+func (r Request) givenID() string {
+	return cmp.Or(strings.Trim(r.Argument, ".,:;\"'`"), r.Argument)
+}
+
+// isID refuses what people are likely to give instead, since it would let nobody in: a name, a handle, a phone number, a link or "everyone".
+func isID(text string) bool {
+	const longest = 64
+	foreign := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("@</,+", r) }
+	return len(text) <= longest && strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, foreign)
+}
+
+func knocks(tx *store.Tx, account int64) (list notice.Text) {
+	for _, k := range tx.Knocks(account) {
+		sentence := notice.KnockedPerson
+		if k.Group {
+			sentence = notice.KnockedGroup
+		}
+		list = list.Then(sentence.With(cmp.Or(k.Name, "?"), k.ID))
+	}
+	if list == nil {
+		return nil
+	}
+	return notice.Knocked.Text().Then(list)
+}
+
+func revoke(r Request) Outcome {
+	id := r.givenID()
+	if id == "" && r.Chat.Group {
+		return r.revokeGroup()
+	}
+	if id == "" {
+		return say(guests(r.Tx, r.Account))
+	}
+	revoked := r.Tx.Revoke(r.Account, id)
+	if !revoked {
+		revoked = r.Tx.Revoke(r.Account, strings.ToUpper(id)) // a code
+	}
+	if !revoked {
+		return say(notice.NotAGuest.Text())
+	}
+	r.Tx.DropReminders(r.Account, id)
+	return say(notice.Revoked.Text())
+}
+
+// revokeGroup undoes a bare /allow, also one from before the group's ID changed. If there was none, it lists the guests.
+func (r Request) revokeGroup() Outcome {
+	here := cmp.Or(r.Tx.Place(r.Conversation).Parent, r.Chat.ID)
+	revoked := r.Tx.Revoke(r.Account, here)
+	revokedFormer := r.Tx.Revoke(r.Account, r.Tx.FormerChat(r.Account, here))
+	if !revoked && !revokedFormer {
+		return say(guests(r.Tx, r.Account))
+	}
+	r.Tx.DropReminders(r.Account, here)
+	return say(notice.Revoked.Text())
+}
+
+func guests(tx *store.Tx, account int64) (list notice.Text) {
+	for _, member := range tx.Members(account) {
+		if !member.Owner {
+			name := cmp.Or(tx.Person(account, member.Person).Name, member.Name)
+			list = list.Then(notice.Verbatim(member.Person + ": " + name))
+		}
+	}
+	if list == nil {
+		return notice.NoGuests.Text()
+	}
+	return notice.GuestList.Text().Then(list)
+}

@@ -1,0 +1,20 @@
+package command
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Naming returns a command for a button. It names its call or its dead letter, and so acts once.
+func Naming(command string, id int64) string { return fmt.Sprintf("/%s #%d", command, id) }
+
+// named returns the ID in an argument that Naming made, or 0.
+func (r Request) named() int64 {
+	digits, ok := strings.CutPrefix(r.Argument, "#")
+	id, err := strconv.ParseInt(digits, 10, 64)
+	if !ok || err != nil {
+		return 0
+	}
+	return id
+}

@@ -1,0 +1,182 @@
+package command
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"lull/internal/answer"
+	"lull/internal/notice"
+	"lull/internal/schedule"
+	"lull/store"
+)
+
+func model(r Request) Outcome {
+	names := r.Answerer.ModelNames()
+	choices := notice.ModelChoices.With(strings.Join(names, ", "))
+	mayBrowse := r.Owner && r.Answerer.ListsModels()
+	i := indexFold(names, r.Argument)
+	switch {
+	case r.Argument == "":
+		current := notice.ModelIs.With(r.Answerer.ModelName(r.Tx.Settings(r.Conversation).Model)).Then(choices)
+		if mayBrowse {
+			return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, current) }}
+		}
+		return say(current)
+	case !r.mayChange():
+		return say(notice.OwnersOnly.Text())
+	case i > 0:
+		return say(r.saveModel(r.Tx, names[i]))
+	case i == 0 || r.resets():
+		return say(r.saveModel(r.Tx, ""))
+	case mayBrowse:
+		return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, notice.NoSuchModel.Text().Then(choices)) }}
+	}
+	return say(notice.NoSuchModel.Text().Then(choices))
+}
+
+func indexFold(names []string, wanted string) int {
+	return slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
+}
+
+func (r Request) saveModel(tx *store.Tx, setting string) notice.Text {
+	settings := tx.Settings(r.Conversation)
+	settings.Model = setting
+	tx.SaveSettings(r.Conversation, settings)
+	return notice.ModelNow.With(r.Answerer.ModelName(setting))
+}
+
+// browseModels chooses the model that the argument names among the server's. Otherwise it lists them after a text.
+func (r Request) browseModels(ctx context.Context, otherwise notice.Text) Outcome {
+	const listChars = 1500
+	names, err := r.Answerer.ServerModels(ctx)
+	if err != nil {
+		return say(otherwise.Then(notice.NoModelList.Text()))
+	}
+	i := max(indexFold(names, r.Argument), indexFold(names, r.Argument+":latest")) // as Ollama lists its names
+	if r.Argument == "" || i < 0 {
+		list := strings.Join(resembling(names, r.Argument), ", ")
+		return say(otherwise.Then(notice.ServerModels.With(notice.Brief(list, listChars))))
+	}
+	var chosen notice.Text
+	if r.Store.Update(func(tx *store.Tx) { chosen = r.saveModel(tx, answer.ListedModel(names[i])) }) != nil {
+		return Outcome{} // no reply could be stored either
+	}
+	return say(chosen)
+}
+
+// resembling narrows a list, which may have hundreds of names, to those that hold a text. If none does, it returns all.
+func resembling(names []string, text string) []string {
+	differs := func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(text)) }
+	if alike := slices.DeleteFunc(slices.Clone(names), differs); len(alike) > 0 {
+		return alike
+	}
+	return names
+}
+
+func prompt(r Request) Outcome {
+	settings := r.Tx.Settings(r.Conversation)
+	longest := r.PromptBytes / 2
+	told := notice.PromptReplaced
+	switch {
+	case r.Argument == "":
+		return say(r.showPrompt())
+	case !r.mayChange():
+		return say(notice.OwnersOnly.Text())
+	case len(r.Argument) > longest:
+		// The limit is in bytes, of which some alphabets take several for a character.
+		share := float64(longest) / float64(len(r.Argument))
+		return say(notice.PromptTooLong.With(int(math.Round(share * float64(utf8.RuneCountInString(r.Argument))))))
+	case r.resets():
+		settings.Prompt, told = "", notice.PromptReset
+	case r.Owner:
+		settings.Prompt = r.Argument
+	default:
+		settings.Prompt, told = r.Argument, notice.PromptAdded
+	}
+	r.Tx.SaveSettings(r.Conversation, settings)
+	return say(told.Text())
+}
+
+func (r Request) showPrompt() (text notice.Text) {
+	owners, chats := answer.Instructions(r.SystemPrompt, r.Tx.Place(r.Conversation).Prompt, r.Chat.Group, r.Owner)
+	if owners != "" {
+		text = text.Then(notice.PromptOfOwner.Text()).Then(notice.Verbatim(owners))
+	}
+	if chats != "" {
+		text = text.Then(notice.PromptOfChat.Text()).Then(notice.Verbatim(chats))
+	}
+	if text == nil {
+		text = notice.NoPrompt.Text()
+	}
+	return text.Then(notice.PromptHelp.Text())
+}
+
+func language(r Request) Outcome {
+	var codes []string
+	for _, l := range notice.Languages {
+		codes = append(codes, l.Code+" ("+l.Name+")")
+	}
+	choices := notice.LanguageChoices.With(strings.Join(codes, ", "))
+	person := r.Tx.Person(r.Account, r.Person)
+	chosen, known := notice.Match(r.Argument)
+	switch {
+	case r.Argument == "":
+		return say(notice.LanguageIs.Text().Then(choices))
+	case r.resets():
+		person.Language = ""
+	case known:
+		person.Language = chosen.Code
+	default:
+		return say(notice.NoSuchLanguage.Text().Then(choices))
+	}
+	r.Tx.SaveChoices(r.Account, person)
+	return say(notice.LanguageIs.Text())
+}
+
+func timezone(r Request) Outcome {
+	person := r.Tx.Person(r.Account, r.Person)
+	zone, known := findZone(r.Argument)
+	switch {
+	case r.Argument == "":
+		return say(r.zoneIs().Then(notice.ZoneHelp.Text()))
+	case r.resets():
+		person.Zone, r.Zone = "", r.DefaultZone
+	case known:
+		person.Zone, r.Zone = zone.String(), zone
+	default:
+		return say(notice.NoSuchZone.Text().Then(notice.ZoneHelp.Text()))
+	}
+	r.Tx.SaveChoices(r.Account, person)
+	return say(r.zoneIs())
+}
+
+// findZone also takes a zone's city alone.
+func findZone(name string) (_ *time.Location, known bool) {
+	for _, region := range []string{"", "Europe/", "Asia/", "Africa/", "America/", "America/Argentina/", "Australia/", "Pacific/", "Atlantic/", "Indian/"} {
+		if zone, known := schedule.Zone(region + name); known {
+			return zone, true
+		}
+	}
+	return nil, false
+}
+
+func (r Request) zoneIs() notice.Text {
+	now := r.Tx.Now().In(r.Zone)
+	return notice.ZoneIs.With(notice.Zone(now), now.Format("15:04"))
+}
+
+func usage(r Request) Outcome {
+	today, month := r.Tx.UsageToday(r.Account, r.Person), r.Tx.UsageThisMonth(r.Account, r.Person)
+	text := notice.UsageToday.With(int(today.Replies), today.Tokens).Then(notice.UsageMonth.With(int(month.Replies), month.Tokens))
+	if r.Limits.RepliesPerDay > 0 && !r.Owner {
+		text = text.Then(notice.UsageLimit.With(r.Limits.RepliesPerDay))
+	}
+	if r.Limits.TokensPerMonth > 0 {
+		text = text.Then(notice.UsageOfAll.With(r.Tx.TokensThisMonth(), r.Limits.TokensPerMonth))
+	}
+	return say(text)
+}

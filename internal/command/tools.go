@@ -1,0 +1,79 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"lull/internal/notice"
+)
+
+// toRemove reads an argument such as "cancel 7", or the bare "7" of a slash command's option.
+// Other words that end in a number must remove nothing.
+func (r Request) toRemove() (id int64, asked bool) {
+	number := strings.ToLower(r.Argument)
+	for _, verb := range []string{"cancel", "forget", "delete", "remove", "erase"} {
+		number = strings.TrimPrefix(number, verb)
+	}
+	id, err := strconv.ParseInt(strings.Trim(number, " #:."), 10, 64)
+	return id, err == nil
+}
+
+func reminders(r Request) Outcome {
+	if id, asked := r.toRemove(); asked {
+		cancelled := r.CancelReminder(r.Tx, id)
+		if cancelled.Failed {
+			return say(notice.NoSuchReminder.Text())
+		}
+		return say(cancelled.Told)
+	}
+	list := r.Reminders(r.Tx)
+	if list == nil {
+		return say(notice.NoReminders.Text())
+	}
+	return say(notice.ReminderList.Text().Then(list))
+}
+
+func memory(r Request) Outcome {
+	if id, asked := r.toRemove(); asked {
+		return r.forgetFact(id)
+	}
+	facts := r.Tx.Facts(r.Conversation)
+	if len(facts) == 0 {
+		return say(notice.NoFacts.Text())
+	}
+	list := notice.FactList.Text()
+	for _, fact := range facts {
+		list = list.Then(notice.Verbatim(fmt.Sprintf("%d: %s", fact.ID, fact.Text)))
+	}
+	return say(list)
+}
+
+func (r Request) forgetFact(id int64) Outcome {
+	if !r.mayChange() {
+		return say(notice.OwnersOnly.Text())
+	}
+	if !r.Tx.DeleteFact(r.Conversation, id) {
+		return say(notice.NoSuchFact.Text())
+	}
+	return say(notice.FactErased.With(id))
+}
+
+func tools(r Request) Outcome {
+	const descriptionChars = 80
+	if !r.Answerer.CallsTools(r.Tx.Settings(r.Conversation).Model) {
+		return say(notice.NoTools.Text())
+	}
+	return Outcome{Later: func(ctx context.Context) Outcome {
+		offered := r.Tools.Offer(ctx, r.Scope)
+		if len(offered) == 0 {
+			return say(notice.NoTools.Text())
+		}
+		list := notice.ToolList.Text()
+		for _, t := range offered {
+			list = list.Then(notice.Verbatim(t.Name + ": " + notice.Brief(t.Description, descriptionChars)))
+		}
+		return say(list)
+	}}
+}

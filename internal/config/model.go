@@ -1,0 +1,69 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+)
+
+// AutoName is the model.transcription.name that leaves the choice among OpenAI's speech models to lull.
+const AutoName = "auto"
+
+// usualReply is the room that a prompt leaves in the context if model.max_tokens is not set.
+const usualReply = 1024
+
+// Model is the model section.
+type Model struct {
+	Endpoint
+	Fallback      []Endpoint
+	Choices       []Endpoint
+	Transcription Endpoint // see Transcribes
+
+	SystemPrompt    string
+	MaxTokens       int // 0 leaves the cap to the client
+	ContextTokens   int
+	Temperature     *float64
+	ReasoningEffort string
+	Extra           map[string]json.RawMessage // further fields for the request's body
+	Timeout         time.Duration              // the longest silence
+	Deadline        time.Duration              // the longest call
+	Concurrency     int
+
+	autoTranscription bool // it is on, although it has no name
+}
+
+// Transcribes reports whether voice notes go to m.Transcription.
+func (m Model) Transcribes() bool { return m.Transcription.Name != "" || m.autoTranscription }
+
+// PromptTokens is how much of the context a prompt may fill.
+func (m Model) PromptTokens() int { return m.ContextTokens - m.replyTokens() }
+
+func (m Model) replyTokens() int { return cmp.Or(m.MaxTokens, usualReply) }
+
+// Endpoint is one model on an OpenAI-compatible server.
+type Endpoint struct {
+	BaseURL string // without a trailing slash
+	Name    string // empty leaves the choice to the client
+	APIKey  string
+}
+
+// Local reports whether the server is on this machine or its private network.
+func (e Endpoint) Local() bool {
+	address, err := url.Parse(e.BaseURL)
+	if err != nil {
+		return false
+	}
+	host := strings.ToLower(address.Hostname())
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
+	}
+	// A name without a dot is localhost, or a neighbour such as another container.
+	return host != "" && !strings.Contains(host, ".") ||
+		strings.HasSuffix(host, ".local") || strings.HasSuffix(host, ".internal")
+}
+
+// OpenAI reports whether the server is OpenAI's own.
+func (e Endpoint) OpenAI() bool { return sameServer(e.BaseURL, OpenAIURL) }

@@ -1,0 +1,141 @@
+package document
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"lull/bot/contract"
+	"lull/internal/crash"
+	"lull/internal/document/extract"
+	"lull/internal/document/fault"
+	"lull/internal/document/picture"
+)
+
+const (
+	jobVariable      = "LULL_DOCUMENT_JOB" // marks the child, and holds its job
+	emulatorVariable = "LULL_TEST_EMULATOR"
+)
+
+// The child's memory, beside its code.
+const (
+	collectAt   = 40 << 20  // the garbage collector works harder from here
+	childMemory = 68 << 20  // the child gives up
+	maxMapped   = 256 << 20 // the kernel refuses; this counts untouched pages too
+)
+
+// The child's exit statuses, beside 0 with a report and Go's own for a crash.
+const (
+	exitTooLarge = 3
+	exitOrphaned = 4
+)
+
+// job is what lull asks of the child, about the file on its standard input.
+type job struct {
+	Format    format
+	TextBytes int
+}
+
+// report is what the child writes to its standard output.
+type report struct {
+	Text    extract.Text
+	Picture contract.Image
+	Refusal fault.Reason
+}
+
+func readInChild(ctx context.Context, file *os.File, job job) (Content, error) {
+	child, err := job.process()
+	if err != nil {
+		return Content{}, fault.NoReader
+	}
+	result, err := child.run(ctx, file)
+	if err != nil {
+		return Content{}, err
+	}
+	var report report
+	switch {
+	case result.state.ExitCode() == exitTooLarge, result.signal() == syscall.SIGKILL, strings.Contains(result.complaints, "out of memory"):
+		return Content{}, fault.TooLarge
+	case result.failed(), json.Unmarshal(result.output, &report) != nil:
+		return Content{}, fault.Damaged
+	case report.Refusal != "":
+		return Content{}, report.Refusal
+	case job.Format == photo:
+		return Content{Photo: true, Pictures: []contract.Image{report.Picture}}, nil
+	}
+	return textContent(report.Text), nil
+}
+
+func (j job) process() (process, error) {
+	const maxReport = 16 << 20 // far more than any model reads
+	executable, err := ownExecutable()
+	emulator := strings.Fields(os.Getenv(emulatorVariable))
+	if len(emulator) > 0 {
+		executable, err = os.Executable()
+	}
+	if err != nil {
+		return process{}, err
+	}
+	encoded, err := json.Marshal(j)
+	command := slices.Concat(emulator, []string{executable, "(reading a file)"}) // the argument is for whoever lists processes
+	return process{
+		path:        command[0],
+		arguments:   command[1:],
+		environment: []string{jobVariable + "=" + string(encoded), "GOMAXPROCS=2"},
+		maxOutput:   maxReport,
+	}, err
+}
+
+// init makes the child of any program that links this package, a test included.
+func init() {
+	var job job
+	if json.Unmarshal([]byte(os.Getenv(jobVariable)), &job) != nil {
+		return
+	}
+	debug.SetMemoryLimit(collectAt)
+	confineSelf(maxMapped)
+	go crash.Guarded(watchSelf)()
+	report, err := job.do(os.Stdin)
+	if err != nil {
+		report.Refusal = fault.Of(err)
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(report) // it fails only if lull has gone
+	syscall.Exit(0)            // os.Exit would wait a second under the race detector
+}
+
+func (j job) do(file *os.File) (result report, err error) {
+	source, err := whole(file)
+	if err != nil {
+		return result, err
+	}
+	switch j.Format {
+	case photo:
+		result.Picture, err = picture.Prepare(source)
+	case webPage:
+		result.Text, err = extract.Page(source, j.TextBytes)
+	default:
+		result.Text, err = extract.Zipped(source, j.TextBytes)
+	}
+	return result, err
+}
+
+// watchSelf ends the child when it holds too much, or lull should long have ended it.
+func watchSelf() {
+	const interval = 2 * time.Millisecond
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	for start := time.Now(); time.Since(start) < 2*timeLimit; time.Sleep(interval) {
+		metrics.Read(samples)
+		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > childMemory {
+			os.Exit(exitTooLarge)
+		}
+	}
+	os.Exit(exitOrphaned)
+}

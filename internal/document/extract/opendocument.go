@@ -1,0 +1,229 @@
+package extract
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"lull/internal/document/fault"
+)
+
+const odfContent = "content.xml"
+
+// odfReader reads texts, spreadsheets and presentations, which share their markup.
+type odfReader struct {
+	*cursor
+	out    *outline
+	pages  int
+	isText bool // the margins of sheets and slides hold only stock words
+
+	numberings map[odfListLevel]odfNumbering
+	counters   map[string]*listCounters // by the list's style
+	listStyle  string
+	listDepth  int
+}
+
+type odfListLevel struct {
+	style string
+	depth int
+}
+
+type odfNumbering struct {
+	format string
+	start  int
+}
+
+func writeOpenDocument(out *outline, a *archive) error {
+	manifest := a.optionalCursor("META-INF/manifest.xml")
+	for manifest.next() {
+		if manifest.opened == "encryption-data" {
+			return fault.Locked
+		}
+	}
+	// The styles come first for their lists, but their headers and footers belong after the body.
+	margins := newOutline(out.limit)
+	r := odfReader{out: margins, numberings: map[odfListLevel]odfNumbering{}, counters: map[string]*listCounters{}}
+	if err := r.writePart(a.optionalCursor("styles.xml")); err != nil && !margins.Full() {
+		return err
+	}
+	r.out = out
+	if err := r.writePart(a.cursor(odfContent)); err != nil {
+		return err
+	}
+	if r.isText {
+		out.section("header and footer")
+		out.write(margins.text.String())
+	}
+	return nil
+}
+
+func (r *odfReader) writePart(c *cursor) error {
+	r.cursor = c
+	for r.feeding(r.out) {
+		switch r.opened {
+		case "list-style":
+			r.readListStyle()
+		case "body":
+			r.writeChildren()
+		case "header", "footer", "header-first", "footer-first":
+			if r.attribute("display") != "false" {
+				r.writeChildren()
+			}
+		}
+	}
+	return r.err
+}
+
+func (r *odfReader) readListStyle() {
+	style := r.attribute("name")
+	for next := r.inside(); next(); {
+		if r.opened == "list-level-style-number" {
+			r.numberings[odfListLevel{style, r.number("level", 1)}] = odfNumbering{r.attribute("num-format"), r.number("start-value", 1)}
+		}
+	}
+}
+
+// writeChildren writes the rest of the element that has just opened.
+func (r *odfReader) writeChildren() {
+	for next := r.inside(); !r.out.Full() && next(); {
+		if r.opened != "" {
+			r.writeElement()
+		} else {
+			r.out.flow(r.text)
+		}
+	}
+}
+
+func (r *odfReader) writeElement() {
+	if strings.HasSuffix(r.opened, "-source") { // how an index is built
+		r.skip()
+	}
+	switch r.opened {
+	case "tracked-changes", "binary-data", "note-citation", "ruby-text", "page-number", "page-count", "content-validations":
+		r.skip()
+	case "title", "desc": // of a shape, but a paragraph's title is a field
+		if r.parent() != "p" && r.parent() != "h" && r.parent() != "span" {
+			r.skip()
+		}
+	case "creator", "date":
+		if r.parent() == "annotation" {
+			r.skip()
+		}
+	case "h":
+		r.out.markHeading(r.number("outline-level", 1))
+		fallthrough
+	case "p":
+		r.writeChildren()
+		r.out.endParagraph()
+	case "s", "tab":
+		r.out.softGap()
+	case "line-break", "text-box":
+		r.out.breakLine()
+	case "a":
+		address := r.attribute("href")
+		r.writeChildren()
+		r.out.link(address)
+	case "image":
+		r.out.picture("")
+		r.skip()
+	case "note-body":
+		r.out.aside("note: " + r.oneLine())
+	case "annotation":
+		r.out.aside("comment: " + r.oneLine())
+	case "list":
+		r.writeList()
+	case "list-item":
+		r.markItem()
+	case "page":
+		r.pages++
+		r.out.section("slide " + strconv.Itoa(r.pages))
+	case "notes":
+		r.out.section("notes on slide " + strconv.Itoa(r.pages))
+	case "table":
+		if r.parent() == "spreadsheet" {
+			r.out.section("sheet: " + r.attribute("name"))
+		}
+	case "table-row":
+		r.writeRow()
+	case "table-cell", "covered-table-cell":
+		r.writeCell()
+	case "checkbox":
+		r.out.write(checkBox(r.attribute("current-state") == "checked") + " " + r.attribute("label"))
+		r.out.endParagraph()
+	case "text", "textarea", "formatted-text", "combobox":
+		r.isText = r.isText || r.parent() == "body"
+		if value := r.attribute("current-value"); value != "" { // a filled field of a form
+			r.out.flow(r.attribute("name") + ": " + value)
+			r.out.endParagraph()
+		}
+	}
+}
+
+// oneLine returns the text of the element that has just opened.
+func (r *odfReader) oneLine() string {
+	out, line := r.out, newOutline(r.out.limit)
+	line.startRow()
+	r.out = line
+	r.writeChildren()
+	r.out = out
+	if line.Full() {
+		out.write(line.text.String())
+		out.cut = true
+	}
+	return line.text.String()
+}
+
+func (r *odfReader) writeList() {
+	if r.listDepth == 0 {
+		r.listStyle = r.attribute("style-name")
+		continues := r.isOn("continue-numbering", false) || r.attribute("continue-list") != ""
+		if !continues || r.counters[r.listStyle] == nil {
+			r.counters[r.listStyle] = &listCounters{}
+		}
+	}
+	r.listDepth++
+	r.writeChildren()
+	r.listDepth--
+}
+
+func (r *odfReader) markItem() {
+	level := listLevel(r.listDepth - 1)
+	numbering := r.numberings[odfListLevel{r.listStyle, r.listDepth}]
+	counters := cmp.Or(r.counters[r.listStyle], &listCounters{})
+	counters[level] = r.number("start-value", counters[level])
+	number := counters.advance(level, numbering.start)
+	if numbering.format != "" {
+		r.out.markItem(level, spellNumber(number, numbering.format)+".")
+	} else if r.out.rowDepth == 0 { // in a cell it would read as a minus
+		r.out.markItem(level, "-")
+	}
+}
+
+// writeRow repeats only a row that holds something, as a sheet may end in a million empty ones.
+func (r *odfReader) writeRow() {
+	repeats := r.number("number-rows-repeated", 1)
+	row := r.oneLine()
+	for i := 0; i < repeats && row != "" && !r.out.Full(); i++ {
+		r.out.breakLine()
+		r.out.write(row)
+		r.out.endParagraph()
+	}
+}
+
+func (r *odfReader) writeCell() {
+	repeats := r.number("number-columns-repeated", 1)
+	date := r.attribute("date-value") // what the cell shows may be 03/10/09
+	value := r.attribute("value")
+	text := cmp.Or(r.oneLine(), value)
+	if date != "" {
+		text = tidyDate(date)
+	}
+	if strings.TrimSpace(text) == "" {
+		r.out.skipCells(repeats)
+		return
+	}
+	for i := 0; i < repeats && !r.out.Full(); i++ {
+		r.out.write(text)
+		r.out.skipCells(1)
+	}
+}

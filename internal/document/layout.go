@@ -1,0 +1,91 @@
+package document
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// gap is what parts two columns in pdftotext's layout.
+const gap = "  "
+
+// hasProseColumns reports whether running text stands side by side on much of a page.
+func hasProseColumns(page string) bool {
+	const minLines, minShare = 5, 0.25
+	lines, sideBySide := 0, 0
+	for line := range strings.Lines(page) {
+		prose, others := 0, 0
+		for column := range strings.SplitSeq(strings.TrimSpace(line), gap) {
+			if isProse(column) {
+				prose++
+			} else if column != "" {
+				others++
+			}
+		}
+		if prose+others > 0 {
+			lines++
+		}
+		if prose > 1 && prose > others {
+			sideBySide++
+		}
+	}
+	return sideBySide >= minLines && float64(sideBySide) >= minShare*float64(lines)
+}
+
+// isProse counts the bytes of letters, so that fewer suffice in a script such as Chinese.
+func isProse(column string) bool {
+	const minBytes = 20
+	letters := 0
+	for _, r := range column {
+		if unicode.IsLetter(r) {
+			letters += utf8.RuneLen(r)
+		}
+	}
+	return letters >= minBytes
+}
+
+// keepsWords notices a text whose words have run together, as those of a tightly set page can.
+func keepsWords(text, layout string) bool {
+	const minShare = 0.9
+	return float64(len(strings.Fields(text))) >= minShare*float64(len(strings.Fields(layout)))
+}
+
+// joinHyphenated mends the words that a line's end has parted.
+func joinHyphenated(text string) string {
+	const parting = "-\n"
+	var joined strings.Builder
+	for {
+		before, after, found := strings.Cut(text, parting)
+		joined.WriteString(before)
+		if !found {
+			return joined.String()
+		}
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !unicode.IsLower(last) || !unicode.IsLower(next) {
+			joined.WriteString(parting)
+		}
+		text = after
+	}
+}
+
+// tighten drops the blank space of a layout that holds no columns in line.
+func tighten(page string) string {
+	const maxIndent = 8
+	var tight strings.Builder
+	inTable, afterBlank := false, true
+	for line := range strings.Lines(page) {
+		line = strings.TrimRightFunc(line, unicode.IsSpace)
+		words := strings.TrimLeft(line, " ")
+		if words == "" && afterBlank {
+			continue
+		}
+		afterBlank = words == ""
+		inTable = !afterBlank && (inTable || strings.Contains(words, gap))
+		if !inTable {
+			line = line[max(0, len(line)-len(words)-maxIndent):]
+		}
+		tight.WriteString(line + "\n")
+	}
+	return strings.TrimRight(tight.String(), "\n")
+}

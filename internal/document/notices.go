@@ -1,0 +1,86 @@
+package document
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"lull/internal/document/extract"
+	"lull/internal/document/fault"
+	"lull/internal/notice"
+)
+
+// Unreadable is the error for a file that cannot be read.
+type Unreadable struct {
+	Notice notice.Text // names the file, the reason and the way out
+}
+
+func (u *Unreadable) Error() string { return strings.ReplaceAll(u.Notice.String(), "\n", " ") }
+
+func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
+	name = shownName(name)
+	opening := notice.DocumentUnreadUnnamed.Text()
+	if name != "" {
+		opening = notice.DocumentUnread.With(name)
+	} else if kind.format == photo {
+		opening = notice.DocumentUnreadPhoto.Text()
+	}
+	return &Unreadable{Notice: opening.Then(explain(reason).Text())}
+}
+
+func explain(reason fault.Reason) notice.Sentence {
+	sentence, ok := map[fault.Reason]notice.Sentence{
+		fault.Empty:         notice.DocumentEmpty,
+		fault.NoText:        notice.DocumentNoText,
+		fault.Locked:        notice.DocumentLocked,
+		fault.Protected:     notice.DocumentProtected,
+		fault.OldOffice:     notice.DocumentOldOffice,
+		fault.RTF:           notice.DocumentRTF,
+		fault.AppFormat:     notice.DocumentAppFormat,
+		fault.Archive:       notice.DocumentArchive,
+		fault.Video:         notice.DocumentVideo,
+		fault.Unknown:       notice.DocumentUnknown,
+		fault.PictureFormat: notice.DocumentPictureFormat,
+		fault.TooManyPixels: notice.DocumentTooManyPixels,
+		fault.TooManyPages:  notice.DocumentTooManyPages,
+		fault.TooLarge:      notice.DocumentTooLarge,
+		fault.TooSlow:       notice.DocumentTooSlow,
+		fault.NoRoom:        notice.DocumentNoRoom,
+		fault.ScanNoRoom:    notice.DocumentScanNoRoom,
+		fault.NoPoppler:     notice.DocumentNoPoppler,
+		fault.NoReader:      notice.DocumentNoReader,
+	}[reason]
+	if !ok {
+		return notice.DocumentDamaged
+	}
+	return sentence
+}
+
+func partlyRead(name string) notice.Text {
+	name = shownName(name)
+	if name == "" {
+		return notice.DocumentPartlyUnnamed.Text()
+	}
+	return notice.DocumentPartly.With(name)
+}
+
+func textContent(text extract.Text) Content {
+	content := Content{Text: text.Text}
+	if text.Cut {
+		content.Partial = notice.DocumentCharactersRead.With(utf8.RuneCountInString(text.Text))
+	}
+	return content
+}
+
+// shownName makes a sender's file name one short line, which keeps its extension.
+func shownName(name string) string {
+	const keptAtStart, keptAtEnd = 60, 20
+	words := strings.FieldsFunc(name, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control)
+	})
+	runes := []rune(strings.Join(words, " "))
+	if len(runes) <= keptAtStart+keptAtEnd {
+		return string(runes)
+	}
+	return string(runes[:keptAtStart]) + "…" + string(runes[len(runes)-keptAtEnd:])
+}

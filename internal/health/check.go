@@ -1,0 +1,193 @@
+package health
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"lull/bot"
+	"lull/internal/budget"
+	"lull/internal/notice"
+	"lull/store"
+)
+
+const (
+	// tooLong is the wait that turns a warning into a failure. A healthy Pi with a local model can take minutes.
+	tooLong = 5 * time.Minute
+
+	fullMB = 10 // the write-ahead log alone grows to 4 MB
+	lowMB  = 50
+)
+
+// Check is Assess in a transaction of its own. A database that cannot be read is one more problem.
+func Check(db *store.Store, facts Facts) (report Report) {
+	if err := db.View(func(tx *store.Tx) { report = Assess(tx, facts) }); err != nil {
+		c := checkup{Facts: facts}
+		c.add(storage, Failing, "The database cannot be read", notice.HealthUnreadable.With(err.Error()))
+		c.checkPlatforms()
+		return c.report()
+	}
+	return report
+}
+
+// Assess only reads, and keeps nothing, so a problem ends when its cause does.
+func Assess(tx *store.Tx, facts Facts) Report {
+	c := checkup{Facts: facts, now: tx.Now()}
+	delays := tx.Delays(tooLong, console)
+	// Among problems of one level, a cause comes before its effects, and the present before the past.
+	c.checkDisk()
+	c.checkPlatforms()
+	c.checkMonth(tx)
+	c.checkReplies(delays)
+	c.checkOutbox(delays)
+	c.checkModels()
+	c.checkCatchUp()
+	c.checkToolServers()
+	c.checkDay(tx)
+	c.checkLetters(delays.DeadLetters)
+	c.checkSight()
+	return c.report()
+}
+
+type checkup struct {
+	Facts
+	now      time.Time
+	problems []Problem
+}
+
+func (c *checkup) add(area Area, level Level, headline string, text notice.Text) {
+	detail := strings.ReplaceAll(text.String(), "\n", " ")
+	c.problems = append(c.problems, Problem{Area: area, Level: level, Headline: headline, Detail: detail, text: text})
+}
+
+func (c *checkup) report() Report {
+	if len(c.problems) == 0 {
+		return Report{Level: Well, Headline: "All is well", Problems: []Problem{}, platforms: c.Platforms}
+	}
+	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Compare(b.Level.Severity(), a.Level.Severity()) })
+	return Report{Level: c.problems[0].Level, Headline: c.problems[0].Headline, Problems: c.problems, platforms: c.Platforms}
+}
+
+func (c *checkup) checkDisk() {
+	if c.WriteError != "" {
+		c.add(storage, Failing, "The database cannot be written", notice.HealthUnwritable.With(c.WriteError))
+	}
+	switch {
+	case c.Disk.Known && c.Disk.FreeMB < fullMB:
+		c.add(storage, Failing, "The disk is full", notice.HealthDiskLow.With(c.Disk.FreeMB))
+	case c.Disk.Known && c.Disk.FreeMB < lowMB:
+		c.add(storage, Warning, "The disk is nearly full", notice.HealthDiskLow.With(c.Disk.FreeMB))
+	}
+}
+
+func (c *checkup) isRunning() bool {
+	return slices.ContainsFunc(c.Platforms, func(p bot.PlatformStatus) bool { return p.State != NotRunning })
+}
+
+func (c *checkup) checkPlatforms() {
+	if !c.isRunning() {
+		c.add(platforms, Failing, "lull is not running", notice.HealthNotRunning.Text())
+		return
+	}
+	for _, p := range c.Platforms {
+		switch name := Title(p.Platform); p.State {
+		case NotRunning:
+			c.add(platforms, Failing, "Not running on "+name, notice.HealthAbsent.With(name))
+		case bot.Stopped:
+			c.add(platforms, Failing, "Cut off from "+name, notice.HealthStopped.With(name, p.Error))
+		case bot.Unreachable:
+			c.add(platforms, Failing, "Cut off from "+name, notice.HealthCutOff.With(name, p.Error))
+		case bot.Connecting:
+			c.add(platforms, Warning, "Connecting to "+name, notice.HealthConnecting.With(name))
+		}
+	}
+}
+
+func (c *checkup) checkMonth(tx *store.Tx) {
+	if month, spent := budget.Month(tx, c.Limits); spent {
+		c.add(budgets, Failing, "The budget is spent until "+month.Until.Format("2 January"), notice.HealthMonthSpent.With(notice.Time(month.Until)))
+	}
+}
+
+const repliesFailing = "Replies are failing"
+
+func (c *checkup) checkReplies(d store.Delays) {
+	if d.Retrying > 0 {
+		c.add(replies, Warning, repliesFailing, notice.HealthRetrying.With(d.Retrying))
+	}
+	if d.Late > 0 {
+		c.add(replies, c.levelOfWait(d.LateSince), "Replies are late", notice.HealthLate.With(d.Late, notice.Time(d.LateSince)))
+	}
+}
+
+func (c *checkup) checkOutbox(d store.Delays) {
+	if d.Held == 0 {
+		return
+	}
+	text := notice.HealthHeld.With(d.Held, notice.Time(d.HeldSince))
+	if d.HeldUntil.Sub(c.now) >= time.Minute { // the sentence gives no seconds
+		text = text.Then(notice.HealthPaused.With(notice.Time(d.HeldUntil)))
+	}
+	c.add(outbox, c.levelOfWait(d.HeldSince), "Sending is held up", text)
+}
+
+func (c *checkup) levelOfWait(since time.Time) Level {
+	if c.now.Sub(since) > tooLong {
+		return Failing
+	}
+	return Warning
+}
+
+func (c *checkup) checkModels() {
+	names := slices.Sorted(maps.Keys(c.FailingModels))
+	// Counted this way, a failing model does not condemn a fallback of the same name.
+	failingInChain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(c.Models, name) })
+	noneLeft := len(failingInChain) == len(c.Models)
+	for _, name := range names {
+		text := notice.HealthModel.With(name, c.FailingModels[name])
+		if noneLeft && slices.Contains(c.Models, name) {
+			c.add(models, Failing, repliesFailing, text)
+		} else {
+			c.add(models, Warning, "A model is failing", text)
+		}
+	}
+}
+
+func (c *checkup) checkCatchUp() {
+	for _, p := range c.Platforms {
+		if p.Behind > 0 {
+			c.add(catchUp, Warning, "Catching up on "+Title(p.Platform), notice.HealthBehind.With(p.Behind, Title(p.Platform)))
+		}
+	}
+}
+
+func (c *checkup) checkToolServers() {
+	for _, name := range slices.Sorted(maps.Keys(c.ToolServers)) {
+		c.add(toolServers, Warning, "A tool server is failing", notice.HealthToolServer.With(name, c.ToolServers[name]))
+	}
+}
+
+func (c *checkup) checkDay(tx *store.Tx) {
+	if c.Limits.RepliesPerDay <= 0 {
+		return
+	}
+	refused := slices.DeleteFunc(tx.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
+	if len(refused) > 0 {
+		midnight := time.Date(c.now.Year(), c.now.Month(), c.now.Day()+1, 0, 0, 0, 0, c.now.Location())
+		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), notice.Time(midnight)))
+	}
+}
+
+func (c *checkup) checkLetters(letters int) {
+	if letters > 0 {
+		c.add(deadLetters, Warning, "There are dead letters to look at", notice.HealthLetters.With(letters))
+	}
+}
+
+func (c *checkup) checkSight() {
+	if c.Outside && c.isRunning() {
+		c.add(platforms, Unknown, "Nothing is seen to be wrong", notice.HealthUnseen.Text())
+	}
+}

@@ -1,0 +1,221 @@
+package health
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/bot"
+	"lull/store"
+)
+
+// world is a database with one chat, a clock that the test moves, and the facts of a healthy process.
+type world struct {
+	*testing.T
+	Facts
+	db            *store.Store
+	now           time.Time
+	account, chat int64
+}
+
+func newWorld(t *testing.T) *world {
+	w := &world{T: t, now: time.Date(2026, 3, 9, 15, 20, 0, 0, time.UTC)}
+	w.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}}
+	w.Models, w.Disk = []string{"main", "spare"}, Disk{Known: true, FreeMB: 1000}
+	var err error
+	w.db, err = store.Open(store.InMemory, store.Options{LeaseTTL: time.Hour, Zone: time.UTC, Now: func() time.Time { return w.now }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = w.db.Close() })
+	w.do(func(tx *store.Tx) {
+		w.account = tx.OpenAccount("telegram", "1")
+		w.chat = tx.OpenConversation(w.account, store.Chat{ID: "ann"})
+	})
+	return w
+}
+
+func (w *world) do(apply func(*store.Tx)) {
+	w.Helper()
+	if err := w.db.Update(apply); err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) pass(d time.Duration) { w.now = w.now.Add(d) }
+
+func (w *world) ask() (turn *store.Turn) {
+	w.pass(time.Millisecond)
+	w.do(func(tx *store.Tx) {
+		tx.Arrive(w.chat, store.Message{PlatformID: w.now.String(), Author: "ann", Text: "hello", Sent: w.now})
+		turn = tx.Claim(w.chat)
+	})
+	return turn
+}
+
+func (w *world) is(level Level, headline string, details ...string) {
+	w.Helper()
+	report := Check(w.db, w.Facts)
+	if report.Level != level || report.Headline != headline {
+		w.Fatalf("want %s %q, got %+v", level, headline, report.Problems)
+	}
+	for _, detail := range details {
+		if !strings.Contains(report.Problems[0].Detail, detail) {
+			w.Errorf("%q is missing from %q", detail, report.Problems[0].Detail)
+		}
+	}
+}
+
+func (w *world) isWell() { w.Helper(); w.is(Well, "All is well") }
+
+func TestWhatOnlyTheProcessKnows(t *testing.T) {
+	platform := func(state bot.State, behind int) func(*Facts) {
+		return func(f *Facts) {
+			f.Platforms = append(f.Platforms, bot.PlatformStatus{Platform: "discord", State: state, Error: "why", Behind: behind})
+		}
+	}
+	failing := func(names ...string) func(*Facts) {
+		return func(f *Facts) {
+			f.FailingModels = map[string]string{}
+			for _, name := range names {
+				f.FailingModels[name] = "why"
+			}
+		}
+	}
+	for _, c := range []struct {
+		change           func(*Facts)
+		area             Area
+		level            Level
+		headline, detail string
+	}{
+		{platform(bot.Connecting, 0), platforms, Warning, "Connecting to Discord", "Discord"},
+		{platform(bot.Unreachable, 0), platforms, Failing, "Cut off from Discord", "why"},
+		{platform(bot.Stopped, 0), platforms, Failing, "Cut off from Discord", "restarted"},
+		{platform(NotRunning, 0), platforms, Failing, "Not running on Discord", "nobody there"},
+		{platform(bot.Listening, 3), catchUp, Warning, "Catching up on Discord", "3 chats"},
+		{func(f *Facts) { f.Platforms = nil }, platforms, Failing, "lull is not running", "nobody"},
+		{func(f *Facts) { f.Outside = true }, platforms, Unknown, "Nothing is seen to be wrong", "admin server"},
+		{failing("main"), models, Warning, "A model is failing", "main"},
+		{failing("main", "choice"), models, Warning, "A model is failing", "choice"},
+		{failing("main", "spare", "choice"), models, Failing, "Replies are failing", "main"},
+		{func(f *Facts) { f.ToolServers = map[string]string{"home": "why"} }, toolServers, Warning, "A tool server is failing", "home"},
+		{func(f *Facts) { f.Disk.FreeMB = 30 }, storage, Warning, "The disk is nearly full", "30 MB"},
+		{func(f *Facts) { f.Disk.FreeMB = 0 }, storage, Failing, "The disk is full", "0 MB"},
+		{func(f *Facts) { f.WriteError = "read-only" }, storage, Failing, "The database cannot be written", "read-only"},
+	} {
+		w := newWorld(t)
+		w.isWell()
+		c.change(&w.Facts)
+		w.is(c.level, c.headline, c.detail)
+		if got := Check(w.db, w.Facts).LevelOf(c.area); got != c.level {
+			t.Errorf("%s: %s is %s", c.headline, c.area, got)
+		}
+	}
+}
+
+func TestALateAnswerWorsensAndRecovers(t *testing.T) {
+	w := newWorld(t)
+	turn := w.ask()
+	w.pass(time.Minute)
+	w.isWell() // the chat can watch it being written
+	w.do(func(tx *store.Tx) { tx.MarkLate(turn) })
+	w.is(Warning, "Replies are late", "2026-03-09 15:20 (UTC)")
+	w.pass(tooLong)
+	w.is(Failing, "Replies are late")
+	w.do(func(tx *store.Tx) { tx.Commit(turn, "answer") })
+	w.isWell()
+
+	w.ask()
+	w.pass(tooLong + time.Second)
+	w.is(Failing, "Replies are late") // although nobody has been told
+}
+
+func TestAWaitForAYesIsNotLate(t *testing.T) {
+	w := newWorld(t)
+	turn := w.ask()
+	var call int64
+	w.do(func(tx *store.Tx) {
+		tx.MarkLate(turn)
+		tx.Ask(turn, store.Call{Tool: "delete"}, func(id int64) store.Part {
+			call = id
+			return store.Part{Text: "May I?", Notice: true}
+		})
+		tx.Sent(tx.ClaimSend(w.chat), "question")
+	})
+	w.pass(50 * time.Minute)
+	w.isWell()
+	w.do(func(tx *store.Tx) { tx.Decide(w.chat, store.Message{Author: "ann"}, call, true) })
+	w.pass(tooLong + time.Second)
+	w.is(Failing, "Replies are late", "16:10")
+}
+
+func TestAHeldSend(t *testing.T) {
+	w := newWorld(t)
+	setBack := func(s store.Setback) { w.do(func(tx *store.Tx) { tx.RetrySend(tx.ClaimSend(w.chat), s) }) }
+	var send *store.Send
+	w.do(func(tx *store.Tx) {
+		tx.Enqueue(w.chat, store.Part{Text: "answer"})
+		tx.Enqueue(tx.OpenConversation(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
+	})
+	setBack(store.Setback{Wait: 3 * time.Second})
+	w.pass(29 * time.Second)
+	w.do(func(tx *store.Tx) { send = tx.ClaimSend(w.chat) }) // its lease is no pause
+	w.isWell()
+	w.pass(time.Second)
+	w.is(Warning, "Sending is held up", "1 chat")
+	w.pass(tooLong)
+	w.is(Failing, "Sending is held up")
+	w.do(func(tx *store.Tx) { tx.Sent(send, "1") })
+	w.isWell()
+
+	w.do(func(tx *store.Tx) { tx.Enqueue(w.chat, store.Part{Text: "answer"}) })
+	setBack(store.Setback{Wait: 200 * time.Second})
+	w.is(Warning, "Sending is held up", "pause ends on 2026-03-09 15:28")
+}
+
+func TestBudgetsFollowTheLimitsAndTheCalendar(t *testing.T) {
+	w := newWorld(t)
+	w.do(func(tx *store.Tx) {
+		tx.Charge(w.account, "ann", store.Usage{Replies: 5, Tokens: 100})
+		tx.Charge(tx.OpenAccount(console, "model"), "you", store.Usage{Replies: 5})
+	})
+	w.isWell()
+	w.Limits.RepliesPerDay = 5
+	w.is(Warning, "Someone has reached the daily limit", "1 person", "2026-03-10 00:00")
+	w.Owners = map[string][]string{"telegram": {"ann"}}
+	w.isWell()
+	w.Owners = nil
+	w.pass(9 * time.Hour)
+	w.isWell()
+	w.Limits.TokensPerMonth = 100
+	w.is(Failing, "The budget is spent until 1 April", "2026-04-01 00:00")
+	w.Limits.TokensPerMonth = 101
+	w.isWell()
+}
+
+func TestThePresentComesBeforeDeadLettersAndNoChatIsQuoted(t *testing.T) {
+	w := newWorld(t)
+	turn := w.ask()
+	w.do(func(tx *store.Tx) { tx.Bury(turn, "private words") })
+	turn = w.ask()
+	w.do(func(tx *store.Tx) { tx.Retry(turn, store.Setback{Error: "private words", Counts: true}, time.Hour) })
+	want := []string{
+		"1 answer has failed, and lull is trying again.",
+		"lull gave up on 1 piece of work, which you can replay or drop.",
+		"lull is listening on Telegram.",
+	}
+	if got := Check(w.db, w.Facts).Lines("en"); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatTheTerminalLeftWaitingIsNotLate(t *testing.T) {
+	w := newWorld(t)
+	w.do(func(tx *store.Tx) {
+		w.chat = tx.OpenConversation(tx.OpenAccount(console, "model"), store.Chat{ID: "you"})
+	})
+	w.ask()
+	w.pass(time.Hour)
+	w.isWell()
+}

@@ -1,0 +1,74 @@
+package llm
+
+import (
+	"bytes"
+	"encoding/base64"
+	"io"
+	"net/http"
+)
+
+// body is a request's content in segments, so that pictures and recordings
+// are sent from where they lie, without a copy. The zero value is no content.
+type body struct {
+	mediaType string
+	segments  []segment
+}
+
+type segment struct {
+	data   []byte
+	base64 bool
+}
+
+// attach also states the length, as not every server takes a chunked request.
+func (b body) attach(request *http.Request) {
+	if len(b.segments) == 0 {
+		return
+	}
+	request.Header.Set("Content-Type", b.mediaType)
+	request.ContentLength = b.length()
+	request.Body = b.open()
+	request.GetBody = func() (io.ReadCloser, error) { return b.open(), nil }
+}
+
+func (b body) length() (total int64) {
+	for _, s := range b.segments {
+		if s.base64 {
+			total += int64(base64.StdEncoding.EncodedLen(len(s.data)))
+		} else {
+			total += int64(len(s.data))
+		}
+	}
+	return total
+}
+
+func (b body) open() io.ReadCloser {
+	if len(b.segments) == 1 && !b.segments[0].base64 { // net/http sends this kind in one write with the headers
+		return io.NopCloser(bytes.NewReader(b.segments[0].data))
+	}
+	readers := make([]io.Reader, len(b.segments))
+	for i, s := range b.segments {
+		if s.base64 {
+			readers[i] = &base64Reader{rest: s.data}
+		} else {
+			readers[i] = bytes.NewReader(s.data)
+		}
+	}
+	return io.NopCloser(io.MultiReader(readers...))
+}
+
+// base64Reader encodes data as it is read.
+type base64Reader struct {
+	rest    []byte
+	encoded bytes.Buffer
+}
+
+func (r *base64Reader) Read(p []byte) (int, error) {
+	const step = 3 << 13 // a multiple of three, so that only the end is padded
+	if r.encoded.Len() == 0 {
+		n := min(step, len(r.rest))
+		r.encoded.Reset()
+		r.encoded.Write(base64.StdEncoding.AppendEncode(r.encoded.AvailableBuffer(), r.rest[:n]))
+		r.rest = r.rest[n:]
+	}
+	return r.encoded.Read(p)
+}

@@ -1,0 +1,101 @@
+package llm
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"lull/bot/contract"
+	"lull/bot/failure"
+)
+
+const takesNoImages = "the model takes no images"
+
+// generation is the work of getting one answer, which may take several requests.
+type generation struct {
+	client *Client
+	prompt contract.Prompt
+	specs  []contract.ToolSpec
+
+	model   string
+	dialect dialect
+	tried   map[cure]bool
+
+	result result
+	tokens int64 // of all its requests
+}
+
+// run repeats a request only with a cure for the last failure, and the cures run out.
+func (g *generation) run(ctx context.Context, model string) error {
+	g.model, g.dialect, g.tried = model, g.client.recall(model), map[cure]bool{}
+	if g.dialect.noImages && countImages(g.prompt) > 0 {
+		return &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages, Summary: takesNoImages}
+	}
+	for {
+		err := g.attempt(ctx)
+		if err == nil {
+			return nil
+		}
+		if err := g.cure(ctx, err); err != nil {
+			return err
+		}
+	}
+}
+
+func (g *generation) attempt(ctx context.Context) error {
+	reply := reply{progress: g.prompt.Progress, withhold: g.dialect.omitsThinkTag}
+	err := g.send(ctx, g.request(g.prompt, g.offer()), &reply)
+	if reply.started && len(g.tried) > 0 { // the cures were accepted
+		g.remember()
+	}
+	if err != nil {
+		return err
+	}
+	if g.result, err = reply.result(g.echoOwner()); err != nil {
+		return err
+	}
+	g.learnFrom(&reply)
+	return nil
+}
+
+// learnFrom prepares the next call for a model that reasons as this one did.
+func (g *generation) learnFrom(reply *reply) {
+	raised := g.result.cut && reply.reasoned() && g.dialect.raiseCap()
+	if raised || g.dialect.omitsThinkTag != reply.text.bareClose {
+		g.dialect.omitsThinkTag = reply.text.bareClose
+		g.remember()
+	}
+}
+
+func (g *generation) remember() { g.client.remember(g.model, g.dialect) }
+
+// send makes one request, reads its answer into reply and counts what it cost.
+func (g *generation) send(ctx context.Context, request chatRequest, reply *reply) error {
+	content, err := request.body(g.client.options.Extra)
+	if err != nil {
+		return &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "model.extra is not JSON: " + err.Error()}
+	}
+	call := g.client.begin(ctx)
+	defer call.end()
+	call.holds = contents{chat: true, history: len(g.prompt.Turns) > 1, images: len(request.images) > 0, tools: len(request.tools) > 0}
+	reply.wantsCalls = call.holds.tools
+	defer func() { g.tokens += reply.tokens(request.estimateTokens()) }()
+
+	response, err := call.send(http.MethodPost, "/chat/completions", content)
+	if err != nil {
+		reply.billable = call.unanswered
+		return err
+	}
+	defer response.Body.Close()
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		return reply.readStream(call, response)
+	}
+	return reply.readWhole(call, response)
+}
+
+func countImages(prompt contract.Prompt) (n int) {
+	for _, turn := range prompt.Turns {
+		n += len(turn.Images)
+	}
+	return n
+}

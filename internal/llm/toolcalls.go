@@ -1,0 +1,81 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"lull/bot/contract"
+)
+
+const maxCalls = 128 // in one response
+
+// callStream joins the fragments of a response's tool calls.
+type callStream struct {
+	calls []*growingCall
+	size  int // in bytes
+}
+
+type growingCall struct {
+	index               *int
+	id, name, signature string
+	arguments           []byte
+}
+
+func (s *callStream) add(fragment callFragment) {
+	call := s.addressed(fragment)
+	if call == nil || call.endsBefore(fragment) {
+		call = &growingCall{index: fragment.Index, id: fragment.ID}
+		s.calls = append(s.calls, call)
+	}
+	call.name = cmp.Or(call.name, fragment.Function.Name)
+	call.signature = cmp.Or(call.signature, fragment.Extra.Google.Signature)
+	call.arguments = append(call.arguments, fragment.Function.Arguments...)
+	s.size += len(fragment.Function.Name) + len(fragment.Function.Arguments) + len(fragment.Extra.Google.Signature)
+}
+
+// addressed is the latest call with the fragment's ID and index, as far as it has them.
+func (s *callStream) addressed(fragment callFragment) *growingCall {
+	for _, call := range slices.Backward(s.calls) {
+		sameID := fragment.ID == "" || fragment.ID == call.id
+		sameIndex := fragment.Index == nil || call.index == nil || *fragment.Index == *call.index
+		if sameID && sameIndex {
+			return call
+		}
+	}
+	return nil
+}
+
+// endsBefore tells calls apart that have neither ID nor index of their own, as
+// Gemini's. A name alone is no sign, since others repeat it in every fragment.
+func (c *growingCall) endsBefore(fragment callFragment) bool {
+	name := fragment.Function.Name
+	if name == "" || c.name == "" {
+		return false
+	}
+	return name != c.name || strings.HasPrefix(string(fragment.Function.Arguments), "{") && json.Valid(c.arguments)
+}
+
+// finish returns the calls, each with an ID of its own.
+func (s *callStream) finish(thought *thoughts, echoOwner string) (calls []contract.ToolCall) {
+	used := map[string]bool{"": true}
+	for _, call := range s.calls {
+		if call.name == "" && len(call.arguments) == 0 {
+			continue
+		}
+		if used[call.id] {
+			call.id = rand.Text()[:callIDLength]
+		}
+		used[call.id] = true
+		e := echo{Owner: echoOwner, Signature: call.signature}
+		if len(calls) == 0 {
+			e.Reasoning, e.Details = string(thought.reasoning), thought.details
+		}
+		written := cmp.Or(string(bytes.TrimSpace(call.arguments)), "{}")
+		calls = append(calls, contract.ToolCall{ID: call.id, Name: call.name, Arguments: written, Echo: e.encode()})
+	}
+	return calls
+}

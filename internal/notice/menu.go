@@ -1,0 +1,31 @@
+package notice
+
+// menu describes each chat command, by its name.
+var menu = map[string]Sentence{
+	"start":     define("menu_start", "Say hello, or join with a code"),
+	"help":      define("menu_help", "List the commands"),
+	"new":       define("menu_new", "Start a new conversation"),
+	"stop":      define("menu_stop", "Stop answering what you just wrote"),
+	"retry":     define("menu_retry", "Try what failed again, or redo the last answer"),
+	"resend":    define("menu_resend", "Send an answer that may not have arrived"),
+	"yes":       define("menu_yes", "Let me do what I asked about"),
+	"no":        define("menu_no", "Decline what I asked about"),
+	"remind":    define("menu_remind", "Set a reminder"),
+	"reminders": define("menu_reminders", "List your reminders, or cancel one"),
+	"memory":    define("menu_memory", "Show the facts that I keep, or erase one"),
+	"tools":     define("menu_tools", "List the tools that I can use for you"),
+	"model":     define("menu_model", "Show or choose the model"),
+	"prompt":    define("menu_prompt", "Show or set the model's instructions"),
+	"language":  define("menu_language", "Show or choose your language"),
+	"timezone":  define("menu_timezone", "Show or set your time zone"),
+	"usage":     define("menu_usage", "Show how much you have used"),
+	"forget":    define("menu_forget", "Erase all stored text of this conversation"),
+	"invite":    define("menu_invite", "Make a one-time code for a guest"),
+	"allow":     define("menu_allow", "Let a person or a group in"),
+	"revoke":    define("menu_revoke", "List the guests, or remove one"),
+	"status":    define("menu_status", "Show what is waiting and what has failed"),
+	"reload":    define("menu_reload", "Read the configuration again"),
+}
+
+// Menu returns a chat command's description for a platform's menu.
+func Menu(command string) Text { return menu[command].Text() }

@@ -1,0 +1,139 @@
+// Package schedule says when a reminder is due. A repeating one keeps its time
+// on the wall clock, whatever daylight saving does: in an hour that is skipped
+// it comes that much later, and in one that is repeated it comes once.
+package schedule
+
+import (
+	"strings"
+	"time"
+)
+
+// Repeat says how often a schedule comes round. The zero value means once.
+type Repeat string
+
+// The repeats. A month that lacks the day of a Monthly or Yearly schedule uses
+// its last day.
+const (
+	Once     Repeat = ""
+	Daily    Repeat = "daily"
+	Weekdays Repeat = "weekdays"
+	Weekly   Repeat = "weekly"
+	Monthly  Repeat = "monthly"
+	Yearly   Repeat = "yearly"
+)
+
+// ParseRepeat reads a repeat in any case, and the usual words for none.
+func ParseRepeat(text string) (Repeat, bool) {
+	switch repeat := Repeat(strings.ToLower(strings.TrimSpace(text))); repeat {
+	case Once, Daily, Weekdays, Weekly, Monthly, Yearly:
+		return repeat, true
+	case "once", "none", "never", "no", "null":
+		return Once, true
+	case "annually":
+		return Yearly, true
+	default:
+		return Once, false
+	}
+}
+
+// Schedule is what is stored of a reminder's times.
+type Schedule struct {
+	Wall   string // the first time, on the wall clock, as "2006-01-02T15:04:05"
+	Zone   string // an IANA name
+	Repeat Repeat
+}
+
+const (
+	wallLayout    = "2006-01-02T15:04:05"
+	day           = 24 * time.Hour
+	daysPerWeek   = 7
+	monthsPerYear = 12
+)
+
+// Next returns the first time that is strictly later than after. It reports
+// false for a schedule that does not repeat.
+func (s Schedule) Next(after time.Time) (time.Time, bool) {
+	start, err := time.Parse(wallLayout, s.Wall)
+	if err != nil {
+		return time.Time{}, false
+	}
+	days, months := s.Repeat.step()
+	if days == 0 && months == 0 {
+		return time.Time{}, false
+	}
+	zone := storedZone(s.Zone)
+	for n := stepsSurelyPast(start, after, days, months); ; n++ {
+		wall := addMonths(start, n*months).AddDate(0, 0, n*days)
+		due, _ := instants(wall, zone)
+		if due.After(after) && s.Repeat.includes(wall.Weekday()) {
+			return due, true
+		}
+	}
+}
+
+// step is the distance between two times, in days or in months.
+func (r Repeat) step() (days, months int) {
+	switch r {
+	case Daily, Weekdays:
+		return 1, 0
+	case Weekly:
+		return daysPerWeek, 0
+	case Monthly:
+		return 0, 1
+	case Yearly:
+		return 0, monthsPerYear
+	default:
+		return 0, 0
+	}
+}
+
+func (r Repeat) includes(weekday time.Weekday) bool {
+	return r != Weekdays || (weekday != time.Saturday && weekday != time.Sunday)
+}
+
+// stepsSurelyPast lets Next skip years of downtime. It errs on the low side, by
+// more than any zone's offset.
+func stepsSurelyPast(start, after time.Time, days, months int) int {
+	const margin = 2
+	if days > 0 {
+		daysPast := (after.Unix() - start.Unix()) / int64(day/time.Second)
+		return max(0, int(daysPast)/days-margin)
+	}
+	monthsPast := (after.Year()-start.Year())*monthsPerYear + int(after.Month()-start.Month())
+	return max(0, monthsPast/months-margin)
+}
+
+// addMonths stays within the month that it lands in, unlike time.AddDate.
+func addMonths(wall time.Time, months int) time.Time {
+	moved := wall.AddDate(0, months, 0)
+	if moved.Day() != wall.Day() {
+		return moved.AddDate(0, 0, -moved.Day())
+	}
+	return moved
+}
+
+// wallOf returns what the clocks of t's zone show, as a time in UTC. This
+// package does its calendar arithmetic on those, as all their days are alike.
+func wallOf(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// instants returns when the zone's clocks first and last show wall. The two
+// differ only in a repeated hour. A skipped time moves forward by the gap.
+func instants(wall time.Time, zone *time.Location) (first, last time.Time) {
+	withOffsetAt := func(t time.Time) time.Time {
+		_, offset := t.In(zone).Zone()
+		return wall.Add(-time.Duration(offset) * time.Second).In(zone)
+	}
+	byOld := withOffsetAt(wall.Add(-day))
+	byNew := withOffsetAt(wall.Add(day))
+	switch {
+	case !wallOf(byNew).Equal(wall):
+		return byOld, byOld
+	case !wallOf(byOld).Equal(wall):
+		return byNew, byNew
+	default:
+		return byOld, byNew
+	}
+}

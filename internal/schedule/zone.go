@@ -1,0 +1,106 @@
+package schedule
+
+import (
+	"os"
+	"strings"
+	"time"
+	_ "time/tzdata" // a container or Windows may have no zone files
+	"unicode"
+)
+
+// Zone finds a zone by its IANA name, in any case and with spaces for
+// underscores. "Local" is not one.
+func Zone(name string) (*time.Location, bool) {
+	name = spell(strings.Join(strings.Fields(name), "_"))
+	if name == "" || name == "Local" || name == "Factory" {
+		return nil, false
+	}
+	zone, err := time.LoadLocation(name)
+	return zone, err == nil
+}
+
+// oddWords are the words of zone names that do not simply begin with a capital.
+const oddWords = "au es of BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland McMurdo " +
+	"ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC W WET"
+
+// spell gives each word the case that it has in the zone database, which can
+// be neither listed nor searched.
+func spell(name string) string {
+	var spelled strings.Builder
+	for name != "" {
+		end := strings.IndexFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
+		switch end {
+		case -1:
+			return spelled.String() + spellWord(name)
+		case 0:
+			spelled.WriteByte(name[0])
+			name = name[1:]
+		default:
+			spelled.WriteString(spellWord(name[:end]))
+			name = name[end:]
+		}
+	}
+	return spelled.String()
+}
+
+func spellWord(word string) string {
+	for odd := range strings.FieldsSeq(oddWords) {
+		if strings.EqualFold(word, odd) {
+			return odd
+		}
+	}
+	return strings.ToUpper(word[:1]) + strings.ToLower(word[1:])
+}
+
+// storedZone loads a Schedule's zone. What has no IANA name was the machine's.
+func storedZone(name string) *time.Location {
+	zone, ok := Zone(name)
+	if !ok {
+		return time.Local
+	}
+	return zone
+}
+
+// MachineZone returns the machine's zone under its IANA name. Where no name can
+// be found it returns time.Local, which a Schedule can hold too.
+func MachineZone() *time.Location {
+	// Either file may be missing, and then names nothing.
+	link, _ := os.Readlink("/etc/localtime")
+	file, _ := os.ReadFile("/etc/timezone")
+	return nameZone(time.Local, os.Getenv("TZ"), link, string(file))
+}
+
+// nameZone believes the variable outright. It believes a hint only if that
+// keeps local's time, since /etc/timezone is often stale.
+func nameZone(local *time.Location, variable string, hints ...string) *time.Location {
+	if zone, ok := zoneAt(variable); ok {
+		return zone
+	}
+	for _, hint := range append(hints, "UTC") {
+		zone, ok := zoneAt(hint)
+		if ok && keepSameTime(zone, local) {
+			return zone
+		}
+	}
+	return local
+}
+
+// zoneAt takes a zone's name or the path of its file.
+func zoneAt(path string) (*time.Location, bool) {
+	name := strings.TrimPrefix(path, ":")
+	if _, below, found := strings.Cut(name, "zoneinfo/"); found {
+		name = strings.TrimPrefix(below, "posix/")
+	}
+	return Zone(name)
+}
+
+func keepSameTime(a, b *time.Location) bool {
+	now := time.Now()
+	for months := range monthsPerYear {
+		t := now.AddDate(0, months, 0)
+		if !wallOf(t.In(a)).Equal(wallOf(t.In(b))) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,43 @@
+package main
+
+// Each text is short, so that it outlasts changes to the code around it.
+var guards = []guard{
+	// Turns.
+	{name: "fencing", file: "store/turns.go", text: " && t.fence == turn.fence", percent: 20},
+	{name: "version", file: "store/turns.go", text: "t.version != turn.version", without: "false"},
+	{name: "window", file: "store/turns.go", text: "!moved && t.due > tx.now", without: "false"},
+	{name: "final", file: "store/timers.go", text: "isFinal(t timer) bool {", without: "isFinal(t timer) bool { return false;"},
+	{name: "cap", file: "store/window.go", text: "inHand && tx.capHasPassed(*t)", without: "false"},
+	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(turn, t)", without: "nil"},
+	{name: "inbound-key", file: "store/migrations/001_schema.sql", text: "UNIQUE INDEX messages_key", without: "INDEX messages_key"},
+	{name: "lease-renewal", file: "bot/turn.go", text: "tx.Renew(t.Turn)"},
+
+	// Sends.
+	{name: "send-renewal", file: "bot/deliver.go", text: "tx.RenewSend(d.Send)", without: "true"},
+	{name: "orphaned-send", file: "bot/deliver.go", text: "case d.Orphaned:", without: "case false:"},
+
+	// Crossings, groups and drafts.
+	{name: "crossing-rule", file: "debounce/crossing.go", text: "func Crosses(l Line) bool {", without: "func Crosses(l Line) bool { return true;"},
+	{name: "removal", file: "store/crossing.go", text: "tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.Replaces})"},
+	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
+	{name: "own-stop", file: "internal/command/work.go", text: "r.Tx.StopOwn(r.Conversation, r.Person)", without: "r.Tx.Stop(r.Conversation)"},
+	{name: "draft-removal", file: "store/drafts.go", text: "tx.Queue(t.conversation, Part{Role: DraftRemoval, Target: key})"},
+	{name: "crashed-draft", file: "store/turns.go", text: "tx.withdrawDraft(&t)", without: `t.draft = ""`},
+
+	// Tools and reminders.
+	{name: "effect-record", file: "store/calls.go", text: "c.Effect, c.State = true, CallStarted", without: "c.Effect, c.State = true, CallDropped"},
+	{name: "stored-result", file: "internal/answer/tools.go", text: "; stands {", without: "; stands && false {"},
+	{name: "current-effect", file: "store/calls.go", text: "(changed || withdrawn)", without: "(changed || withdrawn) && false"},
+	{name: "asking", file: "internal/answer/rules.go", text: "t.Confirm == tool.Always", without: "false"},
+	{name: "asking-in-doubt", file: "internal/answer/rules.go", text: "outside && ", without: "outside && false && "},
+	{name: "no-means-no", file: "store/questions.go", text: "state := CallDeclined", without: "yes = true; state := CallDeclined"},
+	{name: "call-result", file: "internal/answer/wording.go", text: "resultOf(c store.Call) string {", without: "resultOf(c store.Call) string { return c.Result;"},
+	{name: "command-key", file: "bot/commands.go", text: "!tx.Remember(conversation, m.stored())", without: "false"},
+	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Enqueue(r.Conversation, part)"},
+
+	// Fair shares.
+	{name: "slot-in-tool", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.ReadingFiles"},
+	{name: "slot-in-download", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.RunningTool"},
+	{name: "group-share", file: "bot/scheduler.go", text: "max(s.slots-1, 1)", without: "s.slots"},
+	{name: "answers-first", file: "store/outbox.go", text: "ORDER BY rank, due", without: "ORDER BY due"},
+}

@@ -1,0 +1,146 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lull/bot/failure"
+)
+
+// delivery follows one call on its way out. It travels in the call's context,
+// and the carrier fills it in, since the SDK's errors do not say whether a call left.
+type delivery struct {
+	begun   atomic.Bool // the SDK has been let through once
+	carried atomic.Bool // a carrier has taken the call
+	left    atomic.Bool // the server may have it
+	status  atomic.Int32
+}
+
+type deliveryKey struct{}
+
+func deliveryIn(ctx context.Context) *delivery {
+	d, _ := ctx.Value(deliveryKey{}).(*delivery)
+	return d
+}
+
+// claim returns the delivery for a call's own message, and nil for any other,
+// such as its cancellation.
+func claim(ctx context.Context) *delivery {
+	d := deliveryIn(ctx)
+	if d == nil || d.carried.Swap(true) {
+		return nil
+	}
+	return d
+}
+
+// sendOnce keeps the SDK from repeating a call, as it does after some refusals.
+func sendOnce(send sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		d := deliveryIn(ctx)
+		if d != nil && d.begun.Swap(true) {
+			return nil, errors.New("a call is sent only once")
+		}
+		return send(ctx, method, request)
+	}
+}
+
+func (l *link) call(ctx context.Context, name, arguments string) (string, error) {
+	s, err := l.acquireLive(ctx)
+	if err != nil {
+		return "", notSent(err.Error())
+	}
+	defer l.release(s)
+	// Close must not wait for a call that hangs.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(l.pool.life, cancel)()
+
+	sent := &delivery{}
+	params := &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}
+	result, err := s.client.CallTool(context.WithValue(ctx, deliveryKey{}, sent), params)
+	switch {
+	case err != nil:
+		return "", l.classify(s, sent, err)
+	case result.NeedsInput():
+		return "", reported("the tool asked for further input, which lull cannot give", "")
+	case result.IsError:
+		return "", reported("the tool failed", l.server.redact(render(result)))
+	default:
+		return l.server.redact(render(result)), nil
+	}
+}
+
+// acquireLive first pings a session that the server may have forgotten, as it
+// does when it restarts. A ping can be repeated, and the call could not.
+func (l *link) acquireLive(ctx context.Context) (*session, error) {
+	s, fresh, err := l.acquire(ctx)
+	if err != nil || fresh || s.client.ID() == "" {
+		return s, err
+	}
+	err = s.client.Ping(ctx, nil)
+	if err == nil || errors.Is(err, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound}) {
+		return s, nil
+	}
+	l.drop(s)
+	l.release(s)
+	s, _, err = l.acquire(ctx)
+	return s, err
+}
+
+// classify says what became of a call that brought no result.
+func (l *link) classify(s *session, sent *delivery, err error) error {
+	if refusal, ok := serversOwn(err); ok && sent.left.Load() {
+		l.suspectList()
+		return reported("the server refused the call", l.server.redact(refusal.Message))
+	}
+	trouble := l.explain(s, err)
+	if !errors.Is(err, context.Canceled) {
+		l.fail(s, trouble)
+	}
+	status := int(sent.status.Load())
+	switch {
+	case !sent.left.Load():
+		return notSent(trouble.Summary)
+	case turnedAway(status):
+		return reported(fmt.Sprintf("the server refused the call with HTTP %d", status), "")
+	default:
+		return &failure.Error{Class: failure.Unsure, Summary: trouble.Summary}
+	}
+}
+
+// serversOwn finds an error that the server sent as its verdict.
+func serversOwn(err error) (*jsonrpc.Error, bool) {
+	const (
+		relayTimedOut = -32001 // from a server that passes calls on
+		sdkClosing    = -32004 // the SDK uses these two for its own faults
+		sdkRejected   = -32005
+	)
+	answer, ok := errors.AsType[*jsonrpc.Error](err)
+	if !ok || answer.Code == relayTimedOut || answer.Code == sdkClosing || answer.Code == sdkRejected {
+		return nil, false
+	}
+	return answer, true
+}
+
+// turnedAway reports whether a status says that the request was not acted on.
+// A 5xx does not: a gateway sends one while the server behind it carries on.
+func turnedAway(status int) bool {
+	clientError := status >= http.StatusBadRequest && status < http.StatusInternalServerError
+	return keepsMethod(status) || clientError && status != http.StatusRequestTimeout
+}
+
+func notSent(cause string) error {
+	return &failure.Error{Class: failure.NotYet, Summary: "the call was not sent: " + cause}
+}
+
+func reported(summary, detail string) error {
+	const maxBytes = 2 << 10
+	return &failure.Error{Class: failure.Permanent, Summary: summary, Detail: clip(detail, maxBytes)}
+}

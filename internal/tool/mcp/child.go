@@ -1,0 +1,148 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lull/bot/failure"
+	"lull/internal/crash"
+)
+
+// A server that prints without end is stopped. Each request renews its
+// allowance, and even the shortest line uses some.
+const (
+	allowanceBytes = 4 * maxMessageBytes
+	leastLineBytes = 1 << 10
+)
+
+var errFlood = errors.New("the server sent more than lull will read")
+
+// child carries a session over a command's standard input and output. Unlike
+// the SDK's own transport, it skips lines that are not messages, knows whether
+// a call left, and never blocks on a server that has stopped reading.
+type child struct {
+	server *Server
+	grace  time.Duration
+
+	process  *process
+	startErr error
+	lines    *bufio.Scanner
+	writing  chan struct{} // holds a token during a write
+	printed  atomic.Int64  // since the last request
+	flooded  atomic.Bool
+	stopping atomic.Bool
+	broken   atomic.Bool // a pipe failed before lull stopped the command
+	stopOnce sync.Once
+}
+
+func newChild(server *Server, grace time.Duration) *child {
+	return &child{server: server, grace: grace, writing: make(chan struct{}, 1)}
+}
+
+func (c *child) Connect(context.Context) (sdk.Connection, error) {
+	c.process, c.startErr = startProcess(c.server, c.grace)
+	if c.startErr != nil {
+		return nil, c.startErr
+	}
+	c.lines = bufio.NewScanner(c.process.output)
+	c.lines.Buffer(nil, maxMessageBytes)
+	return c, nil
+}
+
+func (c *child) SessionID() string { return "" }
+
+func (c *child) Read(context.Context) (jsonrpc.Message, error) {
+	for c.lines.Scan() {
+		line := c.lines.Bytes()
+		printed := c.printed.Add(int64(max(len(line), leastLineBytes)))
+		if printed > allowanceBytes {
+			c.flooded.Store(true)
+			return nil, errFlood
+		}
+		message, err := jsonrpc.DecodeMessage(bytes.Clone(line)) // a copy, as the message keeps parts of it
+		if err == nil {
+			return message, nil
+		}
+	}
+	if errors.Is(c.lines.Err(), bufio.ErrTooLong) {
+		c.flooded.Store(true)
+		return nil, errFlood
+	}
+	c.noteBrokenPipe()
+	return nil, io.EOF
+}
+
+func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	select {
+	case c.writing <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	sent := &delivery{}
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		c.printed.Store(0)
+		sent = cmp.Or(claim(ctx), sent)
+	}
+	sent.left.Store(true)
+	written := make(chan error, 1)
+	go func() {
+		defer crash.Guard()
+		n, err := c.process.input.Write(append(line, '\n'))
+		sent.left.Store(n > 0)
+		if err != nil {
+			c.noteBrokenPipe()
+		}
+		<-c.writing
+		written <- err
+	}()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *child) noteBrokenPipe() {
+	if !c.stopping.Load() {
+		c.broken.Store(true)
+	}
+}
+
+func (c *child) Close() error {
+	c.stopping.Store(true)
+	if c.process != nil {
+		c.stopOnce.Do(c.process.stop)
+	}
+	return nil
+}
+
+func (c *child) explain() *failure.Error {
+	switch {
+	case c.startErr != nil:
+		return &failure.Error{Summary: "the command cannot be started: " + c.startErr.Error()}
+	case c.flooded.Load():
+		return &failure.Error{Summary: errFlood.Error()}
+	case c.broken.Load() && c.process.exitsSoon():
+		return &failure.Error{Summary: "the command ended (" + c.process.state() + ")", Detail: c.process.complaint(c.server)}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,74 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	// maxMessageBytes bounds one message from a server.
+	maxMessageBytes = 4 << 20
+
+	olderRevision = "2025-11-25"
+	probeMethod   = "server/discover"
+)
+
+// handshake is one way to begin. The SDK probes for the newer revision, and
+// falls back to the older one if the probe fails.
+type handshake struct {
+	revision  string // empty for the newest
+	impatient bool   // silence fails the probe
+	wasSilent bool
+}
+
+// connect finds the revision that the server speaks. An old server may refuse
+// the probe, ignore it or die of it, and a new one may only be slow to start.
+func (l *link) connect(ctx context.Context, s *session) error {
+	first := &handshake{impatient: true}
+	err := l.shakeHands(ctx, s, first)
+	if err != nil && ctx.Err() == nil && l.server.Command != "" {
+		err = l.shakeHands(ctx, s, &handshake{revision: olderRevision})
+	}
+	if err != nil && ctx.Err() == nil && first.wasSilent {
+		err = l.shakeHands(ctx, s, &handshake{})
+	}
+	return err
+}
+
+func (l *link) shakeHands(ctx context.Context, s *session, way *handshake) (err error) {
+	s.close()
+	options := &sdk.ClientOptions{
+		Capabilities:   &sdk.ClientCapabilities{}, // no roots, sampling or elicitation
+		MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true},
+	}
+	if l.server.Command == "" {
+		s.carrier = newEndpoint(&l.server, l.pool.patience.exit)
+	} else {
+		s.carrier = newChild(&l.server, l.pool.patience.exit)
+		options.ToolListChangedHandler = func(context.Context, *sdk.ToolListChangedRequest) { l.suspectList() }
+	}
+	client := sdk.NewClient(&sdk.Implementation{Name: "lull", Version: "1"}, options)
+	client.AddSendingMiddleware(sendOnce)
+	if way.impatient {
+		client.AddSendingMiddleware(l.hurryProbe(way))
+	}
+	s.client, err = client.Connect(ctx, s.carrier, &sdk.ClientSessionOptions{ProtocolVersion: way.revision})
+	return err
+}
+
+func (l *link) hurryProbe(way *handshake) sdk.Middleware {
+	return func(send sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			if method != probeMethod {
+				return send(ctx, method, request)
+			}
+			ctx, cancel := context.WithTimeout(ctx, l.pool.patience.probe)
+			defer cancel()
+			result, err := send(ctx, method, request)
+			way.wasSilent = errors.Is(err, context.DeadlineExceeded)
+			return result, err
+		}
+	}
+}

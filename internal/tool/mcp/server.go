@@ -1,0 +1,83 @@
+// Package mcp offers the tools of Model Context Protocol servers, over stdio
+// and HTTP. It sends each call at most once, and a server in trouble costs only
+// its own tools.
+package mcp
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lull/internal/tool"
+)
+
+// Server says how to reach a server, and who may use what. It has either a
+// Command or a URL.
+type Server struct {
+	Name    string
+	Command string
+	Args    []string
+	Env     map[string]string
+	URL     string
+	Headers map[string]string
+
+	Allow    []string // IDs or "everyone", beside the owners
+	Tools    []string // the only ones to offer; none means all
+	ReadOnly []string // tools that only read, whatever the server says
+	Confirm  string   // "always" or "never"; anything else means "destructive"
+
+	// Secrets are blanked in whatever the server says. The longest come first.
+	Secrets []string
+}
+
+func (s *Server) allows(asker tool.Asker) bool {
+	return asker.Owner || slices.ContainsFunc(s.Allow, func(id string) bool {
+		return id == "everyone" || slices.Contains(asker.IDs, id)
+	})
+}
+
+func (s *Server) offers(name string) bool {
+	return len(s.Tools) == 0 || named(s.Tools, s.Name, name)
+}
+
+// named also takes a tool's name as lull shows it, with its server's in front.
+func named(names []string, server, name string) bool {
+	return slices.Contains(names, name) || slices.Contains(names, offeredName(server, name))
+}
+
+// policy says whether a tool has an effect, and when it waits for a yes.
+func (s *Server) policy(listed *sdk.Tool) (effect bool, confirm tool.Confirm) {
+	var hints sdk.ToolAnnotations
+	if listed.Annotations != nil {
+		hints = *listed.Annotations
+	}
+	effect = !hints.ReadOnlyHint && !named(s.ReadOnly, s.Name, listed.Name)
+	mayDestroy := hints.DestructiveHint == nil || *hints.DestructiveHint
+	switch {
+	case s.Confirm == "always":
+		return effect, tool.Always
+	case s.Confirm == "never" || !effect:
+		return effect, tool.Never
+	case mayDestroy:
+		return effect, tool.Always
+	default:
+		return effect, tool.AfterUntrusted
+	}
+}
+
+// redact blanks the secrets, also as they look inside JSON.
+func (s *Server) redact(text string) string {
+	for _, secret := range s.Secrets {
+		quoted, _ := json.Marshal(secret) // a string always encodes
+		text = strings.ReplaceAll(text, secret, "[secret]")
+		text = strings.ReplaceAll(text, string(quoted[1:len(quoted)-1]), "[secret]")
+	}
+	return text
+}
+
+// clip cuts text to at most limit bytes of whole characters.
+func clip(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}

@@ -1,0 +1,62 @@
+package tool
+
+import (
+	"fmt"
+	"strings"
+
+	"lull/bot/contract"
+	"lull/store"
+)
+
+const (
+	maxFacts     = 50
+	maxFactBytes = 500
+)
+
+func (s Scope) memoryTools() []Tool {
+	return []Tool{{
+		ToolSpec: contract.ToolSpec{
+			Name: "remember", Description: "Keep a short fact for good.",
+			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}},"required":["fact"]}`,
+		},
+		Effect: true, Confirm: AfterUntrusted, Change: change(s.remember),
+	}, {
+		ToolSpec: contract.ToolSpec{Name: "forget_fact", Description: "Erase a kept fact.", Parameters: idSchema},
+		Effect:   true, Change: change(s.forgetFact),
+	}, {
+		ToolSpec: contract.ToolSpec{
+			Name: "search_history", Description: "Find this chat's older messages by words.",
+			Parameters: `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`,
+		},
+		Run: s.searchHistory,
+	}}
+}
+
+func (s Scope) remember(tx *store.Tx, a arguments) Outcome {
+	text := strings.Join(strings.Fields(a.Fact), " ")
+	facts, size := tx.Facts(s.Conversation), len(text)
+	for _, fact := range facts {
+		if fact.Text == text {
+			return Outcome{Result: fmt.Sprintf("That is fact %d already.", fact.ID)}
+		}
+		size += len(fact.Text)
+	}
+	switch {
+	case text == "":
+		return failed("fact is missing")
+	case len(text) > maxFactBytes:
+		return failed("that is too long for a fact; keep it to one sentence")
+	case len(facts) >= maxFacts:
+		return failed(fmt.Sprintf("this chat has its limit of %d facts; erase one first", maxFacts))
+	case size > s.FactBytes:
+		return failed("this chat's facts fill their share of the prompt; erase one first")
+	}
+	return Outcome{Result: fmt.Sprintf("Kept as fact %d.", tx.AddFact(s.Conversation, text))}
+}
+
+func (s Scope) forgetFact(tx *store.Tx, a arguments) Outcome {
+	if !tx.DeleteFact(s.Conversation, int64(a.ID)) {
+		return failed("there is no fact with that id here")
+	}
+	return Outcome{Result: "Erased."}
+}

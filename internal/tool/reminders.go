@@ -1,0 +1,139 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"lull/bot/contract"
+	"lull/internal/notice"
+	"lull/internal/schedule"
+	"lull/store"
+)
+
+const (
+	maxReminders     = 100 // for each person
+	maxReminderChars = 500
+
+	// reminderIsLate is how long past its time a reminder says that it is late.
+	reminderIsLate = 2 * time.Minute
+)
+
+// The descriptions are terse because a Pi reads them in every prompt.
+func (s Scope) reminderTools() []Tool {
+	return []Tool{{
+		ToolSpec: contract.ToolSpec{
+			Name: "set_reminder", Description: "Send the text here later. when: a duration (20m) or local time (2027-01-05T08:00).",
+			Parameters: `{"type":"object","properties":{"text":{"type":"string"},"when":{"type":"string"},` +
+				`"repeat":{"type":"string","enum":["daily","weekdays","weekly","monthly","yearly"]}},"required":["text","when"]}`,
+		},
+		Effect: true, Change: change(s.setReminder),
+	}, {
+		ToolSpec: contract.ToolSpec{Name: "list_reminders", Description: "List the person's reminders.", Parameters: `{"type":"object","properties":{}}`},
+		Run:      s.listReminders,
+	}, {
+		ToolSpec: contract.ToolSpec{Name: "cancel_reminder", Description: "Cancel a reminder.", Parameters: idSchema},
+		Effect:   true, Change: change(func(tx *store.Tx, a arguments) Outcome { return s.CancelReminder(tx, int64(a.ID)) }),
+	}}
+}
+
+func (s Scope) setReminder(tx *store.Tx, a arguments) Outcome {
+	repeat, known := schedule.ParseRepeat(a.Repeat)
+	if !known {
+		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out")
+	}
+	outcome := s.SetReminder(tx, a.When, repeat, a.Text)
+	if outcome.Failed {
+		outcome.Told = nil // the model can mend it
+	}
+	return outcome
+}
+
+// SetReminder stores a reminder, and confirms the time that it has stored.
+func (s Scope) SetReminder(tx *store.Tx, when string, repeat schedule.Repeat, text string) Outcome {
+	text = strings.TrimSpace(text)
+	times, first, err := schedule.Parse(when, repeat, tx.Now(), s.Zone)
+	switch {
+	case errors.Is(err, schedule.ErrPast):
+		return Outcome{Result: err.Error() + "; it is now " + notice.Time(tx.Now().In(s.Zone)), Told: notice.ReminderPast.Text(), Failed: true}
+	case errors.Is(err, schedule.ErrTooFar):
+		return refused(notice.ReminderTooFar.Text())
+	case err != nil:
+		return Outcome{Result: err.Error(), Told: notice.ReminderUsage.Text(), Failed: true}
+	case text == "":
+		return Outcome{Result: "text is missing", Told: notice.ReminderUsage.Text(), Failed: true}
+	case utf8.RuneCountInString(text) > maxReminderChars:
+		return refused(notice.ReminderTooLong.With(maxReminderChars))
+	case len(tx.Reminders(s.Account, s.Person)) >= maxReminders:
+		return refused(notice.TooManyReminders.With(maxReminders))
+	}
+	id := tx.AddReminder(store.Reminder{
+		Conversation: s.Conversation, Person: s.Person, Scopes: strings.Join(s.IDs, " "), Text: text, ReplyTo: s.ReplyTo,
+		Due: first, Wall: times.Wall, Zone: times.Zone, Repeat: string(times.Repeat),
+	})
+	confirmation := notice.ReminderSet.With(id, notice.Time(first.In(s.Zone))).Then(repeats(string(repeat)))
+	return Outcome{Result: confirmation.String(), Told: confirmation}
+}
+
+func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }
+
+func repeats(repeat string) notice.Text {
+	if sentence, ok := notice.Repeats[repeat]; ok {
+		return sentence.Text()
+	}
+	return nil
+}
+
+// ownReminders keeps to this conversation, so that no group hears of a private one.
+func (s Scope) ownReminders(tx *store.Tx) []store.Reminder {
+	return slices.DeleteFunc(tx.Reminders(s.Account, s.Person), func(r store.Reminder) bool { return r.Conversation != s.Conversation })
+}
+
+// Reminders lists the person's reminders in this conversation, the next first. It is nil if there are none.
+func (s Scope) Reminders(tx *store.Tx) (list notice.Text) {
+	const shownChars = 100
+	for _, r := range s.ownReminders(tx) {
+		line := fmt.Sprintf("%d: %s: %s", r.ID, notice.Time(r.Due.In(s.Zone)), notice.Brief(r.Text, shownChars))
+		list = list.Then(notice.Verbatim(line)).Then(repeats(r.Repeat))
+	}
+	return list
+}
+
+func (s Scope) listReminders(context.Context, Call) (string, error) {
+	var list notice.Text
+	err := s.Store.View(func(tx *store.Tx) { list = s.Reminders(tx) })
+	if list == nil {
+		return "There are none.", err
+	}
+	return list.String(), err
+}
+
+// CancelReminder deletes one of the person's reminders in this conversation.
+func (s Scope) CancelReminder(tx *store.Tx, id int64) Outcome {
+	if !slices.ContainsFunc(s.ownReminders(tx), func(r store.Reminder) bool { return r.ID == id }) {
+		return failed("the person has no reminder with that id here")
+	}
+	tx.MoveReminder(id, time.Time{})
+	return Outcome{Result: "Cancelled.", Told: notice.ReminderCancelled.With(id)}
+}
+
+// Ring moves a reminder that is due on to its next time, and returns what to
+// send in the same transaction. However many times were missed, it rings once.
+func Ring(tx *store.Tx, r store.Reminder, zone *time.Location) notice.Text {
+	text := notice.Reminder.With(r.Text)
+	if tx.Now().Sub(r.Due) > reminderIsLate {
+		text = text.Then(notice.ReminderLate.With(notice.Time(r.Due.In(zone))))
+	}
+	next, repeating := schedule.Schedule{Wall: r.Wall, Zone: r.Zone, Repeat: schedule.Repeat(r.Repeat)}.Next(tx.Now())
+	if !repeating {
+		tx.MoveReminder(r.ID, time.Time{})
+		return text
+	}
+	tx.MoveReminder(r.ID, next)
+	// The date also tells this ring from the last one, when an unsure send is looked for.
+	return text.Then(notice.ReminderNext.With(notice.Time(next.In(zone))))
+}

@@ -1,0 +1,206 @@
+// Package web holds the tools that read the web: read_page and search_web.
+// Their results and errors never repeat an argument, since an address that a
+// result holds counts as given.
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"lull/bot/contract"
+	"lull/bot/failure"
+	"lull/internal/document"
+	"lull/internal/tool"
+)
+
+const (
+	maxPageBytes      = 4 << 20  // a longer page is cut
+	maxFileBytes      = 20 << 20 // a larger file is refused, as half a PDF is no use
+	downloadTime      = 20 * time.Second
+	maxRedirects      = 10
+	defaultResultSize = 16 << 10
+
+	userAgent = "Mozilla/5.0 (compatible; lull)"
+	cutMark   = "\n[The rest is left out.]"
+)
+
+var (
+	errNotGiven = errors.New("only an address that a person wrote, or that a search or a page returned, can be read; copy it exactly")
+	errTooSlow  = errors.New("the site did not answer in time")
+	errTooLarge = errors.New("the file is over 20 MiB")
+	errNoText   = errors.New("there is no text at this address; it may be a picture, or need JavaScript")
+)
+
+// ReadPage returns the tool read_page. It reaches no private address except
+// those of privateHosts, which are names or IP addresses.
+func ReadPage(privateHosts []string, documents *document.Reader) tool.Tool {
+	return tool.Tool{
+		ToolSpec: contract.ToolSpec{
+			Name:        "read_page",
+			Description: "Read a web page or PDF whose URL you were given.",
+			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
+		},
+		Untrusted: true,
+		Run:       newPageReader(newGuard(privateHosts), documents).run,
+	}
+}
+
+type pageReader struct {
+	client       *http.Client
+	documents    *document.Reader
+	downloadTime time.Duration
+}
+
+func newPageReader(guard *guard, documents *document.Reader) *pageReader {
+	client := &http.Client{Transport: guard, CheckRedirect: func(next *http.Request, before []*http.Request) error {
+		if len(before) > maxRedirects {
+			return errRedirects
+		}
+		next.Header.Del("Referer")
+		return nil
+	}}
+	return &pageReader{client: client, documents: documents, downloadTime: downloadTime}
+}
+
+func (r *pageReader) run(ctx context.Context, call tool.Call) (string, error) {
+	var arguments struct{ URL string }
+	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.URL) == "" {
+		return "", refused(errors.New("url is missing"))
+	}
+	address, ok := findGiven(arguments.URL, call.Given)
+	if !ok {
+		return "", refused(errNotGiven)
+	}
+	text, err := r.read(ctx, address, cmp.Or(call.MaxResult, defaultResultSize))
+	if err != nil {
+		return "", refused(err)
+	}
+	return text, nil
+}
+
+// refused classes an error. These tools only read, so no outcome is unknown.
+func refused(err error) error {
+	return &failure.Error{Class: failure.Permanent, Summary: err.Error()}
+}
+
+// download is a response's body, kept in a file so that many cost no memory.
+type download struct {
+	file        *os.File
+	size        int64
+	cut         bool
+	address     *url.URL // after redirects
+	contentType string
+	isHTML      bool
+}
+
+func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
+	file, remove, err := document.TempFile("")
+	if err != nil {
+		return "", errors.New("there is no room for the page on this machine")
+	}
+	defer remove()
+	got := &download{file: file}
+	if err := r.fetch(ctx, address, got); err != nil {
+		return "", err
+	}
+	if got.isHTML {
+		return readHTML(ctx, got, limit)
+	}
+	content, err := r.documents.Read(ctx, file, "", document.Limits{TextBytes: limit})
+	switch {
+	case err != nil:
+		return "", err
+	case strings.TrimSpace(content.Text) == "":
+		return "", errNoText
+	default:
+		return fit(content.Text, limit, got.cut || content.Partial != nil), nil
+	}
+}
+
+func (r *pageReader) fetch(ctx context.Context, address *url.URL, into *download) error {
+	ctx, cancel := context.WithTimeout(ctx, r.downloadTime)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return errNotGiven
+	}
+	request.Header.Set("User-Agent", userAgent)
+	request.Header.Set("Accept", "text/html,*/*;q=0.8")
+	response, err := r.client.Do(request)
+	if err != nil {
+		return explain(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return fmt.Errorf("the site answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	into.address = response.Request.URL
+	return into.save(response)
+}
+
+// save keeps what has arrived of a text that is too long or too slow.
+func (d *download) save(response *http.Response) error {
+	d.contentType = response.Header.Get("Content-Type")
+	kind, _, _ := mime.ParseMediaType(d.contentType) // one that is missing or broken is no kind
+	limit := int64(maxFileBytes)
+	isText := strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml")
+	switch {
+	case strings.HasPrefix(kind, "image/"), strings.HasPrefix(kind, "audio/"), strings.HasPrefix(kind, "video/"):
+		return errNoText
+	case isText:
+		limit = maxPageBytes
+	case response.ContentLength > limit:
+		return errTooLarge
+	}
+	var err error
+	d.size, err = io.Copy(d.file, io.LimitReader(response.Body, limit+1))
+	d.cut = err != nil || d.size > limit
+	switch {
+	case err != nil && (!isText || d.size == 0):
+		return explain(err)
+	case d.cut && !isText:
+		return errTooLarge
+	}
+	d.isHTML = isHTML(kind, d.file)
+	return nil
+}
+
+// isHTML believes the content over the label, where the content is clear.
+func isHTML(kind string, file *os.File) bool {
+	const sniffedBytes = 512
+	head := make([]byte, sniffedBytes)
+	n, _ := file.ReadAt(head, 0) // a short file is fine
+	sniffed := http.DetectContentType(head[:n])
+	if kind == "text/html" || kind == "application/xhtml+xml" {
+		return sniffed != "application/pdf"
+	}
+	return kind == "" && strings.HasPrefix(sniffed, "text/html")
+}
+
+// fit cuts text to limit bytes, and says so. It cuts between words where it
+// can, since half an address would count as given.
+func fit(text string, limit int, alreadyCut bool) string {
+	if len(text) <= limit && !alreadyCut {
+		return text
+	}
+	room := max(0, limit-len(cutMark))
+	if len(text) > room {
+		const longestWord = 512
+		text = strings.ToValidUTF8(text[:room], "")
+		space := strings.LastIndexAny(text, " \n")
+		if space >= 0 && len(text)-space < longestWord {
+			text = text[:space]
+		}
+	}
+	return text + cutMark
+}

@@ -1,0 +1,228 @@
+package web
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"lull/internal/document"
+	"lull/internal/tool"
+)
+
+const maxResult = 4000
+
+var stew = strings.Repeat("Stew the leeks slowly, and add the stock. ", 20)
+
+func serve(t testing.TB, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func content(kind, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Type"] = []string{kind}
+		fmt.Fprint(w, body)
+	}
+}
+
+func localReader() *pageReader {
+	return newPageReader(newGuard([]string{"127.0.0.1"}), document.NewReader())
+}
+
+func read(t testing.TB, reader *pageReader, address string) (string, error) {
+	t.Helper()
+	call := tool.Call{Arguments: fmt.Sprintf(`{"url":%q}`, address), MaxResult: maxResult, Given: []string{"see " + address}}
+	text, err := reader.run(t.Context(), call)
+	if len(text) > maxResult || !utf8.ValidString(text) {
+		t.Errorf("the result has %d bytes, or is not UTF-8", len(text))
+	}
+	return text, err
+}
+
+func expectError(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), words) || strings.Contains(err.Error(), "127.0.0.1") {
+		t.Errorf("got %v, want %q and no address", err, words)
+	}
+}
+
+func TestAnArticleComesWithItsLinksAndWithoutItsClutter(t *testing.T) {
+	page := `<title>Leek soup</title><script>tracker()</script><nav><a href="/">Home</a></nav><div class="sidebar">Buy now</div>` +
+		`<article><p hidden>Order milk.</p><p>` + stew + `<a href="stock#top">Make <b>stock</b></a> <a href="#notes">Notes</a>` +
+		`<a href="javascript:go()">Go</a></p></article>`
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/old" {
+			http.Redirect(w, r, "/recipes/soup", http.StatusMovedPermanently)
+			return
+		}
+		content("text/html", page)(w, r)
+	})
+	got, err := read(t, localReader(), site+"/old")
+	want := "Leek soup\n\n" + stew + "Make stock NotesGo\n\nLinks:\nMake stock " + site + "/recipes/stock\nHome " + site + "/"
+	if err != nil || got != want {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if _, ok := findGiven(site+"/recipes/stock", []string{got}); !ok {
+		t.Error("a link cannot be followed")
+	}
+}
+
+func TestWhatIsReadable(t *testing.T) {
+	longHead := "<head><style>" + strings.Repeat("p{}", 2000) + "</style></head>"
+	for name, test := range map[string]struct{ kind, body, want string }{
+		"undeclared UTF-8":    {"text/html", longHead + "<p>Crème brûlée", "Crème brûlée"},
+		"a declared charset":  {"text/html; charset=windows-1251", "<p>\xf1\xf3\xef", "суп"},
+		"a charset in a tag":  {"text/html", "<meta charset=shift_jis><p>\x83\x58\x81\x5b\x83\x76", "スープ"},
+		"unlabelled HTML":     {"", "<html><p>leeks</p>", "leeks"},
+		"a huge script first": {"text/html", "<script>" + strings.Repeat("x", 3<<20) + "</script><p>leeks", "leeks"},
+		"text in noscript":    {"text/html", "<body><noscript><p>leeks &amp; stock</p></noscript>", "leeks & stock"},
+		"plain text":          {"text/plain", "Order milk.", "Order milk."},
+		"JSON":                {"application/json", `{"a":"<b>"}`, `{"a":"<b>"}`},
+	} {
+		got, err := read(t, localReader(), serve(t, content(test.kind, test.body)))
+		if err != nil || strings.TrimSpace(got) != test.want {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestAPDFIsRead(t *testing.T) {
+	if _, err := exec.LookPath("pdftotext"); err != nil && os.Getenv("LULL_TEST_REQUIRE_TOOLS") == "" {
+		t.Skip("pdftotext is not installed")
+	}
+	const words = "Stew the leeks slowly, and add the stock."
+	drawing := "BT /F 12 Tf 20 100 Td (" + words + ") Tj ET"
+	pdf := fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"+
+		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 200]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"+
+		"4 0 obj<</Length %d>>stream\n%s\nendstream\nendobj\ntrailer<</Root 1 0 R>>\n%%%%EOF\n", len(drawing), drawing)
+	for _, kind := range []string{"application/pdf", "application/octet-stream", "text/html"} {
+		if got, err := read(t, localReader(), serve(t, content(kind, pdf))); !strings.Contains(got, words) {
+			t.Errorf("as %s: got %q, %v", kind, got, err)
+		}
+	}
+}
+
+func endless(kind, piece string) http.HandlerFunc {
+	piece = strings.Repeat(piece, 1000)
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", kind)
+		w.Header().Set("Content-Encoding", "gzip")
+		packed, _ := gzip.NewWriterLevel(w, gzip.NoCompression)
+		for err := error(nil); err == nil; {
+			_, err = io.WriteString(packed, piece)
+		}
+	}
+}
+
+func TestAPageThatNeverEndsIsCut(t *testing.T) {
+	stalling := func(w http.ResponseWriter, r *http.Request) {
+		content("text/html", "<p>"+stew)(w, r)
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}
+	hasty := localReader()
+	hasty.downloadTime = time.Second
+	for name, test := range map[string]struct {
+		reader *pageReader
+		page   http.HandlerFunc
+	}{
+		"HTML":    {localReader(), endless("text/html", "<p>é "+stew)},
+		"text":    {localReader(), endless("text/plain", stew)},
+		"stalled": {hasty, stalling},
+	} {
+		got, err := read(t, test.reader, serve(t, test.page))
+		if !strings.Contains(got, "leeks") || !strings.HasSuffix(got, cutMark) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestEachFailureIsOneShortLine(t *testing.T) {
+	for words, handler := range map[string]http.HandlerFunc{
+		"HTTP 404":           http.NotFound,
+		"without end":        func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) },
+		"connection":         func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"over 20 MiB":        endless("application/pdf", stew),
+		"may be a picture":   content("image/png", "\x89PNG"),
+		"need JavaScript":    content("text/html", "<script>draw()</script><div id=app></div>"),
+		"too tangled":        content("text/html", strings.Repeat("<div>", 1000)),
+		"to the site failed": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "file:///none", http.StatusFound) },
+	} {
+		_, err := read(t, localReader(), serve(t, handler))
+		expectError(t, err, words)
+	}
+	hasty := localReader()
+	hasty.downloadTime = 10 * time.Millisecond
+	_, err := read(t, hasty, serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	expectError(t, err, "in time")
+}
+
+func TestAnAddressThatNobodyGaveIsNotFetched(t *testing.T) {
+	site := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("it was fetched") })
+	page := ReadPage([]string{"127.0.0.1"}, nil)
+	for arguments, words := range map[string]string{`{"url":"` + site + `/soup?tulip"}`: "copy it exactly", `{}`: "missing", `{"url":1}`: "missing"} {
+		_, err := page.Run(t.Context(), tool.Call{Arguments: arguments, Given: []string{site + "/soup"}})
+		expectError(t, err, words)
+	}
+	if page.Effect || !page.Untrusted {
+		t.Errorf("read_page is %+v", page)
+	}
+}
+
+// heavyPages are those that cost a parser the most for their size.
+func heavyPages() map[string]string {
+	var unclosed strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&unclosed, "<b id=%d>", i)
+	}
+	return map[string]string{
+		"tiny paragraphs":     strings.Repeat("<p>Stew, stir.", 250_000),
+		"unclosed formatting": "<p>" + unclosed.String() + strings.Repeat("<p>Stew, stir.", 50_000),
+		"unclosed link":       "<p><a href=/" + strings.Repeat("x", 900) + ">" + strings.Repeat("<p>Stew, stir.", 50_000),
+		"tags as raw text":    "<p>Soup<math><textarea>" + strings.Repeat("<p>Stew, stir.", 250_000),
+		"deep":                strings.Repeat(strings.Repeat("<div>Stew, stir. ", 450)+strings.Repeat("</div>", 450), 100),
+		"deep and long":       strings.Repeat("<div><p>Stew, stir.</p>", 450) + strings.Repeat("<p>"+stew, 3000),
+		"table":               "<table>" + strings.Repeat("<tr><td>Stew<td>stir", 100_000),
+	}
+}
+
+func TestNoPageBecomesTooManyNodes(t *testing.T) {
+	for name, page := range heavyPages() {
+		slimmed, _ := slim(strings.NewReader(page))
+		root, err := html.Parse(slimmed)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		nodes := 0
+		for range root.Descendants() {
+			nodes++
+		}
+		if nodes > 4*maxTags {
+			t.Errorf("%s has %d nodes", name, nodes)
+		}
+	}
+}
+
+func BenchmarkHeavyPages(b *testing.B) {
+	for name, page := range heavyPages() {
+		b.Run(name, func(b *testing.B) {
+			site := serve(b, content("text/html", page))
+			for b.Loop() {
+				if _, err := read(b, localReader(), site); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,130 @@
+package store
+
+// Call is a tool call in the journal.
+type Call struct {
+	ID    int64
+	Turn  int64  // in the history; otherwise 0
+	Round int    // the same for the calls of one model response
+	Said  string // the text of that response
+
+	ModelID, Tool, Arguments, Echo string // as the model gave them
+
+	Effect    bool // it changes something
+	Untrusted bool // its result is strangers' text
+	State     CallState
+	Result    string
+	Answered  bool // in the history: its burst got an answer, rather than being stopped or buried
+}
+
+// CallState says how far a call has come.
+type CallState string
+
+// The states of a call.
+const (
+	CallAsked    CallState = "asked"    // it waits for a yes
+	CallApproved CallState = "approved" // it has one, and has not started
+	CallDeclined CallState = "declined" // by a no, or by silence
+	CallDropped  CallState = "dropped"  // its burst changed before it started
+	CallStarted  CallState = "started"
+	CallDone     CallState = "done"
+	CallFailed   CallState = "failed"
+	CallUnknown  CallState = "unknown" // it started, and no result came
+)
+
+// mayHaveActed selects the calls that must never run again.
+const mayHaveActed = `(is_effect AND state IN ('started', 'done', 'failed', 'unknown'))`
+
+// Calls returns a turn's tool calls, oldest first.
+func (tx *Tx) Calls(turn *Turn) []Call {
+	if !turn.hasJournal {
+		return nil
+	}
+	return tx.calls(`burst IN (?, ?)`, turn.burst, turn.crossedBurst())
+}
+
+func (tx *Tx) calls(where string, args ...any) (all []Call) {
+	var c Call
+	for range tx.query(`SELECT id, turn, round, said, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
+			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND turn = calls.turn AND burst = calls.burst AND is_answer)
+		FROM calls WHERE `+where+` ORDER BY id`, args...).
+		each(&c.ID, &c.Turn, &c.Round, &c.Said, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
+		all = append(all, c)
+	}
+	return all
+}
+
+// putCall adds a call to the journal, or updates the one that had waited for a yes.
+func (tx *Tx) putCall(turn *Turn, t *timer, c Call) (id int64) {
+	turn.hasJournal = true
+	if c.ID != 0 {
+		t.question = 0
+		tx.exec(`UPDATE calls SET state = ?, result = ?, is_effect = ?, at = ? WHERE id = ?`, string(c.State), c.Result, c.Effect, tx.now, c.ID)
+		return c.ID
+	}
+	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result, at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		turn.Conversation, turn.burst, turn.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect, c.Untrusted,
+		string(c.State), c.Result, tx.now)
+}
+
+// SaveCall adds a finished call that changed nothing to a turn's journal. It
+// does that only if the turn is Current or Early.
+func (tx *Tx) SaveCall(turn *Turn, c Call) Standing {
+	standing, t := tx.check(turn)
+	if standing == Current || standing == Early {
+		c.Effect = false
+		tx.putCall(turn, &t, c)
+		tx.saveTimer(t)
+	}
+	return standing
+}
+
+// mayAct is check for a step that cannot be taken back. Even a final turn is
+// Outdated for that once its burst has changed, since that may say "no, don't".
+// After its first effect, a burst takes no more messages.
+func (tx *Tx) mayAct(turn *Turn, c Call) (Standing, timer) {
+	standing, t := tx.check(turn)
+	changed := t.version != turn.version
+	withdrawn := c.ID != 0 && t.question != c.ID
+	if standing == Current && (changed || withdrawn) {
+		return Outdated, t
+	}
+	return standing, t
+}
+
+// StartEffect records an effect as started and seals its burst, if the turn is
+// Current. Only then may the effect run.
+func (tx *Tx) StartEffect(turn *Turn, c Call) (id int64, _ Standing) {
+	standing, t := tx.mayAct(turn, c)
+	if standing != Current {
+		return 0, standing
+	}
+	c.Effect, c.State = true, CallStarted
+	id = tx.putCall(turn, &t, c)
+	t.sealed, t.finalTurn = true, true
+	tx.saveTimer(t)
+	return id, Current
+}
+
+// FinishEffect stores what came of an effect, whatever has become of its
+// lease. It reports false if the record has been erased.
+func (tx *Tx) FinishEffect(id int64, state CallState, result string) bool {
+	return tx.exec(`UPDATE calls SET state = ?, result = ? WHERE id = ?`, string(state), result, id) > 0
+}
+
+// GiveUpEffects marks the effects that an earlier turn of this burst left without a result as unknown, and returns them.
+func (tx *Tx) GiveUpEffects(turn *Turn) []Call {
+	if !turn.hasJournal {
+		return nil
+	}
+	unfinished := tx.calls(`burst = ? AND state = 'started'`, turn.burst)
+	for _, c := range unfinished {
+		tx.FinishEffect(c.ID, CallUnknown, "")
+	}
+	return unfinished
+}
+
+// keepEffects leaves what a burst has done in the history, although it gets no answer.
+func (tx *Tx) keepEffects(t timer) {
+	tx.exec(`UPDATE calls SET turn = (SELECT fence FROM conversations WHERE id = conversation) WHERE burst = ? AND `+mayHaveActed, t.burst)
+}

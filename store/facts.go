@@ -1,0 +1,26 @@
+package store
+
+// Fact is something that a conversation has asked lull to keep in mind.
+type Fact struct {
+	ID   int64
+	Text string
+}
+
+// Facts lists a conversation's facts, oldest first.
+func (tx *Tx) Facts(conversation int64) (all []Fact) {
+	var f Fact
+	for range tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text) {
+		all = append(all, f)
+	}
+	return all
+}
+
+// AddFact returns the new fact's ID.
+func (tx *Tx) AddFact(conversation int64, text string) int64 {
+	return tx.insert(`INSERT INTO facts (conversation, text) VALUES (?, ?)`, conversation, text)
+}
+
+// DeleteFact reports whether the conversation had that fact.
+func (tx *Tx) DeleteFact(conversation, id int64) bool {
+	return tx.exec(`DELETE FROM facts WHERE conversation = ? AND id = ?`, conversation, id) > 0
+}

@@ -1,0 +1,54 @@
+package store
+
+import "time"
+
+// Reminder is a text to be sent to a conversation at a time.
+type Reminder struct {
+	ID           int64
+	Conversation int64
+	Person       string
+	Scopes       string // as a Message's
+	Text         string
+	ReplyTo      string // the message that it is attached to, if any
+	Due          time.Time
+
+	Wall, Zone, Repeat string // its first time by the clocks of its zone, and how it goes on from there
+}
+
+func (tx *Tx) reminders(where string, args ...any) (all []Reminder) {
+	var r Reminder
+	var due int64
+	for range tx.query(`SELECT id, conversation, person, scopes, text, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
+		each(&r.ID, &r.Conversation, &r.Person, &r.Scopes, &r.Text, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
+		r.Due = time.UnixMilli(due)
+		all = append(all, r)
+	}
+	return all
+}
+
+// Reminders lists a person's reminders in all of an account's conversations, the next first.
+func (tx *Tx) Reminders(account int64, person string) []Reminder {
+	return tx.reminders(`account = ? AND person = ? ORDER BY due, id`, account, person)
+}
+
+// DueReminders returns up to limit reminders whose time has come. The caller
+// queues each and moves it on, in one transaction.
+func (tx *Tx) DueReminders(account int64, limit int) []Reminder {
+	return tx.reminders(`account = ? AND due <= ? ORDER BY due, id LIMIT ?`, account, tx.now, limit)
+}
+
+// AddReminder returns the new reminder's ID.
+func (tx *Tx) AddReminder(r Reminder) int64 {
+	return tx.insert(`INSERT INTO reminders (conversation, account, person, scopes, text, reply_to, due, wall, zone, repeat)
+		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
+		r.Person, r.Scopes, r.Text, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
+}
+
+// MoveReminder sets a reminder's next time. The zero time deletes it.
+func (tx *Tx) MoveReminder(id int64, next time.Time) {
+	if next.IsZero() {
+		tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
+		return
+	}
+	tx.exec(`UPDATE reminders SET due = ? WHERE id = ?`, next.UnixMilli(), id)
+}

@@ -1,0 +1,53 @@
+package store
+
+import "time"
+
+// In these conditions ?1 is the present.
+const (
+	// awaitsLull holds for a timer unless its burst waits for the asker's yes.
+	awaitsLull = `(question = 0 OR due <= ?1)`
+
+	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
+	// Nobody waits for a refusal.
+	heldUp = `(role != 'refusal' AND (failures > 0 OR max(?1, iif(state = 'waiting', due, 0)) - at >= 30000))`
+)
+
+// Delays is what keeps people waiting, as far as the database shows it.
+type Delays struct {
+	Retrying  int       // bursts whose last try failed
+	Late      int       // bursts that are late
+	LateSince time.Time // when the oldest of those began to wait
+
+	Held      int       // conversations in which sending is held up
+	HeldSince time.Time // when the oldest of those parts was queued
+	HeldUntil time.Time // the latest of their next tries; zero if all are due
+
+	DeadLetters int
+}
+
+// Delays takes a burst to be late once its chat has been told so, or else after lateAfter.
+// It leaves out the platform named by except.
+func (tx *Tx) Delays(lateAfter time.Duration, except string) (d Delays) {
+	const counted = `account IN (SELECT id FROM accounts WHERE platform != ?2)`
+	var lateSince, heldSince, heldUntil int64
+	tx.query(`WITH bursts AS MATERIALIZED (
+			SELECT retry_at, told_late, iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
+				WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst)) AS since
+			FROM timers AS t WHERE `+awaitsLull+` AND `+counted+`)
+		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE told_late OR since < ?3),
+			coalesce(min(since) FILTER (WHERE told_late OR since < ?3), 0)
+		FROM bursts WHERE since IS NOT NULL`, tx.now, except, tx.after(-lateAfter)).one(&d.Retrying, &d.Late, &lateSince)
+	tx.query(`SELECT count(DISTINCT conversation), coalesce(min(at), 0), coalesce(max(due) FILTER (WHERE state = 'waiting' AND due > ?1), 0)
+		FROM outbox INDEXED BY outbox_queue WHERE `+unsent+` AND `+heldUp+` AND `+counted, tx.now, except).one(&d.Held, &heldSince, &heldUntil)
+	tx.query(`SELECT count(*) FROM dead_letters`).one(&d.DeadLetters)
+	d.LateSince, d.HeldSince, d.HeldUntil = tx.moment(lateSince), tx.moment(heldSince), tx.moment(heldUntil)
+	return d
+}
+
+// moment returns a stored time in the Store's zone, and the zero time for 0.
+func (tx *Tx) moment(millis int64) time.Time {
+	if millis == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis).In(tx.Now().Location())
+}

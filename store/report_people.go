@@ -1,0 +1,69 @@
+package store
+
+import "time"
+
+// Spender is someone who has used the model this month. The empty Person is lull itself.
+type Spender struct {
+	Platform, Person, Name string
+	Owner                  bool // by a code; the configuration may name others
+	Today, Month           Usage
+}
+
+// Spenders lists up to limit of those who have had at least so many replies today,
+// by their tokens this month, the most first. A limit of -1 means all.
+func (tx *Tx) Spenders(repliesToday, limit int) (all []Spender) {
+	first, last := tx.thisMonth()
+	var s Spender
+	for range tx.query(`SELECT platform, u.person, coalesce(nullif(p.name, ''), m.name, ''), coalesce(m.is_owner, 0), replies_today, tokens_today, replies, tokens
+		FROM (SELECT account, person, sum(replies) AS replies, sum(tokens) AS tokens,
+				sum(iif(day = ?3, replies, 0)) AS replies_today, sum(iif(day = ?3, tokens, 0)) AS tokens_today
+			FROM usage WHERE day BETWEEN ?1 AND ?2 GROUP BY account, person HAVING replies_today >= ?4 ORDER BY tokens DESC LIMIT ?5) AS u
+		JOIN accounts AS a ON a.id = u.account
+		LEFT JOIN people AS p ON p.account = u.account AND p.person = u.person
+		LEFT JOIN members AS m ON m.account = u.account AND m.person = u.person
+		ORDER BY tokens DESC, u.person`, first, last, tx.today(), repliesToday, limit).
+		each(&s.Platform, &s.Person, &s.Name, &s.Owner, &s.Today.Replies, &s.Today.Tokens, &s.Month.Replies, &s.Month.Tokens) {
+		all = append(all, s)
+	}
+	return all
+}
+
+// Errand is a reminder or a tool call, with whom it is for and where.
+type Errand struct {
+	ID                    int64
+	Platform, Chat, Topic string
+	Title, Name           string    // of the chat and the person, if they are known
+	At                    time.Time // when a reminder is due, or a call was made
+	Text                  string    // a reminder's text, or a call's arguments
+
+	Repeat string // of a reminder
+
+	Tool  string // of a call
+	State CallState
+}
+
+// NextReminders returns the reminders that are due first, and how many there are in all.
+func (tx *Tx) NextReminders(limit int) (next []Errand, total int) {
+	tx.query(`SELECT count(*) FROM reminders`).one(&total)
+	return tx.errands(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state FROM reminders ORDER BY due, id LIMIT ?`,
+		`e.at, e.id`, limit), total
+}
+
+// RecentCalls returns the latest tool calls that are still stored, the newest first.
+func (tx *Tx) RecentCalls(limit int) []Errand {
+	return tx.errands(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls ORDER BY id DESC LIMIT ?`,
+		`e.id DESC`, limit)
+}
+
+func (tx *Tx) errands(rows, order string, limit int) (all []Errand) {
+	var e Errand
+	var at int64
+	for range tx.query(`SELECT e.id, platform, chat, topic, title, coalesce((SELECT name FROM people WHERE account = c.account AND person = e.person), ''),
+			at, text, repeat, tool, state
+		FROM (`+rows+`) AS e CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account ORDER BY `+order, limit).
+		each(&e.ID, &e.Platform, &e.Chat, &e.Topic, &e.Title, &e.Name, &at, &e.Text, &e.Repeat, &e.Tool, &e.State) {
+		e.At = tx.moment(at)
+		all = append(all, e)
+	}
+	return all
+}

@@ -1,0 +1,34 @@
+package store
+
+import (
+	"fmt"
+	"testing"
+)
+
+// BenchmarkReports shows how long the status page holds the database after a long outage.
+func BenchmarkReports(b *testing.B) {
+	const waitingChats, letters = 10_000, 1000
+	f := newFixture(b)
+	for range letters {
+		f.arrive("hello")
+		f.pass(quiet)
+		f.do(func(tx *Tx) { tx.Bury(tx.Claim(f.conversation), "HTTP 400") })
+	}
+	f.do(func(tx *Tx) {
+		for i := range waitingChats {
+			tx.Arrive(tx.OpenConversation(f.account, Chat{ID: fmt.Sprint(i)}), f.message("hello"))
+		}
+	})
+	for name, read := range map[string]func(*Tx){
+		"status":  func(tx *Tx) { tx.Status() },
+		"delays":  func(tx *Tx) { tx.Delays(leaseTTL, "") },
+		"pending": func(tx *Tx) { tx.Pending(10) },
+		"letters": func(tx *Tx) { tx.LettersAsWritten(0, 10) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				f.must(f.View(read))
+			}
+		})
+	}
+}

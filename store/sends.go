@@ -1,0 +1,110 @@
+package store
+
+import "time"
+
+// Send is a lease on a part.
+type Send struct {
+	Part
+	Conversation int64
+	Chat         Chat
+	Key          string        // unique, and at most 25 characters
+	Failures     int           // earlier attempts that counted
+	FailingFor   time.Duration // since the first of them began
+	Unsure       bool          // an earlier try may have arrived
+	Orphaned     bool          // the last try's lease was left to expire, and is not recorded yet
+	TargetID     string        // the platform's ID of its Target; empty if that never arrived
+
+	fence int64
+}
+
+// ClaimSend marks a conversation's first part as being sent, if it is due or
+// its lease has expired. Otherwise it returns nil.
+func (tx *Tx) ClaimSend(conversation int64) *Send {
+	s := &Send{Conversation: conversation}
+	var id, firstTry int64
+	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
+			failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
+		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE conversation = ? AND `+unsent+` ORDER BY o.id`, conversation).
+		one(&id, &s.Key, &s.Notice, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &s.Buttons, &s.Unrendered,
+			&s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
+		return nil
+	}
+	if tx.exec(`UPDATE outbox SET state = 'sending', holder = ?2, fence = fence + 1, due = ?3, due_set = ?4, left_at = ?4,
+		first_try_at = iif(failures = 0, ?4, first_try_at) WHERE id = ?1 AND due <= ?4`,
+		id, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now) == 0 {
+		return nil
+	}
+	if s.Failures > 0 {
+		s.FailingFor = tx.Now().Sub(time.UnixMilli(firstTry)).Abs()
+	}
+	if s.Target != "" {
+		tx.query(`SELECT platform_id FROM outbox WHERE key = ?`, s.Target).one(&s.TargetID)
+	}
+	return s
+}
+
+// held selects a part by its key and fencing number.
+const held = ` WHERE key = ?1 AND fence = ?2 AND state = 'sending'`
+
+// RenewSend extends a part's lease, and reports false if that is lost.
+func (tx *Tx) RenewSend(s *Send) bool {
+	return tx.exec(`UPDATE outbox SET due = ?3, due_set = ?4`+held, s.Key, s.fence, tx.after(tx.store.options.LeaseTTL), tx.now) > 0
+}
+
+// Sent records that a part arrived. That is a fact whoever holds the lease by
+// now, so it also withdraws a dead letter made of the part.
+func (tx *Tx) Sent(s *Send, platformID string) {
+	const markSent = `UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', buttons = '', attempts = '[]', holder = '', letter = 0, due_set = ?
+		WHERE key = ?`
+	marked := tx.exec(markSent+` AND letter = 0`, platformID, tx.now, s.Key)
+	if marked > 0 {
+		return
+	}
+	var letter int64
+	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
+		tx.deleteLetter(letter)
+		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND is_apology
+			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
+	}
+	tx.exec(markSent, platformID, tx.now, s.Key)
+}
+
+// RetrySend puts a part back to wait. Later parts wait behind it.
+func (tx *Tx) RetrySend(s *Send, setback Setback) {
+	if attempts, ok := tx.sendAttempts(s); ok {
+		tx.exec(`UPDATE outbox SET state = 'waiting', due = ?3, due_set = ?4, failures = failures + ?5,
+				unsure = unsure OR ?6, attempts = ?7`+held,
+			s.Key, s.fence, tx.after(setback.Wait), tx.now, setback.Counts, setback.Unsure, tx.addAttempt(attempts, setback.Error))
+	}
+}
+
+// BurySend makes a dead letter of a part, unless the lease is lost. It
+// reports whether the chat is owed an apology that is not already waiting.
+func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
+	attempts, ok := tx.sendAttempts(s)
+	if !ok {
+		return false
+	}
+	var conversation int64 // the chat may have moved since the claim
+	var payload string
+	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
+		one(&conversation, &payload)
+	letter := tx.addLetter(conversation, KindSend, payload, tx.addAttempt(attempts, cause))
+	tx.exec(`UPDATE dead_letters SET person = ? WHERE id = ?`, s.Person, letter)
+	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
+	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND is_apology`, conversation).exists()
+}
+
+// DropSend gives a part up without a trace.
+func (tx *Tx) DropSend(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fence) }
+
+func (tx *Tx) sendAttempts(s *Send) (attempts string, ok bool) {
+	ok = tx.query(`SELECT attempts FROM outbox`+held, s.Key, s.fence).one(&attempts)
+	return attempts, ok
+}
+
+// SentIDs returns the platform's IDs of what was lately sent to a conversation.
+func (tx *Tx) SentIDs(conversation int64) []string {
+	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
+}
