@@ -57,6 +57,17 @@ func (a *account) isOwner(tx *store.Tx, s *setup, person string) bool {
 	return member.Owner
 }
 
+// isOwner also answers for an account that only another process serves, whose configuration is not known here.
+func (b *Bot) isOwner(tx *store.Tx, s *setup, account int64, person string) bool {
+	for _, a := range b.accounts {
+		if a.id == account {
+			return a.isOwner(tx, s, person)
+		}
+	}
+	member, _ := tx.Member(account, person)
+	return member.Owner
+}
+
 func (a *account) allows(tx *store.Tx, s *setup, m Message) bool {
 	rules := a.rules(s)
 	ids := append([]string{m.Author, m.Chat.ID, m.Parent}, m.Scopes...)

@@ -34,6 +34,7 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	outcome := named.Run(command.Request{
 		Scope: scope, Setup: in.bot.commandSetup(in.setup), Tx: tx, Chat: store.Chat(m.Chat),
 		Message: m.stored(), Argument: argument, Language: in.setup.languageOf(person), StartLink: a.startLink,
+		IsOwner: func(account int64, person string) bool { return in.bot.isOwner(tx, in.setup, account, person) },
 	})
 	to := a.audience(tx, conversation, m.Author) // after the command, which may have changed the language
 	a.report(tx, to, outcome)

@@ -214,3 +214,17 @@ func TestOwnersRetryKeepsTheLetterOfSomeoneAtTheDailyLimit(t *testing.T) {
 		w.expectLast("group", "re: bob: a")
 	})
 }
+
+func TestOwnersRetrySparesAConfiguredOwnerTheDailyLimit(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Owners, w.options.Limits.RepliesPerDay = []string{"ann", "bob"}, 1
+		w.model.failsFirst(1, errRefused)
+		w.start()
+		w.talkInGroup("bob", "@a")
+		w.talkInGroup("bob", "@b")
+		w.expectLetters(1)
+		w.talkInGroup("ann", "/retry")
+		w.expectLast("group", "re: bob: a")
+		w.expectLetters(0)
+	})
+}

@@ -96,6 +96,7 @@ type Request struct {
 	Language string // the asker's
 
 	StartLink func(code string) string // "" where the platform has no such links
+	IsOwner   func(account int64, person string) bool
 }
 
 // Setup is what commands know of the running bot.

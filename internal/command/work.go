@@ -83,8 +83,7 @@ func (r Request) replay(letters []int64) (obstacle notice.Text) {
 	limited := map[string]bool{}
 	for _, id := range letters {
 		letter, _ := r.Tx.DeadLetter(id)
-		member, _ := r.Tx.Member(letter.Account, letter.Person)
-		exempt := member.Owner || letter.Person == r.Person || letter.Person == "" // the asker's own budget has been checked
+		exempt := r.IsOwner(letter.Account, letter.Person) || letter.Person == r.Person || letter.Person == "" // the asker's own budget has been checked
 		spent, is := budget.Check(r.Tx, r.Limits, letter.Account, letter.Person, exempt)
 		if is {
 			limited[letter.Person] = true
