@@ -12,6 +12,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot/failure"
+	"lull/internal/pause"
 	"lull/internal/wire"
 )
 
@@ -110,8 +111,8 @@ func (a *api) noteHeaders(route string, header http.Header) {
 // paced is request within the rate limits. It does not wait for a route
 // that is used up, because its caller has other chats to serve.
 func (a *api) paced(ctx context.Context, method, path string, body, result any) error {
-	if pause := a.limits.paused(route(method, path)); pause > 0 {
-		return &failure.Error{Class: failure.NotYet, RetryAfter: pause, Summary: "waiting for Discord's rate limit"}
+	if wait := a.limits.paused(route(method, path)); wait > 0 {
+		return &failure.Error{Class: failure.NotYet, RetryAfter: wait, Summary: "waiting for Discord's rate limit"}
 	}
 	if err := sleep(ctx, a.limits.overall.Reserve().Delay()); err != nil {
 		return a.unreachable(err)
@@ -137,11 +138,11 @@ func (a *api) getPatiently(ctx context.Context, path string, result any) error {
 	giveUp := time.Now().Add(shortPause)
 	for {
 		err := a.get(ctx, path, result)
-		pause := askedPause(err)
-		if pause == 0 || pause > time.Until(giveUp) {
+		wait := askedPause(err)
+		if wait == 0 || wait > time.Until(giveUp) {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := sleep(ctx, wait); err != nil {
 			return a.unreachable(err)
 		}
 	}
@@ -164,9 +165,6 @@ func (a *api) birth() snowflake {
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
+	pause.Sleep(ctx, d)
 	return ctx.Err()
 }

@@ -1,10 +1,6 @@
 package discord
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
@@ -41,17 +37,6 @@ func buttonRows(buttons []bot.Button) []buttonRow {
 		return nil
 	}
 	return []buttonRow{row}
-}
-
-// isButtonCommand accepts what lull's own buttons send, such as "/yes #7".
-// A client can claim any custom ID.
-func isButtonCommand(customID string) bool {
-	command, number, numbered := strings.Cut(customID, " #")
-	_, err := strconv.ParseUint(number, 10, 64)
-	if numbered && err != nil {
-		return false
-	}
-	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command)
 }
 
 // clip shortens text to at most limit characters.

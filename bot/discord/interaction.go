@@ -11,6 +11,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
+	"lull/internal/command"
 	"lull/internal/notice"
 )
 
@@ -90,7 +91,7 @@ func (r *reader) onInteraction(raw []byte) {
 		return
 	}
 	r.unacknowledged = append(r.unacknowledged, i)
-	if i.isPress() && !isButtonCommand(i.Data.CustomID) {
+	if i.isPress() && !command.IsButton(i.Data.CustomID) {
 		return
 	}
 	c := r.channel(i.place)

@@ -33,18 +33,6 @@ func TestAPressIsACommand(t *testing.T) {
 	}
 }
 
-func TestOnlyLullsOwnButtonsCount(t *testing.T) {
-	for customID, want := range map[string]bool{
-		"/yes": true, "/no #12": true, "/retry": true, "/resend #3": true,
-		"": false, "/forget": false, "hello": false, "/yes #": false, "/yes #-1": false, "/yes #+1": false,
-		"/yes #1 more": false, "/yes 1": false, "/yes #1\n": false, "/yesterday": false,
-	} {
-		if got := isButtonCommand(customID); got != want {
-			t.Errorf("%q counts: %v", customID, got)
-		}
-	}
-}
-
 func TestSlashCommand(t *testing.T) {
 	h := newHarness(t)
 	h.listen()

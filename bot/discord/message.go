@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lull/bot"
+	"lull/internal/command"
 )
 
 // Message types. Pins, joins and the like have a human author too.
@@ -159,15 +159,11 @@ func (m *message) addresses(me self) bool {
 
 // command returns the name of the command of lull's that the message is, if any.
 func (m *message) command(me self) string {
-	text := me.withoutGreeting(m.text())
-	if !strings.HasPrefix(text, "/") {
+	named, _ := command.Parse(me.withoutGreeting(m.text()))
+	if named == nil {
 		return ""
 	}
-	name := strings.ToLower(strings.Fields(text)[0][1:])
-	if !slices.ContainsFunc(bot.Commands(), func(c bot.Command) bool { return c.Name == name }) {
-		return ""
-	}
-	return name
+	return named.Name
 }
 
 // isFor reports whether the message asks something of lull, whoever its author is.

@@ -3,13 +3,12 @@ package telegram
 import (
 	"context"
 	"encoding/json"
-	"strconv"
-	"strings"
 	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"lull/bot"
+	"lull/internal/command"
 )
 
 const (
@@ -56,7 +55,7 @@ type press struct {
 
 // translatePress returns nil for a press that is not to count.
 func (t *translator) translatePress(p *press) bot.Event {
-	if p.Message == nil || p.From.IsBot || !isButtonCommand(p.Data) {
+	if p.Message == nil || p.From.IsBot || !command.IsButton(p.Data) {
 		return nil
 	}
 	// A deleted message comes without its date and topic, and the command must not act in another topic.
@@ -75,21 +74,6 @@ func (t *translator) translatePress(p *press) bot.Event {
 		Title:      t.topics.title(p.Message),
 		Parent:     p.Message.parent(),
 	}
-}
-
-// isButtonCommand accepts only what lull puts on buttons, such as "/retry" or "/yes #7".
-func isButtonCommand(data string) bool {
-	command, number, numbered := strings.Cut(data, " #")
-	if numbered {
-		if _, err := strconv.ParseUint(number, 10, 63); err != nil {
-			return false
-		}
-	}
-	switch command {
-	case "/yes", "/no", "/retry", "/resend":
-		return true
-	}
-	return false
 }
 
 // queuePresses hands the IDs of a batch's presses to answerPresses, and never waits.

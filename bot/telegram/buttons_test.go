@@ -13,22 +13,6 @@ import (
 // question is a post with a button, in a topic.
 var question = fake.Post{ID: 4, Chat: -5, Topic: 9, Buttons: []fake.Button{{Label: "Yes", Data: "/yes #7"}}}
 
-func TestOnlyButtonCommandsPass(t *testing.T) {
-	for _, data := range []string{"/yes", "/no #1", "/retry", "/resend #123"} {
-		if !isButtonCommand(data) {
-			t.Errorf("%q is refused", data)
-		}
-	}
-	for _, data := range []string{
-		"", "yes", "/YES", " /yes", "/yes ", "/yes\n", "/yes@lull_bot", "/forget #1",
-		"/yes #", "/yes #-1", "/yes #+1", "/yes #1_0", "/yes #٣", "/yes #1 #2", "/yes #99999999999999999999",
-	} {
-		if isButtonCommand(data) {
-			t.Errorf("%q passes", data)
-		}
-	}
-}
-
 func TestPressIsAnsweredOnlyOnceStoredAndKeepsItsID(t *testing.T) {
 	p, server, _ := start(t)
 	inbox := &conformance.Inbox{}

@@ -14,6 +14,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/internal/crash"
 	"lull/internal/wire"
 )
 
@@ -68,7 +69,7 @@ func (p *Platform) download(ctx context.Context, path string, limit int64, w io.
 	defer cancel()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	silence := time.AfterFunc(downloadSilence, func() { abort(errStalled) })
+	silence := time.AfterFunc(downloadSilence, crash.Guarded(func() { abort(errStalled) }))
 	defer silence.Stop()
 
 	response, err := p.requestFile(ctx, path)

@@ -13,6 +13,7 @@ import (
 	"lull/bot"
 	"lull/bot/failure"
 	"lull/internal/notice"
+	"lull/internal/pause"
 )
 
 const (
@@ -80,9 +81,7 @@ func (p *Platform) keepSettingMenus(ctx context.Context, inbox bot.Inbox) {
 			p.log.Warn("could not set the Telegram command menu; typed commands still work", "error", err)
 			return
 		}
-		select {
-		case <-time.After(cmp.Or(cause.RetryAfter, menuRetryWait)):
-		case <-ctx.Done():
+		if !pause.Sleep(ctx, cmp.Or(cause.RetryAfter, menuRetryWait)) {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,4 +18,15 @@ func (r Request) named() int64 {
 		return 0
 	}
 	return id
+}
+
+// IsButton accepts only what lull puts on buttons, such as "/retry" or "/yes #7".
+// A client can claim to have pressed anything.
+func IsButton(text string) bool {
+	command, number, numbered := strings.Cut(text, " #")
+	_, err := strconv.ParseUint(number, 10, 63)
+	if numbered && err != nil {
+		return false
+	}
+	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command)
 }
