@@ -26,11 +26,12 @@ type layout struct {
 	notes      notice.Text // what the chat should know was left out
 }
 
-// frame lays out all that comes before the burst, with the whole history.
+// frame lays out what every prompt holds, whatever its history and burst.
 func (w *work) frame(model *guardedModel) *layout {
 	l := &layout{
-		summary: w.Memory.Summary, history: exchanges(w.Memory, w.Chat.Group),
-		callsAsText: model.look().refusesTools, budget: model.budget(w.options.PromptBytes),
+		summary:     w.Memory.Summary,
+		callsAsText: model.look().refusesTools,
+		budget:      model.budget(w.options.PromptBytes),
 	}
 	if !l.callsAsText {
 		for _, t := range w.tools {
@@ -48,6 +49,7 @@ func (w *work) burst() exchange {
 // layOut puts the burst first, whatever its size. The past gets the room that is left.
 func (w *work) layOut(model *guardedModel, withTools bool) *layout {
 	l := w.frame(model)
+	l.history = exchanges(w.Memory, w.Chat.Group)
 	l.burst, l.newPictures = w.burst(), w.newPictures
 	room := l.room() - l.burst.textSize()
 	l.overheard = overheard(w.Overheard, room/2)
@@ -79,9 +81,14 @@ func (l *layout) size() int {
 	return l.fixedSize() + total(l.history, exchange.size) + len(l.overheard) + l.burst.size()
 }
 
+// roomLeft is the room that the burst has not taken yet.
+func (w *work) roomLeft() int {
+	return w.frame(w.models.chosen(w.Model)).room() - w.burst().textSize()
+}
+
 // roomForFiles leaves a third of the room for the answer and the questions that follow a document.
 func (w *work) roomForFiles() int {
-	room := w.frame(w.models.chosen(w.Model)).room() - w.burst().textSize()
+	room := w.roomLeft()
 	return min(room-room/3, maxTextBytes)
 }
 

@@ -35,6 +35,7 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []store.Message
 	defer caller.FreeSlot()
 	model := a.models.chosen(job.Model)
 	l := w.frame(model)
+	l.history = exchanges(w.Memory, w.Chat.Group)
 	through := l.summarisable(older)
 	if through == 0 {
 		return Summary{}, nil

@@ -169,6 +169,5 @@ func (w *work) try(ctx context.Context, t tool.Tool, c store.Call) (store.CallSt
 
 // roomForResult is half of what the burst has left, so that any number of results fit.
 func (w *work) roomForResult() int {
-	left := w.frame(w.models.chosen(w.Model)).room() - w.burst().textSize()
-	return min(max(left/2, 2*leastUseful), maxResult)
+	return min(max(w.roomLeft()/2, 2*leastUseful), maxResult)
 }
