@@ -6,7 +6,7 @@ const clockSlack = 1000
 // ClockWentBack reports whether a deadline was set at a time that has not come yet.
 func (tx *Tx) ClockWentBack() bool {
 	return tx.query(`SELECT 1 FROM timers CROSS JOIN conversations ON id = conversation WHERE max(due_set, lease_set * (holder != '')) > ?1
-		UNION ALL SELECT 1 FROM outbox INDEXED BY outbox_due WHERE state IN ('waiting', 'sending') AND due_set > ?1`,
+		UNION ALL SELECT 1 FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND due_set > ?1`,
 		tx.now+clockSlack).exists()
 }
 
@@ -20,5 +20,5 @@ func (tx *Tx) ResetDeadlines() {
 	tx.exec(`UPDATE conversations SET lease_expires = ?1 + lease_expires - lease_set, lease_set = ?1
 		WHERE id IN (SELECT conversation FROM timers) AND holder != '' AND lease_set > ?2`, tx.now, future)
 	tx.exec(`UPDATE outbox SET due = ?1 + iif(state = 'sending', due - due_set, 0), due_set = ?1
-		WHERE state IN ('waiting', 'sending') AND due_set > ?2`, tx.now, future)
+		WHERE `+unsent+` AND due_set > ?2`, tx.now, future)
 }

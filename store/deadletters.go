@@ -60,10 +60,10 @@ func (tx *Tx) addAttempt(attempts, cause string) string {
 	return attempts
 }
 
-func (tx *Tx) addLetter(conversation int64, kind Kind, payload, attempts string) int64 {
-	return tx.insert(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at)
-		SELECT account, id, ?2, ?3, coalesce(?4 ->> '$[#-1].error', ''), ?4, ?5 FROM conversations WHERE id = ?1`,
-		conversation, string(kind), payload, attempts, tx.now)
+func (tx *Tx) addLetter(conversation, burst int64, person string, kind Kind, payload, attempts string) int64 {
+	return tx.insert(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at, burst, person)
+		SELECT account, id, ?2, ?3, coalesce(?4 ->> '$[#-1].error', ''), ?4, ?5, ?6, ?7 FROM conversations WHERE id = ?1`,
+		conversation, string(kind), payload, attempts, tx.now, burst, person)
 }
 
 func (tx *Tx) deleteLetter(id int64) {

@@ -171,8 +171,7 @@ func (tx *Tx) Bury(turn *Turn, cause string) bool {
 	if standing == Lost {
 		return false
 	}
-	letter := tx.addLetter(turn.Conversation, KindTurn, "{}", tx.addAttempt(t.attempts, cause))
-	tx.exec(`UPDATE dead_letters SET burst = ?, person = ? WHERE id = ?`, turn.burst, turn.Asker(), letter)
+	letter := tx.addLetter(turn.Conversation, turn.burst, turn.Asker(), KindTurn, "{}", tx.addAttempt(t.attempts, cause))
 	for _, m := range turn.Messages {
 		tx.exec(`UPDATE messages SET state = 'dead', letter = ? WHERE id = ? AND state = 'waiting'`, letter, m.ID)
 	}

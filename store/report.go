@@ -22,7 +22,7 @@ func (tx *Tx) Status() (s Status) {
 		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
 	tx.query(`SELECT count(*) FILTER (WHERE running), count(*) FILTER (WHERE NOT running AND retry_at != 0)
 		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM timers AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
-	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE state IN ('waiting', 'sending')`, tx.now).
+	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE `+unsent, tx.now).
 		one(&s.UnsentParts, &s.OldestUnsentSeconds)
 	tx.query(`SELECT count(*) FROM dead_letters`).one(&s.DeadLetters)
 	s.TokensThisMonth = tx.TokensThisMonth()
@@ -83,5 +83,5 @@ func (tx *Tx) Accounts() (all []Account) {
 // Busy reports whether an account has a burst to answer or a part to send.
 func (tx *Tx) Busy(account int64) bool {
 	return tx.query(`SELECT 1 FROM timers AS t WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
-		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND state IN ('waiting', 'sending')`, account, tx.now).exists()
+		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent, account, tx.now).exists()
 }

@@ -90,8 +90,7 @@ func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
 	var payload string
 	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
 		one(&conversation, &payload)
-	letter := tx.addLetter(conversation, KindSend, payload, tx.addAttempt(attempts, cause))
-	tx.exec(`UPDATE dead_letters SET person = ? WHERE id = ?`, s.Person, letter)
+	letter := tx.addLetter(conversation, 0, s.Person, KindSend, payload, tx.addAttempt(attempts, cause))
 	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
 	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND is_apology`, conversation).exists()
 }

@@ -32,8 +32,12 @@ func Check(tx *store.Tx, limits contract.Limits, account int64, person string, o
 	if owner || limits.RepliesPerDay <= 0 || tx.UsageToday(account, person).Replies < int64(limits.RepliesPerDay) {
 		return Spent{}, false
 	}
-	now := tx.Now()
-	return Spent{Until: time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, now.Location()), Replies: limits.RepliesPerDay}, true
+	return Spent{Until: DayEnd(tx.Now()), Replies: limits.RepliesPerDay}, true
+}
+
+// DayEnd returns when the daily limit starts afresh.
+func DayEnd(now time.Time) time.Time {
+	return time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, now.Location())
 }
 
 // Notice tells someone in a zone when they can be answered again.

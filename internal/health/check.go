@@ -175,7 +175,7 @@ func (c *checkup) checkDay(tx *store.Tx) {
 	}
 	refused := slices.DeleteFunc(tx.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
 	if len(refused) > 0 {
-		midnight := time.Date(c.now.Year(), c.now.Month(), c.now.Day()+1, 0, 0, 0, 0, c.now.Location())
+		midnight := budget.DayEnd(c.now)
 		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), notice.Time(midnight)))
 	}
 }
