@@ -48,6 +48,15 @@ func (in *intake) arrive(conversation int64, m Message, typing time.Duration) bo
 	return isNew
 }
 
+// takeReaction keeps a reply that its person has reacted to.
+func (in *intake) takeReaction(e Reaction) {
+	conversation := in.find(e.Chat)
+	if !e.Chat.Group && in.tx.IsLastReply(conversation, e.Author, e.ID) {
+		in.tx.KeepReply(conversation)
+		in.checkTurn(conversation)
+	}
+}
+
 // typists knows who is typing, and since when. It is in memory because typing
 // must cost no write, and after a restart the rule does without it.
 type typists struct {

@@ -16,7 +16,7 @@ type Inbox interface {
 	Cursors() (map[string]string, error)
 }
 
-// Event is a Message, Deletion, Typing, Move, Cursor or Undecodable.
+// Event is a Message, Deletion, Reaction, Typing, Move, Cursor or Undecodable.
 type Event interface{ event() }
 
 // Message is something that a person wrote or changed. Adapters drop what bots
@@ -53,6 +53,13 @@ type Deletion struct {
 	ID   string
 }
 
+// Reaction says that a person has put an emoji on a message.
+type Reaction struct {
+	Chat   Chat
+	ID     string // of that message
+	Author string
+}
+
 // Typing says that a person is writing.
 type Typing struct {
 	Chat   Chat
@@ -77,6 +84,7 @@ type Undecodable struct {
 
 func (Message) event()     {}
 func (Deletion) event()    {}
+func (Reaction) event()    {}
 func (Typing) event()      {}
 func (Move) event()        {}
 func (Cursor) event()      {}

@@ -44,6 +44,8 @@ func (in *intake) take(event Event, typing time.Duration) {
 		conversation := in.find(e.Chat)
 		tx.Delete(conversation, e.ID)
 		in.checkTurn(conversation)
+	case Reaction:
+		in.takeReaction(e)
 	case Typing:
 		tx.Hold(in.find(e.Chat), e.Author, e.Lasts)
 	case Move:

@@ -29,14 +29,14 @@ type turn struct {
 	loseLease context.CancelCauseFunc
 	outdate   context.CancelCauseFunc
 
-	job          answer.Job
-	scope        tool.Scope
-	audience     audience
-	presence     presence
-	began        time.Time
-	waitedBefore time.Duration // since the window ended
-	unfinished   []store.Call  // effects that an earlier turn left without a result
-	tokens       int64
+	job        answer.Job
+	scope      tool.Scope
+	audience   audience
+	presence   presence
+	timeline   timeline
+	began      time.Time
+	unfinished []store.Call // effects that an earlier turn left without a result
+	tokens     int64
 }
 
 func (b *Bot) runTurn(j job, held *slot) {
@@ -88,7 +88,7 @@ func (t *turn) claim(tx *store.Tx, conversation int64) bool {
 	}
 	t.unfinished = tx.GiveUpEffects(t.Turn)
 	t.readJob(tx)
-	t.waitedBefore = t.overdueBy(tx.Now())
+	t.startTimeline(tx.Now())
 	for _, call := range t.unfinished {
 		t.audience.tell(tx, notice.OutcomeUnknown.With(call.Tool))
 	}

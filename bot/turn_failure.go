@@ -62,7 +62,7 @@ func (t *turn) decide(cause, paused *failure.Error) retry.Step {
 func (t *turn) record(tx *store.Tx, action retry.Action, setback store.Setback) {
 	if action != retry.DeadLetter {
 		if nowLate := tx.Retry(t.Turn, setback, lateAfter); nowLate {
-			t.audience.tellLate(tx, t.presence.causeOfFailure())
+			t.audience.tellLate(tx, t.causeOfFailure())
 		}
 		return
 	}

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"lull/internal/answer"
@@ -20,17 +19,10 @@ const (
 	// A draft that is a real message is worth its cost only for a slow answer, and editing has its rate limits.
 	draftAfter   = 4 * time.Second
 	editInterval = 3 * time.Second
-
-	// slowTool is how long a tool is at work before the chat is told which one.
-	slowTool = 10 * time.Second
 )
 
-// presence is what a turn is doing, and how much of that its chat has seen.
+// presence is how much a turn's chat has seen of it. Only show uses it, and after that has stopped, the commit.
 type presence struct {
-	mu  sync.Mutex
-	now activity
-
-	// Only show uses these, and after it has stopped, the commit.
 	nextTyping time.Time
 	noTyping   bool
 	noDrafts   bool
@@ -40,64 +32,27 @@ type presence struct {
 	toldLate   bool
 }
 
-type activity struct {
-	stage      answer.Stage
-	tool       string
-	since      time.Time
-	wantsSlot  bool
-	modelSpoke bool // in this call, if only by reasoning
-	soFar      string
-}
-
-func (p *presence) look() activity {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.now
-}
-
-func (p *presence) change(apply func(*activity)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	apply(&p.now)
-}
-
-func (t *turn) Doing(stage answer.Stage, tool string) {
+func (t *turn) Doing(stage answer.Stage, name string) {
 	if stage != answer.AskingModel {
 		t.slot.free()
 	}
-	t.presence.change(func(now *activity) { *now = activity{stage: stage, tool: tool, since: time.Now()} })
+	t.timeline.begin(activity{stage: stage, name: name})
 }
 
-func (t *turn) Progress(soFar string) {
-	t.presence.change(func(now *activity) { now.modelSpoke, now.soFar = true, soFar })
-}
+func (t *turn) Progress(soFar string) { t.timeline.hear(soFar) }
 
 func (t *turn) TakeSlot(ctx context.Context) bool {
-	t.presence.change(func(now *activity) { now.wantsSlot = true })
-	defer t.presence.change(func(now *activity) { now.wantsSlot = false })
+	step := t.timeline.look()
+	t.timeline.begin(activity{stage: step.stage, name: step.name, wantsSlot: true})
+	defer t.timeline.begin(step)
 	return t.slot.take(ctx)
 }
 
 func (t *turn) FreeSlot() { t.slot.free() }
 
-// causeOfDelay names what a running turn waits for.
-func (now activity) causeOfDelay() notice.Text {
-	switch {
-	case now.stage == answer.ReadingFiles:
-		return notice.LateFiles.Text()
-	case now.stage == answer.RunningTool:
-		return notice.LateTool.With(now.tool)
-	case now.wantsSlot:
-		return notice.LateBusy.Text()
-	case now.modelSpoke:
-		return notice.LateThinking.Text()
-	}
-	return notice.LateModel.Text()
-}
-
 // causeOfFailure names what a turn that will be retried has failed on.
-func (p *presence) causeOfFailure() notice.Text {
-	if p.look().stage == answer.ReadingFiles {
+func (t *turn) causeOfFailure() notice.Text {
+	if t.timeline.look().stage == answer.ReadingFiles {
 		return notice.LateFiles.Text()
 	}
 	return notice.LateModel.Text()
@@ -106,7 +61,7 @@ func (p *presence) causeOfFailure() notice.Text {
 // show lets the chat see that an answer is on the way, and tells it once if that is late, until stop.
 func (t *turn) show(ctx context.Context) (stop func()) {
 	return pause.Repeat(ctx, showAfter, func(ctx context.Context) (time.Duration, bool) {
-		now := t.presence.look()
+		now := t.timeline.look()
 		// A server with one slot says nothing to a reply for as long as it works on a summary.
 		if now.stage == answer.AskingModel && !now.modelSpoke && time.Since(now.since) >= showInterval {
 			t.bot.summaries.giveWay()
@@ -135,7 +90,7 @@ func (t *turn) showDraft(ctx context.Context, now activity) {
 	p := &t.presence
 	text := now.soFar
 	if now.stage == answer.RunningTool {
-		text = markup.Escape(notice.UsingTool.With(now.tool).In(t.job.Language))
+		text = markup.Escape(notice.UsingTool.With(now.name).In(t.job.Language))
 	}
 	if p.noDrafts || text == p.shown || text == "" {
 		return
@@ -181,8 +136,8 @@ func (t *turn) queueDraft(text string) {
 func (t *turn) tellIfLate(now activity) {
 	const watchedFor = 10 * time.Second // since the draft last grew
 	p := &t.presence
-	overdue := t.waitedBefore+time.Since(t.began) >= lateAfter
-	toolIsSlow := now.stage == answer.RunningTool && time.Since(now.since) >= slowTool
+	holdup, overdue := t.holdup()
+	toolIsSlow := now.stage == answer.RunningTool && time.Since(now.since) >= slowStep
 	if p.toldLate || !overdue && !toolIsSlow || time.Since(p.shownAt) < watchedFor {
 		return
 	}
@@ -193,19 +148,20 @@ func (t *turn) tellIfLate(now activity) {
 			return
 		}
 		if untold := tx.MarkLate(t.Turn); untold {
-			t.audience.tellLate(tx, now.causeOfDelay())
+			t.audience.tellLate(tx, holdup.notice())
 		}
 	})
 	p.toldLate = stored && standing == store.Current
 	t.bot.ticker.Wake()
 }
 
-// overdueBy is how long the burst had waited when the turn began. A head start makes it negative.
-func (t *turn) overdueBy(now time.Time) time.Duration {
+// startTimeline counts the time that the burst had waited when the turn began. A head start makes that negative.
+func (t *turn) startTimeline(now time.Time) {
 	// After downtime or a jump of the clock, a quick answer should not be called late first.
 	const longest = lateAfter - 5*time.Second
+	due, reason := t.Due, Holdup{Cause: Busy}
 	if t.Failures > 0 { // its due time is a backoff's
-		return min(now.Sub(t.lastMessage().At), longest)
+		due, reason = t.lastMessage().At, Holdup{Cause: SilentModel, Name: t.setup.answerer.ModelName(t.job.Model)}
 	}
-	return min(now.Sub(t.Due), longest)
+	t.timeline.start(min(now.Sub(due), longest), reason)
 }

@@ -58,6 +58,12 @@ func (tx *Tx) since(left int64, notBefore, sent time.Time) time.Duration {
 	return bound
 }
 
+// IsLastReply reports whether the message with this ID is lull's latest reply to a person.
+func (tx *Tx) IsLastReply(conversation int64, person, platformID string) bool {
+	return tx.query(`SELECT 1 FROM replies AS r CROSS JOIN outbox AS o ON o.key = r.key
+		WHERE r.conversation = ? AND r.person = ? AND platform_id = ?`, conversation, person, platformID).exists()
+}
+
 // EndCrossing makes a conversation's replies stand, whatever is written next.
 func (tx *Tx) EndCrossing(conversation int64) {
 	tx.exec(`UPDATE replies SET crossable = 0 WHERE conversation = ? AND crossable`, conversation)

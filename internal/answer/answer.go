@@ -127,7 +127,7 @@ type Host interface {
 	Caller
 	Journal
 
-	// Doing says what the turn waits for now, and gives its slot up unless that is the model. The name is a tool's.
+	// Doing says what the turn waits for now, and gives its slot up unless that is the model. The name is the model's or the tool's.
 	Doing(stage Stage, name string)
 
 	// Lease returns a context that a newer message does not end, for a step that the next turn would only repeat.

@@ -10,12 +10,13 @@ import (
 
 // askModels tries the conversation's model, and then each fallback.
 func (w *work) askModels(ctx context.Context, withTools bool) (response, *failure.Error) {
-	w.host.Doing(AskingModel, "")
 	chain := w.models.chain(w.Model)
 	var causes []*failure.Error
 	for i, model := range chain {
+		w.host.Doing(AskingModel, model.Name())
 		got, cause := w.ask(ctx, model, withTools, i == len(chain)-1)
 		if cause == nil {
+			w.host.Progress("") // an answer that did not stream was no silence either
 			return got, nil
 		}
 		causes = append(causes, cause)

@@ -1,0 +1,59 @@
+package bot
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"lull/internal/notice"
+)
+
+// Cause is what an answer is waiting for.
+type Cause string
+
+// The causes.
+const (
+	SilentModel Cause = "silent_model" // the model has the request, and has said nothing
+	SlowModel   Cause = "slow_model"   // the model answers, but slowly
+	SlowTool    Cause = "slow_tool"
+	SlowFiles   Cause = "slow_files"
+	Busy        Cause = "busy" // other turns hold the model's slots
+)
+
+// Holdup is why an answer is overdue. Its chat and the status page are both told this one cause.
+type Holdup struct {
+	Cause Cause
+	Name  string    // of the model or the tool
+	Since time.Time // when the answer fell due
+}
+
+func (h Holdup) notice() notice.Text {
+	switch h.Cause {
+	case SlowFiles:
+		return notice.LateFiles.Text()
+	case SlowTool:
+		return notice.LateTool.With(h.Name)
+	case Busy:
+		return notice.LateBusy.Text()
+	case SlowModel:
+		return notice.LateThinking.Text()
+	}
+	return notice.LateModel.Text()
+}
+
+// holdups returns one for each running turn that is overdue, the oldest first.
+func (b *Bot) holdups() (all []Holdup) {
+	b.mu.Lock()
+	running := slices.Collect(maps.Values(b.running))
+	b.mu.Unlock()
+	for _, t := range running {
+		if holdup, overdue := t.holdup(); overdue {
+			all = append(all, holdup)
+		}
+	}
+	slices.SortFunc(all, func(a, b Holdup) int { return a.Since.Compare(b.Since) })
+	return all
+}
+
+// holdup returns what keeps the turn's answer, and whether that is overdue.
+func (t *turn) holdup() (_ Holdup, overdue bool) { return t.timeline.holdup() }
