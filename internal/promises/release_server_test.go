@@ -15,9 +15,10 @@ import (
 func (s *survey) server() {
 	origin := s.startServer()
 	s.awaitReady(origin)
+	arguments := strings.NewReplacer("{$}", "", "{id}", "1", "/dead-letters/replay", "/dead-letters/replay?through=1")
 	for _, route := range s.routes() {
 		method, path, _ := strings.Cut(route, " ")
-		path = strings.NewReplacer("{$}", "", "{id}", "1").Replace(path)
+		path = arguments.Replace(path)
 		response := s.request(method, origin+path)
 		if response.status >= http.StatusBadRequest {
 			s.Errorf("%s: status %d", route, response.status)

@@ -20,7 +20,10 @@ var (
 	tree   = flag.String("tree", "../..", "the `folder` of the source to examine")
 )
 
-const releases = "testdata/releases"
+const (
+	releases = "testdata/releases"
+	programs = "testdata/programs"
+)
 
 // survey finds out what a source tree offers, as facts of one line each.
 // It looks only from outside, so it works on any release's tree.
@@ -46,15 +49,12 @@ func (s *survey) promisedOf(kind string) (rests []string) {
 	return rests
 }
 
-func (s *survey) goCommand(args ...string) string {
-	var complaints strings.Builder
+func goCommand(t *testing.T, folder string, args ...string) {
 	command := exec.Command("go", args...)
-	command.Dir, command.Stderr = s.tree, &complaints
-	output, err := command.Output()
-	if err != nil {
-		s.Fatalf("go %s: %v\n%s", args[0], err, &complaints)
+	command.Dir = folder
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("go %s: %v\n%s", args[0], err, output)
 	}
-	return string(output)
 }
 
 // read returns the content of the tree's files that match a pattern, by name.
@@ -86,7 +86,7 @@ func newSurvey(t *testing.T) *survey {
 		}
 		return err
 	}))
-	s.goCommand("build", "-buildvcs=false", "-o", s.binary, ".")
+	goCommand(t, s.tree, "build", "-buildvcs=false", "-o", s.binary, ".")
 	return s
 }
 
@@ -94,7 +94,6 @@ func factsOf(t *testing.T, promised []string) []string {
 	s := newSurvey(t)
 	s.promised = promised
 	s.migrations()
-	s.goNames()
 	s.commands("lull")
 	s.keys()
 	s.commandJSON()
@@ -111,7 +110,8 @@ func TestReleasesStillHold(t *testing.T) {
 	lists, err := os.ReadDir(releases)
 	must(t, err)
 	for _, list := range lists {
-		t.Run(strings.TrimSuffix(list.Name(), ".txt"), func(t *testing.T) {
+		release := strings.TrimSuffix(list.Name(), ".txt")
+		t.Run(release, func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join(releases, list.Name()))
 			must(t, err)
 			promised := strings.Split(strings.TrimSpace(string(content)), "\n")
@@ -121,6 +121,7 @@ func TestReleasesStillHold(t *testing.T) {
 					t.Errorf("gone or changed: %s", fact)
 				}
 			}
+			goCommand(t, ".", "test", "-vet=off", "-timeout=1m", "./"+programs+"/"+release)
 		})
 	}
 }
