@@ -12,7 +12,7 @@ import (
 
 const (
 	baseIntents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentGuildMessageTyping |
-		discordgo.IntentDirectMessages | discordgo.IntentDirectMessageTyping
+		discordgo.IntentDirectMessages | discordgo.IntentDirectMessageReactions | discordgo.IntentDirectMessageTyping
 	permissions int64 = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 		discordgo.PermissionReadMessageHistory | discordgo.PermissionSendMessagesInThreads
 

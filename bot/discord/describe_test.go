@@ -54,6 +54,20 @@ func TestMentionsAndTags(t *testing.T) {
 	}
 }
 
+func TestTagsAreNotTyped(t *testing.T) {
+	for content, typed := range map[string]string{
+		"<@1> invite <@8> or <@&4> to <#6>": "invite  or  to ",
+		"so <:tea:12><a:wave:13>":           "so ",
+		"try </forget:12> at <t:0:R>":       "try  at ",
+		"<@1>":                              "",
+	} {
+		m := readMessage(t, saying(content))
+		if got := characters(m.Text) - m.Untyped; got != len(typed) {
+			t.Errorf("%d characters of %q count as typed, want those of %q", got, m.Text, typed)
+		}
+	}
+}
+
 func TestWhatIsNotText(t *testing.T) {
 	for _, c := range []struct{ fields, want string }{
 		{`"sticker_items":[{"name":"wave"}]`, "[sticker: wave]"},

@@ -38,6 +38,7 @@ var _ interface {
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
+	conformance.Reactions
 	conformance.Files
 } = (*harness)(nil)
 
@@ -185,6 +186,9 @@ func (h *harness) Press(id, label string) {
 		}
 	}
 }
+
+func (h *harness) React(id string)   { h.server.React(id) }
+func (h *harness) Unreact(id string) { h.server.Unreact(id) }
 
 func (h *harness) SendFile(name string, content []byte) {
 	h.server.Write(fake.DM, fake.Object{"attachments": []fake.Object{h.server.Attachment(name, "text/plain", string(content))}})

@@ -110,7 +110,7 @@ func TestIntentsFollowTheSwitch(t *testing.T) {
 	h.listen()()
 	h.listen()
 	sent := h.expectRequests(fake.Identify, 2)
-	if !strings.Contains(sent[0].Body, `"intents":23041`) || !strings.Contains(sent[1].Body, `"intents":55809`) {
+	if !strings.Contains(sent[0].Body, `"intents":31233`) || !strings.Contains(sent[1].Body, `"intents":64001`) {
 		t.Errorf("identified with %v", sent)
 	}
 	h.expectLoggedOnce("intent is off")

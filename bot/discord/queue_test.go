@@ -49,22 +49,66 @@ func TestSlashCommandOutlastsARestart(t *testing.T) {
 	}
 }
 
-func TestTypingAndDeletionsDoNotWait(t *testing.T) {
+func TestWhatDoesNotWait(t *testing.T) {
 	h, want, _, release := catchingUp(t, 1)
 	before := len(h.inbox.Events(t, 0))
-	id := h.server.Say(fake.Channel, fake.Mention+" oops")
 	h.server.Type(fake.Channel)
+	id := h.server.Say(fake.Channel, fake.Mention+" oops")
+	h.server.Type(fake.Channel) // this began after the held message, and stays behind it
 	h.server.Delete(fake.Channel, id)
 	chat := bot.Chat{ID: fake.Channel, Group: true}
-	early := []bot.Event{bot.Typing{Chat: chat, Author: fake.User, Lasts: typingLasts}, bot.Deletion{Chat: chat, ID: id}}
-	if got := h.inbox.Events(t, before+2)[before:]; !slices.Equal(got, early) {
+	pair := []bot.Event{bot.Typing{Chat: chat, Author: fake.User, Lasts: typingLasts}, bot.Deletion{Chat: chat, ID: id}}
+	if got := h.inbox.Events(t, before+2)[before:]; !slices.Equal(got, pair) {
 		t.Fatalf("got %+v", got)
 	}
 	release()
 	h.expectTexts(append(want, "oops")...)
 	all := h.inbox.Events(t, 0)
-	if got := all[len(all)-2:]; !slices.Equal(got, early) {
+	if got := all[len(all)-2:]; !slices.Equal(got, pair) {
 		t.Errorf("the message is followed by %+v", got)
+	}
+}
+
+func TestAReactionOvertakesAHeldMessage(t *testing.T) {
+	h := stopped(t)
+	release := h.stall()
+	defer release()
+	h.listen()
+	h.Say("and another thing")
+	h.React("7")
+	var want bot.Event = bot.Reaction{Chat: bot.Chat{ID: fake.DM}, ID: "7", Author: fake.User}
+	var got []bot.Event
+	for !slices.Contains(got, want) {
+		got = h.inbox.Events(t, len(got)+1)
+	}
+	if messages := h.inbox.Messages(t, 0); slices.ContainsFunc(messages, func(m bot.Message) bool { return m.Text == "and another thing" }) {
+		t.Errorf("the message was not held: %+v", got)
+	}
+}
+
+func TestTypingKeepsItsPlace(t *testing.T) {
+	h := newHarness(t)
+	h.listen()
+	h.Say("hello")
+	h.expectTexts("hello")
+	before := len(h.inbox.Events(t, 0))
+	h.server.Type(fake.DM)
+	h.inbox.Events(t, before+1) // it needs no message to carry it
+	h.Say("one")
+	h.server.Type(fake.DM)
+	h.Say("two")
+	h.expectTexts("hello", "one", "two")
+	var order []string
+	for _, event := range h.inbox.Events(t, 0)[before:] {
+		switch e := event.(type) {
+		case bot.Typing:
+			order = append(order, "typing")
+		case bot.Message:
+			order = append(order, e.Text)
+		}
+	}
+	if want := []string{"typing", "one", "typing", "two"}; !slices.Equal(order, want) {
+		t.Errorf("got %q, want %q", order, want)
 	}
 }
 

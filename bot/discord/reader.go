@@ -83,6 +83,8 @@ func (r *reader) dispatch(kind string, raw []byte) {
 		r.onMessage(decodeMessage(raw), editedMessage)
 	case "MESSAGE_DELETE", "MESSAGE_DELETE_BULK":
 		handle(r, raw, r.onDeletion)
+	case "MESSAGE_REACTION_ADD":
+		r.onReaction(raw)
 	case "TYPING_START":
 		handle(r, raw, r.onTyping)
 	case "INTERACTION_CREATE":
@@ -141,13 +143,18 @@ type deletion struct {
 	IDs []string
 }
 
+// onDeletion does not wait. If the message may be still to come, the deletion is handed on once more after it.
 func (r *reader) onDeletion(d deletion) {
 	if d.ID != "" {
 		d.IDs = append(d.IDs, d.ID)
 	}
 	for _, id := range d.IDs {
 		r.forgetOpening(d.ChannelID, id)
-		r.nowAndAfter(d.ChannelID, parseID(id), bot.Deletion{Chat: d.chat(), ID: id})
+		event := bot.Deletion{Chat: d.chat(), ID: id}
+		r.emit(event)
+		if c := r.channels[d.ChannelID]; c != nil && c.queued && parseID(id) > c.read {
+			r.holdEvent(c, parseID(id), event)
+		}
 	}
 }
 
@@ -157,23 +164,37 @@ type typing struct {
 	Member member
 }
 
+// onTyping waits only behind its author's own held message, which the core would otherwise take it to belong to.
 func (r *reader) onTyping(t typing) {
 	if t.UserID == r.me.ID || t.Member.User.Bot {
 		return
 	}
-	var latest snowflake
-	if c := r.channels[t.ChannelID]; c != nil {
-		latest = c.lastHeldBy(t.UserID)
+	event := bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts}
+	c := r.channels[t.ChannelID]
+	if c == nil || c.lastHeldBy(t.UserID) == 0 {
+		r.emit(event)
+		return
 	}
-	r.nowAndAfter(t.ChannelID, latest, bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts})
+	r.holdEvent(c, c.lastHeldBy(t.UserID), event)
 }
 
-// nowAndAfter hands on an event that must not wait. If the message that it
-// follows may be still to come, it is handed on once more after that.
-func (r *reader) nowAndAfter(channelID string, follows snowflake, event bot.Event) {
-	r.emit(event)
-	c := r.channels[channelID]
-	if c != nil && c.queued && follows > c.read && len(c.held) < heldLimit {
+// holdEvent puts an event behind a message, unless the channel holds too much already.
+func (r *reader) holdEvent(c *channel, follows snowflake, event bot.Event) {
+	if len(c.held) < heldLimit {
 		r.hold(c, arrival{at: follows, kind: otherEvent, event: event})
+	}
+}
+
+// onReaction never waits, since a held message may be one that would replace the reply.
+func (r *reader) onReaction(raw []byte) {
+	var added struct {
+		place
+		MessageID string `json:"message_id"`
+		UserID    string `json:"user_id"`
+	}
+	err := json.Unmarshal(raw, &added) // one that cannot be read holds no words to lose
+	complete := err == nil && added.ChannelID != "" && added.MessageID != "" && added.UserID != ""
+	if complete && added.GuildID == "" && added.UserID != r.me.ID { // a DM has no other bot
+		r.emit(bot.Reaction{Chat: added.chat(), ID: added.MessageID, Author: added.UserID})
 	}
 }

@@ -68,10 +68,25 @@ func TestChanges(t *testing.T) {
 	}{
 		{"MESSAGE_DELETE", `{"channel_id":"9","id":"1"}`, []bot.Event{bot.Deletion{Chat: dm, ID: "1"}}},
 		{"MESSAGE_DELETE_BULK", `{"channel_id":"9","ids":["1","2"]}`, []bot.Event{bot.Deletion{Chat: dm, ID: "1"}, bot.Deletion{Chat: dm, ID: "2"}}},
+		{"MESSAGE_REACTION_ADD", `{"channel_id":"9","message_id":"4","user_id":"7","emoji":5}`, []bot.Event{bot.Reaction{Chat: dm, ID: "4", Author: "7"}}},
 		{"TYPING_START", `{"channel_id":"9","user_id":"7"}`, []bot.Event{bot.Typing{Chat: dm, Author: "7", Lasts: 10 * time.Second}}},
 	} {
 		if got := read(c.kind, c.payload); !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s gives %+v", c.kind, got)
+		}
+	}
+}
+
+func TestReactionsThatAreDropped(t *testing.T) {
+	for name, payload := range map[string]string{
+		"the bot's own": `{"channel_id":"9","message_id":"4","user_id":"1"}`,
+		"in a server":   `{"channel_id":"5","guild_id":"2","message_id":"4","user_id":"7"}`,
+		"incomplete":    `{"channel_id":"9","user_id":"7"}`,
+		"unreadable":    `{"channel_id":"9","guild_id":2,"message_id":"4","user_id":"7"}`,
+		"no object":     `[]`,
+	} {
+		if got := read("MESSAGE_REACTION_ADD", payload); got != nil {
+			t.Errorf("%s gives %+v", name, got)
 		}
 	}
 }

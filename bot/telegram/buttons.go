@@ -70,6 +70,7 @@ func (t *translator) translatePress(p *press) bot.Event {
 		Sent:       time.Now(), // Telegram does not date a press
 		Text:       p.Data,
 		Addressed:  true,
+		Untyped:    len(p.Data),
 		Language:   p.From.Language,
 		Title:      t.topics.title(p.Message),
 		Parent:     p.Message.parent(),

@@ -16,6 +16,7 @@ var _ interface {
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
+	conformance.Reactions
 	conformance.Files
 } = harness{}
 
@@ -44,6 +45,8 @@ func (h harness) GoOffline()             { h.server.Down() }
 func (h harness) RevokeToken()           { h.server.Revoke() }
 func (h harness) DeleteByHand(id string) { h.server.DeleteByHand(h.post(id).ID) }
 func (h harness) Press(id, label string) { h.server.Press(personID, h.post(id), label) }
+func (h harness) React(id string)        { h.server.React(personID, h.post(id).ID, "", "👍") }
+func (h harness) Unreact(id string)      { h.server.React(personID, h.post(id).ID, "👍", "") }
 
 func (h harness) SayInGroup(text string, mention bool) {
 	h.server.Deliver(fake.Message{Chat: groupID, From: personID, Text: text, Mention: mention})

@@ -3,7 +3,6 @@ package telegram
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"lull/bot"
 )
@@ -56,11 +55,7 @@ func (m *message) readAsSaidTo(me *user) (text string, typed int) {
 	if m.ViaBot != nil || m.Scheduled {
 		return text, 0
 	}
-	typed = body.typed
-	for _, cut := range cuts {
-		typed -= utf8.RuneCountInString(body.text[cut.from:cut.to])
-	}
-	return text, typed
+	return text, body.typedOutside(cuts)
 }
 
 // surround adds what the message shows around its words. Their source comes

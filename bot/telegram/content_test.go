@@ -3,6 +3,7 @@ package telegram
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,6 +45,15 @@ var contentCases = map[string]struct{ members, text, typed string }{
 	"mention and link": {
 		`"text":"@lull_bot é","entities":[{"type":"mention","length":9},{"type":"text_link","offset":10,"length":1,"url":"u"}]`,
 		"é (u)", "é",
+	},
+	"picked names and emoji": {
+		`"text":"ask @ann or Bo 🙂 👍","entities":[{"type":"mention","offset":4,"length":4},{"type":"text_mention","offset":12,"length":5,"user":{"id":4}},
+		{"type":"custom_emoji","offset":15,"length":2},{"type":"custom_emoji","offset":18,"length":2}]`,
+		"ask @ann or Bo 🙂 👍", "ask  or  ",
+	},
+	"rich custom emoji": {
+		`"rich_message":{"blocks":[{"type":"paragraph","text":["so ",{"type":"custom_emoji","alternative_text":"👍"}]}]}`,
+		"so 👍", "so ",
 	},
 	"preview of a shown link": {`"text":"A.example","link_preview_options":{"url":"http://a.example/"}`, "A.example", "A.example"},
 	"preview of another link": {
@@ -183,6 +193,7 @@ func withTelegramsEntities(text string) string {
 }
 
 func TestTheBotsNameGoesOnlyAsAFormOfAddress(t *testing.T) {
+	mentions := regexp.MustCompile(`@\w+`)
 	for written, want := range map[string]string{
 		"@LULL_bot hi":                "hi",
 		"@lull_bot, hi":               "hi",
@@ -196,7 +207,7 @@ func TestTheBotsNameGoesOnlyAsAFormOfAddress(t *testing.T) {
 		"/model big @lull_bot":        "/model big",
 	} {
 		m := translated(t, withTelegramsEntities(written))
-		if m.Text != want || !m.Addressed || m.Untyped != 0 {
+		if m.Text != want || !m.Addressed || m.Untyped != len(mentions.FindString(want)) {
 			t.Errorf("%q became %+v, want %q", written, m, want)
 		}
 	}

@@ -61,6 +61,28 @@ func withEntities(text string, entities []entity) formatted {
 
 func (f formatted) textOf(s span) string { return f.text[s.from:s.to] }
 
+// isPicked holds for text that an app puts in when its author picks it from a list.
+func (s span) isPicked() bool {
+	return s.Type == "mention" || s.Type == "text_mention" || s.Type == "custom_emoji"
+}
+
+// typedOutside counts the author's characters that are neither cut nor picked.
+func (f formatted) typedOutside(cuts []splice) int {
+	skipped := slices.Clone(cuts)
+	for _, s := range f.spans {
+		if s.isPicked() {
+			skipped = append(skipped, splice{from: s.from, to: s.to})
+		}
+	}
+	typed := f.typed
+	for i := range f.text {
+		if slices.ContainsFunc(skipped, func(s splice) bool { return s.from <= i && i < s.to }) {
+			typed--
+		}
+	}
+	return max(typed, 0)
+}
+
 // splice replaces the bytes from one index up to another with its text.
 type splice struct {
 	from, to int

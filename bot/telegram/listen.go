@@ -20,7 +20,7 @@ const (
 
 	// wantedUpdates goes with each poll, since Telegram remembers the last
 	// filter, even one that other software set.
-	wantedUpdates = `["message","edited_message","callback_query","my_chat_member"]`
+	wantedUpdates = `["message","edited_message","message_reaction","callback_query","my_chat_member"]`
 )
 
 // Listen polls for updates until ctx ends or anything fails. Telegram keeps an

@@ -79,6 +79,8 @@ func albumOf(u *update) string {
 func (t *translator) translateUpdate(u *update) bot.Event {
 	m := u.message()
 	switch {
+	case u.Reaction != nil: // even one that was read only in part, since it holds no words to lose
+		return u.Reaction.event()
 	case u.err != nil:
 		return u.undecodable()
 	case u.Press != nil:

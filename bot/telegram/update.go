@@ -14,11 +14,12 @@ import (
 // update is one event of the Bot API. The library's own types lack topics,
 // quotes, forwards and rich messages.
 type update struct {
-	ID         int64    `json:"update_id"`
-	Message    *message `json:"message"`
-	Edit       *message `json:"edited_message"`
-	Press      *press   `json:"callback_query"`
-	Membership *message `json:"my_chat_member"` // read only for its chat and sender
+	ID         int64     `json:"update_id"`
+	Message    *message  `json:"message"`
+	Edit       *message  `json:"edited_message"`
+	Press      *press    `json:"callback_query"`
+	Reaction   *reaction `json:"message_reaction"`
+	Membership *message  `json:"my_chat_member"` // read only for its chat and sender
 
 	raw []byte
 	err error // why it was decoded only in part

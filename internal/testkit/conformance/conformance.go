@@ -64,6 +64,14 @@ type Buttons interface {
 	Press(id, label string)
 }
 
+// Reactions is a Harness whose platform lets people put an emoji on a message.
+type Reactions interface {
+	// React has the person of the private chat put one on a message of the bot's.
+	React(id string)
+	// Unreact has them take it off again.
+	Unreact(id string)
+}
+
 // Files is a Harness whose platform's messages can carry files.
 type Files interface {
 	// SendFile has the person of the private chat send a document.
@@ -103,6 +111,8 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 		{"edit verdicts", checkEditVerdicts},
 		{"buttons send their commands", checkButtons},
 		{"a press carries only a button's command", checkForeignPress},
+		{"reactions keep their order", checkReactions},
+		{"failed receive loses no reaction", checkRefusedReaction},
 		{"files are streamed", checkStream},
 		{"the bot has a name", checkName},
 		{"offline", checkOffline},

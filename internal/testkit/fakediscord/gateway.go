@@ -32,6 +32,7 @@ type gateway struct {
 	sessions int
 	events   []Object // nil unless the session can be resumed
 	refusal  int
+	intents  int
 
 	resumeURL    string
 	moreChannels []string
@@ -58,7 +59,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 				_ = conn.WriteJSON(Object{"op": opHeartbeatAck})
 			case opIdentify:
 				s.requests = append(s.requests, Request{Route: Identify, Body: string(frame.D)})
-				s.identify(conn)
+				s.identify(conn, frame.D)
 			case opResume:
 				s.requests = append(s.requests, Request{Route: Resume, Path: r.Host + r.URL.RequestURI(), Body: string(frame.D)})
 				s.resume(conn, frame.D)
@@ -67,12 +68,14 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) identify(conn *websocket.Conn) {
+func (s *Server) identify(conn *websocket.Conn, data []byte) {
 	if s.refusal != 0 {
 		signal(conn, s.refusal)
 		return
 	}
-	s.conn, s.events = conn, []Object{}
+	var request struct{ Intents int }
+	_ = json.Unmarshal(data, &request)
+	s.conn, s.events, s.intents = conn, []Object{}, request.Intents
 	s.sessions++
 	s.dispatch("READY", Object{"user": botUser, "session_id": strconv.Itoa(s.sessions), "resume_gateway_url": s.resumeURL})
 	channels := []Object{{"id": Forum, "type": forumType, "name": "questions"}}

@@ -58,6 +58,22 @@ func (s *Server) Type(channel string) {
 	s.Dispatch("TYPING_START", inChannel(channel, Object{"user_id": User}))
 }
 
+// React has User put an emoji on a message in DM.
+func (s *Server) React(id string) { s.reaction("MESSAGE_REACTION_ADD", id) }
+
+// Unreact has User take that emoji off again.
+func (s *Server) Unreact(id string) { s.reaction("MESSAGE_REACTION_REMOVE", id) }
+
+// reaction reaches only a session that has asked for reactions in DMs.
+func (s *Server) reaction(kind, id string) {
+	const dmReactionsIntent = 1 << 13
+	s.change(func() {
+		if s.intents&dmReactionsIntent != 0 {
+			s.dispatch(kind, inChannel(DM, Object{"user_id": User, "message_id": id, "emoji": Object{"id": nil, "name": "👍"}}))
+		}
+	})
+}
+
 // IDAt returns the lowest ID of a given time.
 func IDAt(t time.Time) string { return strconv.FormatInt(idAt(t), 10) }
 

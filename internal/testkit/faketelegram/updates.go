@@ -110,6 +110,20 @@ func (s *Server) Press(person int64, post Post, label string) {
 	s.Push("callback_query", fmt.Sprintf(press, id, userJSON(person, false), post.json(), quote(post.Buttons[i].Data)))
 }
 
+// React has a person change their emoji on a message of their private chat. An empty one is none.
+func (s *Server) React(person, message int64, before, after string) {
+	const change = `{"chat":%s,"message_id":%d,"user":%s,"date":%d,"old_reaction":%s,"new_reaction":%s}`
+	s.Push("message_reaction", fmt.Sprintf(change,
+		chatJSON(person), message, userJSON(person, false), time.Now().Unix(), reactionsJSON(before), reactionsJSON(after)))
+}
+
+func reactionsJSON(emoji string) string {
+	if emoji == "" {
+		return "[]"
+	}
+	return fmt.Sprintf(`[{"type":"emoji","emoji":%s}]`, quote(emoji))
+}
+
 // Push queues an update of any kind, with its content as JSON. Like Telegram,
 // it drops a kind that the bot's last poll did not ask for.
 func (s *Server) Push(kind, content string) {
