@@ -2,82 +2,52 @@ package promises
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"lull/debounce"
 	"lull/store"
 )
 
-// format1 was written by the first release. The program beside it says what it holds.
-const format1 = "testdata/format1/lull.sqlite"
-
-// afterTheCrash is a little later than the fixture's last write. Every lease has expired, and two retries are still to come.
-var afterTheCrash = time.Date(2026, 3, 10, 12, 2, 0, 0, time.UTC)
-
-const account, unusedAccount = 1, 2
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+var format1 = fixture{
+	format: 1,
+	totals: totals{waitingMessages: 14, retryingTurns: 1, unsentParts: 6, messages: 25, replies: 7, discarded: 1, failures: 8, unreadableEvents: 2},
+	finds:  []func(*testing.T, *store.Tx){findAccounts, findPeople, findUsage, findHistory},
+	failed: []string{
+		"send in unsure at 12:05:20 after 1: HTTP 502",
+		"turn in crashed at 12:00:24 after 1: the proc",
+		"turn in retrying at 12:05:22 after 1: HTTP 429",
+	},
+	letters: []string{
+		`1 turn in "dead-turn": [#dead-question] after 1: HTTP 400`,
+		`2 send in "dead-send": [#dead-part] after 1: connection reset`,
+		`3 event in "dead-send": [#event-in-a-chat] after 1: unreadable`,
+		`4 event in "": [#event-from-nowhere] after 1: unreadable`,
+		`5 turn in "dead-group": [#ann-4 #bob-3] after 1: HTTP 400`,
+	},
+	soon: chats{
+		"waiting":       {"#waiting #spoken"},
+		"typing":        {"#typing"},
+		"final":         {"#final"},
+		"restarted":     {"#restarted-1 #restarted-2"},
+		"crashed":       {"#crashed"},
+		"group":         {"#ann-1 #ann-2", "#bob-1"},
+		"crashed-group": {"#ann-3", "#bob-2"},
+		"moved-group":   {"#moved"},
+		"sending":       {"#second-part", "#third-part"},
+		"lost":          {"#lost-part"},
+		"dead-send":     {"#apology"},
+	},
+	afterWaits:  chats{"retrying": {"#retrying"}, "unsure": {"#unsure-part"}},
+	afterReplay: chats{"dead-turn": {"#dead-question"}, "dead-send": {"#dead-part"}, "dead-group": {"#ann-4", "#bob-3"}},
+	goOn:        goOnWithThePast,
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %+v, want %+v", what, got, want)
-	}
-}
-
-func copyOfFormat1(t *testing.T) (path string) {
-	content, err := os.ReadFile(format1)
-	must(t, err)
-	path = filepath.Join(t.TempDir(), "lull.db")
-	must(t, os.WriteFile(path, content, 0o600))
-	return path
-}
-
-func openFormat1(t *testing.T, now func() time.Time) *store.Store {
-	db, err := store.Open(copyOfFormat1(t), store.Options{
-		Window: debounce.Rule{Quiet: 2 * time.Second, MaxWait: 10 * time.Second}, MaxRestarts: 3, Now: now,
-	})
-	must(t, err)
-	t.Cleanup(func() { must(t, db.Close()) })
-	return db
-}
-
-// marks returns the words that start with #, by which the fixture's texts are known.
-func marks(text string) (found []string) {
-	for _, rest := range strings.Split(text, "#")[1:] {
-		after := strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz0123456789-")
-		found = append(found, "#"+strings.TrimSuffix(rest, after))
-	}
-	return found
-}
-
-func marksOf(messages []store.Message) string {
-	var found []string
-	for _, m := range messages {
-		found = append(found, marks(m.Text+" "+m.Quote+" "+m.FileText)...)
-	}
-	return strings.Join(found, " ")
-}
-
-func TestFormat1OpensWhole(t *testing.T) {
-	db := openFormat1(t, func() time.Time { return afterTheCrash })
-	must(t, db.CheckIntegrity())
-	for name, find := range map[string]func(*testing.T, *store.Tx){
-		"accounts": findAccounts, "people": findPeople, "usage": findUsage,
-		"history": findHistory, "work": findWork, "dead letters": findDeadLetters,
-	} {
-		t.Run(name, func(t *testing.T) { must(t, db.Update(func(tx *store.Tx) { find(t, tx) })) })
-	}
+// goOnWithThePast shows that a chat keeps its own model, prompt and past, and that a repeated message is known.
+func goOnWithThePast(t *testing.T, w *world) {
+	w.say(t, "past", "m2", "#repeat")
+	w.say(t, "past", "new", "#new")
+	w.expectAfter(t, time.Minute, chats{"past": {"#new #own-prompt #past-answer #past-file #past-question #past-quote #summary"}})
 }
 
 func findAccounts(t *testing.T, tx *store.Tx) {
@@ -106,8 +76,6 @@ func findPeople(t *testing.T, tx *store.Tx) {
 func findUsage(t *testing.T, tx *store.Tx) {
 	equal(t, "usage", tx.UsageToday(account, "past"), store.Usage{Replies: 2, Tokens: 200})
 	equal(t, "everyone's tokens", tx.TokensThisMonth(), 707)
-	hour := tx.Activity(1)[0]
-	equal(t, "activity", [...]int64{hour.Messages, hour.Replies, hour.Discarded, hour.Failures}, [...]int64{25, 7, 1, 8})
 }
 
 func findHistory(t *testing.T, tx *store.Tx) {
@@ -127,37 +95,4 @@ func findHistory(t *testing.T, tx *store.Tx) {
 	equal(t, "a group's history", marksOf(tx.Recall(group, room).History), "#group-question #group-answer")
 	equal(t, "overheard talk", marksOf(tx.Overheard(group)), "#overheard")
 	equal(t, "former chat", tx.FormerChat(account, "moved-group"), "former-group")
-}
-
-func findWork(t *testing.T, tx *store.Tx) {
-	status := tx.Status()
-	equal(t, "waiting messages", status.WaitingMessages, 14)
-	equal(t, "running turns", status.RunningTurns, 0)
-	equal(t, "retrying turns", status.RetryingTurns, 1)
-	equal(t, "unsent parts", status.UnsentParts, 6)
-
-	var failed []string
-	for _, p := range tx.Pending(100) {
-		if p.Failures > 0 {
-			failed = append(failed, fmt.Sprintf("%s in %s at %s after %d: %.8s", p.Kind, p.Chat, p.Due.Format(time.TimeOnly), p.Failures, p.LastError))
-		}
-	}
-	slices.Sort(failed)
-	equal(t, "work that has failed", strings.Join(failed, "\n"), `send in unsure at 12:05:20 after 1: HTTP 502
-turn in crashed at 12:00:24 after 1: the proc
-turn in retrying at 12:05:22 after 1: HTTP 429`)
-}
-
-func findDeadLetters(t *testing.T, tx *store.Tx) {
-	var letters []string
-	for _, l := range tx.DeadLetters(-1) {
-		letters = append(letters, fmt.Sprintf("%d %s in %q: %s after %d: %s", l.ID, l.Kind, l.Chat, marks(l.Text()), len(l.Attempts), l.Error))
-	}
-	equal(t, "dead letters", strings.Join(letters, "\n"), `1 turn in "dead-turn": [#dead-question] after 1: HTTP 400
-2 send in "dead-send": [#dead-part] after 1: connection reset
-3 event in "dead-send": [#event-in-a-chat] after 1: unreadable
-4 event in "": [#event-from-nowhere] after 1: unreadable
-5 turn in "dead-group": [#ann-4 #bob-3] after 1: HTTP 400`)
-	fresh, _ := tx.MarkAlerted(account)
-	equal(t, "letters that the owner has not heard of", fresh, 4)
 }

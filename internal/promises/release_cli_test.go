@@ -95,7 +95,7 @@ func (s *survey) settings(prefix string, section map[string]any) (lines []string
 
 // commandJSON runs each command that has --json.
 func (s *survey) commandJSON() {
-	configuration := s.withFakes(copyOfFormat1(s.T)) // so that every list has an item
+	configuration := s.withFakes(format1.copy(s.T)) // so that every list has an item
 	for _, fact := range slices.Clone(s.facts) {
 		command, isFlag := strings.CutPrefix(fact, "flag lull ")
 		command, isJSON := strings.CutSuffix(command, " --json")

@@ -33,7 +33,7 @@ func (s *survey) server() {
 }
 
 func (s *survey) startServer() (origin string) {
-	process := s.lull(s.withFakes(copyOfFormat1(s.T)), "run")
+	process := s.lull(s.withFakes(format1.copy(s.T)), "run")
 	log, err := process.StderrPipe()
 	must(s.T, err)
 	must(s.T, process.Start())

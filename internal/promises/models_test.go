@@ -1,0 +1,105 @@
+package promises
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"lull/bot"
+	"lull/bot/contract"
+	"lull/internal/tool"
+)
+
+// parrot repeats the marks of the burst, and of the results of its calls.
+// Where it is offered to replace its last reply, it does so and repeats the burst before too.
+type parrot struct{}
+
+func (parrot) Name() string { return "first" }
+
+func (parrot) Generate(_ context.Context, prompt bot.Prompt) (bot.Answer, error) {
+	const replace = "[replace]"
+	burst := lastBurst(prompt.Turns)
+	opening := "About "
+	if strings.Contains(prompt.Turns[burst].Text, replace) {
+		opening, burst = replace+" About ", lastBurst(prompt.Turns[:burst])
+	}
+	var found []string
+	for _, turn := range prompt.Turns[burst:] {
+		if !turn.Assistant {
+			found = append(found, marks(turn.Text)...)
+		}
+		found = append(found, marksBesideText(turn)...)
+	}
+	return bot.Answer{Text: opening + strings.Join(found, " ")}, nil
+}
+
+func (p parrot) GenerateWithTools(ctx context.Context, prompt bot.Prompt, _ []contract.ToolSpec) (bot.Answer, []contract.ToolCall, error) {
+	answer, err := p.Generate(ctx, prompt)
+	return answer, nil, err
+}
+
+func (parrot) Transcribe(_ context.Context, _ string, audio []byte) (string, error) {
+	return string(audio), nil
+}
+
+func lastBurst(turns []bot.Turn) int {
+	for i, turn := range slices.Backward(turns) {
+		if !turn.Assistant {
+			return i
+		}
+	}
+	return 0
+}
+
+func marksBesideText(turn bot.Turn) (found []string) {
+	for _, image := range turn.Images {
+		found = append(found, marks(string(image.Data))...)
+	}
+	for _, call := range turn.Calls {
+		found = append(found, marks(call.Result)...)
+	}
+	return found
+}
+
+// historian repeats the whole prompt.
+type historian struct{}
+
+func (historian) Name() string { return "second" }
+
+func (historian) Generate(_ context.Context, prompt bot.Prompt) (bot.Answer, error) {
+	found := marks(prompt.System)
+	for _, turn := range prompt.Turns {
+		found = slices.Concat(found, marks(turn.Text), marksBesideText(turn))
+	}
+	slices.Sort(found)
+	return bot.Answer{Text: strings.Join(found, " ")}, nil
+}
+
+func (h historian) GenerateWithTools(ctx context.Context, prompt bot.Prompt, _ []contract.ToolSpec) (bot.Answer, []contract.ToolCall, error) {
+	answer, err := h.Generate(ctx, prompt)
+	return answer, nil, err
+}
+
+// lamp is the effect that the fixtures call. Its result is its arguments.
+type lamp struct {
+	mu   sync.Mutex
+	runs []string
+}
+
+func (l *lamp) Tools(context.Context, tool.Asker) []tool.Tool {
+	return []tool.Tool{{ToolSpec: contract.ToolSpec{Name: "lamp", Parameters: `{"type":"object"}`}, Effect: true, Confirm: tool.Always, Run: l.run}}
+}
+
+func (l *lamp) run(_ context.Context, call tool.Call) (string, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.runs = append(l.runs, marks(call.Arguments)...)
+	return call.Arguments, nil
+}
+
+func (l *lamp) ran() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return strings.Join(l.runs, " ")
+}
