@@ -49,7 +49,7 @@ func TestFiles(t *testing.T) {
 		"text":                 {file: document, content: "é\nb", read: "\né\nb\n"},
 		"text from Windows":    {file: document, content: "\xef\xbb\xbfé\r\nb", read: "\né\nb\n"},
 		"UTF-16":               {file: document, content: "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", read: "\né\nb\n"},
-		"Latin-1":              {file: document, content: "caf\xe9", read: "café"},
+		"Latin-1":              {file: document, content: "caf\xe9", read: "saved as UTF-8]\ncafé", note: "Windows-1252"},
 		"broken PDF":           {file: document, content: "%PDF-1.4", note: "couldn't read"},
 		"too much text":        {file: document, content: strings.Repeat("x", 300<<10), note: "only part", read: "was not read"},
 		"too large":            {file: document, content: strings.Repeat("x", 1<<20+1), note: "limit is 1 MB"},
@@ -82,6 +82,20 @@ func TestFiles(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAFileThatIsCutAndInACodePageGetsBothNotes(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.on(func(*call) reaction { return reaction{text: "fine"} })
+		w.sendFile(bot.File{Kind: bot.Document, Name: "a.csv"}, strings.Repeat("\xcc\xee\xeb\xee\xea\xee;120\r\n", 30_000))
+		w.start()
+		wait(10 * s)
+		w.expect("ann", "~on its own.\nThe file “a.csv” isn't saved as UTF-8.", "fine")
+		prompt := w.model.last().Turns[0].Text
+		if !strings.Contains(prompt, "read as Windows-1252") || !strings.Contains(prompt, "was not read") {
+			t.Errorf("the model got %.200q", prompt)
+		}
+	})
 }
 
 func TestBurstWithNothingReadableCostsNoCall(t *testing.T) {

@@ -28,6 +28,7 @@ const (
 const (
 	documentMark = "[file "
 	pictureMark  = "[a picture]"
+	codePageMark = "[not UTF-8, so read as Windows-1252; if the letters look wrong, do not guess, but ask for the file saved as UTF-8]"
 	nameChars    = 100
 )
 
@@ -201,7 +202,7 @@ func (r *fileReader) picturesFor(file contract.File) int {
 }
 
 func (r *fileReader) word(file contract.File, content document.Content) store.Reading {
-	reading := store.Reading{Text: pictureMark, Note: content.Partial.In(r.Language)}
+	reading := store.Reading{Text: pictureMark, Note: content.Partial.Then(content.Assumed).In(r.Language)}
 	for _, picture := range content.Pictures {
 		reading.Pictures = append(reading.Pictures, store.Picture{MediaType: picture.MediaType, Data: picture.Data})
 	}
@@ -209,6 +210,9 @@ func (r *fileReader) word(file contract.File, content document.Content) store.Re
 		return reading
 	}
 	body := content.Text
+	if content.Assumed != nil {
+		body = codePageMark + "\n" + body
+	}
 	if len(content.Pictures) > 0 {
 		body += fmt.Sprintf("\n[%d scanned pages, as pictures]", len(content.Pictures))
 	}

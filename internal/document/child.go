@@ -39,12 +39,14 @@ const (
 // job is what lull asks of the child, about the file on its standard input.
 type job struct {
 	Format    format
+	Origin    Origin
 	TextBytes int
 }
 
 // report is what the child writes to its standard output.
 type report struct {
 	Text    extract.Text
+	Links   []Link
 	Picture contract.Image
 	Refusal fault.Reason
 }
@@ -69,7 +71,9 @@ func readInChild(ctx context.Context, file *os.File, job job) (Content, error) {
 	case job.Format == photo:
 		return Content{Photo: true, Pictures: []contract.Image{report.Picture}}, nil
 	}
-	return textContent(report.Text), nil
+	content := textContent(report.Text)
+	content.Links = report.Links
+	return content, nil
 }
 
 func (j job) process() (process, error) {
@@ -120,7 +124,7 @@ func (j job) do(file *os.File) (result report, err error) {
 	case photo:
 		result.Picture, err = picture.Prepare(source)
 	case webPage:
-		result.Text, err = extract.Page(source, j.TextBytes)
+		result.Text, result.Links, err = extract.Page(source, j.Origin, j.TextBytes)
 	default:
 		result.Text, err = extract.Zipped(source, j.TextBytes)
 	}

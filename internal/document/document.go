@@ -56,15 +56,32 @@ type Content struct {
 	Audio    string           // only for a sound file: its usual extension, such as "ogg"
 	Photo    bool             // the file itself is a picture
 	Partial  notice.Text      // tells the person how much was read; nil if all was
+	Assumed  notice.Text      // tells the person that the text was taken for Windows-1252; nil if its encoding is known
+	Links    []Link           // only of a page from the web
 }
+
+// Origin is what is known of a file from the web, beside its bytes.
+type Origin = extract.Origin
+
+// Link leads from a page to another.
+type Link = extract.Link
 
 // Read returns what a file holds. The name is only for the notices, and may be
 // empty. An error is an *Unreadable, or else ctx's.
 func (r *Reader) Read(ctx context.Context, file *os.File, name string, limits Limits) (Content, error) {
-	kind, err := identify(file)
+	return r.read(ctx, file, name, Origin{}, limits)
+}
+
+// ReadFromWeb is Read for a download. It believes the server's charset, and that a text is HTML.
+func (r *Reader) ReadFromWeb(ctx context.Context, file *os.File, origin Origin, limits Limits) (Content, error) {
+	return r.read(ctx, file, "", origin, limits)
+}
+
+func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Origin, limits Limits) (Content, error) {
+	kind, err := identify(file, origin)
 	var content Content
 	if err == nil {
-		content, err = r.readAs(ctx, kind, file, limits)
+		content, err = r.readAs(ctx, kind, file, origin, limits)
 	}
 	if ctx.Err() != nil {
 		return Content{}, ctx.Err()
@@ -75,17 +92,20 @@ func (r *Reader) Read(ctx context.Context, file *os.File, name string, limits Li
 	if content.Partial != nil {
 		content.Partial = partlyRead(name).Then(content.Partial)
 	}
+	if content.Assumed != nil {
+		content.Assumed = notUTF8(name).Then(content.Assumed)
+	}
 	return content, nil
 }
 
-func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, limits Limits) (Content, error) {
+func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, origin Origin, limits Limits) (Content, error) {
 	switch {
 	case kind.format == sound:
 		return Content{Audio: kind.extension}, nil
 	case kind.format == photo && limits.Pictures <= 0:
 		return Content{}, fault.NoRoom
 	case kind.format == plainText:
-		return readPlain(file, limits)
+		return readPlain(file, origin, limits)
 	}
 
 	select {
@@ -99,15 +119,15 @@ func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, limits Li
 	if kind.format == pdf {
 		return readPDF(ctx, file, limits)
 	}
-	return readInChild(ctx, file, job{Format: kind.format, TextBytes: limits.TextBytes})
+	return readInChild(ctx, file, job{Format: kind.format, Origin: origin, TextBytes: limits.TextBytes})
 }
 
-func readPlain(file *os.File, limits Limits) (Content, error) {
+func readPlain(file *os.File, origin Origin, limits Limits) (Content, error) {
 	source, err := whole(file)
 	if err != nil {
 		return Content{}, err
 	}
-	text, err := extract.Plain(source, limits.TextBytes)
+	text, err := extract.Plain(source, origin, limits.TextBytes)
 	if err != nil {
 		return Content{}, err
 	}

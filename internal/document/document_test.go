@@ -179,8 +179,8 @@ func FuzzIdentify(f *testing.F) {
 		if err := errors.Join(err, file.Truncate(int64(len(content)))); err != nil {
 			t.Fatal(err)
 		}
-		_, _ = identify(file)
-		got, _ := readPlain(file, Limits{TextBytes: int(limit)})
+		_, _ = identify(file, Origin{})
+		got, _ := readPlain(file, Origin{}, Limits{TextBytes: int(limit)})
 		if len(got.Text) > int(limit) || !utf8.ValidString(got.Text) || strings.ContainsAny(got.Text, "\r\x00") {
 			t.Errorf("got %q", got.Text)
 		}

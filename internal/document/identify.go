@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
 	"os"
 	"strings"
@@ -36,7 +37,7 @@ const (
 )
 
 // identify looks only at signatures, so it is safe to run in lull's own process.
-func identify(file *os.File) (kind, error) {
+func identify(file *os.File, origin Origin) (kind, error) {
 	source, err := whole(file)
 	if err != nil {
 		return kind{}, err
@@ -46,23 +47,24 @@ func identify(file *os.File) (kind, error) {
 		return kind{}, fault.Empty
 	}
 	// Text comes first, as a list of cars that starts with "BMW" has a picture's signature.
-	text, strays := extract.AsText(head)
+	text, strays := extract.AsText(head, origin)
 	if strays > 0 {
 		binary, err := identifyBinary(source, head)
 		if !errors.Is(err, fault.Unknown) || strays > 1+len(head)/bytesPerStray {
 			return binary, err
 		}
 	}
-	return identifyText(source, strings.TrimSpace(text))
+	return identifyText(source, origin, strings.TrimSpace(text))
 }
 
-func identifyText(source *io.SectionReader, head string) (kind, error) {
+func identifyText(source *io.SectionReader, origin Origin, head string) (kind, error) {
+	label, _, _ := mime.ParseMediaType(origin.ContentType) // one that is missing or broken says nothing
 	switch {
 	case strings.HasPrefix(head, pdfSignature):
 		return kind{format: pdf}, nil
 	case strings.HasPrefix(head, `{\rtf`):
 		return kind{}, fault.RTF
-	case extract.StartsPage(head), isPageFragment(source, head):
+	case label == "text/html", label == "application/xhtml+xml", extract.StartsPage(head), isPageFragment(source, head):
 		return kind{format: webPage}, nil
 	}
 	return kind{format: plainText}, nil

@@ -13,9 +13,13 @@ import (
 // Unreadable is the error for a file that cannot be read.
 type Unreadable struct {
 	Notice notice.Text // names the file, the reason and the way out
+	reason fault.Reason
 }
 
 func (u *Unreadable) Error() string { return strings.ReplaceAll(u.Notice.String(), "\n", " ") }
+
+// HasNoText reports whether the file is sound, but holds no words.
+func (u *Unreadable) HasNoText() bool { return u.reason == fault.Empty || u.reason == fault.NoText }
 
 func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
 	name = shownName(name)
@@ -25,7 +29,7 @@ func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
 	} else if kind.format == photo {
 		opening = notice.DocumentUnreadPhoto.Text()
 	}
-	return &Unreadable{Notice: opening.Then(explain(reason).Text())}
+	return &Unreadable{Notice: opening.Then(explain(reason).Text()), reason: reason}
 }
 
 func explain(reason fault.Reason) notice.Sentence {
@@ -64,10 +68,21 @@ func partlyRead(name string) notice.Text {
 	return notice.DocumentPartly.With(name)
 }
 
+func notUTF8(name string) notice.Text {
+	name = shownName(name)
+	if name == "" {
+		return notice.DocumentNotUTF8Unnamed.Text()
+	}
+	return notice.DocumentNotUTF8.With(name)
+}
+
 func textContent(text extract.Text) Content {
 	content := Content{Text: text.Text}
 	if text.Cut {
 		content.Partial = notice.DocumentCharactersRead.With(utf8.RuneCountInString(text.Text))
+	}
+	if text.Assumed {
+		content.Assumed = notice.DocumentAssumedCodePage.Text()
 	}
 	return content
 }

@@ -21,6 +21,14 @@ var (
 		"I didn't see %d scanned pages, starting with page %d. Send those that matter on their own.")
 )
 
+// A text that does not say how it is encoded. The way out follows on the next line.
+var (
+	DocumentNotUTF8         = define("document_not_utf8", "The file “%s” isn't saved as UTF-8.")
+	DocumentNotUTF8Unnamed  = define("document_not_utf8_unnamed", "Your file isn't saved as UTF-8.")
+	DocumentAssumedCodePage = define("document_assumed_code_page",
+		"I read it as Windows-1252. If its letters come out wrong, save it as UTF-8 and send it again.")
+)
+
 // Why a file cannot be read, and the way out.
 var (
 	DocumentEmpty     = define("document_empty", "It is empty. Check that it was saved, and send it again.")

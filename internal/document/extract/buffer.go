@@ -1,5 +1,5 @@
 // Package extract reads the text of plain files, web pages, and Office,
-// OpenDocument and EPUB files. Each reader streams, and stops at its limit.
+// OpenDocument and EPUB files. Each reader stops at its limit.
 package extract
 
 import (
@@ -13,8 +13,9 @@ import (
 
 // Text is valid UTF-8 with \n line ends, and no other control character than the tab.
 type Text struct {
-	Text string
-	Cut  bool // the file holds more
+	Text    string
+	Cut     bool // the file holds more
+	Assumed bool // it is not UTF-8 and names no charset, so it was read as Windows-1252
 }
 
 // errFull ends a reader early. It is no failure.
@@ -27,6 +28,7 @@ type Buffer struct {
 	text        strings.Builder
 	limit       int
 	full, cut   bool
+	assumed     bool
 	afterReturn bool
 }
 
@@ -75,7 +77,7 @@ func (b *Buffer) Result() (Text, error) {
 	text := strings.TrimRightFunc(strings.TrimLeft(b.text.String(), "\n"), unicode.IsSpace)
 	switch {
 	case text != "":
-		return Text{Text: text, Cut: b.cut}, nil
+		return Text{Text: text, Cut: b.cut, Assumed: b.assumed}, nil
 	case b.cut:
 		return Text{}, fault.NoRoom
 	}

@@ -56,5 +56,9 @@ func writeChapter(out *outline, a *archive, name string) error {
 	if err != nil {
 		return err
 	}
-	return writePage(out, io.NewSectionReader(bytes.NewReader(page), 0, int64(len(page))))
+	source := io.NewSectionReader(bytes.NewReader(page), 0, int64(len(page)))
+	decoded, assumed := encoded{source: source, isPage: true, wanted: source.Size()}.decode()
+	out.assumed = out.assumed || assumed
+	root, ending := parsePage(decoded)
+	return writeTree(out, root, ending)
 }

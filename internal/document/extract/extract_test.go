@@ -49,7 +49,7 @@ func TestEachFormat(t *testing.T) {
 			t.Errorf("%s: got %v and\n%s\nwant\n%s", sample.name, err, got.Text, sample.text)
 		}
 	}
-	if got, err := Page(source(pageSample), roomy); err != nil || got != (Text{Text: pageText}) {
+	if got, _, err := Page(source(pageSample), Origin{}, roomy); err != nil || got != (Text{Text: pageText}) {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, got.Text, pageText)
 	}
 }
@@ -162,7 +162,7 @@ func FuzzZipped(f *testing.F) {
 func FuzzPage(f *testing.F) {
 	f.Add(pageSample)
 	f.Fuzz(func(t *testing.T, page string) {
-		got, _ := Page(source(page), roomy)
+		got, _, _ := Page(source(page), Origin{Address: "https://example.org/"}, roomy)
 		checkText(t, got)
 	})
 }

@@ -30,7 +30,7 @@ func newOutline(limit int) *outline { return &outline{Buffer: NewBuffer(limit)} 
 // write adds text as it stands.
 func (o *outline) write(text string) {
 	if o.rowDepth > 0 {
-		text = strings.Map(spaceForLineEnd, text)
+		text = withinCell.Replace(text)
 	}
 	if strings.TrimSpace(text) == "" {
 		o.gap(text)
@@ -54,12 +54,8 @@ func (o *outline) write(text string) {
 	o.words++
 }
 
-func spaceForLineEnd(r rune) rune {
-	if r == '\n' || r == '\r' {
-		return ' '
-	}
-	return r
-}
+// withinCell keeps a cell's own text from starting a row or a column.
+var withinCell = strings.NewReplacer("\n", " ", "\r", " ", "|", `\|`)
 
 // flow adds text in which any run of blank space means one space.
 func (o *outline) flow(text string) {

@@ -5,21 +5,16 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/net/html/charset"
 
 	"lull/internal/document/fault"
 )
 
 // Plain reads a text file, no further than the limit needs.
-func Plain(source *io.SectionReader, limit int) (Text, error) {
+func Plain(source *io.SectionReader, origin Origin, limit int) (Text, error) {
 	const lineEndBytes = 2 // CR LF is the most that shrinks to one byte
-	decoded, err := decode(source, lineEndBytes*min(int64(limit), source.Size()))
-	if err != nil {
-		return Text{}, err
-	}
+	decoded, assumed := encoded{source: source, origin: origin, wanted: lineEndBytes * int64(limit)}.decode()
 	buffer := NewBuffer(limit)
+	buffer.assumed = assumed
 	runes := bufio.NewReader(decoded)
 	for !buffer.Full() {
 		r, _, err := runes.ReadRune()
@@ -39,11 +34,9 @@ func Plain(source *io.SectionReader, limit int) (Text, error) {
 }
 
 // AsText decodes the beginning of a file, and counts the characters in it that text should not have.
-func AsText(head string) (text string, strays int) {
-	decoded, err := decode(io.NewSectionReader(strings.NewReader(head), 0, int64(len(head))), int64(len(head)))
-	if err != nil {
-		return "", len(head)
-	}
+func AsText(head string, origin Origin) (text string, strays int) {
+	source := io.NewSectionReader(strings.NewReader(head), 0, int64(len(head)))
+	decoded, _ := encoded{source: source, origin: origin, wanted: source.Size()}.decode()
 	all, _ := io.ReadAll(decoded) // decoders replace what they cannot read
 	for _, b := range all {
 		// Logs and old files do hold the controls from the bell to the return, DOS's end of file, and the escape.
@@ -52,24 +45,4 @@ func AsText(head string) (text string, strays int) {
 		}
 	}
 	return strings.TrimPrefix(string(all), string(byteOrderMark)), strays
-}
-
-// decode returns source as UTF-8. It is taken to be that already if its first bytes are.
-func decode(source *io.SectionReader, judged int64) (io.Reader, error) {
-	fromStart := func() io.Reader { return io.NewSectionReader(source, 0, source.Size()) }
-	runes := bufio.NewReader(fromStart())
-	for offset := int64(0); offset <= judged; {
-		r, size, err := runes.ReadRune()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		if r == utf8.RuneError && size == 1 {
-			return charset.NewReader(fromStart(), "")
-		}
-		offset += int64(size)
-	}
-	return fromStart(), nil
 }

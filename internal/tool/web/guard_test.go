@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"code.dny.dev/ssrf"
+
+	"lull/internal/document"
 )
 
 // These tests dial only their own servers. Any other address is only judged.
@@ -76,7 +78,7 @@ func TestAProxyIsUsedForPublicAddressesOnly(t *testing.T) {
 		"http://public.example/onward": errPrivate.Error(),
 		"http://intranet.example/":     "the site's name cannot be found",
 	} {
-		got, err := read(t, newPageReader(g, nil), address)
+		got, err := read(t, newPageReader(g, document.NewReader()), address)
 		if err != nil {
 			got = err.Error()
 		}

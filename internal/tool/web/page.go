@@ -30,8 +30,9 @@ const (
 	maxRedirects      = 10
 	defaultResultSize = 16 << 10
 
-	userAgent = "Mozilla/5.0 (compatible; lull)"
-	cutMark   = "\n[The rest is left out.]"
+	userAgent    = "Mozilla/5.0 (compatible; lull)"
+	cutMark      = "\n[The rest is left out.]"
+	codePageMark = "[This is not UTF-8 and names no charset, so it was read as Windows-1252. If the letters look wrong, say so and do not guess.]\n"
 )
 
 var (
@@ -95,12 +96,8 @@ func refused(err error) error {
 
 // download is a response's body, kept in a file so that many cost no memory.
 type download struct {
-	file        *os.File
-	size        int64
-	cut         bool
-	address     *url.URL // after redirects
-	contentType string
-	isHTML      bool
+	file   *os.File
+	origin document.Origin
 }
 
 func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
@@ -113,18 +110,31 @@ func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (str
 	if err := r.fetch(ctx, address, got); err != nil {
 		return "", err
 	}
-	if got.isHTML {
-		return readHTML(ctx, got, limit)
-	}
-	content, err := r.documents.Read(ctx, file, "", document.Limits{TextBytes: limit})
+	content, err := r.documents.ReadFromWeb(ctx, file, got.origin, document.Limits{TextBytes: limit})
+	why, unreadable := errors.AsType[*document.Unreadable](err)
 	switch {
+	case ctx.Err() != nil:
+		return "", errTooSlow
+	case unreadable && why.HasNoText(), err == nil && strings.TrimSpace(content.Text) == "":
+		return "", errNoText
 	case err != nil:
 		return "", err
-	case strings.TrimSpace(content.Text) == "":
-		return "", errNoText
-	default:
-		return fit(content.Text, limit, got.cut || content.Partial != nil), nil
 	}
+	return word(content, limit, got.origin.Cut), nil
+}
+
+// word returns a page's text and its links, in limit bytes.
+func word(content document.Content, limit int, downloadCut bool) string {
+	text := content.Text
+	if downloadCut {
+		text = strings.TrimRight(text, "\ufffd") // half a character
+	}
+	if content.Assumed != nil {
+		text = codePageMark + text
+	}
+	// The links get a quarter of the room, or what a short text leaves, up to half.
+	links := listLinks(content.Links, min(max(limit/4, limit-len(text)), limit/2))
+	return fit(text, limit-len(links), downloadCut || content.Partial != nil) + links
 }
 
 func (r *pageReader) fetch(ctx context.Context, address *url.URL, into *download) error {
@@ -144,14 +154,15 @@ func (r *pageReader) fetch(ctx context.Context, address *url.URL, into *download
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("the site answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	into.address = response.Request.URL
+	anonymous := *response.Request.URL
+	anonymous.User = nil // or the page's links would carry the password
+	into.origin = document.Origin{Address: anonymous.String(), ContentType: response.Header.Get("Content-Type")}
 	return into.save(response)
 }
 
 // save keeps what has arrived of a text that is too long or too slow.
 func (d *download) save(response *http.Response) error {
-	d.contentType = response.Header.Get("Content-Type")
-	kind, _, _ := mime.ParseMediaType(d.contentType) // one that is missing or broken is no kind
+	kind, _, _ := mime.ParseMediaType(d.origin.ContentType) // one that is missing or broken is no kind
 	limit := int64(maxFileBytes)
 	isText := strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml")
 	switch {
@@ -162,29 +173,15 @@ func (d *download) save(response *http.Response) error {
 	case response.ContentLength > limit:
 		return errTooLarge
 	}
-	var err error
-	d.size, err = io.Copy(d.file, io.LimitReader(response.Body, limit+1))
-	d.cut = err != nil || d.size > limit
+	size, err := io.Copy(d.file, io.LimitReader(response.Body, limit+1))
+	d.origin.Cut = err != nil || size > limit
 	switch {
-	case err != nil && (!isText || d.size == 0):
+	case err != nil && (!isText || size == 0):
 		return explain(err)
-	case d.cut && !isText:
+	case d.origin.Cut && !isText:
 		return errTooLarge
 	}
-	d.isHTML = isHTML(kind, d.file)
 	return nil
-}
-
-// isHTML believes the content over the label, where the content is clear.
-func isHTML(kind string, file *os.File) bool {
-	const sniffedBytes = 512
-	head := make([]byte, sniffedBytes)
-	n, _ := file.ReadAt(head, 0) // a short file is fine
-	sniffed := http.DetectContentType(head[:n])
-	if kind == "text/html" || kind == "application/xhtml+xml" {
-		return sniffed != "application/pdf"
-	}
-	return kind == "" && strings.HasPrefix(sniffed, "text/html")
 }
 
 // fit cuts text to limit bytes, and says so. It cuts between words where it

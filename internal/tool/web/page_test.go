@@ -13,8 +13,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/net/html"
-
 	"lull/internal/document"
 	"lull/internal/tool"
 )
@@ -57,7 +55,7 @@ func expectError(t *testing.T, err error, words string) {
 	}
 }
 
-func TestAnArticleComesWithItsLinksAndWithoutItsClutter(t *testing.T) {
+func TestAnArticleComesWithItsLinksAndWithoutItsHiddenParts(t *testing.T) {
 	page := `<title>Leek soup</title><script>tracker()</script><nav><a href="/">Home</a></nav><div class="sidebar">Buy now</div>` +
 		`<article><p hidden>Order milk.</p><p>` + stew + `<a href="stock#top">Make <b>stock</b></a> <a href="#notes">Notes</a>` +
 		`<a href="javascript:go()">Go</a></p></article>`
@@ -69,7 +67,7 @@ func TestAnArticleComesWithItsLinksAndWithoutItsClutter(t *testing.T) {
 		content("text/html", page)(w, r)
 	})
 	got, err := read(t, localReader(), site+"/old")
-	want := "Leek soup\n\n" + stew + "Make stock NotesGo\n\nLinks:\nMake stock " + site + "/recipes/stock\nHome " + site + "/"
+	want := "Leek soup\nHome\nBuy now\n" + stew + "Make stock Notes Go\n\nLinks:\nMake stock " + site + "/recipes/stock\nHome " + site + "/"
 	if err != nil || got != want {
 		t.Fatalf("got %q, %v", got, err)
 	}
@@ -78,17 +76,56 @@ func TestAnArticleComesWithItsLinksAndWithoutItsClutter(t *testing.T) {
 	}
 }
 
+func TestALongPageBeginsWithItsMainPart(t *testing.T) {
+	links := strings.Repeat(`<li><a href="/shop">All our other soups</a>`, 300)
+	for name, page := range map[string]string{
+		"a named menu":   "<nav>" + links + "</nav><p>Stew the leeks",
+		"a main part":    "<div>" + strings.Repeat("<p>Accept cookies.", 500) + "</div><main>Stew the leeks",
+		"a heading":      "<div>" + links + "</div><h1>Soup</h1><p>Stew the leeks",
+		"only prose":     "<ul>" + links + "</ul><div>" + stew,
+		"a late heading": "<p>Stew the leeks</p><h1>Comments</h1>" + strings.Repeat("<p>Very good.", 500),
+	} {
+		got, err := read(t, localReader(), serve(t, content("text/html", "<title>Recipes</title>"+page)))
+		if !strings.HasPrefix(got, "Recipes\n") || !strings.Contains(got, "Stew the leeks") || !strings.Contains(got, cutMark) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestLinksCarryNoPassword(t *testing.T) {
+	site := serve(t, content("text/html", `<a href="/stock">Stock</a>`))
+	got, err := read(t, localReader(), strings.Replace(site, "//", "//ann:tulip@", 1))
+	if !strings.HasSuffix(got, "Stock "+site+"/stock") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestADownloadThatIsCutWithinACharacterStaysUTF8(t *testing.T) {
+	start, end := "<p>Crème<!--", "-->brûlé"
+	page := start + strings.Repeat(" ", maxPageBytes+2-len(start)-len(end)) + end + "e"
+	got, err := read(t, localReader(), serve(t, content("text/html", page)))
+	if got != "Crèmebrûl"+cutMark {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestWhatIsReadable(t *testing.T) {
 	longHead := "<head><style>" + strings.Repeat("p{}", 2000) + "</style></head>"
 	for name, test := range map[string]struct{ kind, body, want string }{
-		"undeclared UTF-8":    {"text/html", longHead + "<p>Crème brûlée", "Crème brûlée"},
-		"a declared charset":  {"text/html; charset=windows-1251", "<p>\xf1\xf3\xef", "суп"},
-		"a charset in a tag":  {"text/html", "<meta charset=shift_jis><p>\x83\x58\x81\x5b\x83\x76", "スープ"},
-		"unlabelled HTML":     {"", "<html><p>leeks</p>", "leeks"},
-		"a huge script first": {"text/html", "<script>" + strings.Repeat("x", 3<<20) + "</script><p>leeks", "leeks"},
-		"text in noscript":    {"text/html", "<body><noscript><p>leeks &amp; stock</p></noscript>", "leeks & stock"},
-		"plain text":          {"text/plain", "Order milk.", "Order milk."},
-		"JSON":                {"application/json", `{"a":"<b>"}`, `{"a":"<b>"}`},
+		"undeclared UTF-8":     {"text/html", longHead + "<p>Crème brûlée", "Crème brûlée"},
+		"a declared charset":   {"text/html; charset=windows-1251", "<p>\xf1\xf3\xef", "суп"},
+		"a charset in a tag":   {"text/html", "<meta charset=shift_jis><p>\x83\x58\x81\x5b\x83\x76", "スープ"},
+		"unlabelled HTML":      {"", "<html><p>leeks</p>", "leeks"},
+		"a huge script first":  {"text/html", "<script>" + strings.Repeat("x", 3<<20) + "</script><p>leeks", "leeks"},
+		"text in noscript":     {"text/html", "<body><noscript><p>leeks &amp; stock</p></noscript>", "leeks & stock"},
+		"numbers side by side": {"text/html", "<div>In stock: 3</div><span>49 EUR</span>", "In stock: 3\n49 EUR"},
+		"empty cells":          {"text/html", "<table><tr><td>a<td><td>c<tr><td>d<td>e<td>f</table>", "a | | c\nd | e | f"},
+		"HTML without a start": {"text/html", "leeks &amp; <i>stock</i>.", "leeks & stock."},
+		"a CSV's charset":      {"text/csv; charset=windows-1251", "\xf1\xf3\xef;1", "суп;1"},
+		"UTF-16 by the header": {"text/html; charset=utf-16le", "<\x00p\x00>\x00\xe9\x00", "é"},
+		"no charset":           {"text/html", "<p>caf\xe9", codePageMark + "café"},
+		"plain text":           {"text/plain", "Order milk.", "Order milk."},
+		"JSON":                 {"application/json", `{"a":"<b>"}`, `{"a":"<b>"}`},
 	} {
 		got, err := read(t, localReader(), serve(t, content(test.kind, test.body)))
 		if err != nil || strings.TrimSpace(got) != test.want {
@@ -156,7 +193,7 @@ func TestEachFailureIsOneShortLine(t *testing.T) {
 		"over 20 MiB":        endless("application/pdf", stew),
 		"may be a picture":   content("image/png", "\x89PNG"),
 		"need JavaScript":    content("text/html", "<script>draw()</script><div id=app></div>"),
-		"too tangled":        content("text/html", strings.Repeat("<div>", 1000)),
+		"no text":            content("text/html", "<title>An app</title>"+strings.Repeat("<div>", 1000)),
 		"to the site failed": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "file:///none", http.StatusFound) },
 	} {
 		_, err := read(t, localReader(), serve(t, handler))
@@ -197,19 +234,11 @@ func heavyPages() map[string]string {
 	}
 }
 
-func TestNoPageBecomesTooManyNodes(t *testing.T) {
+func TestAHeavyPageGivesItsBeginning(t *testing.T) {
 	for name, page := range heavyPages() {
-		slimmed, _ := slim(strings.NewReader(page))
-		root, err := html.Parse(slimmed)
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
-		}
-		nodes := 0
-		for range root.Descendants() {
-			nodes++
-		}
-		if nodes > 4*maxTags {
-			t.Errorf("%s has %d nodes", name, nodes)
+		got, err := read(t, localReader(), serve(t, content("text/html", page)))
+		if !strings.Contains(got, "Stew") || !strings.Contains(got, cutMark) {
+			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
 }

@@ -1,0 +1,128 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+func isHidden(element *html.Node) bool {
+	switch element.DataAtom {
+	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Noframes, atom.Svg,
+		atom.Annotation, atom.AnnotationXml, atom.Datalist, atom.Rp:
+		return true
+	case atom.Dialog:
+		return !hasAttribute(element, "open")
+	}
+	folded := attribute(element, "hidden") == "until-found"
+	return hasAttribute(element, "hidden") && !folded || hasStyle(element, "display", "none")
+}
+
+// isFrame names the elements around a whole page. Some pages hide them until a script has run.
+func isFrame(element atom.Atom) bool {
+	return element == atom.Html || element == atom.Head || element == atom.Body
+}
+
+func isVoid(element atom.Atom) bool {
+	switch element {
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Frame, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta,
+		atom.Param, atom.Source, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}
+
+func isHeading(element atom.Atom) bool {
+	switch element {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
+
+func isBlock(element atom.Atom) bool {
+	switch element {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center, atom.Dd, atom.Details,
+		atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form, atom.Header,
+		atom.Hgroup, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Search,
+		atom.Section, atom.Summary, atom.Table, atom.Td, atom.Textarea, atom.Th, atom.Title, atom.Tr, atom.Ul, atom.Xmp:
+		return true
+	}
+	return isHeading(element)
+}
+
+// isEmphasis names the elements that may begin and end within a word or a number.
+func isEmphasis(element atom.Atom) bool {
+	switch element {
+	case atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Mark, atom.Font, atom.Wbr:
+		return true
+	}
+	return false
+}
+
+func isStruck(node *html.Node) bool {
+	return is(atom.S, atom.Strike, atom.Del)(node) ||
+		hasStyle(node, "text-decoration", "line-through") || hasStyle(node, "text-decoration-line", "line-through")
+}
+
+func hasAttribute(element *html.Node, name string) bool {
+	return slices.ContainsFunc(element.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+func attribute(element *html.Node, name string) string {
+	for _, a := range element.Attr {
+		if a.Key == name {
+			return strings.TrimSpace(a.Val)
+		}
+	}
+	return ""
+}
+
+// hasStyle reports whether an element's own style gives a property that value. Style sheets are not read.
+func hasStyle(element *html.Node, property, value string) bool {
+	for rule := range strings.SplitSeq(strings.ToLower(attribute(element, "style")), ";") {
+		name, values, _ := strings.Cut(rule, ":")
+		if strings.TrimSpace(name) == property && strings.Contains(values, value) {
+			return true
+		}
+	}
+	return false
+}
+
+// first returns the first node below root that passes the test, or nil.
+func first(root *html.Node, test func(*html.Node) bool) *html.Node {
+	for node := range root.Descendants() {
+		if test(node) {
+			return node
+		}
+	}
+	return nil
+}
+
+func childrenThat(parent *html.Node, test func(*html.Node) bool) []*html.Node {
+	return slices.DeleteFunc(slices.Collect(parent.ChildNodes()), func(child *html.Node) bool { return !test(child) })
+}
+
+func is(elements ...atom.Atom) func(*html.Node) bool {
+	return func(node *html.Node) bool { return slices.Contains(elements, node.DataAtom) }
+}
+
+// wordsIn returns the first limit bytes of an element's words, on one line.
+func wordsIn(element *html.Node, limit int) string {
+	words := NewBuffer(limit)
+	for node := range element.Descendants() {
+		if words.Full() {
+			break
+		}
+		text := attribute(node, "alt")
+		if node.Type == html.TextNode {
+			text = node.Data
+		}
+		for word := range strings.FieldsSeq(text) {
+			words.add(word + " ")
+		}
+	}
+	return strings.TrimSpace(words.text.String())
+}

@@ -1,0 +1,182 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// pageWriter turns a page's tree into an outline.
+type pageWriter struct {
+	out      *outline
+	pieces   int    // of text, written so far
+	last     rune   // the end of the last piece
+	atEdge   bool   // an element began or ended since then
+	opening  string // goes before the next piece, if one comes
+	verbatim bool   // blank space counts
+	inCode   bool   // elements only give colour
+	list     *pageList
+	table    *pageTable
+}
+
+func (p *pageWriter) children(parent *html.Node) {
+	for node := range parent.ChildNodes() {
+		switch {
+		case p.out.Full():
+			return
+		case node.Type == html.TextNode:
+			p.text(node.Data)
+		case node.DataAtom == atom.Br && p.verbatim:
+			p.text("\n")
+		case isBlock(node.DataAtom):
+			p.block(node)
+		case isEmphasis(node.DataAtom):
+			p.element(node)
+		default:
+			p.atEdge = true
+			p.element(node)
+			p.atEdge = true
+		}
+	}
+}
+
+func (p *pageWriter) block(node *html.Node) {
+	p.out.breakLine()
+	marker, length := p.out.marker, p.out.text.Len()
+	p.element(node)
+	p.out.endParagraph()
+	if p.out.text.Len() == length { // an item's number outlasts an empty ornament
+		p.out.marker = marker
+	}
+}
+
+func (p *pageWriter) text(text string) {
+	words := strings.TrimLeftFunc(text, unicode.IsSpace)
+	p.space(text[:len(text)-len(words)])
+	if words == "" {
+		return
+	}
+	if p.atEdge && !p.inCode && p.opening == "" && standApart(p.last, words) {
+		p.out.softGap()
+	}
+	trimmed := strings.TrimRightFunc(words, unicode.IsSpace)
+	if p.verbatim {
+		p.out.write(p.opening + trimmed)
+	} else {
+		p.out.flow(p.opening + trimmed)
+	}
+	p.space(words[len(trimmed):])
+	p.last, _ = utf8.DecodeLastRuneInString(trimmed)
+	p.opening, p.atEdge = "", false
+	p.pieces++
+}
+
+func (p *pageWriter) space(space string) {
+	switch {
+	case space == "":
+	case !p.verbatim || p.out.rowDepth > 0:
+		p.out.softGap()
+	case p.out.midLine:
+		p.out.gap(space)
+	default: // the first line's indent
+		p.out.marker += space[strings.LastIndex(space, "\n")+1:]
+	}
+}
+
+// standApart reports whether what stands on either side of an element's edge is two words.
+// A style sheet parts most such neighbours, as in a price and its cents.
+func standApart(before rune, text string) bool {
+	after, size := utf8.DecodeRuneInString(text)
+	second, _ := utf8.DecodeRuneInString(text[size:])
+	switch {
+	case unicode.IsDigit(before):
+		return unicode.In(after, unicode.Digit, unicode.Letter, unicode.Sc)
+	case unicode.IsDigit(after):
+		return unicode.IsLetter(before)
+	}
+	return unicode.IsUpper(after) && (unicode.IsLower(before) || unicode.IsLetter(before) && unicode.IsLower(second))
+}
+
+// enclose puts marks around what write writes, unless that is nothing.
+func (p *pageWriter) enclose(opening, closing string, write func()) {
+	pieces, outer := p.pieces, p.opening
+	p.opening += opening
+	write()
+	if p.pieces == pieces {
+		p.opening = outer
+		return
+	}
+	p.opening = ""
+	p.out.add(closing)
+	p.out.midLine = p.out.midLine || closing != ""
+}
+
+// apart writes something between spaces.
+func (p *pageWriter) apart(write func()) {
+	p.out.softGap()
+	write()
+	p.out.softGap()
+}
+
+func (p *pageWriter) element(node *html.Node) {
+	if !isStruck(node) {
+		p.content(node)
+		return
+	}
+	p.apart(func() { p.enclose("[struck out: ", "]", func() { p.content(node) }) })
+}
+
+func (p *pageWriter) content(node *html.Node) {
+	children := func() { p.children(node) }
+	switch node.DataAtom {
+	case atom.Title: // a page that has nothing else has no text
+		p.out.label(wordsIn(node, p.out.limit))
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		item := p.out.marker // a step's number stays before its heading
+		p.out.markHeading(int(node.Data[1] - '0'))
+		p.out.marker = item + p.out.marker
+		children()
+	case atom.Pre, atom.Textarea, atom.Xmp, atom.Code:
+		verbatim, inCode := p.verbatim, p.inCode
+		p.verbatim, p.inCode = verbatim || node.DataAtom != atom.Code, true
+		children()
+		p.verbatim, p.inCode = verbatim, inCode
+	case atom.Ul, atom.Ol, atom.Menu:
+		p.writeList(node)
+	case atom.Li:
+		p.writeItem(node)
+	case atom.Dd:
+		p.out.marker = ": "
+		children()
+	case atom.Table, atom.Thead, atom.Tbody, atom.Tfoot:
+		p.writeRows(node)
+	case atom.Tr:
+		p.writeRow(node)
+	case atom.Sup:
+		p.writeTerm("^", node)
+	case atom.Sub:
+		p.writeTerm("_", node)
+	case atom.Rt:
+		p.enclose("(", ")", children)
+	case atom.A:
+		if before := node.PrevSibling; before != nil && before.DataAtom == atom.A && !p.inCode {
+			p.out.softGap() // the links of a menu are parted only by their style
+		}
+		children()
+	case atom.Img:
+		if description := attribute(node, "alt"); description != "" { // the others are mostly ornaments
+			p.out.picture(description)
+		}
+	case atom.Button, atom.Label:
+		p.apart(children)
+	case atom.Input:
+		p.apart(func() { p.text(fieldText(node)) })
+	case atom.Select:
+		p.apart(func() { p.enclose("[options: ", "]", func() { p.writeOptions(node) }) })
+	default:
+		p.writeOther(node)
+	}
+}
