@@ -62,18 +62,21 @@ func TestRemindTakesTimesAsPeopleTypeThem(t *testing.T) {
 		{"08:00 daily pills", "01-01 08:00 (UTC): pills\nIt repeats every day."},
 		{"every weekday at 8am pills", "01-03 08:00 (UTC): pills\nIt repeats from Monday to Friday."},
 		{"every Tuesday 19:00 bins", "01-04 19:00 (UTC): bins\nIt repeats every week."},
+		{"in 3 days at 9 call the bank", "01-04 09:00 (UTC): call the bank"},
+		{"every Monday and Thursday 7am gym", "01-03 07:00 (UTC): gym\nIt repeats every week on Monday, Thursday."},
+		{"tomorrow at 5 dentist", "~“at 5” can mean 5:00am or 5:00pm"},
+		{"every 2 weeks bins", "~I can't keep to “every 2 weeks”"},
 		{"", usage},
 		{"20m", usage},
 		{"20 tea", usage},
 		{"soon tea", usage},
 		{"2000-01-05 08:00", usage},
-		{"2000-01-05 25:00 dentist", usage},
-		{"2000-02-30 08:00 dentist", usage},
-		{"tomorrow at eight dentist", usage},
-		{"tomorrow 8.30 dentist", usage},
+		{"2000-01-05 25:00 dentist", "~I don't understand “25:00”"},
+		{"2000-02-30 08:00 dentist", "~I don't understand “2000-02-30”"},
 		{"1999-12-31 08:00 party", "That time is in the past."},
 		{"2100-01-01 party", "That time is too far away."},
 		{"20m " + strings.Repeat("é", 501), "A reminder can have 500 characters."},
+		{"20m " + strings.Repeat("tea ", 1000), "A reminder can have 500 characters."},
 	}
 	inWorld(t, func(w *world) {
 		w.options.Zone = time.UTC
@@ -110,8 +113,27 @@ func TestModelsReminderIsConfirmedByLullAndSetOnce(t *testing.T) {
 		w.expectResults("~is set", "~is set", "1: 2000-01-01 05:40 (Asia/Kolkata): tea")
 		equal(t, "early rings", len(w.annsRings()), 0)
 		wait(5 * time.Minute)
-		w.expect("ann", "Reminder 1 is set for 2000-01-01 05:40 (Asia/Kolkata).", "done", "Reminder: tea")
+		w.expect("ann", "Reminder 1 is set for Saturday 2000-01-01 05:40 (Asia/Kolkata).\n“tea”", "done", "Reminder: tea")
 		w.expectCalls(4)
+	})
+}
+
+func TestReminderOnSeveralWeekdaysIsConfirmedAlikeAndComesOnEach(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withHousehold()
+		w.options.Zone = time.UTC
+		w.onGo(`set_reminder {"text":"gym","when":"Mon and Thu at 7am","repeat":"weekly"}`)
+		w.start()
+		w.talk("ann", "/remind every Monday and Thursday 7am gym")
+		w.talk("bob", "go")
+		const confirmed = " is set for Monday 2000-01-03 07:00 (UTC).\nIt repeats every week on Monday, Thursday.\n“gym”"
+		w.expect("ann", "Reminder 1"+confirmed)
+		w.expect("bob", "Reminder 2"+confirmed, "done")
+		for date := 2; date <= 9; date++ {
+			w.jumpTo(fmt.Sprintf("2000-01-%02d 07:00:00", date))
+		}
+		w.expect("ann", "~is set",
+			"Reminder: gym\nThe next one comes on 2000-01-06 07:00 (UTC).", "Reminder: gym\nThe next one comes on 2000-01-10 07:00 (UTC).")
 	})
 }
 

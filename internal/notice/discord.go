@@ -51,8 +51,10 @@ func Recognizer() func(text string) bool {
 	}
 }
 
-// isLabel holds for a button's word, which is never a message by itself but may well be an answer.
-func isLabel(id string) bool { return strings.HasPrefix(id, "button_") }
+// isLabel holds for a button's word or a weekday, which is never a message by itself but may well be an answer.
+func isLabel(id string) bool {
+	return strings.HasPrefix(id, "button_") || strings.HasPrefix(id, "weekday_")
+}
 
 // pattern is the fixed pieces of a line. An argument stands between each two.
 type pattern []string

@@ -5,6 +5,7 @@ package notice
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -50,7 +51,7 @@ func (l line) count() int {
 	return count
 }
 
-// With fills a sentence's arguments in.
+// With fills a sentence's arguments in. One that is a Text is worded in the same language.
 func (s Sentence) With(arguments ...any) Text { return Text{{s, arguments}} }
 
 // Text is With, for a sentence that has no arguments.
@@ -58,6 +59,16 @@ func (s Sentence) Text() Text { return s.With() }
 
 // Verbatim is a line that no language changes, such as a name or an address.
 func Verbatim(text string) Text { return Sentence{english: forms{other: "%s"}}.With(text) }
+
+// Join puts texts side by side, to be one argument of a sentence.
+func Join(separator string, texts ...Text) Text {
+	arguments := make([]any, len(texts))
+	for i, text := range texts {
+		arguments[i] = text
+	}
+	format := strings.Join(slices.Repeat([]string{"%s"}, len(texts)), separator)
+	return Sentence{english: forms{other: format}}.With(arguments...)
+}
 
 // Then returns t followed by more lines.
 func (t Text) Then(more Text) Text { return append(t[:len(t):len(t)], more...) }
@@ -67,7 +78,13 @@ func (t Text) In(tag string) string {
 	translations := catalogueFor(tag)
 	lines := make([]string, len(t))
 	for i, l := range t {
-		lines[i] = fmt.Sprintf(translations.format(l), l.arguments...)
+		arguments := slices.Clone(l.arguments)
+		for n, argument := range arguments {
+			if text, ok := argument.(Text); ok {
+				arguments[n] = text.In(tag)
+			}
+		}
+		lines[i] = fmt.Sprintf(translations.format(l), arguments...)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -14,11 +14,20 @@ var (
 	TooManyReminders = defineCounted("too_many_reminders",
 		"You already have %d reminder, which is the limit; /reminders cancels one.", "You already have %d reminders, which is the limit; /reminders cancels one.")
 
+	ReminderUnclear = define("reminder_unclear",
+		"I don't understand “%s” as part of the time, so I have set nothing. Put the whole time first, as in /remind 2027-01-05 14:30 dentist. If those words belong to the text, put the text in quotes.")
+	ReminderAmbiguous   = define("reminder_ambiguous", "“%s” can mean %s or %s, so I have set nothing. Send it again with the one that you mean.")
+	ReminderUnsupported = define("reminder_unsupported",
+		"I can't keep to “%s”, so I have set nothing. A reminder repeats daily, on days of the week, monthly or yearly until you cancel it, as in /remind daily 08:00 pills. If those words belong to the text, put the text in quotes.")
+
 	ReminderList      = define("reminder_list", "These are your reminders. To cancel one, send /reminders cancel and its number.")
 	NoReminders       = define("no_reminders", "You have no reminders here.")
 	ReminderCancelled = define("reminder_cancelled", "Reminder %d is cancelled.")
 	NoSuchReminder    = define("no_such_reminder", "You have no reminder with that number here.")
 )
+
+// RepeatsOn takes a list of weekdays.
+var RepeatsOn = define("repeats_on", "It repeats every week on %s.")
 
 // Repeats say how a reminder goes on, by the name of its repeat.
 var Repeats = map[string]Sentence{

@@ -1,78 +1,93 @@
 package schedule
 
 import (
+	"math"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
-	"unicode"
 )
 
-// longestWait keeps a sum from overflowing. Parse refuses far less.
-const longestWait = 100 * 365 * day
+const (
+	unit       = `(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|wks?|weeks?|fortnights?|months?|years?)`
+	quantity   = `(?:\d*\.?\d+ ?|(?:an?|half an?|(?:a )?quarter of an|` + numberWord + `) )`
+	amount     = quantity + `(?:and a half )?` + unit + `(?: and a half)?`
+	amounts    = `(` + amount + `(?:(?: | and )?` + amount + `)*)`
+	isoAmounts = `p((?:\d+[wd])+(?:t(?:[\d.]+[hms])+)?|t(?:[\d.]+[hms])+)`
 
-// readDuration reads "1h30m", "in 1 hour and 30 minutes" and "pt1h30m" alike.
-func readDuration(text string) (time.Duration, bool) {
-	text = strings.TrimPrefix(text, "in ")
-	text = strings.TrimSuffix(text, " from now")
-	text = strings.TrimPrefix(text, "+")
-	text, negative := strings.CutPrefix(text, "-")
-	if iso, ok := strings.CutPrefix(text, "p"); ok {
-		date, clock, _ := strings.Cut(iso, "t")
-		if strings.Contains(date, "m") {
-			return 0, false // months, which have no one length
-		}
-		text = date + clock
-	}
-	text = strings.NewReplacer(", ", " ", " and ", " ").Replace(text)
+	month = 31 * day // only to order and to limit waits
 
-	var total float64
-	for {
-		part, rest, ok := cutAmount(text)
-		if !ok {
-			return 0, false
-		}
-		total = min(total+part, float64(longestWait))
-		text = rest
-		if text == "" {
-			break
-		}
-	}
-	if negative {
-		total = -total
-	}
-	return time.Duration(total).Round(time.Millisecond), true
+	// longestWait keeps a sum from overflowing. Parse refuses far less.
+	longestWait = 25 * monthsPerYear * month
+)
+
+// wait is a time from now. Its months and days go by the clocks, so that daylight saving does not shift them.
+type wait struct {
+	months, days int
+	exact        time.Duration
 }
 
-// cutAmount takes one number and its unit off the front, in nanoseconds.
-func cutAmount(text string) (amount float64, rest string, ok bool) {
-	digits, rest := cutWhile(text, func(r rune) bool { return r == '.' || unicode.IsDigit(r) })
-	number, err := strconv.ParseFloat(digits, 64)
-	if err != nil {
-		return 0, "", false
+// isExact is false for whole days, which leave the time of day open.
+func (w wait) isExact() bool { return w.exact != 0 || w.months+w.days == 0 }
+
+func (w wait) daysAfter(wall time.Time) time.Time {
+	return addMonths(wall, w.months).AddDate(0, 0, w.days)
+}
+
+var oneAmount = sync.OnceValue(func() *regexp.Regexp {
+	compiled := regexp.MustCompile(`(` + quantity + `)(and a half )?(` + unit + `)( and a half)?`)
+	compiled.Longest()
+	return compiled
+})
+
+// readWait adds up what amounts or isoAmounts has matched. The units must get smaller, as "20m 5 min plank" is no sum.
+func readWait(text string) (sum wait, ok bool) {
+	previous := time.Duration(math.MaxInt64)
+	for _, groups := range oneAmount().FindAllStringSubmatch(text, -1) {
+		size := unitSize(groups[3])
+		count := min(countOf(strings.TrimSpace(groups[1])), float64(longestWait/size))
+		if groups[2]+groups[4] != "" {
+			count += 0.5
+		}
+		isWhole := count == math.Trunc(count)
+		switch {
+		case size >= previous, size >= month && !isWhole:
+			return wait{}, false
+		case size >= month:
+			sum.months += int(count) * int(size/month)
+		case size >= day && isWhole:
+			sum.days += int(count) * int(size/day)
+		default:
+			sum.exact += time.Duration(count * float64(size)).Round(time.Millisecond)
+		}
+		previous = size
 	}
-	name, rest := cutWhile(rest, unicode.IsLetter)
-	unit, ok := unitNamed(name)
-	return number * float64(unit), rest, ok
+	return sum, true
 }
 
-func cutWhile(text string, belongs func(rune) bool) (front, rest string) {
-	rest = strings.TrimLeftFunc(text, belongs)
-	return strings.TrimSuffix(text, rest), strings.TrimSpace(rest)
-}
-
-func unitNamed(name string) (time.Duration, bool) {
-	switch name {
-	case "s", "sec", "secs", "second", "seconds":
-		return time.Second, true
-	case "m", "min", "mins", "minute", "minutes":
-		return time.Minute, true
-	case "h", "hr", "hrs", "hour", "hours":
-		return time.Hour, true
-	case "d", "day", "days":
-		return day, true
-	case "w", "wk", "wks", "week", "weeks":
-		return daysPerWeek * day, true
+func countOf(text string) float64 {
+	switch {
+	case text == "a", text == "an":
+		return 1
+	case strings.HasPrefix(text, "half"):
+		return 0.5
+	case strings.Contains(text, "quarter"):
+		return 0.25
+	case strings.ContainsAny(text, "0123456789"):
+		count, _ := strconv.ParseFloat(text, 64)
+		return count
 	default:
-		return 0, false
+		return float64(number(text))
 	}
+}
+
+func unitSize(name string) time.Duration {
+	if strings.HasPrefix(name, "mo") {
+		return month
+	}
+	return map[byte]time.Duration{
+		's': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': day,
+		'w': daysPerWeek * day, 'f': 2 * daysPerWeek * day, 'y': monthsPerYear * month,
+	}[name[0]]
 }

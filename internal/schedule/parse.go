@@ -1,128 +1,123 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 )
 
-// The errors of Parse. Their text is fit to be a model's result.
+// The errors of Parse and Split. Their text is fit to be a model's result.
 var (
-	ErrUnreadable = errors.New("the time must be a duration such as 20m, or a local time such as 2027-01-05T08:00")
-	ErrPast       = errors.New("that time is in the past")
-	ErrTooFar     = errors.New("that time is more than 20 years away")
+	ErrUnreadable  = errors.New("the time must be a duration such as 20m, a local time such as 2027-01-05T08:00, or days such as every Mon and Thu 07:00")
+	ErrAmbiguous   = errors.New("it has two meanings")
+	ErrUnsupported = errors.New("a reminder repeats only daily, on days of the week, monthly or yearly, and has no end")
+	ErrPast        = errors.New("that time is in the past")
+	ErrTooFar      = errors.New("that time is more than 20 years away")
 )
 
-const (
-	maxYears     = 20
-	maxWhenBytes = 100
-	bareDateTime = 9 * time.Hour // a date alone means its morning
-)
+// WordsError names the words that a time was refused for.
+type WordsError struct {
+	Reason   error // ErrUnreadable, ErrAmbiguous or ErrUnsupported
+	Words    string
+	Meanings [2]string // of ambiguous words, each as it can be typed
+}
 
-// Parse reads when as a duration (20m, "in 2 days"), a local date and time, a
-// time with an offset, a date (at 09:00), or a time of day (the next one). A
-// repeating schedule whose start has passed begins at its next time.
-func Parse(when string, repeat Repeat, now time.Time, zone *time.Location) (s Schedule, first time.Time, err error) {
-	if len(when) > maxWhenBytes {
-		return Schedule{}, time.Time{}, ErrUnreadable
+func (e *WordsError) Unwrap() error { return e.Reason }
+
+func (e *WordsError) Error() string {
+	if e.Meanings[0] != "" {
+		return fmt.Sprintf("%q can mean %s or %s", e.Words, e.Meanings[0], e.Meanings[1])
 	}
-	text := strings.Join(strings.Fields(strings.ToLower(when)), " ")
-	wall, first, ok := read(text, now.In(zone))
-	if !ok {
-		return Schedule{}, time.Time{}, ErrUnreadable
+	return fmt.Sprintf("%q is not understood: %v", e.Words, e.Reason)
+}
+
+func (m message) refuse(reason error, s span) *WordsError {
+	return &WordsError{Reason: reason, Words: strings.TrimRight(m.asTyped(s), punctuation)}
+}
+
+const maxYears = 20
+
+// Parse reads text as a time and nothing else. The repeat may be given in it,
+// beside it or both. A repeating schedule whose start has passed begins at its next time.
+func Parse(text string, repeat Repeat, now time.Time, zone *time.Location) (s Schedule, first time.Time, err error) {
+	r := reading{message: newMessage(text), now: now.In(zone)}
+	r.today = wallOf(r.now).Truncate(day)
+	if err := r.read(repeat); err != nil {
+		return Schedule{}, time.Time{}, err
+	}
+	wall, first, err := r.start()
+	if err != nil {
+		return Schedule{}, time.Time{}, err
 	}
 	if first.After(now.AddDate(maxYears, 0, 1)) {
 		return Schedule{}, time.Time{}, ErrTooFar
 	}
-	s = Schedule{Wall: wall.Format(wallLayout), Zone: zone.String(), Repeat: repeat}
-	if first.After(now) && repeat.includes(wall.Weekday()) {
+	s = Schedule{Wall: wall.Format(wallLayout), Zone: zone.String(), Repeat: r.repeat}
+	if first.After(now) && r.repeat.includes(wall.Weekday()) {
 		return s, first, nil
 	}
-	first, ok = s.Next(now)
+	first, ok := s.Next(now)
 	if !ok {
 		return Schedule{}, time.Time{}, ErrPast
 	}
 	return s, first, nil
 }
 
-// read returns the wall time as it was asked for, even a skipped one, and the
-// instant that it stands for. The zone is that of now.
-func read(text string, now time.Time) (wall, instant time.Time, ok bool) {
-	if wait, ok := readDuration(text); ok {
-		instant = now.Add(wait)
-		return wallOf(instant), instant, true
+// reading turns what was said into a moment.
+type reading struct {
+	when
+	message    message
+	now, today time.Time // today is a wall time
+}
+
+// read takes in all the words, and settles the repeat.
+func (r *reading) read(given Repeat) error {
+	m := r.message
+	if len(m.words) == 0 {
+		return ErrUnreadable
 	}
-	if instant, ok := readWithOffset(text); ok {
-		instant = instant.In(now.Location())
-		return wallOf(instant), instant, true
-	}
-	today := wallOf(now).Truncate(day)
-	if clock, ok := readClock(text); ok {
-		wall = today.Add(clock)
-		if !upcoming(wall, now).After(now) {
-			wall = wall.Add(day)
+	var end int
+	r.when, end = m.extend(when{}, 0)
+	if rest := (span{end, len(m.words)}); !rest.isEmpty() {
+		if !m.find(interval, span{0, rest.to}).isEmpty() || !m.find(limit, rest).isEmpty() {
+			return m.refuse(ErrUnsupported, rest)
 		}
-		return wall, upcoming(wall, now), true
+		return m.refuse(ErrUnreadable, rest)
 	}
-	wall, ok = readDateAndClock(text, today)
-	return wall, upcoming(wall, now), ok
+	said := r.repeat
+	r.repeat = cmp.Or(said, given)
+	if r.everyWeek || len(r.weekdays) > 1 {
+		onDays := repeatOn(r.weekdays)
+		fits := r.repeat == Weekly || r.repeat == onDays || r.repeat == Daily && onDays != Weekly || r.repeat == Once && r.everyWeek
+		if !fits {
+			return r.refuse(weekdaySlot | repeatSlot)
+		}
+		r.repeat = onDays
+	}
+	switch {
+	case said != Once && given != Once && said != given:
+		return r.refuse(repeatSlot)
+	case len(r.weekdays) == 1 && !r.has(dateSlot) && r.repeat != Once && r.repeat != Weekly:
+		return r.refuse(weekdaySlot | repeatSlot) // "monthly on Monday"
+	case r.filled == repeatSlot && r.repeat != Daily && r.repeat != Weekdays:
+		return r.refuse(repeatSlot) // nothing says on which day
+	}
+	return nil
 }
 
-// upcoming takes the second pass of a repeated hour once the first has gone.
-func upcoming(wall, now time.Time) time.Time {
-	first, last := instants(wall, now.Location())
-	if first.After(now) {
-		return first
-	}
-	return last
-}
-
-func readWithOffset(text string) (time.Time, bool) {
-	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
-	return parseAny(text, "2006-01-02T15:04:05Z07:00", "2006-01-02T15:04Z07:00",
-		"2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07")
-}
-
-// readClock returns a time of day as the time since midnight.
-func readClock(text string) (time.Duration, bool) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "at "), " ", "")
-	clock, ok := parseAny(text, "15:04", "15:04:05", "3pm", "3:04pm")
-	return clock.Sub(clock.Truncate(day)).Truncate(time.Second), ok
-}
-
-func readDateAndClock(text string, today time.Time) (time.Time, bool) {
-	date, rest, ok := cutDate(text, today)
-	if !ok {
-		return time.Time{}, false
-	}
-	if rest == "" {
-		return date.Add(bareDateTime), true
-	}
-	clock, ok := readClock(rest)
-	return date.Add(clock), ok
-}
-
-func cutDate(text string, today time.Time) (date time.Time, rest string, ok bool) {
-	word, rest, _ := strings.Cut(text, " ")
-	switch word {
-	case "today":
-		return today, rest, true
-	case "tomorrow":
-		return today.Add(day), rest, true
-	}
-	if strings.Contains(word, "t") {
-		word, rest, _ = strings.Cut(text, "t")
-	}
-	date, ok = parseAny(word, "2006-1-2")
-	return date, rest, ok
-}
-
-func parseAny(text string, layouts ...string) (time.Time, bool) {
-	for _, layout := range layouts {
-		parsed, err := time.ParseInLocation(layout, text, time.UTC)
-		if err == nil {
-			return parsed, true
+// refuse names the phrases that fill some slots.
+func (r *reading) refuse(s slots) *WordsError {
+	var named []string
+	for _, p := range r.phrases {
+		if p.fills&s != 0 {
+			named = append(named, r.message.refuse(nil, p.span).Words)
 		}
 	}
-	return time.Time{}, false
+	return &WordsError{Reason: ErrUnreadable, Words: strings.Join(named, " ")}
+}
+
+func (r *reading) either(s slots, layout string, one, other time.Time) error {
+	return &WordsError{Reason: ErrAmbiguous, Words: r.refuse(s).Words, Meanings: [2]string{one.Format(layout), other.Format(layout)}}
 }

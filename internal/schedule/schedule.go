@@ -3,38 +3,7 @@
 // it comes that much later, and in one that is repeated it comes once.
 package schedule
 
-import (
-	"strings"
-	"time"
-)
-
-// Repeat says how often a schedule comes round. The zero value means once.
-type Repeat string
-
-// The repeats. A month that lacks the day of a Monthly or Yearly schedule uses
-// its last day.
-const (
-	Once     Repeat = ""
-	Daily    Repeat = "daily"
-	Weekdays Repeat = "weekdays"
-	Weekly   Repeat = "weekly"
-	Monthly  Repeat = "monthly"
-	Yearly   Repeat = "yearly"
-)
-
-// ParseRepeat reads a repeat in any case, and the usual words for none.
-func ParseRepeat(text string) (Repeat, bool) {
-	switch repeat := Repeat(strings.ToLower(strings.TrimSpace(text))); repeat {
-	case Once, Daily, Weekdays, Weekly, Monthly, Yearly:
-		return repeat, true
-	case "once", "none", "never", "no", "null":
-		return Once, true
-	case "annually":
-		return Yearly, true
-	default:
-		return Once, false
-	}
-}
+import "time"
 
 // Schedule is what is stored of a reminder's times.
 type Schedule struct {
@@ -69,26 +38,6 @@ func (s Schedule) Next(after time.Time) (time.Time, bool) {
 			return due, true
 		}
 	}
-}
-
-// step is the distance between two times, in days or in months.
-func (r Repeat) step() (days, months int) {
-	switch r {
-	case Daily, Weekdays:
-		return 1, 0
-	case Weekly:
-		return daysPerWeek, 0
-	case Monthly:
-		return 0, 1
-	case Yearly:
-		return 0, monthsPerYear
-	default:
-		return 0, 0
-	}
-}
-
-func (r Repeat) includes(weekday time.Weekday) bool {
-	return r != Weekdays || (weekday != time.Saturday && weekday != time.Sunday)
 }
 
 // stepsSurelyPast lets Next skip years of downtime. It errs on the low side, by

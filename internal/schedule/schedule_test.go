@@ -48,6 +48,8 @@ func TestNext(t *testing.T) {
 			"2011-12-29T08:00:00-10:00 2011-12-31T08:00:00+14:00 2012-01-01T08:00:00+14:00"},
 		"weekdays": {Schedule{"2027-01-01T23:30:00", "America/Los_Angeles", Weekdays}, "2027-01-01T00:00:00Z",
 			"2027-01-01T23:30:00-08:00 2027-01-04T23:30:00-08:00"},
+		"two days of the week": {Schedule{"2027-03-23T07:00:00", "Europe/Berlin", "mon,thu"}, "2027-03-23T00:00:00Z",
+			"2027-03-25T07:00:00+01:00 2027-03-29T07:00:00+02:00 2027-04-01T07:00:00+02:00"},
 		"weekly": {Schedule{"2027-03-23T08:00:00", "Europe/Berlin", Weekly}, "2026-01-01T00:00:00Z",
 			"2027-03-23T08:00:00+01:00 2027-03-30T08:00:00+02:00"},
 		"the 31st": {Schedule{"2027-12-31T08:00:00", "UTC", Monthly}, "2028-01-01T00:00:00Z",
@@ -87,7 +89,7 @@ func TestParseReadsTimesAsTheyAreWritten(t *testing.T) {
 		"2027-01-11T10:00:00": {"1w"},
 		"2027-01-04T20:00:00": {"8pm", "20:00", "today at 8 pm"},
 		"2027-01-05T09:00:00": {"2027-01-05", "tomorrow"},
-		"2027-01-05T10:00:00": {"10:00"},
+		"2027-01-05T10:00:00": {"10:00 am", "1d"},
 		"2027-01-05T08:00:00": {"2027-01-05T08:00", "2027-01-05 08:00", "2027-1-5 at 8:00", "2027-01-05T08:00:00.000", "08:00", "8am",
 			"tomorrow 08:00", "2027-01-05T07:00Z", "2027-01-05 02:00:00-05:00", "2027-01-05T08:00:00+0100"},
 	} {
@@ -102,9 +104,11 @@ func TestParseReadsTimesAsTheyAreWritten(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for want, forms := range map[error][]string{
-		ErrUnreadable: {"", "soon", "20", "m", "p", "1h30", "1,5h", "5ms", "P1M", "25:00", "2027-02-30", "2027-01-05T24:30", "05/01/2027", "1.2.3h", strings.Repeat("1s", 99)},
-		ErrPast:       {"0s", "-5m", "2027-01-04T10:00", "2020-01-01", "today 08:00"},
-		ErrTooFar:     {"2207-01-01T08:00", "99999999999999999999w", "1100w"},
+		ErrUnreadable:  {"", "soon", "20", "m", "p", "1h30", "1,5h", "5ms", "P1M", "25:00", "2027-02-30", "2027-01-05T24:30", "-5m", "1.2.3h", strings.Repeat("1s", 99)},
+		ErrAmbiguous:   {"05/01/2027", "tomorrow at 5", "next Friday"},
+		ErrUnsupported: {"every 8h", "daily 08:00 until Friday"},
+		ErrPast:        {"0s", "2027-01-04T10:00", "2020-01-01", "today 08:00"},
+		ErrTooFar:      {"2207-01-01T08:00", "99999999999999999999w", "1100w"},
 	} {
 		for _, when := range forms {
 			_, _, err := Parse(when, Once, at(t, "2027-01-04T10:00:00Z"), time.UTC)
@@ -146,5 +150,31 @@ func TestParseRepeat(t *testing.T) {
 	}
 	if _, ok := ParseRepeat("hourly"); ok {
 		t.Error("hourly was accepted")
+	}
+}
+
+func TestRepeatBesideTheTimeMustAgreeWithIt(t *testing.T) {
+	const refused = "refused"
+	for _, c := range []struct {
+		when        string
+		given, want Repeat
+	}{
+		{"every Monday and Thursday 7am", Once, "mon,thu"},
+		{"every Monday and Thursday 7am", Weekly, "mon,thu"},
+		{"Thursday, Monday 07:00", Weekly, "mon,thu"},
+		{"Monday 07:00", Weekly, Weekly},
+		{"daily 07:00", Daily, Daily},
+		{"Mon-Fri 07:00", Weekdays, Weekdays},
+		{"daily 07:00", Monthly, refused},
+		{"every Monday 07:00", Daily, refused},
+		{"Monday 07:00", Monthly, refused},
+	} {
+		s, _, err := Parse(c.when, c.given, at(t, "2027-01-06T10:00:00Z"), time.UTC)
+		if err != nil {
+			s.Repeat = refused
+		}
+		if s.Repeat != c.want {
+			t.Errorf("%q with %q: got %q, %v, want %q", c.when, c.given, s.Repeat, err, c.want)
+		}
 	}
 }

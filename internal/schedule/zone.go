@@ -19,6 +19,16 @@ func Zone(name string) (*time.Location, bool) {
 	return zone, err == nil
 }
 
+// City is Zone, but also takes a zone's city alone.
+func City(name string) (_ *time.Location, known bool) {
+	for _, region := range []string{"", "Europe/", "Asia/", "Africa/", "America/", "America/Argentina/", "Australia/", "Pacific/", "Atlantic/", "Indian/"} {
+		if zone, known := Zone(region + name); known {
+			return zone, true
+		}
+	}
+	return nil, false
+}
+
 // oddWords are the words of zone names that do not simply begin with a capital.
 const oddWords = "au es of BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland McMurdo " +
 	"ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC W WET"

@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	maxReminders     = 100 // for each person
-	maxReminderChars = 500
+	// MaxReminderChars is the length of the longest text.
+	MaxReminderChars = 500
+
+	maxReminders = 100 // for each person
 
 	// reminderIsLate is how long past its time a reminder says that it is late.
 	reminderIsLate = 2 * time.Minute
@@ -44,7 +46,7 @@ func (s Scope) reminderTools() []Tool {
 func (s Scope) setReminder(tx *store.Tx, a arguments) Outcome {
 	repeat, known := schedule.ParseRepeat(a.Repeat)
 	if !known {
-		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out")
+		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out; days of the week go in when, as in every Mon and Thu 07:00")
 	}
 	outcome := s.SetReminder(tx, a.When, repeat, a.Text)
 	if outcome.Failed {
@@ -53,21 +55,19 @@ func (s Scope) setReminder(tx *store.Tx, a arguments) Outcome {
 	return outcome
 }
 
-// SetReminder stores a reminder, and confirms the time that it has stored.
+// SetReminder stores a reminder, and confirms what it has stored.
 func (s Scope) SetReminder(tx *store.Tx, when string, repeat schedule.Repeat, text string) Outcome {
 	text = strings.TrimSpace(text)
 	times, first, err := schedule.Parse(when, repeat, tx.Now(), s.Zone)
 	switch {
 	case errors.Is(err, schedule.ErrPast):
-		return Outcome{Result: err.Error() + "; it is now " + notice.Time(tx.Now().In(s.Zone)), Told: notice.ReminderPast.Text(), Failed: true}
-	case errors.Is(err, schedule.ErrTooFar):
-		return refused(notice.ReminderTooFar.Text())
+		return Outcome{Result: err.Error() + "; it is now " + notice.Time(tx.Now().In(s.Zone)), Told: TimeRefused(err), Failed: true}
 	case err != nil:
-		return Outcome{Result: err.Error(), Told: notice.ReminderUsage.Text(), Failed: true}
+		return Outcome{Result: err.Error(), Told: TimeRefused(err), Failed: true}
 	case text == "":
 		return Outcome{Result: "text is missing", Told: notice.ReminderUsage.Text(), Failed: true}
-	case utf8.RuneCountInString(text) > maxReminderChars:
-		return refused(notice.ReminderTooLong.With(maxReminderChars))
+	case utf8.RuneCountInString(text) > MaxReminderChars:
+		return refused(notice.ReminderTooLong.With(MaxReminderChars))
 	case len(tx.Reminders(s.Account, s.Person)) >= maxReminders:
 		return refused(notice.TooManyReminders.With(maxReminders))
 	}
@@ -75,14 +75,39 @@ func (s Scope) SetReminder(tx *store.Tx, when string, repeat schedule.Repeat, te
 		Conversation: s.Conversation, Person: s.Person, Scopes: strings.Join(s.IDs, " "), Text: text, ReplyTo: s.ReplyTo,
 		Due: first, Wall: times.Wall, Zone: times.Zone, Repeat: string(times.Repeat),
 	})
-	confirmation := notice.ReminderSet.With(id, notice.Time(first.In(s.Zone))).Then(repeats(string(repeat)))
+	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(first.In(s.Zone))).
+		Then(repeats(times.Repeat)).
+		Then(notice.Verbatim("“" + text + "”"))
 	return Outcome{Result: confirmation.String(), Told: confirmation}
 }
 
 func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }
 
-func repeats(repeat string) notice.Text {
-	if sentence, ok := notice.Repeats[repeat]; ok {
+// TimeRefused words an error of package schedule for the chat.
+func TimeRefused(err error) notice.Text {
+	const shownChars = 100
+	named, namesWords := errors.AsType[*schedule.WordsError](err)
+	switch {
+	case errors.Is(err, schedule.ErrPast):
+		return notice.ReminderPast.Text()
+	case errors.Is(err, schedule.ErrTooFar):
+		return notice.ReminderTooFar.Text()
+	case !namesWords:
+		return notice.ReminderUsage.Text()
+	case errors.Is(err, schedule.ErrAmbiguous):
+		return notice.ReminderAmbiguous.With(notice.Brief(named.Words, shownChars), named.Meanings[0], named.Meanings[1])
+	case errors.Is(err, schedule.ErrUnsupported):
+		return notice.ReminderUnsupported.With(notice.Brief(named.Words, shownChars))
+	default:
+		return notice.ReminderUnclear.With(notice.Brief(named.Words, shownChars))
+	}
+}
+
+func repeats(repeat schedule.Repeat) notice.Text {
+	if days := repeat.Days(); days != nil {
+		return notice.RepeatsOn.With(notice.Weekdays(days...))
+	}
+	if sentence, ok := notice.Repeats[string(repeat)]; ok {
 		return sentence.Text()
 	}
 	return nil
@@ -98,7 +123,7 @@ func (s Scope) Reminders(tx *store.Tx) (list notice.Text) {
 	const shownChars = 100
 	for _, r := range s.ownReminders(tx) {
 		line := fmt.Sprintf("%d: %s: %s", r.ID, notice.Time(r.Due.In(s.Zone)), notice.Brief(r.Text, shownChars))
-		list = list.Then(notice.Verbatim(line)).Then(repeats(r.Repeat))
+		list = list.Then(notice.Verbatim(line)).Then(repeats(schedule.Repeat(r.Repeat)))
 	}
 	return list
 }

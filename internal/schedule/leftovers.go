@@ -1,0 +1,241 @@
+package schedule
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// These patterns find words that speak of a time and that the grammar does not read.
+const (
+	count    = `(?:\d+|` + numberWord + `)`
+	longUnit = `(?:d|days?|nights?|w|weeks?|months?|years?)`
+	meal     = `(?:breakfast|lunch|dinner|supper|work|school|bed)`
+	timeWord = `(?:\d\S*|` + numberWord + `|half|quarter|` + anyDay + `s?|` + monthName + `|` + unit + `|` + period + `|weekends?|today|tonight|` + tomorrow + `|noon|midnight)`
+	joint    = `(?:and|or|&|at|in|on|of|for|from|by|to|between|through|past|before|after|this|next|last|about|around|then|also|again|but|not|only|[-–—])`
+
+	zoneName = `(?:(?:utc|gmt)(?:[+-]\S+)?|[+-]\d\d?:?\d\d|[ecmp][sd]?t|[cew]es?t|bst|ist|msk|jst|kst|sgt|hkt|a[ecw][sd]t|nz[sd]t|brt|wib|eastern|pacific|` +
+		`(?:africa|america|asia|atlantic|australia|europe|pacific)/\S+)`
+)
+
+var (
+	// interval and limit are repeats that lull does not keep.
+	interval = words(every + `(?:(?:other|second|third|fourth|first|last|few|half(?: an)?|couple of|\d+` + ordinal + `|[\d.]+|` + numberWord + `) ?` +
+		`(?:` + unit + `|` + anyDay + `|` + period + `|weekend|weekday)|hour|minute|fortnight|quarter)|` +
+		`(?:once|twice|` + count + ` ?(?:times|x)) (?:(?:an?|per) ` + unit + `|daily|weekly)|alternate days|` +
+		`(?:first|second|third|fourth|last|\d` + ordinal + `) (?:day|` + anyDay + `) (?:of|in) (?:` + every + `|the )month`)
+	limit = words(`(?:until|till?|through|except|excluding|starting|beginning|ending|from|but not|not)(?: (?:on|from|the|next|this|end of))* (?:` + timeWord + `|christmas|holidays)|` +
+		`for (?:the next |the rest of the )?(?:an? |` + count + ` ?)?` + longUnit + `|` + count + ` times|x\d+|this (?:week|month)|during ` + timeWord)
+	// intervalWord counts only at a text's ends, as in the middle it is an adjective.
+	intervalWord = words(`hourly|nightly|fortnightly|bi-?weekly|quarterly`)
+
+	// goesOn carries a time on into the text's first words, and leadsIn is a text's last word that leads into a time.
+	goesOn  = words(`(?:` + joint + ` )+(?:the |an? )?` + timeWord + `|(?:until|till?|every|each|except) \S+|ago|earlier|ish|or so|[ap]\.?m|weeks?|` + zoneName)
+	leadsIn = words(`and|or|&|at|to|from|between|through|past|half|quarter|before|after|until|till?|every|each|other|except|not|starting|next|last|first|second|third`)
+	// secondClock is one more time of day: "8:00 pills and at 20:00".
+	secondClock = words(`(?:and|or|&)(?: again| also)? (?:at \d\S*|\d+(?::\d\d| ?[ap]m))`)
+
+	bareNumber   = words(`\d\S*|` + numberWord)
+	vagueClock   = words(`at \S+|early|late|first thing`)
+	vagueDay     = words(`on \S+|\d\d?[./-]\d\d?`)
+	relative     = words(`(?:before|after)(?: the)? \S+`)
+	wholeHours   = words(`.*(?:\d ?h|hrs?|hours?)|` + atWord + hour)
+	foreignZone  = words(zoneName)
+	timeOfAPlace = words(`(?:\S+ ){1,2}time`)
+	region       = words(`uk|us|central|mountain|india|indian|german|european|china|beijing|server`)
+	morningWord  = words(`morning|breakfast|wake|alarm`)
+	eveningWord  = words(`afternoon|evening|night|dinner|supper|bed|bedtime|` + foreignEvenings)
+)
+
+// hints count anywhere in a text, while the time leaves their slot open.
+var hints = []struct {
+	pattern pattern
+	slot    slots
+}{
+	{words(`at \d\S*|\d\d?[:.h]\d\d|\d\d?[hp]|\d+ ?ish|between \d\S*|(?:at|after|before) ` + meal + `|(?:lunch|dinner|bed|tea)time|at (?:dawn|dusk|sunrise|sunset)|` +
+		`(?:late|early) ` + period + `|end of (?:the )?day|eod|half past|` + foreignClocks + `|` + foreignEvenings), clockSlot},
+	{words(`\d\d?\.(?:0[1-9]|1[0-2])|\d+[./-]\d+[./-]\d+|\d\d/\d\d?|\d/\d\d|[4-9]/\d|\d/[15-9]|on \d\d?|` +
+		`(?:the \d+` + ordinal + `|sat|sun) (?:with|at|to|and|in)|(?:this|next|on the|at the) weekend|in a (?:few|couple)(?: of)? \S+|yesterday|` +
+		`on (?:christmas|easter|new year\S*|\S+ birthday)|(?:mo|tu|we|th|fr|fi|sa|su)\w{1,5}day|end of (?:the )?(?:week|month|year)|` + foreignDays), dateSlot | weekdaySlot},
+	{words(`(?:in|of) ` + monthName + `|in ` + year + `|next (?:week|month|year)`), yearSlot},
+	{words(foreignRepeats), repeatSlot},
+}
+
+// open returns the slots that more words could fill without contradicting the time.
+func (w when) open() slots {
+	open := ^w.filled
+	if w.date.day != 0 {
+		open &^= weekdaySlot
+	}
+	if w.everyWeek || w.repeat == Daily || w.repeat == Weekdays {
+		open &^= dateSlot | yearSlot
+	}
+	if w.has(clockSlot) && !w.twelveHour {
+		open &^= periodSlot
+	}
+	return open
+}
+
+// checkText refuses a text that may hold a part of the time.
+func (m message) checkText(w when, text span) error {
+	if text.isEmpty() {
+		return nil
+	}
+	if found := m.find(limit, text); !found.isEmpty() && (w.repeats() || found.from == text.from) {
+		return m.refuse(ErrUnsupported, found)
+	}
+	for _, i := range []int{text.from, text.to - 1} {
+		if m.has(intervalWord, i) && !m.has(subject, i-1) && !w.isExactWait() {
+			return m.refuse(ErrUnsupported, span{i, i + 1})
+		}
+	}
+	for _, find := range []func(when, span) span{m.leftAtStart, m.leftAtEnd, m.leftInside, m.leftZone} {
+		if found := find(w, text); !found.isEmpty() {
+			return m.refuse(ErrUnreadable, found)
+		}
+	}
+	return m.checkHalfOfDay(w, text)
+}
+
+// leftAtStart finds what carries the time on into the text: "8:00 and 20:00", "at 5 30".
+func (m message) leftAtStart(w when, text span) span {
+	p := m.phraseAt(text.from)
+	isPeriod := p.fills == periodSlot // "morning pills"
+	before := slices.IndexFunc(w.phrases, func(p phrase) bool { return p.to == text.from })
+	if before < 0 {
+		if p.isWait() || w.mayTake(p) && !isPeriod {
+			return p.span // "20m walk tomorrow", "weekly report tomorrow"
+		}
+		return span{}
+	}
+	if found, _ := m.match(goesOn, text.from); !found.isEmpty() {
+		return found
+	}
+	if !p.isEmpty() && (p.rule.weak == 0 || w.mayTake(p) && !w.isExactWait() && !isPeriod) {
+		return p.span
+	}
+	hour, _ := m.upTo(text.from).match(wholeHours, w.phrases[before].from)
+	var unfinished []pattern
+	if !w.has(clockSlot) || hour.to == text.from && !m.words[text.from-1].pause {
+		unfinished = append(unfinished, bareNumber)
+	}
+	if !w.has(clockSlot) {
+		unfinished = append(unfinished, vagueClock)
+	}
+	if !w.has(clockSlot) || w.wait != nil {
+		unfinished = append(unfinished, relative)
+	}
+	if !w.has(daySlots) {
+		unfinished = append(unfinished, vagueDay)
+	}
+	for _, pattern := range unfinished {
+		if found, _ := m.match(pattern, text.from); !found.isEmpty() {
+			return found
+		}
+	}
+	return span{}
+}
+
+func (p phrase) isWait() bool {
+	alone, _ := when{}.with(p)
+	return alone.wait != nil
+}
+
+// leftAtEnd finds what leads into a time at the end, or may be one: "before 5pm", "tomorrow dentist 8.30".
+func (m message) leftAtEnd(w when, text span) span {
+	last := text.to - 1
+	timeFollows := text.to < len(m.words)
+	if timeFollows {
+		// "twenty five minutes", "7 tonight"
+		takesNumber := m.has(bareNumber, text.to) && w.wait != nil || w.has(periodSlot) && !w.has(clockSlot)
+		if m.has(leadsIn, last) || takesNumber && m.has(bareNumber, last) {
+			return span{last, len(m.words)}
+		}
+	}
+	const longestPhrase = 4 // words
+	for i := max(text.from, text.to-longestPhrase); i < text.to; i++ {
+		p := m.upTo(text.to).phraseAt(i)
+		if p.to != text.to {
+			continue
+		}
+		if m.has(subject, i-1) {
+			break
+		}
+		if w.mayTake(p) || p.rule.weak == 0 && timeFollows {
+			return p.span
+		}
+	}
+	return span{}
+}
+
+// leftInside finds words anywhere that would fill an open slot: "tomorrow meet at 3pm in town".
+func (m message) leftInside(w when, text span) span {
+	if found := m.find(secondClock, text); !found.isEmpty() && !w.has(dateSlot) {
+		return found
+	}
+	for i := text.from; i < text.to; i++ {
+		p := m.phraseAt(i)
+		if m.has(subject, i-1) && w.phrases != nil {
+			i = max(i, p.to-1)
+			continue
+		}
+		if w.mayTake(p) && p.rule.weak == 0 {
+			return p.span
+		}
+		for _, hint := range hints {
+			if found, _ := m.match(hint.pattern, i); !found.isEmpty() && w.open()&hint.slot == hint.slot {
+				return found
+			}
+		}
+	}
+	return span{}
+}
+
+// mayTake reports whether a phrase says something that the time leaves open.
+func (w when) mayTake(p phrase) bool {
+	says := p.fills &^ yearSlot
+	if says&dateSlot != 0 {
+		says &^= weekdaySlot
+	}
+	if p.isWait() {
+		says = dateSlot
+	}
+	return w.open()&says != 0
+}
+
+// leftZone finds a zone after a clock: "9am EST", "9am London time". Times are in the person's own zone.
+func (m message) leftZone(w when, text span) span {
+	for _, p := range w.phrases {
+		if p.fills&clockSlot == 0 || w.isExactWait() {
+			continue
+		}
+		if found, _ := m.match(foreignZone, p.to); !found.isEmpty() {
+			return found
+		}
+		found, _ := m.match(timeOfAPlace, p.to)
+		isAllText := found == text // "8pm Bath time"
+		if !found.isEmpty() && !isAllText && m.namesPlace(span{found.from, found.to - 1}) {
+			return found
+		}
+	}
+	return span{}
+}
+
+func (m message) namesPlace(s span) bool {
+	name := strings.Trim(m.asTyped(s), "()")
+	_, isCity := City(name)
+	return isCity || m.has(region, s.from) || strings.IndexFunc(name, unicode.IsUpper) == 0
+}
+
+// checkHalfOfDay refuses "tomorrow at 7 dinner", which would otherwise come in the morning.
+func (m message) checkHalfOfDay(w when, text span) error {
+	against := morningWord
+	if w.clock >= daytimeStart {
+		against = eveningWord
+	}
+	if !w.twelveHour || w.has(periodSlot) || m.find(against, text).isEmpty() {
+		return nil
+	}
+	r := reading{when: w, message: m}
+	return r.eitherHalf()
+}

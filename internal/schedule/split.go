@@ -1,0 +1,116 @@
+package schedule
+
+import "strings"
+
+var (
+	addressee = words(`me`)
+	separator = words(`to|[-–—]|`) // the empty word was only punctuation
+	// subject comes before a time that the text speaks of: "tickets for Friday", "the Sunday paper".
+	subject = words(`for|about|of|by|re|the|an?|my|our|your|his|their|is|are|was|since`)
+	// clause makes a day at the end a part of what the text is about: "at 5pm ask about the party on Friday".
+	clause = words(`for|about|that|if|whether|is|are`)
+)
+
+// Split parts what someone typed into a time for Parse and a text. The time may
+// come first, last or both. Split refuses a text that may hold more of the time,
+// unless that is in quotes.
+func Split(typed string) (timeWords, text string, err error) {
+	m := newMessage(typed)
+	rest := span{0, len(m.words)}
+	if found := m.find(interval, rest); !found.isEmpty() {
+		return "", "", m.refuse(ErrUnsupported, found)
+	}
+	if m.has(addressee, 0) {
+		rest.from++
+	}
+	front, from := m.front(rest.from)
+	w, to := m.back(front, from)
+	rest = span{from, to}
+	if err := m.checkText(w, rest); err != nil {
+		return "", "", err
+	}
+	if w.phrases == nil {
+		return "", "", ErrUnreadable
+	}
+	var said []string
+	for _, p := range w.phrases {
+		said = append(said, m.asTyped(p.span))
+	}
+	return strings.Join(said, " "), m.text(rest), nil
+}
+
+// text leaves out what only joins the text to the time.
+func (m message) text(s span) string {
+	for s.to-s.from > 1 && m.has(separator, s.from) {
+		s.from++
+	}
+	text := m.asTyped(s)
+	if s.to < len(m.words) {
+		text = strings.TrimRight(text, " ,;:-–—")
+	}
+	return unquoted(text)
+}
+
+// extend adds the phrases from word i on for as long as they fit, and returns where they end.
+func (m message) extend(w when, i int) (when, int) {
+	for {
+		p := m.phraseAt(i)
+		longer, fits := w.with(p)
+		if !fits {
+			return w, i
+		}
+		w, i = longer, p.to
+	}
+}
+
+// front reads the time that a message begins with, and returns where the text begins.
+func (m message) front(start int) (when, int) {
+	w, end := m.extend(when{}, start)
+	for len(w.phrases) > 0 && m.mayBeginText(w) {
+		w, end = m.upTo(w.phrases[len(w.phrases)-1].from).extend(when{}, start)
+	}
+	return w, end
+}
+
+// mayBeginText reports whether a time's last phrase may as well be the first words of the text.
+func (m message) mayBeginText(w when) bool {
+	n := len(w.phrases)
+	last := w.phrases[n-1]
+	switch {
+	case last.rule.weak&beforeText == 0, last.to == len(m.words), m.words[last.to-1].pause, m.has(separator, last.to), m.words[last.to].plain == quotedWord:
+		return false
+	case last.fills == periodSlot: // "tomorrow evening", but not "8:00 evening pills"
+		return n == 1 || w.phrases[n-2].fills&clockSlot != 0
+	case last.fills == repeatSlot && w.repeat == Daily: // "08:00 daily", but not "tomorrow 9:00 daily standup"
+		return w.has(daySlots)
+	case n == 1: // "20m tea", but not "20m walk at 5pm"
+		_, backStart := m.back(when{}, last.to)
+		return backStart < len(m.words)
+	default:
+		return true
+	}
+}
+
+// back adds the time that a message ends with, if that completes the front, and returns where the text ends.
+func (m message) back(front when, textStart int) (when, int) {
+	const longestTime = 16 // words
+	end := len(m.words)
+	for i := max(textStart+1, end-longestTime); i < end; i++ {
+		back, reached := m.extend(when{}, i)
+		if reached < end {
+			continue
+		}
+		first := back.phrases[0]
+		isAll := front.phrases == nil && len(back.phrases) == 1 && back.wait != nil // "tea 20m"
+		if first.rule.weak&afterText != 0 && !isAll {
+			continue
+		}
+		mayBeText := front.phrases != nil && back.has(daySlots|repeatSlot) && !m.find(clause, span{textStart, i}).isEmpty()
+		if m.has(subject, i-1) || mayBeText || back.filled&^front.open() != 0 || front.has(dateSlot) && back.repeats() {
+			break
+		}
+		whole, _ := m.extend(front, i)
+		return whole, i
+	}
+	return front, end
+}
