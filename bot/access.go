@@ -6,19 +6,23 @@ import (
 	"strings"
 	"time"
 
+	"lull/internal/access"
 	"lull/internal/command"
 	"lull/internal/notice"
 	"lull/store"
 )
 
 const (
-	everyone = "everyone"
-
 	// maxRefusals bounds the refusals that wait to be sent, so that a crowd of strangers cannot fill the outbox.
 	maxRefusals  = 30
 	refusalPause = 24 * time.Hour
 	nameChars    = 100
 )
+
+func (a *account) access(s *setup) access.Rules {
+	rules := a.rules(s)
+	return access.Rules{Account: a.id, Access: store.Access{Allow: rules.Allow, Owners: rules.Owners}}
+}
 
 func (a *account) ownerIDs(tx *store.Tx, s *setup) []string {
 	owners := slices.Clone(a.rules(s).Owners)
@@ -31,8 +35,9 @@ func (a *account) ownerIDs(tx *store.Tx, s *setup) []string {
 	return slices.Compact(owners)
 }
 
-// noteOwners keeps the owners at hand for knownOwners.
+// noteOwners keeps the owners at hand for knownOwners, and the lists for whoever replays a letter.
 func (a *account) noteOwners(tx *store.Tx, s *setup) {
+	tx.SaveAccess(a.id, a.access(s).Access)
 	var owners []store.Person
 	for _, id := range a.ownerIDs(tx, s) {
 		owners = append(owners, tx.Person(a.id, id))
@@ -50,11 +55,7 @@ func (a *account) knownOwners() []store.Person {
 }
 
 func (a *account) isOwner(tx *store.Tx, s *setup, person string) bool {
-	if slices.Contains(a.rules(s).Owners, person) {
-		return true
-	}
-	member, _ := tx.Member(a.id, person)
-	return member.Owner
+	return a.access(s).IsOwner(tx, person)
 }
 
 // isOwner also answers for an account that only another process serves, whose configuration is not known here.
@@ -69,21 +70,7 @@ func (b *Bot) isOwner(tx *store.Tx, s *setup, account int64, person string) bool
 }
 
 func (a *account) allows(tx *store.Tx, s *setup, m Message) bool {
-	rules := a.rules(s)
-	ids := append([]string{m.Author, m.Chat.ID, m.Parent}, m.Scopes...)
-	listed := func(id string) bool { return id != "" && slices.Contains(rules.Allow, id) }
-	admitted := func(id string) bool {
-		_, isMember := tx.Member(a.id, id)
-		return isMember
-	}
-	if listed(everyone) || slices.ContainsFunc(ids, listed) || slices.Contains(rules.Owners, m.Author) || slices.ContainsFunc(ids, admitted) {
-		return true
-	}
-	if !m.Chat.Group {
-		return false
-	}
-	former := tx.FormerChat(a.id, m.Chat.ID)
-	return listed(former) || admitted(former)
+	return a.access(s).Allows(tx, access.Who{Person: m.Author, Chat: store.Chat(m.Chat), Parent: m.Parent, Scopes: m.Scopes})
 }
 
 // stillAllows is allows for a message that was stored.

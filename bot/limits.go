@@ -63,6 +63,7 @@ func (in *intake) explainLimit(conversation int64, m Message, backlog store.Back
 }
 
 // refuseOverLimit drops the burst of someone whose budget has run out, tells them once, and reports whether it did.
+// Messages that a replay brought back are not dropped: they stay dead letters.
 func (t *turn) refuseOverLimit(tx *store.Tx) bool {
 	if len(t.job.Calls) > 0 { // it may have acted, or have got a yes, and so is owed its answer
 		return false
@@ -79,6 +80,7 @@ func (t *turn) refuseOverLimit(tx *store.Tx) bool {
 	if tx.Once(t.account.id, key, spent.Until) {
 		t.audience.tell(tx, spent.Notice(t.scope.Zone))
 	}
+	tx.RestoreLetters(t.Turn)
 	tx.Abandon(t.Turn)
 	return true
 }

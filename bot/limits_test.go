@@ -1,11 +1,14 @@
 package bot_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot"
+	"lull/internal/notice"
+	"lull/store"
 )
 
 func TestDailyLimit(t *testing.T) {
@@ -111,5 +114,89 @@ func TestEditCannotCarryMoreThanTheLimitIntoAPrompt(t *testing.T) {
 		w.edit(w.talk("ann", "a"), strings.Repeat("x", 1000))
 		w.talk("ann", "/retry")
 		equal(w.t, "the prompt", w.expectCalls(2)[1].burst(), "a")
+	})
+}
+
+// buryEach leaves a dead letter for each person, and a model that works again.
+func (w *world) buryEach(people ...string) []store.DeadLetter {
+	w.model.failsFirst(len(people), errRefused)
+	for _, person := range people {
+		w.talk(person, "from "+person)
+	}
+	return w.expectLetters(len(people))
+}
+
+func (w *world) expectLettersUnchanged(want []store.DeadLetter) {
+	w.t.Helper()
+	if got := w.letters(); !reflect.DeepEqual(got, want) {
+		w.t.Errorf("the letters are %+v, want %+v", got, want)
+	}
+}
+
+func TestReplayedWorkThatTheBudgetRefusesStaysADeadLetter(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.Concurrency, w.attachment.Owners = 1, []string{"owner"}
+		first := w.start()
+		letters := w.buryEach("ann", "bob", "cat", "cat")
+		wait(time.Hour)
+		alerts := len(w.texts("owner"))
+		first.stop()
+
+		w.operate(func(tx *store.Tx) {
+			w.options.Limits.TokensPerMonth = tx.TokensThisMonth() + tokensPerCall
+			equal(t, "the replay's fault", tx.Replay(letters[0].ID), nil)
+		})
+		wait(s)
+		w.operate(func(tx *store.Tx) { tx.ReplayAll(0, store.KindTurn) })
+		w.say("bob", "newer")
+		second := w.start()
+		wait(time.Hour)
+		w.expectLast("ann", "re: from ann")
+		w.expectLast("bob", "~budget is used up")
+		w.expectLettersUnchanged(letters[1:])
+		equal(t, "the alerts", len(w.texts("owner")), alerts)
+		second.stop()
+
+		w.options.Limits.TokensPerMonth = 0
+		w.start()
+		w.talk("bob", "/retry")
+		w.talk("cat", "/retry")
+		w.expectLast("bob", "re: from bob")
+		w.expectLast("cat", "re: from cat+from cat")
+		w.expectLetters(0)
+	})
+}
+
+func TestReplayedWorkLeftOverFromAFinalTurnStaysADeadLetter(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.Limits.RepliesPerDay, w.rules.MaxRestarts = 1, 0
+		w.start()
+		letters := w.buryEach("ann")
+		w.model.takes(10 * s)
+		w.say("ann", "newer")
+		wait(quiet + s)
+		w.say("ann", "/retry")
+		wait(s)
+		w.expectLetters(0)
+		wait(time.Minute)
+		w.expect("ann", "~/retry", "re: newer", "~today's limit")
+		w.expectLettersUnchanged(letters)
+	})
+}
+
+func TestAnAlertsButtonReplaysNothingForSomeoneWhoHasLostAccess(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Owners = []string{"owner"}
+		first := w.start()
+		letters := w.buryEach("ann")
+		wait(time.Minute)
+		first.stop()
+		w.attachment.Allow = nil
+		w.start()
+		wait(s)
+		w.press("owner", w.lastPost("owner"), notice.RetryButton.Text().String())
+		wait(time.Minute)
+		w.expectLast("owner", "~no longer has access")
+		w.expectLettersUnchanged(letters)
 	})
 }

@@ -50,6 +50,14 @@ var (
 
 const noAttempts = "[]"
 
+// isDead holds for a letter unless its messages are back in the queue.
+const isDead = `NOT is_replayed`
+
+func (tx *Tx) countLetters() (n int) {
+	tx.query(`SELECT count(*) FROM dead_letters WHERE ` + isDead).one(&n)
+	return n
+}
+
 // addAttempt appends to a JSON list of attempts, unless cause is empty.
 func (tx *Tx) addAttempt(attempts, cause string) string {
 	if cause != "" {
@@ -68,7 +76,11 @@ func (tx *Tx) addLetter(conversation, burst int64, person string, kind Kind, pay
 
 func (tx *Tx) deleteLetter(id int64) {
 	tx.exec(`DELETE FROM dead_letters WHERE id = ?`, id)
-	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND role = 'alert' AND follows = CAST(? AS TEXT)`, id)
+	tx.withdrawAlerts(id)
+}
+
+func (tx *Tx) withdrawAlerts(letter int64) {
+	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND role = 'alert' AND follows = CAST(? AS TEXT)`, letter)
 }
 
 // copyPayload brings a turn's dead letter in line with its messages, which
@@ -80,7 +92,7 @@ func (tx *Tx) copyPayload(conversation, letter int64) bool {
 			'author_name', author_name, 'text', text, 'quote', quote, 'files', json(iif(files = '', '[]', files))) ORDER BY id),
 			'calls', json((SELECT json_group_array(json_object('tool', tool, 'arguments', arguments, 'state', state, 'result', result) ORDER BY id)
 				FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?2))))
-		FROM messages WHERE conversation = ?1 AND letter = ?2`, conversation, letter).one(&count, &payload)
+		FROM messages WHERE conversation = ?1 AND state = 'dead' AND letter = ?2`, conversation, letter).one(&count, &payload)
 	if count == 0 {
 		tx.deleteLetter(letter)
 		return false
@@ -103,14 +115,16 @@ const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce
 // The order in which letters d were written goes by the message m that each begins with or answers.
 // Their IDs do not give it, since one that is replayed and fails again gets a new ID.
 const (
-	selectLetterIDs = `SELECT d.id FROM dead_letters AS d LEFT JOIN outbox AS o ON o.key = d.payload ->> 'key'
+	joinBeginnings = ` LEFT JOIN outbox AS o ON o.key = d.payload ->> 'key'
 		LEFT JOIN messages AS m ON m.conversation = d.conversation AND m.platform_id = coalesce(o.follows, d.payload ->> '$.messages[0].id')`
 	asWritten = ` ORDER BY iif(m.sent > 0, m.sent, d.at), CAST(m.platform_id AS INTEGER), o.id, d.id`
+
+	selectLetterIDs = `SELECT d.id FROM dead_letters AS d` + joinBeginnings + ` WHERE ` + isDead
 )
 
 // DeadLetters returns the newest dead letters, oldest first. A limit of -1 means all.
 func (tx *Tx) DeadLetters(limit int) []DeadLetter {
-	return tx.letters(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
+	return tx.letters(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters WHERE `+isDead+` ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
 }
 
 // LettersAsWritten returns dead letters in the order in which their messages were
@@ -124,16 +138,9 @@ func (tx *Tx) LettersAsWritten(offset, limit int) []DeadLetter {
 	return letters
 }
 
-// LetterIDs lists the dead letters of one kind in a conversation, in the order written.
-// Unless person is empty, it leaves out those that are known to be someone else's.
-func (tx *Tx) LetterIDs(conversation int64, kind Kind, person string) []int64 {
-	return column[int64](tx.query(selectLetterIDs+` WHERE d.conversation = ?1 AND kind = ?2 AND (?3 = '' OR d.person IN ('', ?3))`+asWritten,
-		conversation, string(kind), person))
-}
-
 // DeadLetter returns one dead letter, if it exists.
 func (tx *Tx) DeadLetter(id int64) (DeadLetter, bool) {
-	for _, letter := range tx.letters(tx.query(selectLetters+` WHERE d.id = ?`, id)) {
+	for _, letter := range tx.letters(tx.query(selectLetters+` WHERE d.id = ? AND `+isDead, id)) {
 		return letter, true
 	}
 	return DeadLetter{}, false
@@ -153,75 +160,37 @@ func (tx *Tx) letters(r result) []DeadLetter {
 	return letters
 }
 
-// Replay puts a dead letter's work back, as the newest of its conversation,
-// and removes the letter. It returns ErrNoLetter or ErrNotReplayable if it changed nothing.
-func (tx *Tx) Replay(id int64) error {
-	kind, conversation := tx.findLetter(id)
-	switch kind {
-	case KindTurn:
-		// A group's askers are answered by due time, and letters that are replayed together would tie.
-		tx.exec(`UPDATE timers SET due = due - 1 WHERE conversation = ? AND due <= ?`, conversation, tx.now)
-		tx.requeue(conversation, tx.query(selectMessages+` WHERE conversation = ? AND letter = ? ORDER BY id`, conversation, id))
-	case KindSend:
-		tx.requeuePart(conversation, id)
-	case KindEvent:
-		return ErrNotReplayable
-	default:
-		return ErrNoLetter
-	}
-	tx.deleteLetter(id)
-	return nil
-}
-
-// requeuePart puts a letter's part behind all that are unsent. Where its ID does
-// that already it is kept, so that the part still has its place if it dies again.
-func (tx *Tx) requeuePart(conversation, letter int64) {
-	var last int64
-	tx.query(`SELECT coalesce(max(id), 0) FROM outbox WHERE conversation = ? AND `+unsent, conversation).one(&last)
-	tx.exec(`UPDATE outbox SET id = iif(id > ?3, id, (SELECT max(id) + 1 FROM outbox)), state = 'waiting', letter = 0, failures = 0, attempts = '[]',
-		due = ?1, due_set = ?1, at = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, letter, last)
-}
-
-// ReplayAll replays, in the order written, the dead letters of one kind in a conversation,
-// or in all if that is 0. It returns their number.
-func (tx *Tx) ReplayAll(conversation int64, kind Kind) (replayed int) {
-	for _, id := range column[int64](tx.query(selectLetterIDs+` WHERE kind = ?1 AND ?2 IN (0, d.conversation)`+asWritten, string(kind), conversation)) {
-		if tx.Replay(id) == nil {
-			replayed++
-		}
-	}
-	return replayed
-}
-
 // Drop erases a dead letter and its work, or returns ErrNoLetter.
 func (tx *Tx) Drop(id int64) error {
 	kind, conversation := tx.findLetter(id)
 	if kind == "" {
 		return ErrNoLetter
 	}
-	tx.erase(`conversation = ? AND letter = ?`, conversation, id)
+	tx.addReceipt(id, true)
+	tx.erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, conversation, id)
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
 	tx.deleteLetter(id)
+	tx.sweepReplayed() // this work may have died before
 	return nil
 }
 
 func (tx *Tx) findLetter(id int64) (kind Kind, conversation int64) {
-	tx.query(`SELECT kind, coalesce(conversation, 0) FROM dead_letters WHERE id = ?`, id).one(&kind, &conversation)
+	tx.query(`SELECT kind, coalesce(conversation, 0) FROM dead_letters WHERE id = ? AND `+isDead, id).one(&kind, &conversation)
 	return kind, conversation
 }
 
 // AlertDue reports whether there are dead letters that an account's owners
 // have not heard of, and they have heard nothing for the length of pause.
 func (tx *Tx) AlertDue(account int64, pause time.Duration) bool {
-	return tx.query(`SELECT 1 FROM accounts WHERE id = ?1 AND alerted_letter < (SELECT max(id) FROM dead_letters)
+	return tx.query(`SELECT 1 FROM accounts WHERE id = ?1 AND alerted_letter < (SELECT max(id) FROM dead_letters WHERE `+isDead+`)
 		AND abs(?2 - alerted_at) >= ?3`, account, tx.now, pause.Milliseconds()).exists()
 }
 
 // MarkAlerted records that an account's owners know of all dead letters, and
 // returns how many are new to them and how many there are.
 func (tx *Tx) MarkAlerted(account int64) (fresh, total int) {
-	tx.query(`SELECT count(*) FILTER (WHERE id > (SELECT alerted_letter FROM accounts WHERE id = ?)), count(*) FROM dead_letters`, account).
+	tx.query(`SELECT count(*) FILTER (WHERE id > (SELECT alerted_letter FROM accounts WHERE id = ?)), count(*) FROM dead_letters WHERE `+isDead, account).
 		one(&fresh, &total)
 	tx.exec(`UPDATE accounts SET alerted_letter = (SELECT coalesce(max(id), 0) FROM dead_letters), alerted_at = ? WHERE id = ?`, tx.now, account)
 	return fresh, total

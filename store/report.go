@@ -24,7 +24,7 @@ func (tx *Tx) Status() (s Status) {
 		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM timers AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE `+unsent, tx.now).
 		one(&s.UnsentParts, &s.OldestUnsentSeconds)
-	tx.query(`SELECT count(*) FROM dead_letters`).one(&s.DeadLetters)
+	s.DeadLetters = tx.countLetters()
 	s.TokensThisMonth = tx.TokensThisMonth()
 	return s
 }

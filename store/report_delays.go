@@ -9,7 +9,7 @@ const (
 
 	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
 	// Nobody waits for a refusal.
-	heldUp = `(role != 'refusal' AND (failures > 0 OR max(?1, iif(state = 'waiting', due, 0)) - at >= 30000))`
+	heldUp = `(role != 'refusal' AND (attempts != '[]' OR max(?1, iif(state = 'waiting', due, 0)) - at >= 30000))`
 )
 
 // Delays is what keeps people waiting, as far as the database shows it.
@@ -17,12 +17,14 @@ type Delays struct {
 	Retrying  int       // bursts whose last try failed
 	Late      int       // bursts that are late
 	LateSince time.Time // when the oldest of those began to wait
+	Queued    int       // those of them that are due, and wait for their turn to begin
 
 	Held      int       // conversations in which sending is held up
 	HeldSince time.Time // when the oldest of those parts was queued
 	HeldUntil time.Time // the latest of their next tries; zero if all are due
 
 	DeadLetters int
+	Replaying   bool // the work of a replayed letter is not done yet
 }
 
 // Delays takes a burst to be late once its chat has been told so, or else after lateAfter.
@@ -31,17 +33,25 @@ func (tx *Tx) Delays(lateAfter time.Duration, except string) (d Delays) {
 	const counted = `account IN (SELECT id FROM accounts WHERE platform != ?2)`
 	var lateSince, heldSince, heldUntil int64
 	tx.query(`WITH bursts AS MATERIALIZED (
-			SELECT retry_at, told_late, iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
-				WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst)) AS since
+			SELECT retry_at, told_late, due <= ?1 AND fence = 0 AS queued,
+				iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
+					WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst)) AS since
 			FROM timers AS t WHERE `+awaitsLull+` AND `+counted+`)
-		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE told_late OR since < ?3),
-			coalesce(min(since) FILTER (WHERE told_late OR since < ?3), 0)
-		FROM bursts WHERE since IS NOT NULL`, tx.now, except, tx.after(-lateAfter)).one(&d.Retrying, &d.Late, &lateSince)
+		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
+			coalesce(min(since) FILTER (WHERE late), 0)
+		FROM (SELECT *, told_late OR since < ?3 AS late FROM bursts WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
+		one(&d.Retrying, &d.Late, &d.Queued, &lateSince)
 	tx.query(`SELECT count(DISTINCT conversation), coalesce(min(at), 0), coalesce(max(due) FILTER (WHERE state = 'waiting' AND due > ?1), 0)
 		FROM outbox INDEXED BY outbox_queue WHERE `+unsent+` AND `+heldUp+` AND `+counted, tx.now, except).one(&d.Held, &heldSince, &heldUntil)
-	tx.query(`SELECT count(*) FROM dead_letters`).one(&d.DeadLetters)
+	d.DeadLetters, d.Replaying = tx.countLetters(), tx.isReplaying(except)
 	d.LateSince, d.HeldSince, d.HeldUntil = tx.moment(lateSince), tx.moment(heldSince), tx.moment(heldUntil)
 	return d
+}
+
+func (tx *Tx) isReplaying(except string) bool {
+	return tx.query(`SELECT 1 FROM dead_letters AS d WHERE is_replayed AND `+stillWaits+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)
+		UNION ALL SELECT 1 FROM receipts CROSS JOIN outbox ON key = part WHERE `+unsent+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)`,
+		except).exists()
 }
 
 // moment returns a stored time in the Store's zone, and the zero time for 0.

@@ -50,58 +50,56 @@ func (d DeadLetter) Text() string {
 	return content.Text + content.Raw + strings.Join(lines, "\n")
 }
 
-// Trail finds a dead letter's work again after a replay. It holds none of its words.
-type Trail struct {
-	conversation int64
-	message      string // the platform's ID of a turn's first message
-	part         string // a send's key
+// LetterHead is what decides whether a dead letter may be replayed. It holds none of its words.
+type LetterHead struct {
+	ID           int64
+	Kind         Kind
+	Platform     string
+	Account      int64
+	Conversation int64
+	Chat         Chat
+	Parent       string
+	Unsure       bool // a send may have arrived
+	Sealed       bool // a turn has had an effect, so it joins no other burst
+
+	Person      string // whom it is for; empty if that is not known
+	Scopes      string // as in a Message
+	ScopesKnown bool
 }
 
-// Trail returns the way to the letter's work.
-func (d DeadLetter) Trail() Trail {
-	content := d.Content()
-	trail := Trail{conversation: d.Conversation, part: content.Key}
-	if len(content.Messages) > 0 {
-		trail.message = content.Messages[0].ID
+// LetterHeads lists the dead letters of a conversation, or with 0 of all, in the order written.
+func (tx *Tx) LetterHeads(conversation int64) (all []LetterHead) {
+	// A send has no scopes of its own, and format 1 stored none, nor whom a letter is for.
+	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
+		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY turn DESC))`
+	var h LetterHead
+	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
+			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`),
+			coalesce(nullif(d.person, ''), w.author, ''), coalesce(w.scopes, ''), w.id IS NOT NULL AND d.person != ''
+		FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = d.conversation
+			LEFT JOIN messages AS w ON w.id = `+witness+joinBeginnings+`
+		WHERE `+isDead+` AND ? IN (0, d.conversation)`+asWritten, conversation).
+		each(&h.ID, &h.Kind, &h.Platform, &h.Account, &h.Conversation, &h.Chat.ID, &h.Chat.Topic, &h.Chat.Group,
+			&h.Parent, &h.Unsure, &h.Sealed, &h.Person, &h.Scopes, &h.ScopesKnown) {
+		all = append(all, h)
 	}
-	return trail
+	return all
 }
 
-// Fate is what has become of replayed work. The zero value means that it was stopped or erased.
-type Fate struct {
-	Waiting   bool
-	Delivered bool
-	Letter    int64  // the dead letter that it has become again
-	Error     string // why it has, or else why the last try of waiting work failed
+// Owed is a burst that will count against its asker's daily limit once it is answered.
+type Owed struct {
+	Account, Conversation int64
+	Person                string
+	Sealed                bool // it takes no more messages
 }
 
-// Follow returns what has become of a replayed letter's work, up to the delivery of its answer.
-func (tx *Tx) Follow(t Trail) (f Fate) {
-	if t.part != "" {
-		return tx.fateOfParts(`key = ?`, t.part)
+// OwedAnswers lists them, each asker's in their order.
+func (tx *Tx) OwedAnswers() (all []Owed) {
+	var o Owed
+	for range tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
+			WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst), '')), sealed
+		FROM timers AS t ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
+		all = append(all, o)
 	}
-	m, _ := tx.findMessage(t.conversation, t.message)
-	switch m.state {
-	case "waiting":
-		f.Waiting = true
-		tx.query(`SELECT coalesce(attempts ->> '$[#-1].error', '') FROM timers WHERE conversation = ? AND burst = ?`, t.conversation, m.burst).one(&f.Error)
-	case "dead":
-		tx.query(`SELECT id, error FROM dead_letters WHERE id = ?`, m.letter).one(&f.Letter, &f.Error)
-	case "history":
-		// A sent part is left out, since no index leads to it.
-		f = tx.fateOfParts(`id IN (SELECT id FROM outbox WHERE conversation = ?1 AND `+unsent+`
-				UNION ALL SELECT outbox.id FROM dead_letters AS d CROSS JOIN outbox ON key = payload ->> 'key' WHERE d.conversation = ?1)
-			AND NOT is_notice AND follows IN (SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND turn = ?2)`,
-			t.conversation, m.turn)
-		f.Delivered = f == Fate{}
-	}
-	return f
-}
-
-// fateOfParts goes by the part that has fared worst.
-func (tx *Tx) fateOfParts(where string, args ...any) (f Fate) {
-	tx.query(`SELECT `+unsent+`, state = 'sent', letter,
-			coalesce((SELECT error FROM dead_letters WHERE id = letter), attempts ->> '$[#-1].error', '')
-		FROM outbox WHERE `+where+` ORDER BY letter = 0, id`, args...).one(&f.Waiting, &f.Delivered, &f.Letter, &f.Error)
-	return f
+	return all
 }

@@ -64,25 +64,23 @@ func TestAGroupsLettersAreAnsweredInTheOrderWritten(t *testing.T) {
 func TestPartsKeepTheirOrderAndCanBeFollowed(t *testing.T) {
 	f := newFixture(t)
 	turn := f.begin("question")
-	var question, firstPart Trail
 	fates := func(want Fate) {
 		t.Helper()
 		f.do(func(tx *Tx) {
-			equal(t, "the question's fate", tx.Follow(question), want)
-			equal(t, "the first part's fate", tx.Follow(firstPart), want)
+			receipts := tx.Receipts(1, 2)
+			equal(t, "the question's fate", receipts[0].Fate, want)
+			equal(t, "the first part's fate", receipts[1].Fate, want)
 		})
 	}
 	refuse := func(tx *Tx) { tx.BurySend(tx.ClaimSend(f.conversation), "HTTP 403", false) }
 	f.do(func(tx *Tx) {
 		tx.Bury(turn, "HTTP 400")
-		question = tx.DeadLetters(1)[0].Trail()
 		f.must(tx.Replay(1))
 		tx.Commit(tx.Claim(f.conversation), "one two")
 		for _, text := range []string{"one", "two"} {
 			tx.Enqueue(f.conversation, Part{Text: text, Follows: turn.Messages[0].PlatformID})
 			refuse(tx)
 		}
-		firstPart = tx.LettersAsWritten(0, 1)[0].Trail()
 		f.must(tx.Replay(2))
 		refuse(tx)
 	})

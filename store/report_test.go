@@ -23,6 +23,7 @@ func BenchmarkReports(b *testing.B) {
 		"status":  func(tx *Tx) { tx.Status() },
 		"delays":  func(tx *Tx) { tx.Delays(leaseTTL, "") },
 		"pending": func(tx *Tx) { tx.Pending(10) },
+		"heads":   func(tx *Tx) { tx.LetterHeads(0) },
 		"letters": func(tx *Tx) { tx.LettersAsWritten(0, 10) },
 	} {
 		b.Run(name, func(b *testing.B) {

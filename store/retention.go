@@ -34,6 +34,9 @@ func (tx *Tx) Prune(p Pruning) (_ Pruning, more bool) {
 	case !p.partsDone:
 		p.part, p.partsDone = tx.pruneParts(p.part)
 	default:
+		if tx.sweepReplayed() > 0 {
+			p.Erased = true
+		}
 		more = tx.pruneRecords()
 		if p.History > 0 && tx.pruneWords(tx.after(-p.History)) > 0 {
 			p.Erased, more = true, true
@@ -71,6 +74,8 @@ func (tx *Tx) pruneRecords() (more bool) {
 	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, pruneStep) +
 		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
 		tx.exec(`DELETE FROM knocks WHERE at < ?`, tx.after(-knockLifetime)) +
+		tx.exec(`DELETE FROM receipts WHERE at < ?`, tx.after(-sentLifetime)) +
+		tx.exec(`DELETE FROM outages WHERE seen < ?`, old.UnixMilli()) +
 		tx.exec(`DELETE FROM activity WHERE hour < ?`, old.UnixMilli()/hourMillis) +
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
 			old.Format(time.DateOnly), pruneStep) +

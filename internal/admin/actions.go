@@ -3,98 +3,78 @@ package admin
 import (
 	"net/http"
 	"strconv"
-	"time"
 
-	"lull/internal/crash"
-	"lull/internal/pause"
+	"lull/internal/replay"
 	"lull/store"
 )
 
-const scrubPatience = 2 * time.Second
+// redirect leads back to the page, which says what a press did. So a reload repeats nothing.
+func redirect(w http.ResponseWriter, r *http.Request, about subject) {
+	to := address{page: readAddress(r.URL.Query()).page, subject: about}
+	http.Redirect(w, r, to.String(), http.StatusSeeOther)
+}
 
-// changeLetter redirects to the page, which says what has become of the letter.
-// So a reload repeats nothing, and a second press reads like the first.
-func (s *server) changeLetter(change func(id int64) error) http.HandlerFunc {
+// change runs what a button does, and adds the receipts of that to its subject.
+func (s *server) change(about subject, apply func(*store.Tx)) (subject, error) {
+	err := s.Store.Update(func(tx *store.Tx) {
+		about.first = tx.NewestReceipt() + 1
+		apply(tx)
+		about.last = tx.NewestReceipt()
+	})
+	if about.last < about.first {
+		about.first, about.last = 0, 0
+	}
+	return about, err
+}
+
+func (s *server) changeLetter(change func(id int64) (subject, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
 		if err != nil {
 			http.NotFound(w, r)
 			return
 		}
-		if err := change(id); err != nil {
+		about, err := change(id)
+		if err != nil {
 			databaseFailed(w, err)
 			return
 		}
-		redirect(w, r, subject{letter: id})
+		redirect(w, r, about)
 	}
 }
 
-func redirect(w http.ResponseWriter, r *http.Request, about subject) {
-	to := address{page: readAddress(r.URL.Query()).page, subject: about}
-	http.Redirect(w, r, to.String(), http.StatusSeeOther)
-}
-
-func (s *server) replay(id int64) error {
+func (s *server) replay(id int64) (subject, error) {
 	rules := s.Facts().Rules
-	s.acting.Lock()
-	defer s.acting.Unlock()
-	var trail store.Trail
-	var refusal error
-	err := s.Store.Update(func(tx *store.Tx) { trail, refusal = Replay(tx, rules, id) })
-	if err == nil && refusal == nil {
+	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { rules.Replay(tx, replay.Between(tx, id, id)) })
+	if err == nil && about.changed() {
 		s.Log.Info("replayed a dead letter", "id", id)
-		s.keep(receipt{subject: subject{letter: id}, replayed: []store.Trail{trail}})
 	}
-	return err
+	return about, err
 }
 
 // replayAll keeps to the letters that the page had shown, so a second press does not reach those that failed again.
 func (s *server) replayAll(w http.ResponseWriter, r *http.Request) {
-	about := subject{through: readAddress(r.URL.Query()).through}
-	if about.through == 0 {
+	through := readAddress(r.URL.Query()).through
+	if through == 0 {
 		http.Error(w, "Give the ID of the newest letter to replay, as in ?through=30.", http.StatusBadRequest)
 		return
 	}
 	rules := s.Facts().Rules
-	s.acting.Lock()
-	defer s.acting.Unlock()
-	done := receipt{subject: about}
-	if err := s.Store.Update(func(tx *store.Tx) { done.replayed, done.left = ReplayAll(tx, rules, about.through) }); err != nil {
+	var plan replay.Plan
+	about, err := s.change(subject{through: through}, func(tx *store.Tx) { plan = rules.Replay(tx, replay.Between(tx, 1, through)) })
+	if err != nil {
 		databaseFailed(w, err)
 		return
 	}
-	if _, repeated := s.find(about); !repeated || len(done.replayed) > 0 {
-		s.Log.Info("replayed dead letters", "count", len(done.replayed))
-		s.keep(done)
-	}
+	s.Log.Info("replayed dead letters", "count", len(plan.Replayed))
 	redirect(w, r, about)
 }
 
-func (s *server) drop(id int64) error {
-	s.acting.Lock()
-	defer s.acting.Unlock()
-	var refusal error
-	err := s.Store.Update(func(tx *store.Tx) { refusal = tx.Drop(id) })
-	if err == nil && refusal == nil {
+func (s *server) drop(id int64) (subject, error) {
+	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Drop(id) }) // without a letter there is no receipt
+	if err == nil && about.changed() {
 		s.Log.Info("dropped a dead letter", "id", id)
-		s.keep(receipt{subject: subject{letter: id}, dropped: true})
 		s.scrub()
 	}
-	return err
-}
-
-// scrub goes on in the background if another process is slow to finish reading. The caller holds s.acting.
-func (s *server) scrub() {
-	if s.unscrubbed || Scrub(s.life, s.Store, scrubPatience) == nil {
-		return
-	}
-	s.unscrubbed = true
-	s.running.Go(crash.Guarded(func() {
-		for done := false; !done && pause.Sleep(s.life, time.Second); {
-			s.acting.Lock()
-			done = s.Store.Scrub() == nil
-			s.unscrubbed = !done
-			s.acting.Unlock()
-		}
-	}))
+	return about, err
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lull/internal/crash"
@@ -23,6 +24,7 @@ type Options struct {
 	Database string // the path of the Store's file
 	Store    *store.Store
 	Facts    func() health.Facts
+	TryNow   func() (Tried, error)
 	Log      *slog.Logger
 }
 
@@ -31,9 +33,8 @@ type server struct {
 	life    context.Context
 	running sync.WaitGroup
 
-	acting     sync.Mutex // guards the fields below, and is held from a change of letters until it has its receipt
-	receipts   []receipt  // the latest, oldest first
-	unscrubbed bool       // dropped text is still in the write-ahead log
+	scrubbing  sync.Mutex
+	unscrubbed atomic.Bool // dropped text is still in the write-ahead log
 }
 
 // Start serves until stop is called. If it cannot, it warns: the bot matters more than its page.
@@ -84,6 +85,7 @@ func (s *server) routes() http.Handler {
 	mux.HandleFunc("GET /health", s.private(s.health))
 	mux.HandleFunc("GET /metrics", s.private(s.metrics))
 	mux.HandleFunc("GET /{$}", s.private(s.page))
+	mux.HandleFunc("POST /try-now", s.private(s.tryNow))
 	mux.HandleFunc("POST /dead-letters/replay", s.private(s.replayAll))
 	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(s.changeLetter(s.replay)))
 	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(s.changeLetter(s.drop)))

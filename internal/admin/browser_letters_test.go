@@ -116,3 +116,37 @@ func tellsRefusedFromUnsure(_ *testing.T, b *browser, s *site) {
 	b.want(`!byId("letter-1").innerText.includes("twice")`)
 	b.sees("#letter-2", "Delivery not confirmed", "gets it twice")
 }
+
+func goesBack(_ *testing.T, b *browser, s *site) {
+	for range 2*lettersShown + 2 {
+		s.bury("hello", "HTTP 400")
+	}
+	b.openOnPhone(s)
+	travel := func(direction, shown string) {
+		b.eval(`new Promise((done) => { addEventListener("popstate", () => done(), {once: true}); history.` + direction + `() })`)
+		b.settle()
+		b.sees("#pager", shown)
+	}
+	b.click("[rel=next]")
+	b.click("[rel=next]")
+	b.click(".letter summary")
+	b.click(".replay") // a press is no step of the history
+	travel("back", "11–20")
+	travel("back", "1–10")
+	b.refresh()
+	b.sees("#pager", "1–10")
+	travel("forward", "11–20")
+}
+
+func warnsBeforeReplayAll(_ *testing.T, b *browser, s *site) {
+	s.burySend("one", "the connection was reset", true)
+	s.burySend("two", "the connection was reset", true)
+	s.buryEvent("{", "unexpected end")
+	b.openOnPhone(s)
+	b.sees("#unsure", "2 sends", "twice")
+	b.screenshot("unsure")
+	b.eval("void (window.confirm = (question) => window.asked = question)")
+	b.click("#replay-all")
+	b.want(`asked.startsWith("Replay 2 of the 3 dead letters") && asked.includes("twice")`)
+	b.sees("#outcome", "Replayed 2 dead letters.", "could not be read: 1.")
+}

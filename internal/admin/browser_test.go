@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -34,6 +35,10 @@ func TestPageInBrowser(t *testing.T) {
 		"replays from the top in the order written": replaysInOrder,
 		"pages, and keeps its place":                pagesAndKeepsItsPlace,
 		"says what came of a replay":                saysWhatCameOfAReplay,
+		"goes back a page at a time":                goesBack,
+		"warns before Replay all doubles a send":    warnsBeforeReplayAll,
+		"keeps stacked marks on their line":         keepsMarksOnTheirLine,
+		"tries now":                                 triesNow,
 		"drops once confirmed":                      dropsOnceConfirmed,
 		"tells a refused send from an unsure one":   tellsRefusedFromUnsure,
 	} {
@@ -89,8 +94,8 @@ func isRedWhileTheBudgetIsSpent(_ *testing.T, b *browser, s *site) {
 	b.verdictIs("good", "All is well")
 	s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Tokens: 100}) })
 	b.refresh()
-	b.verdictIs("bad", "The budget is spent until 1 April")
-	b.sees("#problems", "2026-04-01 00:00 (UTC)")
+	b.verdictIs("bad", "The budget for this month is spent")
+	b.sees("#problems", "until 1 Apr 00:00,")
 	s.pass(23 * 24 * time.Hour)
 	b.refresh()
 	b.verdictIs("good", "All is well")
@@ -117,7 +122,7 @@ func warnsOfALongPause(_ *testing.T, b *browser, s *site) {
 	})
 	b.openOnPhone(s)
 	b.verdictIs("warn", "Sending is held up")
-	b.sees("#problems", "pause ends on 2026-03-09 15:23")
+	b.sees("#problems", "pause ends on 9 Mar 15:23.")
 }
 
 func putsFailingRepliesFirst(_ *testing.T, b *browser, s *site) {
@@ -125,10 +130,56 @@ func putsFailingRepliesFirst(_ *testing.T, b *browser, s *site) {
 	b.openOnPhone(s)
 	b.verdictIs("warn", "There are dead letters to look at")
 	s.retry("200", "HTTP 503")
-	s.set(func(f *health.Facts) { f.FailingModels = map[string]string{"small": "HTTP 503"} })
+	s.failModel("HTTP 503")
 	b.refresh()
-	b.verdictIs("bad", "Replies are failing")
+	b.verdictIs("bad", "The model is failing")
 	b.sees("#problems li", "the model small failed", "HTTP 503")
+}
+
+func triesNow(_ *testing.T, b *browser, s *site) {
+	b.openOnPhone(s)
+	b.want(`!byId("try-now")`)
+	s.retry("200", "HTTP 503")
+	s.failModel("HTTP 503")
+	b.refresh()
+	b.sees("#pending", "in 60 s")
+	b.click("#try-now")
+	b.sees("#try", "On 9 Mar 15:20, lull gave 1 piece of work another try.")
+	b.sees("#pending", "due")
+	b.verdictIs("bad", "The model is failing")
+	b.screenshot("tried")
+	b.click("#try-now")
+	b.sees("#try", "nothing could be tried")
+	s.answerNext("200")
+	s.set(func(f *health.Facts) { f.Outages = nil })
+	b.refresh()
+	b.verdictIs("good", "All is well")
+	b.want(`!byId("try")`)
+}
+
+func keepsMarksOnTheirLine(t *testing.T, b *browser, s *site) {
+	text := "a\nZ" + strings.Repeat("\u0301\u0308\u030d\u0316\u0329", 20) + "algo"
+	s.bury("the letter above", "HTTP 400")
+	s.update(func(tx *store.Tx) {
+		meet(tx, "200", text)
+		tx.Bury(s.ask(tx, "200", text), text)
+	})
+	b.openOnPhone(s)
+	b.click("#letter-2 summary")
+	b.want(fmt.Sprintf(`document.querySelector("#letter-2 .words").textContent === %q`, text))
+	b.screenshot("marks")
+
+	// With the boxes of the marks covered, the page must look the same whether or not the marks have any ink.
+	b.eval(`for (const box of document.querySelectorAll(".stack")) {
+		const cover = document.body.appendChild(document.createElement("div")), at = box.getBoundingClientRect();
+		cover.style.cssText = "position: fixed; background: red; left: 0; right: 0; top: " + (at.top - 1) + "px; height: " + (at.height + 2) + "px";
+	}`)
+	b.want(`document.querySelectorAll(".stack").length >= 4`)
+	inked := b.call("Page.captureScreenshot", "{}").Result.Data
+	b.eval(`for (const box of document.querySelectorAll(".stack")) box.style.color = "transparent"`)
+	if !bytes.Equal(inked, b.call("Page.captureScreenshot", "{}").Result.Data) {
+		t.Error("the marks draw outside their lines")
+	}
 }
 
 func changesASelectedVerdict(_ *testing.T, b *browser, s *site) {

@@ -57,7 +57,8 @@ func showsPeople(_ *testing.T, b *browser, s *site) {
 func fillWithExample(s *site) {
 	const ann, ben, chitra, overloaded = "1001", "1002", "1003", "HTTP 503: the model is overloaded"
 	s.set(func(f *health.Facts) {
-		f.Rules = health.Rules{Limits: bot.Limits{RepliesPerDay: 50, TokensPerMonth: 500_000}, Owners: map[string][]string{"telegram": {ann}}}
+		f.Limits = bot.Limits{RepliesPerDay: 50, TokensPerMonth: 500_000}
+		f.Access = map[string]store.Access{"telegram": {Allow: []string{"everyone"}, Owners: []string{ann}}}
 	})
 	s.update(func(tx *store.Tx) {
 		for chat, name := range map[string]string{ann: "Ann", ben: "Ben", chitra: "Chitra"} {

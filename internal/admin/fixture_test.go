@@ -16,6 +16,7 @@ import (
 
 	"lull/bot"
 	"lull/internal/health"
+	"lull/internal/outage"
 	"lull/store"
 )
 
@@ -26,6 +27,7 @@ type site struct {
 	db      *store.Store
 	elapsed atomic.Int64
 	facts   atomic.Pointer[health.Facts]
+	routes  atomic.Pointer[http.Handler]
 	path    string
 	keys    int
 }
@@ -40,16 +42,26 @@ func newSite(t *testing.T, token string) *site {
 	})
 	check(t, err)
 	t.Cleanup(func() { _ = s.db.Close() }) // a test may have closed it
-	s.facts.Store(&health.Facts{Models: []string{"small"}})
+	s.facts.Store(&health.Facts{})
 	s.setDiscord(bot.Listening, "")
-	admin := &server{life: t.Context(), Options: Options{
-		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
-		Facts: func() health.Facts { return *s.facts.Load() },
-	}}
-	t.Cleanup(admin.running.Wait)
-	s.Server = httptest.NewServer(admin.routes())
+	s.restart(token)
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*s.routes.Load()).ServeHTTP(w, r) }))
 	t.Cleanup(s.Close)
 	return s
+}
+
+// restart leaves the site nothing but its database.
+func (s *site) restart(token string) {
+	admin := &server{life: s.t.Context(), Options: Options{
+		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
+		Facts: func() health.Facts { return *s.facts.Load() },
+		TryNow: func() (tried Tried, err error) {
+			err = s.db.Update(func(tx *store.Tx) { tried.Work = tx.EndBurstBackoffs() })
+			return tried, err
+		},
+	}}
+	s.t.Cleanup(admin.running.Wait)
+	s.routes.Store(new(admin.routes()))
 }
 
 func (s *site) pass(d time.Duration) { s.elapsed.Add(int64(d)) }
@@ -63,6 +75,12 @@ func (s *site) set(change func(*health.Facts)) {
 func (s *site) setDiscord(state bot.State, cause string) {
 	s.set(func(f *health.Facts) {
 		f.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}, {Platform: "discord", State: state, Error: cause}}
+	})
+}
+
+func (s *site) failModel(cause string) {
+	s.set(func(f *health.Facts) {
+		f.Outages = []outage.Outage{{Outage: store.Outage{Model: "small", Cause: cause}, Total: true}}
 	})
 }
 
@@ -106,6 +124,8 @@ func (s *site) answerNext(chat string) (texts []string) {
 			texts = append(texts, m.Text)
 		}
 		tx.Commit(turn, "answer")
+		tx.Enqueue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[len(turn.Messages)-1].PlatformID})
+		tx.Sent(tx.ClaimSend(turn.Conversation), "sent")
 	})
 	return texts
 }
@@ -134,6 +154,7 @@ func (s *site) retry(chat, cause string) {
 type reply struct {
 	code   int
 	header http.Header
+	path   string // where the redirects ended
 	body   string
 }
 
@@ -153,7 +174,7 @@ func (s *site) request(line string, headers ...string) reply {
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	check(s.t, err)
-	return reply{response.StatusCode, response.Header, string(body)}
+	return reply{response.StatusCode, response.Header, response.Request.URL.RequestURI(), string(body)}
 }
 
 func check(t *testing.T, err error) {

@@ -3,6 +3,8 @@ package admin
 import (
 	"fmt"
 	"hash/fnv"
+	"regexp"
+	"sync"
 	"time"
 
 	// Unlike html/template, this needs no reflection, which would keep 3 MB of unused methods in the binary.
@@ -49,7 +51,7 @@ func toneOf(level health.Level) string {
 }
 
 func (v *view) verdict() g.Node {
-	problem := func(p health.Problem) g.Node { return h.Li(h.Class(toneOf(p.Level)), g.Text(p.Detail)) }
+	problem := func(p health.Problem) g.Node { return h.Li(h.Class(toneOf(p.Level)), quoted(p.Detail)) }
 	return h.Section(h.ID("verdict"), h.Class("card "+toneOf(v.Health.Level)),
 		h.Div(
 			h.H1(g.Text(v.Health.Headline)),
@@ -57,6 +59,7 @@ func (v *view) verdict() g.Node {
 				g.Map(v.Health.Problems, problem),
 				g.If(len(v.Health.Problems) == 0, h.Li(g.Text("lull is listening, and nothing needs you."))),
 			),
+			v.tryNowForm(),
 		),
 		h.Ul(h.ID("platforms"), g.Map(v.Platforms, platformItem)),
 	)
@@ -120,10 +123,23 @@ func empty(text string) g.Node { return g.Group{h.Class("empty"), g.Text(text)} 
 
 func pill(text, tone string) g.Node { return h.Span(h.Class("pill "+tone), g.Text(text)) }
 
-// isolated keeps someone's words in their own direction, whatever stands beside them.
-func isolated(text string) g.Node { return g.El("bdi", g.Text(text)) }
+// stack matches a character with more marks than fit its line.
+var stack = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\n\pM]?[\p{Mn}\p{Me}\x{200C}\x{200D}]{4,}`) })
 
-func errorText(text string) g.Node { return h.Span(h.Class("error"), g.Text(text)) }
+// quoted is text that lull did not write. Stacked marks are boxed in, or they would draw over other lines.
+func quoted(text string) (nodes g.Group) {
+	var done int
+	for _, at := range stack().FindAllStringIndex(text, -1) {
+		nodes = append(nodes, g.Text(text[done:at[0]]), h.Span(h.Class("stack"), g.Text(text[at[0]:at[1]])))
+		done = at[1]
+	}
+	return append(nodes, g.Text(text[done:]))
+}
+
+// isolated keeps someone's words in their own direction, whatever stands beside them.
+func isolated(text string) g.Node { return g.El("bdi", quoted(text)) }
+
+func errorText(text string) g.Node { return h.Span(h.Class("error"), quoted(text)) }
 
 // unfolding shows two lines of a text, and all of it once it is opened.
 func unfolding(text string) g.Node {

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -13,13 +14,13 @@ import (
 
 // lettersCard lists the letters as they were written, so that replaying from the top answers them in order.
 func (v *view) lettersCard() g.Node {
-	all := address{page: v.Address.page, subject: subject{through: v.NewestLetter}}
+	offersAll := v.DeadLetters > 1 && len(v.Plan.Replayed) > 0
 	return h.Section(h.ID("letters"), h.Class("card"),
 		h.Div(h.Class("heading"),
 			h.H2(g.Text("Dead letters "), g.If(v.DeadLetters > 0, pill(grouped(int64(v.DeadLetters)), "warn"))),
-			g.If(v.DeadLetters > 1, h.Form(h.Method("post"), h.Button(h.ID("replay-all"), h.FormAction("/dead-letters/replay"+all.query()),
-				h.Data("confirm", "Replay all "+count(v.DeadLetters, "dead letter")+", in the order written?"), g.Text("Replay all")))),
+			g.If(offersAll, v.replayAllForm()),
 		),
+		g.If(offersAll && v.Plan.Unsure() > 0, h.P(h.ID("unsure"), h.Small(g.Text(WordUnsure(v.Plan))))),
 		g.Map(v.Letters, v.letterItem),
 		g.If(len(v.Letters) == 0, h.P(empty("There are none. Work that lull gives up on is kept here."))),
 		g.If(v.lastPage() > 1, v.pager()),
@@ -28,6 +29,17 @@ func (v *view) lettersCard() g.Node {
 			link(address{page: v.Address.page}, "Close"),
 		)),
 	)
+}
+
+func (v *view) replayAllForm() g.Node {
+	question := "Replay all " + count(v.DeadLetters, "dead letter") + ", in the order written?"
+	if len(v.Plan.Left) > 0 {
+		question = fmt.Sprintf("Replay %d of the %s, in the order written?", len(v.Plan.Replayed), count(v.DeadLetters, "dead letter"))
+	}
+	question = strings.TrimSpace(question + " " + WordUnsure(v.Plan))
+	all := address{page: v.Address.page, subject: subject{through: v.NewestLetter}}
+	return h.Form(h.Method("post"),
+		h.Button(h.ID("replay-all"), h.FormAction("/dead-letters/replay"+all.query()), h.Data("confirm", question), g.Text("Replay all")))
 }
 
 // link is followed by the script, without leaving the page.
@@ -95,10 +107,10 @@ func (v *view) letterCalls(id int64, content store.LetterContent) (calls g.Group
 func (v *view) words(letter int64, text string) g.Node {
 	start := fmt.Sprintf("%.*s", textShown, text)
 	if start == text || v.Address.whole == letter {
-		return h.P(h.Class("words"), h.Dir("auto"), g.Text(text))
+		return h.P(h.Class("words"), h.Dir("auto"), quoted(text))
 	}
 	return g.Group{
-		h.P(h.Class("words"), h.Dir("auto"), g.Text(start+"…")),
+		h.P(h.Class("words"), h.Dir("auto"), quoted(start+"…")),
 		h.P(link(address{page: v.Address.page, whole: letter}, "Show all of it")),
 	}
 }
@@ -108,14 +120,12 @@ func (v *view) letterButtons(l letterView) g.Node {
 		target := fmt.Sprintf("/dead-letters/%d/%s", l.ID, action) + address{page: v.Address.page}.query()
 		return h.Button(h.Class(action), h.FormAction(target), g.Group(more), g.Text(health.Title(action)))
 	}
-	var remark string
-	if l.Obstacle != nil {
-		remark = health.Title(l.Obstacle.Error()) + "."
-	} else if l.Unsure {
-		remark = "If it did arrive, the chat gets it twice."
+	remark := l.Obstacle
+	if remark == "" && l.Unsure {
+		remark = MayDouble
 	}
 	return h.Form(h.Method("post"),
-		g.If(l.Obstacle == nil, button("replay")),
+		g.If(l.Obstacle == "", button("replay")),
 		h.Small(g.Text(remark)),
 		button("drop", h.Data("confirm", "Erase this dead letter and its text?")),
 	)

@@ -33,7 +33,7 @@ func (v *view) usageCard() g.Node {
 func (v *view) spenderItem(s store.Spender) g.Node {
 	name := cmp.Or(s.Name, health.Title(s.Platform)+" "+s.Person)
 	if s.Person == "" {
-		name = "lull's summaries"
+		name = "lull's own calls"
 	}
 	today, tone := fmt.Sprintf("%d today", s.Today.Replies), ""
 	if v.HasDailyLimit(s) {
@@ -66,7 +66,7 @@ func (v *view) remindersCard() g.Node {
 		}
 		return h.Li(
 			spaced(h.B(errandFor(r)), pill(due, "")),
-			h.P(h.Dir("auto"), g.Text(notice.Brief(r.Text, reminderChars))),
+			h.P(h.Dir("auto"), quoted(notice.Brief(r.Text, reminderChars))),
 		)
 	}, rest)
 }

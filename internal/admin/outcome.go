@@ -2,95 +2,116 @@ package admin
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"lull/internal/health"
+	"lull/internal/replay"
 	"lull/store"
 )
 
-const receiptsKept = 50
+// subject is a press of a button. What has come of it is read from the database each time,
+// so it stays true after a restart, and whoever else has acted.
+type subject struct {
+	letter, through int64 // it was for one letter, or for all through an ID
+	first, last     int64 // its receipts
 
-// subject is what a button was pressed for: one letter, or all through an ID.
-type subject struct{ letter, through int64 }
-
-// receipt is what a press did. It is kept in memory, so that the page can say what came of it.
-type receipt struct {
-	subject
-	dropped  bool
-	replayed []store.Trail
-	left     int // letters that Replay all could not replay
+	tried, work, probed int64 // for Try now: when, in Unix seconds, and what it set going
 }
 
-// keep and find need s.acting.
-func (s *server) keep(r receipt) {
-	s.receipts = append(s.receipts[max(0, len(s.receipts)+1-receiptsKept):], r)
-}
-
-func (s *server) find(about subject) (_ receipt, found bool) {
-	for _, r := range slices.Backward(s.receipts) {
-		if r.subject == about {
-			return r, true
-		}
-	}
-	return receipt{}, false
-}
+func (s subject) changed() bool { return s.first != 0 }
 
 // outcome is what the page says of the last press. Its tone is a class in the style sheet.
 type outcome struct{ Tone, Text, Error string }
 
-// outcomeOf returns what words an outcome as it stands in a transaction.
-func (s *server) outcomeOf(about subject, rules health.Rules) func(*store.Tx) outcome {
-	s.acting.Lock()
-	defer s.acting.Unlock()
-	done, found := s.find(about)
-	unscrubbed := s.unscrubbed
-	return func(tx *store.Tx) outcome {
-		switch {
-		case done.dropped && unscrubbed:
-			return outcome{Tone: "warn", Text: fmt.Sprintf("Dropped dead letter %d. "+
-				"Another program is reading the database, so the last traces will leave the disk when it has finished.", about.letter)}
-		case done.dropped:
-			return outcome{Text: fmt.Sprintf("Dropped dead letter %d.", about.letter)}
-		case found && about.letter != 0:
-			return afterReplay(about.letter, tx.Follow(done.replayed[0]))
-		case found:
-			return afterReplayAll(tx, done)
-		case about.letter != 0:
-			return withoutReceipt(tx, rules, about.letter)
+const unchanged = "That press changed nothing. "
+
+func (v *view) readOutcome(tx *store.Tx) outcome {
+	press := v.Address.subject
+	receipts := tx.Receipts(press.first, press.last)
+	switch {
+	case press.changed() && len(receipts) == 0: // they have expired
+		return outcome{}
+	case press.through != 0:
+		return v.afterReplayAll(receipts, press.through)
+	case press.changed():
+		return v.afterChange(receipts[0], "Replayed dead letter %d.", "Dropped dead letter %d.")
+	case press.letter != 0:
+		return v.afterNoChange(tx, press.letter)
+	}
+	return outcome{}
+}
+
+func (v *view) afterChange(r store.Receipt, replayed, dropped string) outcome {
+	if !r.Dropped {
+		o := v.wordFate(r)
+		o.Text = fmt.Sprintf(replayed, r.Letter) + " " + o.Text
+		return o
+	}
+	o := outcome{Text: fmt.Sprintf(dropped, r.Letter)}
+	if v.Unscrubbed {
+		o.Tone = "warn"
+		o.Text += " Another program is reading the database, so the last traces will leave the disk when it has finished."
+	}
+	return o
+}
+
+func (v *view) wordFate(r store.Receipt) outcome {
+	switch fate := r.Fate; {
+	case fate.Letter == r.Letter:
+		return outcome{Tone: "warn", Text: strings.TrimSpace("A limit refused it, so it is still a dead letter. " + v.remarkOnObstacle(r.Letter))}
+	case fate.Letter != 0:
+		return outcome{"bad", fmt.Sprintf("It failed again, and is now dead letter %d.", fate.Letter), fate.Error}
+	case fate.Waiting && fate.Error != "":
+		return outcome{"warn", "It failed again, and lull is still trying.", fate.Error}
+	case fate.Waiting:
+		return outcome{Text: "lull is working on it."}
+	case fate.Delivered:
+		return outcome{Tone: "good", Text: "The answer has been delivered."}
+	}
+	return outcome{Text: "It is no longer in the queue, and no answer was delivered."}
+}
+
+func (v *view) afterNoChange(tx *store.Tx, id int64) outcome {
+	if letter, exists := v.Heads[id]; exists {
+		if obstacle := v.Judge.Obstacle(letter); obstacle.Reason != 0 {
+			return outcome{Tone: "warn", Text: fmt.Sprintf("Dead letter %d stays: %s.", id, obstacle.Explain(v.when))}
 		}
 		return outcome{}
 	}
-}
-
-func afterReplay(id int64, fate store.Fate) outcome {
-	replayed := fmt.Sprintf("Replayed dead letter %d. ", id)
-	switch {
-	case fate.Letter != 0:
-		return outcome{"bad", replayed + fmt.Sprintf("It failed again, and is now dead letter %d.", fate.Letter), fate.Error}
-	case fate.Waiting && fate.Error != "":
-		return outcome{"warn", replayed + "It failed again, and lull is still trying.", fate.Error}
-	case fate.Waiting:
-		return outcome{Text: replayed + "lull is working on it."}
-	case fate.Delivered:
-		return outcome{Tone: "good", Text: replayed + "The answer has been delivered."}
+	if receipt, found := tx.ReceiptFor(id); found {
+		return v.afterChange(receipt, unchanged+"Dead letter %d has already been replayed.", unchanged+"Dead letter %d has already been dropped.")
 	}
-	return outcome{Text: replayed + "It is no longer in the queue."}
+	return outcome{Text: unchanged + fmt.Sprintf("There is no dead letter %d.", id)}
 }
 
-func afterReplayAll(tx *store.Tx, done receipt) outcome {
-	var delivered, waiting, failed int
-	for _, trail := range done.replayed {
-		switch fate := tx.Follow(trail); {
-		case fate.Letter != 0:
+func (v *view) afterReplayAll(receipts []store.Receipt, through int64) outcome {
+	var delivered, waiting, failed, refused, ended int
+	replayed := map[int64]bool{}
+	for _, r := range receipts {
+		replayed[r.Letter] = true
+		switch {
+		case r.Fate.Letter == r.Letter:
+			refused++
+		case r.Fate.Letter != 0:
 			failed++
-		case fate.Waiting:
+		case r.Fate.Waiting:
 			waiting++
-		case fate.Delivered:
+		case r.Fate.Delivered:
 			delivered++
+		default:
+			ended++
 		}
 	}
-	sentences := []string{"Replayed " + count(len(done.replayed), "dead letter") + "."}
+	left := slices.DeleteFunc(slices.Clone(v.Plan.Left), func(l replay.Left) bool { return l.ID > through || replayed[l.ID] })
+
+	sentences := []string{"Replayed " + count(len(receipts), "dead letter") + "."}
+	if len(receipts) == 0 {
+		sentences[0] = strings.TrimSpace(unchanged)
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(v.Heads)), func(id int64) bool { return id <= through }) {
+			sentences = append(sentences, "Those dead letters have already been replayed or dropped.")
+		}
+	}
 	say := func(n int, format string) {
 		if n > 0 {
 			sentences = append(sentences, fmt.Sprintf(format, n))
@@ -99,21 +120,13 @@ func afterReplayAll(tx *store.Tx, done receipt) outcome {
 	say(delivered, "Delivered: %d.")
 	say(waiting, "Still in the queue: %d.")
 	say(failed, "Failed again: %d.")
-	say(done.left, "Left, because they cannot be replayed now: %d.")
-	result := outcome{Text: strings.Join(sentences, " ")}
+	say(refused, "Refused by a limit, and still dead letters: %d.")
+	say(ended, "Stopped or dropped: %d.")
+	result := outcome{Text: strings.Join(append(sentences, WordLeft(left)...), " ")}
 	if failed > 0 {
 		result.Tone = "bad"
+	} else if refused > 0 || len(left) > 0 {
+		result.Tone = "warn"
 	}
 	return result
-}
-
-func withoutReceipt(tx *store.Tx, rules health.Rules, id int64) outcome {
-	letter, exists := tx.DeadLetter(id)
-	if !exists {
-		return outcome{Text: fmt.Sprintf("There is no dead letter %d. It may have been replayed or dropped elsewhere.", id)}
-	}
-	if err := obstacle(tx, rules, letter); err != nil {
-		return outcome{Tone: "warn", Text: fmt.Sprintf("Dead letter %d stays: %v.", id, err)}
-	}
-	return outcome{}
 }

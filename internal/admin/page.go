@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lull/internal/health"
+	"lull/internal/replay"
 	"lull/store"
 )
 
@@ -35,19 +36,27 @@ type address struct {
 	subject
 }
 
-func readAddress(query url.Values) address {
-	number := func(name string) int64 {
-		n, _ := strconv.ParseInt(query.Get(name), 10, 64) // what is no number asks for nothing
-		return max(n, 0)
+// numbers gives each its name in a query.
+func (a *address) numbers() map[string]*int64 {
+	return map[string]*int64{
+		"page": &a.page, "whole": &a.whole, "letter": &a.letter, "through": &a.through, "first": &a.first, "last": &a.last,
+		"tried": &a.tried, "work": &a.work, "probed": &a.probed,
 	}
-	return address{page: number("page"), whole: number("whole"), subject: subject{letter: number("letter"), through: number("through")}}
+}
+
+func readAddress(query url.Values) (a address) {
+	for name, number := range a.numbers() {
+		n, _ := strconv.ParseInt(query.Get(name), 10, 64) // what is no number asks for nothing
+		*number = max(n, 0)
+	}
+	return a
 }
 
 func (a address) query() string {
 	query := url.Values{}
-	for name, n := range map[string]int64{"page": a.page, "whole": a.whole, "letter": a.letter, "through": a.through} {
-		if n != 0 {
-			query.Set(name, strconv.FormatInt(n, 10))
+	for name, number := range a.numbers() {
+		if *number != 0 {
+			query.Set(name, strconv.FormatInt(*number, 10))
 		}
 	}
 	return "?" + query.Encode()
@@ -66,11 +75,16 @@ type view struct {
 	Outcome  outcome
 	Activity []store.Activity
 
+	Unscrubbed bool
+
 	// These two have one more row than is shown, if there are more.
 	Pending  []store.Pending
 	Spenders []store.Spender
 
 	Letters      []letterView
+	Heads        map[int64]store.LetterHead // of all letters, by ID
+	Judge        replay.Judge               // serves only while the view is read
+	Plan         replay.Plan                // of Replay all
 	NewestLetter int64
 	Reminders    []store.Errand
 	AllReminders int
@@ -79,34 +93,50 @@ type view struct {
 
 type letterView struct {
 	store.DeadLetter
-	Obstacle error // to a replay
+	Obstacle string // to a replay, as a sentence
 }
 
 func (v *view) read(tx *store.Tx) {
-	v.Now, v.Status, v.Health = tx.Now(), tx.Status(), health.Assess(tx, v.Facts)
+	v.Now, v.WordTime = tx.Now(), v.when
+	v.Status, v.Health = tx.Status(), health.Assess(tx, v.Facts)
 	v.Activity, v.Calls = tx.Activity(hoursShown), tx.RecentCalls(rowsShown)
 	v.Pending, v.Spenders = tx.Pending(rowsShown+1), tx.Spenders(0, rowsShown+1)
 	v.Reminders, v.AllReminders = tx.NextReminders(rowsShown)
+	v.readLetters(tx)
+	v.Outcome = v.readOutcome(tx)
+}
 
+func (v *view) readLetters(tx *store.Tx) {
+	heads := tx.LetterHeads(0)
+	v.Judge, v.Plan = v.Rules.Judge(tx), v.Rules.Plan(tx, heads)
+	v.Heads = map[int64]store.LetterHead{}
+	for _, head := range heads {
+		v.Heads[head.ID] = head
+		v.NewestLetter = max(v.NewestLetter, head.ID)
+	}
 	v.Address.page = max(1, min(v.Address.page, v.lastPage()))
-	for _, letter := range tx.LettersAsWritten(v.lettersBefore(), lettersShown) {
-		v.Letters = append(v.Letters, letterView{letter, obstacle(tx, v.Rules, letter)})
+	onward := heads[min(len(heads), v.lettersBefore()):]
+	for _, head := range onward[:min(len(onward), lettersShown)] {
+		letter, _ := tx.DeadLetter(head.ID)
+		v.Letters = append(v.Letters, letterView{letter, v.remarkOnObstacle(head.ID)})
 	}
-	for _, newest := range tx.DeadLetters(1) {
-		v.NewestLetter = newest.ID
+}
+
+// remarkOnObstacle says why a letter cannot be replayed by itself, or is empty if it can.
+func (v *view) remarkOnObstacle(letter int64) string {
+	obstacle := v.Judge.Obstacle(v.Heads[letter])
+	if obstacle.Reason == 0 {
+		return ""
 	}
+	return health.Title(obstacle.Explain(v.when)) + "."
 }
 
 func (v *view) lastPage() int64    { return int64(v.DeadLetters+lettersShown-1) / lettersShown }
 func (v *view) lettersBefore() int { return int(v.Address.page-1) * lettersShown }
 
 func (s *server) page(w http.ResponseWriter, r *http.Request) {
-	v := &view{Version: s.Version, Facts: s.Facts(), Address: readAddress(r.URL.Query())}
-	wordOutcome := s.outcomeOf(v.Address.subject, v.Rules)
-	if err := s.Store.View(func(tx *store.Tx) {
-		v.read(tx)
-		v.Outcome = wordOutcome(tx)
-	}); err != nil {
+	v := &view{Version: s.Version, Facts: s.Facts(), Address: readAddress(r.URL.Query()), Unscrubbed: s.unscrubbed.Load()}
+	if err := s.Store.View(v.read); err != nil {
 		databaseFailed(w, err)
 		return
 	}

@@ -76,7 +76,7 @@ function showFailure(reason) {
   });
 }
 
-async function load(path, method = "GET") {
+async function load(path, { method = "GET", turnsPage = false } = {}) {
   const mine = latest = {};
   // The page's own address may hold a password, which fetch refuses.
   const answer = await fetch(location.origin + path, { method, signal: AbortSignal.timeout(patience) })
@@ -88,15 +88,17 @@ async function load(path, method = "GET") {
   const page = new DOMParser().parseFromString(answer.text, "text/html");
   if (!answer.response.ok || !page.getElementById("verdict")) return showFailure(page.body.textContent.trim() || answer.response.statusText);
   query = new URL(answer.response.url).search;
-  rememberPage();
+  rememberPage(turnsPage);
   show(page);
 }
 
-// A reload keeps the page of letters, but an outcome is told only once.
-function rememberPage() {
+// A reload keeps the page of letters and Back returns to the one before, but an outcome is told only once.
+function rememberPage(turned = false) {
   const page = new URLSearchParams(query).get("page");
   const search = page > 1 ? `?page=${page}` : "";
-  if (location.search !== search) history.replaceState(null, "", "/" + search);
+  if (location.search === search) return;
+  if (turned) history.pushState(null, "", "/" + search);
+  else history.replaceState(null, "", "/" + search);
 }
 
 const refresh = () => load("/" + query);
@@ -107,14 +109,19 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   if (control.matches("a")) {
     const turnsPage = control.rel !== "";
-    await load(control.getAttribute("href"));
+    await load(control.getAttribute("href"), { turnsPage });
     if (turnsPage && byId("letters").getBoundingClientRect().top < 0) byId("letters").scrollIntoView();
     return;
   }
   // By the second click of a double one, another button may be in the same place.
   if (event.detail > 1 || control.dataset.confirm && !confirm(control.dataset.confirm)) return;
   disableButtons();
-  await load(control.getAttribute("formaction"), "POST");
+  await load(control.getAttribute("formaction"), { method: "POST" });
+});
+
+addEventListener("popstate", () => {
+  query = location.search;
+  refresh();
 });
 
 const refreshIfSeen = () => document.hidden || latest || refresh();

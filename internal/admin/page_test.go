@@ -38,22 +38,24 @@ func TestReplayAndDropWithoutTheScript(t *testing.T) {
 		letters    int
 	}{
 		{"1/replay", "Replayed dead letter 1. lull is working on it.", 1},
-		{"1/replay", "Replayed dead letter 1. lull is working on it.", 1},
-		{"1/drop", "Replayed dead letter 1.", 1},
+		{"1/replay", "That press changed nothing. Dead letter 1 has already been replayed. lull is working on it.", 1},
+		{"1/drop", "That press changed nothing. Dead letter 1 has already been replayed.", 1},
 		{"2/replay", "Dead letter 2 stays: an event that could not be read cannot be replayed", 1},
-		{"replay?through=2", "Replayed 0 dead letters. Left, because they cannot be replayed now: 1.", 1},
+		{"replay?through=2", "That press changed nothing. Left, because they are events that could not be read: 1.", 1},
 		{"replay", "Give the ID", 1},
 		{"9/replay", "There is no dead letter 9.", 1},
 		{"two/drop", "404", 1},
 		{"2/drop", "Dropped dead letter 2.", 0},
-		{"2/drop", "Dropped dead letter 2.", 0},
+		{"2/drop", "That press changed nothing. Dead letter 2 has already been dropped.", 0},
+		{"2/replay", "That press changed nothing. Dead letter 2 has already been dropped.", 0},
+		{"replay?through=2", "That press changed nothing. Those dead letters have already been replayed or dropped.", 0},
 	} {
 		wantText(t, s.request("POST /dead-letters/"+step.path).body, step.says)
 		if status := s.status(); status.DeadLetters != step.letters || status.WaitingMessages != 1 {
 			t.Errorf("after %s: %+v", step.path, status)
 		}
 	}
-	if got := s.request("GET /?letter=words&page=-99999999999999999999&through=5"); got.code != 200 || strings.Contains(got.body, `id="outcome"`) {
+	if got := s.request("GET /?letter=words&page=-99999999999999999999&through=5&first=90&last=99"); got.code != 200 || strings.Contains(got.body, `id="outcome"`) {
 		t.Error("a link put words on the page")
 	}
 }
@@ -61,15 +63,16 @@ func TestReplayAndDropWithoutTheScript(t *testing.T) {
 func TestASecondReplayAllLeavesWhatFailedAgain(t *testing.T) {
 	s := newSite(t, "")
 	s.bury("hello", "HTTP 400")
-	s.request("POST /dead-letters/replay?through=1")
+	first := s.request("POST /dead-letters/replay?through=1")
 	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100"), "HTTP 400") })
-	wantText(t, s.request("POST /dead-letters/replay?through=1").body, "Replayed 1 dead letter. Failed again: 1.")
+	wantText(t, s.request("POST /dead-letters/replay?through=1").body, "That press changed nothing.")
+	wantText(t, s.request("GET "+first.path).body, "Replayed 1 dead letter. Failed again: 1.")
 }
 
 func TestASpentBudgetKeepsALetterFromBeingLost(t *testing.T) {
 	for cause, limits := range map[string]bot.Limits{
-		"before 2026-04-01 00:00 (UTC), because this month": {TokensPerMonth: 100},
-		"before 2026-03-10 00:00 (UTC), because its asker":  {RepliesPerDay: 1},
+		"before 1 Apr 00:00, because this month": {TokensPerMonth: 100},
+		"before 10 Mar 00:00, because its asker": {RepliesPerDay: 1},
 	} {
 		s := newSite(t, "")
 		s.bury("hello", "HTTP 400")
@@ -77,8 +80,10 @@ func TestASpentBudgetKeepsALetterFromBeingLost(t *testing.T) {
 		s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Replies: 1, Tokens: 100}) })
 		s.set(func(f *health.Facts) { f.Limits = limits })
 		wantText(t, s.request("POST /dead-letters/1/replay").body, "Dead letter 1 stays: it cannot be replayed "+cause)
-		wantText(t, s.request("POST /dead-letters/replay?through=2").body, "Replayed 1 dead letter.", "cannot be replayed now: 1.")
-		s.set(func(f *health.Facts) { f.Limits.TokensPerMonth, f.Owners = 0, map[string][]string{"telegram": {"100"}} })
+		wantText(t, s.request("POST /dead-letters/replay?through=2").body, "Replayed 1 dead letter.", "Left, because")
+		s.set(func(f *health.Facts) {
+			f.Limits.TokensPerMonth, f.Access = 0, map[string]store.Access{"telegram": {Owners: []string{"100"}}}
+		})
 		wantText(t, s.request("POST /dead-letters/1/replay").body, "Replayed dead letter 1.")
 	}
 }
@@ -112,9 +117,10 @@ func TestDropOutwaitsAnotherReader(t *testing.T) {
 	check(t, reading.QueryRow(`SELECT count(*) FROM messages`).Scan(new(int)))
 
 	const lingers = "the last traces will leave the disk"
-	wantText(t, s.request("POST /dead-letters/1/drop").body, "Dropped dead letter 1.", lingers)
+	press := s.request("POST /dead-letters/1/drop")
+	wantText(t, press.body, "Dropped dead letter 1.", lingers)
 	check(t, reading.Rollback())
-	for strings.Contains(s.request("GET /?letter=1").body, lingers) {
+	for strings.Contains(s.request("GET "+press.path).body, lingers) {
 		time.Sleep(50 * time.Millisecond)
 	}
 	if s.diskHolds("a private matter") {
@@ -139,7 +145,7 @@ func TestPageIsBounded(t *testing.T) {
 func TestBrokenDatabaseIsNotReportedAsWell(t *testing.T) {
 	s := newSite(t, "")
 	check(t, s.db.Close())
-	for _, line := range []string{"GET /", "GET /metrics", "POST /dead-letters/1/drop", "POST /dead-letters/replay?through=1"} {
+	for _, line := range []string{"GET /", "GET /metrics", "POST /try-now", "POST /dead-letters/1/drop", "POST /dead-letters/replay?through=1"} {
 		if got := s.request(line); got.code != 500 {
 			t.Errorf("%s: got %+v", line, got)
 		}

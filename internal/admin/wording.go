@@ -2,11 +2,14 @@ package admin
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"lull/internal/health"
+	"lull/internal/replay"
 	"lull/store"
 )
 
@@ -68,6 +71,39 @@ func Verdict(l store.DeadLetter) string {
 		return "Delivery not confirmed"
 	}
 	return "Delivery refused"
+}
+
+// MayDouble warns of replaying one send that is not confirmed.
+const MayDouble = "If it did arrive, the chat gets it twice."
+
+// WordUnsure warns of the sends in a plan that are not confirmed. It is empty if there are none.
+func WordUnsure(plan replay.Plan) string {
+	switch n := plan.Unsure(); n {
+	case 0:
+		return ""
+	case 1:
+		return "The delivery of 1 send was not confirmed. " + MayDouble
+	default:
+		return fmt.Sprintf("The delivery of %d sends was not confirmed. If they did arrive, their chats get them twice.", n)
+	}
+}
+
+// WordLeft counts the letters that were not replayed, in one sentence for each reason.
+func WordLeft(left []replay.Left) (sentences []string) {
+	reasons := map[replay.Reason]string{
+		replay.Unreadable: "they are events that could not be read",
+		replay.NoAccess:   "their people no longer have access",
+		replay.MonthSpent: "this month's budget is spent",
+		replay.DaySpent:   "the daily limit has no room for them",
+	}
+	counts := map[replay.Reason]int{}
+	for _, letter := range left {
+		counts[letter.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		sentences = append(sentences, fmt.Sprintf("Left, because %s: %d.", reasons[reason], counts[reason]))
+	}
+	return sentences
 }
 
 // callState returns how a tool call stands, and the class for that in the style sheet.

@@ -24,6 +24,14 @@ func Month(tx *store.Tx, limits contract.Limits) (_ Spent, spent bool) {
 	return Spent{Until: time.Date(now.Year(), now.Month()+1, 1, 0, 0, 0, 0, now.Location())}, true
 }
 
+// Console is the platform of lull chat. Whoever has the terminal is as good as an owner.
+const Console = "console"
+
+// HasDailyLimit reports whether a daily limit holds on a platform, for all but the owners.
+func HasDailyLimit(limits contract.Limits, platform string) bool {
+	return limits.RepliesPerDay > 0 && platform != Console
+}
+
 // Check returns the budget that keeps a person from getting an answer, if there is one.
 func Check(tx *store.Tx, limits contract.Limits, account int64, person string, owner bool) (_ Spent, spent bool) {
 	if month, spent := Month(tx, limits); spent {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -15,6 +16,8 @@ import (
 
 	"lull/internal/admin"
 	"lull/internal/config"
+	"lull/internal/notice"
+	"lull/internal/replay"
 	"lull/internal/terminal"
 	"lull/store"
 )
@@ -128,28 +131,53 @@ func (a *app) dlqReplay() *cobra.Command {
 			return a.withWritableStore(cmd, func(cfg *config.Config, db *store.Store) error { return replayAll(cmd.OutOrStdout(), cfg, db) })
 		}
 		return withLetter(cmd, args[0], a.withWritableStore, func(cfg *config.Config, db *store.Store, id int64) error {
-			var refusal error
-			if err := db.Update(func(tx *store.Tx) { _, refusal = admin.Replay(tx, rulesOf(cfg), id) }); err != nil || refusal != nil {
-				return cmp.Or(err, refusal)
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Replayed dead letter %d.\n", id)
-			return nil
+			return replayOne(cmd.OutOrStdout(), cfg, db, id)
 		})
 	}
 	return cmd
 }
 
+func replayOne(out io.Writer, cfg *config.Config, db *store.Store, id int64) error {
+	plan, err := replayBetween(cfg, db, id, id)
+	switch {
+	case err != nil:
+		return err
+	case len(plan.Left) > 0:
+		return errors.New(plan.Left[0].Explain(notice.Time))
+	case len(plan.Replayed) == 0:
+		return store.ErrNoLetter
+	}
+	fmt.Fprintf(out, "Replayed dead letter %d.\n", id)
+	printCaveats(out, cfg, plan)
+	return nil
+}
+
 func replayAll(out io.Writer, cfg *config.Config, db *store.Store) error {
-	var replayed []store.Trail
-	var left int
-	if err := db.Update(func(tx *store.Tx) { replayed, left = admin.ReplayAll(tx, rulesOf(cfg), math.MaxInt64) }); err != nil {
+	plan, err := replayBetween(cfg, db, 1, math.MaxInt64)
+	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Dead letters replayed: %d.\n", len(replayed))
-	if left > 0 {
-		fmt.Fprintf(out, "Left, because they are events that could not be read or a budget is spent: %d.\n", left)
+	fmt.Fprintf(out, "Dead letters replayed: %d.\n", len(plan.Replayed))
+	for _, sentence := range admin.WordLeft(plan.Left) {
+		fmt.Fprintln(out, sentence)
 	}
+	printCaveats(out, cfg, plan)
 	return nil
+}
+
+func replayBetween(cfg *config.Config, db *store.Store, first, last int64) (plan replay.Plan, err error) {
+	err = db.Update(func(tx *store.Tx) { plan = rulesOf(cfg).Replay(tx, replay.Between(tx, first, last)) })
+	return plan, err
+}
+
+func printCaveats(out io.Writer, cfg *config.Config, plan replay.Plan) {
+	if warning := admin.WordUnsure(plan); warning != "" {
+		fmt.Fprintln(out, warning)
+	}
+	isTurn := func(l store.LetterHead) bool { return l.Kind == store.KindTurn }
+	if cfg.Limits.TokensPerMonth > 0 && slices.ContainsFunc(plan.Replayed, isTurn) {
+		fmt.Fprintln(out, "What this month's budget does not cover stays a dead letter, as 'lull dlq list' will show.")
+	}
 }
 
 func (a *app) dlqDrop() *cobra.Command {

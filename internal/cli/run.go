@@ -41,7 +41,11 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 
-	svc := a.newService(cfg, db, log)
+	svc, err := a.newService(cfg, db, log)
+	if err != nil {
+		return err
+	}
+	defer svc.outages.Close()
 	defer svc.tools.servers.Close()
 	b := svc.bot
 	ctx, release := untilSignal(cmd.Context(), b.Abort)
@@ -51,7 +55,8 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	defer memory.ReturnWhenIdle(ctx)()
 	defer onHangUp(func() { _, _ = svc.reload() })() // it logs what came of it
 	defer admin.Start(admin.Options{
-		Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Database: cfg.Database, Store: db, Facts: svc.facts, Log: log,
+		Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Database: cfg.Database, Store: db,
+		Facts: svc.facts, TryNow: svc.tryNow, Log: log,
 	})()
 
 	log.Info("starting", "version", version(), "config", cfg.Path, "database", cfg.Database, "model", cmp.Or(cfg.Model.Name, "default"))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -39,7 +41,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": command(exits), "set": command(set), "write": command(write), "json": command(field),
 			"sql": command(runSQL), "mode": command(mode), "sigterm": command(sigterm),
-			"telegram": command(steerTelegram), "model": command(steerModel),
+			"telegram": command(steerTelegram), "model": command(steerModel), "press": command(press),
 		},
 	})
 }
@@ -66,7 +68,7 @@ func setUpScript(env *testscript.Env) error {
 		"HOME": filepath.Join(env.WorkDir, "home"), "LULL_CONFIG": path, "OPENAI_BASE_URL": model.URL,
 		"TELEGRAM": telegram.URL, "TELEGRAM_TOKEN": faketelegram.Token,
 		"DISCORD": discord.URL, "DISCORD_TOKEN": fakediscord.Token,
-		"MODEL": model.URL, "NOBODY": "http://" + refusing,
+		"PAGE": "http://" + free, "MODEL": model.URL, "NOBODY": "http://" + refusing,
 		"HTTPS_PROXY": "http://" + refusing, // no slip in a script can reach a real service
 	} {
 		env.Setenv(name, value)
@@ -158,6 +160,25 @@ func sigterm(ts script, _ []string) {
 	for _, cmd := range ts.BackgroundCmds() {
 		ts.Check(cmd.Process.Signal(syscall.SIGTERM))
 	}
+}
+
+// press ROUTE TEXT presses a button of the page, and waits until that shows the text.
+func press(ts script, args []string) {
+	method, route := http.MethodPost, args[0]
+	for range 200 {
+		request, err := http.NewRequest(method, ts.Getenv("PAGE")+route, nil)
+		ts.Check(err)
+		response, err := http.DefaultClient.Do(request)
+		ts.Check(err)
+		page, err := io.ReadAll(response.Body)
+		ts.Check(errors.Join(err, response.Body.Close()))
+		if strings.Contains(string(page), args[1]) {
+			return
+		}
+		method, route = http.MethodGet, "/"
+		time.Sleep(50 * time.Millisecond)
+	}
+	ts.Fatalf("the page never showed %q", args[1])
 }
 
 // steerTelegram acts in the private chat of person 1.

@@ -11,8 +11,10 @@ import (
 	"github.com/coreos/go-systemd/v22/daemon"
 
 	"lull/bot"
+	"lull/internal/admin"
 	"lull/internal/config"
 	"lull/internal/health"
+	"lull/internal/outage"
 	"lull/store"
 )
 
@@ -24,48 +26,86 @@ type service struct {
 	bot       *bot.Bot
 	platforms platforms
 	tools     toolbox
+	outages   *outage.Record
 
 	started   *config.Config
-	inForce   atomic.Pointer[health.Facts] // those that come from the configuration
+	inForce   atomic.Pointer[health.Rules]
 	reloading sync.Mutex
 }
 
-func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) *service {
-	s := &service{app: a, db: db, log: log, platforms: newPlatforms(cfg, log), tools: newToolbox(cfg, log), started: cfg}
-	options := s.options(cfg)
-	s.bot = bot.New(options)
-	s.enforce(cfg, options)
-	return s
-}
-
-func (s *service) enforce(cfg *config.Config, options bot.Options) {
-	facts := health.Facts{Rules: rulesOf(cfg), Models: []string{options.Model.Name()}}
-	for _, fallback := range options.Fallbacks {
-		facts.Models = append(facts.Models, fallback.Name())
+func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) (*service, error) {
+	outages, err := outage.Load(db)
+	if err != nil {
+		return nil, err
 	}
-	s.inForce.Store(&facts)
+	s := &service{app: a, db: db, log: log, platforms: newPlatforms(cfg, log), tools: newToolbox(cfg, log), outages: outages, started: cfg}
+	s.bot = bot.New(s.options(cfg))
+	s.inForce.Store(new(rulesOf(cfg)))
+	return s, nil
 }
 
-func rulesOf(cfg *config.Config) health.Rules {
-	return health.Rules{Limits: limitsOf(cfg), Owners: map[string][]string{"telegram": cfg.Telegram.Owners, "discord": cfg.Discord.Owners}}
+// rulesOf leaves out a platform of which nothing is configured, since a service's variables may be missing from this shell.
+func rulesOf(cfg *config.Config) (rules health.Rules) {
+	rules.Limits, rules.Access = limitsOf(cfg), map[string]store.Access{}
+	add := func(platform, token string, allow, owners []string) {
+		if token != "" || len(allow) > 0 {
+			rules.Access[platform] = store.Access{Allow: allow, Owners: owners}
+		}
+	}
+	add("telegram", cfg.Telegram.Token, cfg.Telegram.Allow, cfg.Telegram.Owners)
+	add("discord", cfg.Discord.Token, cfg.Discord.Allow, cfg.Discord.Owners)
+	return rules
 }
 
 func (s *service) facts() health.Facts {
-	facts := *s.inForce.Load()
-	facts.Stats, facts.ToolServers, facts.Disk = s.bot.Stats(), s.tools.servers.Trouble(), health.Measure(s.db)
-	return facts
+	return health.Facts{
+		Stats: s.bot.Stats(), Rules: *s.inForce.Load(),
+		Outages: s.outages.Outages(), ToolServers: s.tools.servers.Trouble(), Disk: health.Measure(s.db),
+	}
+}
+
+// tryNow makes a test call only if no burst tries, since a real prompt may fail where a tiny one passes.
+func (s *service) tryNow() (admin.Tried, error) {
+	bursts, parts, err := s.bot.TryNow(s.outages.Stalled)
+	if err != nil {
+		return admin.Tried{}, err
+	}
+	return admin.Tried{Work: bursts + parts, Probed: bursts == 0 && s.outages.Probe()}, nil
 }
 
 func (s *service) options(cfg *config.Config) bot.Options {
 	options := botOptions(cfg, s.db, s.log)
+	s.watchModels(cfg, &options)
 	options.Attachments = s.platforms.attach(cfg)
 	options.Tools = s.tools.kit(cfg)
 	options.Reload = s.reload
 	options.Health = func(language string) []string { return health.Check(s.db, s.facts()).Lines(language) }
-	if every, _ := daemon.SdWatchdogEnabled(false); every > 0 {
-		options.Heartbeat = func() { tellSystemd(daemon.SdNotifyWatchdog) }
+	watchdog, _ := daemon.SdWatchdogEnabled(false)
+	options.Heartbeat = func() {
+		s.bot.EachSilence(s.outages.NoteSilence)
+		if watchdog > 0 {
+			tellSystemd(daemon.SdNotifyWatchdog)
+		}
 	}
 	return options
+}
+
+// watchModels puts the calls to each of the options' models on the record of outages.
+func (s *service) watchModels(cfg *config.Config, options *bot.Options) {
+	watch := func(model *bot.Model, endpoint config.Endpoint) *outage.Model {
+		watched := s.outages.Watch((*model).(outage.Client), endpoint.BaseURL)
+		*model = watched
+		return watched
+	}
+	chain := []*outage.Model{watch(&options.Model, cfg.Model.Endpoint)}
+	for i, endpoint := range cfg.Model.Fallback {
+		chain = append(chain, watch(&options.Fallbacks[i], endpoint))
+	}
+	var choices []*outage.Model
+	for i, endpoint := range cfg.Model.Choices {
+		choices = append(choices, watch(&options.Choices[i], endpoint))
+	}
+	s.outages.Use(chain, choices)
 }
 
 // reload applies the configuration as it is now, or nothing of it.
@@ -85,9 +125,8 @@ func (s *service) reload() (needRestart []string, _ error) {
 	s.app.logLevel.Set(cfg.Log.Level)
 	s.db.SetRules(storeOptions(cfg))
 	s.tools.servers.Update(mcpServers(cfg))
-	options := s.options(cfg)
-	s.bot.Reconfigure(options)
-	s.enforce(cfg, options)
+	s.bot.Reconfigure(s.options(cfg))
+	s.inForce.Store(new(rulesOf(cfg)))
 	s.log.Info("the configuration is reloaded", "config", cfg.Path)
 	needRestart = s.started.NeedsRestart(cfg)
 	if len(needRestart) > 0 {

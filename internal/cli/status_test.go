@@ -17,6 +17,7 @@ import (
 	"lull/bot"
 	"lull/internal/admin"
 	"lull/internal/health"
+	"lull/internal/outage"
 	"lull/store"
 )
 
@@ -88,10 +89,10 @@ func TestStatusOfAPlatform(t *testing.T) {
 		t.Cleanup(admin.Start(admin.Options{
 			Listen: "127.0.0.1:0", Token: token, Log: slog.New(slog.NewTextHandler(&log, nil)), Store: db, Database: database,
 			Facts: func() health.Facts {
-				return health.Facts{Stats: bot.Stats{
-					Platforms:     []bot.PlatformStatus{{Platform: "telegram", State: state}},
-					FailingModels: map[string]string{"small": "HTTP 401"},
-				}}
+				return health.Facts{
+					Stats:   bot.Stats{Platforms: []bot.PlatformStatus{{Platform: "telegram", State: state}}},
+					Outages: []outage.Outage{{Outage: store.Outage{Model: "small", Cause: "HTTP 401"}}},
+				}
 			},
 		}))
 		return regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String())

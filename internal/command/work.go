@@ -5,6 +5,7 @@ import (
 
 	"lull/internal/budget"
 	"lull/internal/notice"
+	"lull/internal/replay"
 	"lull/store"
 )
 
@@ -44,11 +45,10 @@ func retry(r Request) Outcome {
 	if spent, is := budget.Check(r.Tx, r.Limits, r.Account, r.Person, r.Owner); is {
 		return say(spent.Notice(r.Zone))
 	}
-	letters := r.Tx.LetterIDs(r.Conversation, store.KindTurn, r.whose())
 	if r.named() != 0 {
-		return r.replayNamed(store.KindTurn, letters)
+		return r.replayNamed(store.KindTurn)
 	}
-	if len(letters) > 0 {
+	if letters := r.letters(r.Conversation, store.KindTurn); len(letters) > 0 {
 		return say(r.replay(letters))
 	}
 	if r.endBackoff() {
@@ -69,49 +69,66 @@ func (r Request) endBackoff() (hasBurst bool) {
 
 func resend(r Request) Outcome {
 	if r.named() != 0 {
-		return r.replayNamed(store.KindSend, r.Tx.LetterIDs(r.Conversation, store.KindSend, ""))
+		return r.replayNamed(store.KindSend)
 	}
-	if r.Tx.ReplayAll(r.Conversation, store.KindSend) > 0 {
-		return Outcome{}
+	if letters := r.letters(r.Conversation, store.KindSend); len(letters) > 0 {
+		return say(r.replay(letters))
 	}
 	return say(notice.NothingToResend.Text())
 }
 
-// replay leaves the letters of people who have reached the daily limit, since their turns
-// would be dropped unanswered. It returns what to say of that, or nil.
-func (r Request) replay(letters []int64) (obstacle notice.Text) {
-	limited := map[string]bool{}
-	for _, id := range letters {
-		letter, _ := r.Tx.DeadLetter(id)
-		exempt := r.IsOwner(letter.Account, letter.Person) || letter.Person == r.Person || letter.Person == "" // the asker's own budget has been checked
-		spent, is := budget.Check(r.Tx, r.Limits, letter.Account, letter.Person, exempt)
-		if is {
-			limited[letter.Person] = true
-			obstacle = notice.HealthDaySpent.With(len(limited), notice.Time(spent.Until.In(r.Zone)))
-		} else {
-			_ = r.Tx.Replay(id) // it was listed in this transaction
-		}
+// letters lists a conversation's dead letters of one kind that the asker may replay:
+// an owner all, and others this chat's sends and their own turns.
+func (r Request) letters(conversation int64, kind store.Kind) []store.LetterHead {
+	if conversation != r.Conversation && !r.Owner {
+		return nil
 	}
-	return obstacle
+	return slices.DeleteFunc(r.Tx.LetterHeads(conversation), func(l store.LetterHead) bool {
+		someoneElses := kind == store.KindTurn && !r.mayChange() && l.Person != r.Person
+		return l.Kind != kind || someoneElses
+	})
 }
 
-// replayNamed obeys a button. The asker may replay the letters in own, and an owner also another chat's, from an alert.
-func (r Request) replayNamed(kind store.Kind, own []int64) Outcome {
-	letter, exists := r.Tx.DeadLetter(r.named())
-	switch {
-	case !exists || letter.Kind != kind:
-		return say(notice.AlreadySettled.Text())
-	case !slices.Contains(own, letter.ID) && !r.Owner:
-		return say(notice.NothingToRetry.Text())
-	case kind == store.KindSend: // one notice stands for all of a chat's parts
-		r.Tx.ReplayAll(letter.Conversation, kind)
-	default:
-		if obstacle := r.replay([]int64{letter.ID}); obstacle != nil {
-			return say(obstacle)
+// replay returns what to say of the letters that stay, or nil.
+func (r Request) replay(letters []store.LetterHead) (obstacles notice.Text) {
+	for i, l := range letters {
+		if l.Conversation == r.Conversation && l.Person == r.Person {
+			letters[i].Scopes = r.Message.Scopes // their roles may have changed since
 		}
 	}
-	if letter.Conversation == r.Conversation {
-		return Outcome{}
+	var barred bool
+	limited := map[string]bool{}
+	for _, l := range (replay.Rules{Limits: r.Limits}).Replay(r.Tx, letters).Left {
+		switch l.Reason {
+		case replay.NoAccess:
+			barred = true
+		case replay.DaySpent:
+			limited[l.Person] = true
+			obstacles = notice.HealthDaySpent.With(len(limited), notice.Time(l.Until.In(r.Zone)))
+		default: // retry has checked the month's budget, and no command reaches an event
+		}
+	}
+	if barred {
+		return obstacles.Then(notice.HealthNoAccess.Text())
+	}
+	return obstacles
+}
+
+// replayNamed obeys a button, which may be on an owner's alert about another chat.
+func (r Request) replayNamed(kind store.Kind) Outcome {
+	letter, exists := r.Tx.DeadLetter(r.named())
+	if !exists || letter.Kind != kind {
+		return say(notice.AlreadySettled.Text())
+	}
+	letters := r.letters(letter.Conversation, kind)
+	if kind == store.KindTurn { // whereas one notice stands for all of a chat's parts
+		letters = slices.DeleteFunc(letters, func(l store.LetterHead) bool { return l.ID != letter.ID })
+	}
+	if len(letters) == 0 {
+		return say(notice.NothingToRetry.Text())
+	}
+	if obstacles := r.replay(letters); obstacles != nil || letter.Conversation == r.Conversation {
+		return say(obstacles)
 	}
 	return say(notice.OnIt.Text())
 }

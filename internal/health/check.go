@@ -35,18 +35,19 @@ func Check(db *store.Store, facts Facts) (report Report) {
 // Assess only reads, and keeps nothing, so a problem ends when its cause does.
 func Assess(tx *store.Tx, facts Facts) Report {
 	c := checkup{Facts: facts, now: tx.Now()}
-	delays := tx.Delays(tooLong, console)
+	delays := tx.Delays(tooLong, budget.Console) // what lull chat has left waits for the next chat
 	// Among problems of one level, a cause comes before its effects, and the present before the past.
 	c.checkDisk()
 	c.checkPlatforms()
 	c.checkMonth(tx)
+	c.checkHoldups(delays)
+	c.checkOutages(delays)
 	c.checkReplies(delays)
 	c.checkOutbox(delays)
-	c.checkModels()
 	c.checkCatchUp()
 	c.checkToolServers()
 	c.checkDay(tx)
-	c.checkLetters(delays.DeadLetters)
+	c.checkLetters(delays)
 	c.checkSight()
 	return c.report()
 }
@@ -60,6 +61,13 @@ type checkup struct {
 func (c *checkup) add(area Area, level Level, headline string, text notice.Text) {
 	detail := strings.ReplaceAll(text.String(), "\n", " ")
 	c.problems = append(c.problems, Problem{Area: area, Level: level, Headline: headline, Detail: detail, text: text})
+}
+
+func (c *checkup) when(t time.Time) string {
+	if c.WordTime != nil {
+		return c.WordTime(t)
+	}
+	return notice.Time(t.In(c.now.Location()))
 }
 
 func (c *checkup) report() Report {
@@ -107,18 +115,7 @@ func (c *checkup) checkPlatforms() {
 
 func (c *checkup) checkMonth(tx *store.Tx) {
 	if month, spent := budget.Month(tx, c.Limits); spent {
-		c.add(budgets, Failing, "The budget is spent until "+month.Until.Format("2 January"), notice.HealthMonthSpent.With(notice.Time(month.Until)))
-	}
-}
-
-const repliesFailing = "Replies are failing"
-
-func (c *checkup) checkReplies(d store.Delays) {
-	if d.Retrying > 0 {
-		c.add(replies, Warning, repliesFailing, notice.HealthRetrying.With(d.Retrying))
-	}
-	if d.Late > 0 {
-		c.add(replies, c.levelOfWait(d.LateSince), "Replies are late", notice.HealthLate.With(d.Late, notice.Time(d.LateSince)))
+		c.add(budgets, Failing, "The budget for this month is spent", notice.HealthMonthSpent.With(c.when(month.Until)))
 	}
 }
 
@@ -126,9 +123,9 @@ func (c *checkup) checkOutbox(d store.Delays) {
 	if d.Held == 0 {
 		return
 	}
-	text := notice.HealthHeld.With(d.Held, notice.Time(d.HeldSince))
+	text := notice.HealthHeld.With(d.Held, c.when(d.HeldSince))
 	if d.HeldUntil.Sub(c.now) >= time.Minute { // the sentence gives no seconds
-		text = text.Then(notice.HealthPaused.With(notice.Time(d.HeldUntil)))
+		text = text.Then(notice.HealthPaused.With(c.when(d.HeldUntil)))
 	}
 	c.add(outbox, c.levelOfWait(d.HeldSince), "Sending is held up", text)
 }
@@ -138,21 +135,6 @@ func (c *checkup) levelOfWait(since time.Time) Level {
 		return Failing
 	}
 	return Warning
-}
-
-func (c *checkup) checkModels() {
-	names := slices.Sorted(maps.Keys(c.FailingModels))
-	// Counted this way, a failing model does not condemn a fallback of the same name.
-	failingInChain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(c.Models, name) })
-	noneLeft := len(failingInChain) == len(c.Models)
-	for _, name := range names {
-		text := notice.HealthModel.With(name, c.FailingModels[name])
-		if noneLeft && slices.Contains(c.Models, name) {
-			c.add(models, Failing, repliesFailing, text)
-		} else {
-			c.add(models, Warning, "A model is failing", text)
-		}
-	}
 }
 
 func (c *checkup) checkCatchUp() {
@@ -176,13 +158,16 @@ func (c *checkup) checkDay(tx *store.Tx) {
 	refused := slices.DeleteFunc(tx.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
 	if len(refused) > 0 {
 		midnight := budget.DayEnd(c.now)
-		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), notice.Time(midnight)))
+		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), c.when(midnight)))
 	}
 }
 
-func (c *checkup) checkLetters(letters int) {
-	if letters > 0 {
-		c.add(deadLetters, Warning, "There are dead letters to look at", notice.HealthLetters.With(letters))
+func (c *checkup) checkLetters(d store.Delays) {
+	if d.DeadLetters > 0 {
+		c.add(deadLetters, Warning, "There are dead letters to look at", notice.HealthLetters.With(d.DeadLetters))
+	}
+	if d.Replaying { // nothing has improved until that work is done
+		c.add(deadLetters, Warning, "Dead letters are being replayed", notice.HealthReplaying.Text())
 	}
 }
 

@@ -2,9 +2,13 @@ package health
 
 import (
 	"slices"
+	"time"
 
 	"lull/bot"
+	"lull/internal/budget"
 	"lull/internal/disk"
+	"lull/internal/outage"
+	"lull/internal/replay"
 	"lull/store"
 )
 
@@ -19,30 +23,28 @@ type Facts struct {
 	bot.Stats // from outside the running process, only the Platforms
 	Rules
 
-	Models      []string          // the names of the default model and its fallbacks
+	Outages     []outage.Outage
 	ToolServers map[string]string // by name, what is wrong with each that is in trouble
 	Disk        Disk
 	Outside     bool // the running process could not be asked
+
+	WordTime func(time.Time) string // nil writes times as a chat is given them
 }
 
-// Rules are the limits that are in force, and those whom the daily one spares.
+// Rules are the limits and the access lists that are in force.
 type Rules struct {
-	Limits bot.Limits
-	Owners map[string][]string // the configured ones, by platform
+	replay.Rules
 }
 
 // IsOwner reports whether someone is an owner, by a code or by the configuration.
 func (r Rules) IsOwner(s store.Spender) bool {
-	return s.Owner || slices.Contains(r.Owners[s.Platform], s.Person)
+	return s.Owner || slices.Contains(r.Access[s.Platform].Owners, s.Person)
 }
 
 // HasDailyLimit reports whether a daily limit holds for someone.
 func (r Rules) HasDailyLimit(s store.Spender) bool {
-	return r.Limits.RepliesPerDay > 0 && s.Person != "" && s.Platform != console && !r.IsOwner(s)
+	return budget.HasDailyLimit(r.Limits, s.Platform) && s.Person != "" && !r.IsOwner(s)
 }
-
-// console is the platform of lull chat. It has no daily limit, and its leftovers wait for the next chat.
-const console = "console"
 
 // Disk is the room that the database has. The zero value means that it is not known.
 type Disk struct {

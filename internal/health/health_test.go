@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/internal/budget"
+	"lull/internal/outage"
 	"lull/store"
 )
 
@@ -22,7 +24,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	w := &world{T: t, now: time.Date(2026, 3, 9, 15, 20, 0, 0, time.UTC)}
 	w.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}}
-	w.Models, w.Disk = []string{"main", "spare"}, Disk{Known: true, FreeMB: 1000}
+	w.Disk = Disk{Known: true, FreeMB: 1000}
 	var err error
 	w.db, err = store.Open(store.InMemory, store.Options{LeaseTTL: time.Hour, Zone: time.UTC, Now: func() time.Time { return w.now }})
 	if err != nil {
@@ -75,12 +77,9 @@ func TestWhatOnlyTheProcessKnows(t *testing.T) {
 			f.Platforms = append(f.Platforms, bot.PlatformStatus{Platform: "discord", State: state, Error: "why", Behind: behind})
 		}
 	}
-	failing := func(names ...string) func(*Facts) {
+	failing := func(total bool) func(*Facts) {
 		return func(f *Facts) {
-			f.FailingModels = map[string]string{}
-			for _, name := range names {
-				f.FailingModels[name] = "why"
-			}
+			f.Outages = []outage.Outage{{Outage: store.Outage{Model: "main", Cause: "why"}, Total: total}}
 		}
 	}
 	for _, c := range []struct {
@@ -96,9 +95,8 @@ func TestWhatOnlyTheProcessKnows(t *testing.T) {
 		{platform(bot.Listening, 3), catchUp, Warning, "Catching up on Discord", "3 chats"},
 		{func(f *Facts) { f.Platforms = nil }, platforms, Failing, "lull is not running", "nobody"},
 		{func(f *Facts) { f.Outside = true }, platforms, Unknown, "Nothing is seen to be wrong", "admin server"},
-		{failing("main"), models, Warning, "A model is failing", "main"},
-		{failing("main", "choice"), models, Warning, "A model is failing", "choice"},
-		{failing("main", "spare", "choice"), models, Failing, "Replies are failing", "main"},
+		{failing(false), models, Warning, "A model is failing", "main"},
+		{failing(true), models, Failing, "The model is failing", "main"},
 		{func(f *Facts) { f.ToolServers = map[string]string{"home": "why"} }, toolServers, Warning, "A tool server is failing", "home"},
 		{func(f *Facts) { f.Disk.FreeMB = 30 }, storage, Warning, "The disk is nearly full", "30 MB"},
 		{func(f *Facts) { f.Disk.FreeMB = 0 }, storage, Failing, "The disk is full", "0 MB"},
@@ -131,6 +129,56 @@ func TestALateAnswerWorsensAndRecovers(t *testing.T) {
 	w.is(Failing, "Replies are late") // although nobody has been told
 }
 
+func TestTheCauseOfALateAnswerStaysTheHeadline(t *testing.T) {
+	for cause, want := range map[bot.Cause]struct{ headline, detail string }{
+		bot.SilentModel: {"The model is not answering", "The model it has not answered since 2026-03-09 15:20"},
+		bot.SlowModel:   {"The model is slow", "The model it "},
+		bot.SlowTool:    {"A tool is slow", "The tool it "},
+		bot.SlowFiles:   {"Reading files is slow", "files"},
+		bot.Busy:        {"lull is busy", "in line"},
+	} {
+		w := newWorld(t)
+		turn := w.ask()
+		w.Holdups = []bot.Holdup{{Cause: bot.Busy}, {Cause: cause, Name: "it", Since: w.now}}
+		w.isWell() // the chat can watch it being written
+		w.do(func(tx *store.Tx) { tx.MarkLate(turn) })
+		w.is(Warning, want.headline, want.detail)
+		w.pass(tooLong + time.Second)
+		w.is(Failing, want.headline, want.detail)
+	}
+}
+
+func TestABurstThatHasNotBegunIsInLine(t *testing.T) {
+	w := newWorld(t)
+	turn := w.ask()
+	w.do(func(tx *store.Tx) {
+		tx.MarkLate(turn)
+		tx.HandBack(turn)
+	})
+	w.is(Warning, "lull is busy")
+}
+
+func TestAReplayIsNoImprovementUntilItsWorkIsDone(t *testing.T) {
+	w := newWorld(t)
+	turn := w.ask()
+	w.do(func(tx *store.Tx) {
+		tx.Bury(turn, "HTTP 400")
+		tx.ReplayAll(0, store.KindTurn)
+	})
+	w.is(Warning, "Dead letters are being replayed")
+	w.do(func(tx *store.Tx) { tx.Commit(tx.Claim(w.chat), "answer") })
+	w.isWell()
+
+	w.do(func(tx *store.Tx) {
+		tx.Enqueue(w.chat, store.Part{Text: "answer"})
+		tx.BurySend(tx.ClaimSend(w.chat), "HTTP 403", false)
+		tx.ReplayAll(0, store.KindSend)
+	})
+	w.is(Warning, "Dead letters are being replayed")
+	w.do(func(tx *store.Tx) { tx.Sent(tx.ClaimSend(w.chat), "1") })
+	w.isWell()
+}
+
 func TestAWaitForAYesIsNotLate(t *testing.T) {
 	w := newWorld(t)
 	turn := w.ask()
@@ -147,6 +195,7 @@ func TestAWaitForAYesIsNotLate(t *testing.T) {
 	w.isWell()
 	w.do(func(tx *store.Tx) { tx.Decide(w.chat, store.Message{Author: "ann"}, call, true) })
 	w.pass(tooLong + time.Second)
+	w.do(func(tx *store.Tx) { tx.Claim(w.chat) })
 	w.is(Failing, "Replies are late", "16:10")
 }
 
@@ -178,18 +227,18 @@ func TestBudgetsFollowTheLimitsAndTheCalendar(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
 		tx.Charge(w.account, "ann", store.Usage{Replies: 5, Tokens: 100})
-		tx.Charge(tx.OpenAccount(console, "model"), "you", store.Usage{Replies: 5})
+		tx.Charge(tx.OpenAccount(budget.Console, "model"), "you", store.Usage{Replies: 5})
 	})
 	w.isWell()
 	w.Limits.RepliesPerDay = 5
 	w.is(Warning, "Someone has reached the daily limit", "1 person", "2026-03-10 00:00")
-	w.Owners = map[string][]string{"telegram": {"ann"}}
+	w.Access = map[string]store.Access{"telegram": {Owners: []string{"ann"}}}
 	w.isWell()
-	w.Owners = nil
+	w.Access = nil
 	w.pass(9 * time.Hour)
 	w.isWell()
 	w.Limits.TokensPerMonth = 100
-	w.is(Failing, "The budget is spent until 1 April", "2026-04-01 00:00")
+	w.is(Failing, "The budget for this month is spent", "2026-04-01 00:00")
 	w.Limits.TokensPerMonth = 101
 	w.isWell()
 }
@@ -213,7 +262,7 @@ func TestThePresentComesBeforeDeadLettersAndNoChatIsQuoted(t *testing.T) {
 func TestWhatTheTerminalLeftWaitingIsNotLate(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
-		w.chat = tx.OpenConversation(tx.OpenAccount(console, "model"), store.Chat{ID: "you"})
+		w.chat = tx.OpenConversation(tx.OpenAccount(budget.Console, "model"), store.Chat{ID: "you"})
 	})
 	w.ask()
 	w.pass(time.Hour)

@@ -74,6 +74,11 @@ func (r Report) LevelOf(area Area) Level {
 	return Well
 }
 
+// WorthTrying reports whether any problem is of a kind that another try may end.
+func (r Report) WorthTrying() bool {
+	return r.LevelOf(models) != Well || r.LevelOf(replies) != Well || r.LevelOf(outbox) != Well
+}
+
 // Lines words the report for a chat.
 func (r Report) Lines(language string) []string {
 	var text notice.Text

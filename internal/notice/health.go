@@ -16,6 +16,11 @@ var (
 		"lull is still reading what it missed in %d chat on %s.", "lull is still reading what it missed in %d chats on %s.")
 
 	HealthModel      = define("health_model", "The last call to the model %s failed. The cause was: %s")
+	HealthSilent     = define("health_silent", "The model %s has not answered since %s.")
+	HealthSlowModel  = define("health_slow_model", "The model %s is answering, but slowly.")
+	HealthSlowTool   = define("health_slow_tool", "The tool %s is taking a long time.")
+	HealthSlowFiles  = define("health_slow_files", "Reading someone's files is taking a long time.")
+	HealthBusy       = define("health_busy", "Answers are waiting in line while lull works on others.")
 	HealthToolServer = define("health_tool_server", "The tool server %s failed when it was last needed. The cause was: %s")
 	HealthRetrying   = defineCounted("health_retrying",
 		"%d answer has failed, and lull is trying again.", "%d answers have failed, and lull is trying again.")
@@ -35,4 +40,6 @@ var (
 
 	HealthLetters = defineCounted("health_letters",
 		"lull gave up on %d piece of work, which you can replay or drop.", "lull gave up on %d pieces of work, which you can replay or drop.")
+	HealthReplaying = define("health_replaying", "Work that was replayed is not done yet.")
+	HealthNoAccess  = define("health_no_access", "Nothing is replayed for someone who no longer has access.")
 )

@@ -3,3 +3,33 @@ UPDATE conversations SET last_turn = fence;
 
 ALTER TABLE messages ADD COLUMN is_aside    INTEGER NOT NULL DEFAULT 0; -- in a group, it does not address lull
 ALTER TABLE messages ADD COLUMN is_reminder INTEGER NOT NULL DEFAULT 0; -- lull said it unasked
+
+-- The access lists that the last process to serve an account was configured with, as JSON. Empty if none has yet.
+ALTER TABLE accounts ADD COLUMN access TEXT NOT NULL DEFAULT '';
+
+-- A replayed turn keeps its letter, without the payload, and its waiting messages keep the letter's ID.
+-- So a limit that refuses them can put the letter back as it was.
+ALTER TABLE dead_letters ADD COLUMN is_replayed INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX messages_dead ON messages (letter) WHERE state = 'dead';
+
+-- Each replay or drop of a dead letter. A receipt holds nobody's words.
+CREATE TABLE receipts (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    letter       INTEGER NOT NULL,
+    is_drop      INTEGER NOT NULL,
+    conversation INTEGER NOT NULL,
+    messages     TEXT NOT NULL, -- JSON; the platform's IDs of a turn's messages
+    part         TEXT NOT NULL, -- a send's key
+    at           INTEGER NOT NULL
+) STRICT;
+
+-- A model that has failed or stayed silent, until a call to it works.
+CREATE TABLE outages (
+    server       TEXT NOT NULL,    -- a digest of its address
+    model        TEXT NOT NULL,
+    cause        TEXT NOT NULL,    -- quotes no chat; empty if it has only been silent
+    since        INTEGER NOT NULL,
+    seen         INTEGER NOT NULL, -- when it last showed
+    paused_until INTEGER NOT NULL, -- Retry-After
+    PRIMARY KEY (server, model)
+) STRICT, WITHOUT ROWID;

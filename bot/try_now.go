@@ -1,0 +1,48 @@
+package bot
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"lull/store"
+)
+
+var errTryAgain = errors.New("the call to the model is given up for a new one")
+
+// TryNow makes all work that has failed or hangs try again at once, and returns how many bursts
+// and parts that is. None of them uses up an attempt, and a Retry-After still holds.
+// Stalled reports whether a model has stopped in the middle of its answers.
+func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ error) {
+	err := b.db.Update(func(tx *store.Tx) { bursts, parts = tx.EndBurstBackoffs(), tx.EndPartBackoffs() })
+	if err != nil {
+		return 0, 0, err
+	}
+	for _, t := range b.runningTurns() {
+		waitsFor := t.timeline.look().holdup()
+		if waitsFor.Cause == SilentModel || waitsFor.Cause == SlowModel && stalled(waitsFor.Name) {
+			t.outdate(errTryAgain) // it is handed back, and the next turn goes on from its journal
+			bursts++
+		}
+	}
+	b.ticker.Wake()
+	return bursts, parts, nil
+}
+
+// EachSilence calls visit for each overdue answer whose call to a model has had no response for long.
+func (b *Bot) EachSilence(visit func(model string, since time.Time)) {
+	for _, t := range b.runningTurns() {
+		step := t.timeline.look()
+		_, overdue := t.holdup()
+		if overdue && step.holdup().Cause == SilentModel && time.Since(step.since) >= slowStep {
+			visit(step.name, step.since)
+		}
+	}
+}
+
+func (b *Bot) runningTurns() []*turn {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.running))
+}

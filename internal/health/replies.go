@@ -1,0 +1,84 @@
+package health
+
+import (
+	"slices"
+
+	"lull/bot"
+	"lull/internal/notice"
+	"lull/internal/outage"
+	"lull/store"
+)
+
+const notAnswering = "The model is not answering"
+
+// levelOfDelay is that of the latest answer. A cause takes it on, so that it stays the headline.
+func (c *checkup) levelOfDelay(d store.Delays) Level {
+	if d.Late == 0 {
+		return Warning
+	}
+	return c.levelOfWait(d.LateSince)
+}
+
+// checkHoldups gives the causes that the chats are given.
+func (c *checkup) checkHoldups(d store.Delays) {
+	if d.Late == 0 { // the chats can watch their answers being written
+		return
+	}
+	level := c.levelOfDelay(d)
+	named := map[bot.Holdup]bool{}
+	for _, h := range c.Holdups {
+		cause := bot.Holdup{Cause: h.Cause, Name: h.Name}
+		if named[cause] {
+			continue
+		}
+		named[cause] = true
+		switch h.Cause {
+		case bot.SilentModel:
+			if !c.isOut(h.Name) {
+				c.add(models, level, notAnswering, notice.HealthSilent.With(h.Name, c.when(h.Since)))
+			}
+		case bot.SlowModel:
+			c.add(replies, level, "The model is slow", notice.HealthSlowModel.With(h.Name))
+		case bot.SlowTool:
+			c.add(replies, level, "A tool is slow", notice.HealthSlowTool.With(h.Name))
+		case bot.SlowFiles:
+			c.add(replies, level, "Reading files is slow", notice.HealthSlowFiles.Text())
+		case bot.Busy: // it follows from the other causes, so checkReplies puts it behind them
+		}
+	}
+}
+
+func (c *checkup) isOut(model string) bool {
+	return slices.ContainsFunc(c.Outages, func(o outage.Outage) bool { return o.Model == model })
+}
+
+func (c *checkup) checkOutages(d store.Delays) {
+	for _, o := range c.Outages {
+		failed := notice.HealthModel.With(o.Model, o.Cause)
+		silent := notice.HealthSilent.With(o.Model, c.when(o.Since))
+		switch {
+		case o.Total:
+			c.add(models, Failing, "The model is failing", failed)
+		case o.Cause != "":
+			c.add(models, c.levelOfDelay(d), "A model is failing", failed)
+		case o.Seen.Sub(o.Since) > tooLong:
+			c.add(models, Failing, notAnswering, silent)
+		default:
+			c.add(models, c.levelOfDelay(d), notAnswering, silent)
+		}
+	}
+}
+
+func (c *checkup) checkReplies(d store.Delays) {
+	if d.Retrying > 0 {
+		c.add(replies, Warning, "Replies are failing", notice.HealthRetrying.With(d.Retrying))
+	}
+	if d.Late == 0 {
+		return
+	}
+	waitsForSlot := slices.ContainsFunc(c.Holdups, func(h bot.Holdup) bool { return h.Cause == bot.Busy })
+	if waitsForSlot || d.Queued > 0 && c.isRunning() {
+		c.add(replies, c.levelOfDelay(d), "lull is busy", notice.HealthBusy.Text())
+	}
+	c.add(replies, c.levelOfDelay(d), "Replies are late", notice.HealthLate.With(d.Late, c.when(d.LateSince)))
+}

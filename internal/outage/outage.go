@@ -1,0 +1,188 @@
+// Package outage remembers which models have failed or stayed silent, until a call to each works.
+// The record outlives a call, a reload and a restart, so that the verdict improves only when a model does.
+package outage
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"lull/bot/failure"
+	"lull/internal/retry"
+	"lull/store"
+)
+
+const (
+	// othersStand is how long an outage counts beside a default model that works, since its model may never be called again.
+	othersStand = 15 * time.Minute
+
+	// renewAfter spares the disk a write for each sign of an outage that is already on record.
+	renewAfter = 30 * time.Second
+)
+
+// Outage is a model that is not working.
+type Outage struct {
+	store.Outage
+	Total bool // the default model and every fallback have failed, and this is one of them
+}
+
+// Record follows the calls to the models. It is safe for concurrent use.
+type Record struct {
+	db *store.Store
+
+	mu      sync.Mutex
+	outages map[identity]store.Outage
+	heard   map[identity]time.Time // when each model last gave a sign of life
+	inUse   []*Model               // the default model and its fallbacks, and then all others
+	chain   int                    // how many the former are
+
+	saving sync.Mutex // keeps the writes in order
+	probes probes
+}
+
+type identity struct{ server, model string }
+
+// Load returns the record as the last run left it.
+func Load(db *store.Store) (*Record, error) {
+	r := &Record{db: db, outages: map[identity]store.Outage{}, heard: map[identity]time.Time{}}
+	return r, db.View(func(tx *store.Tx) {
+		for _, o := range tx.Outages() {
+			r.outages[identity{o.Server, o.Model}] = o
+		}
+	})
+}
+
+// Use names the models that are configured now. The chain is the default one and its fallbacks.
+func (r *Record) Use(chain, others []*Model) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inUse, r.chain = slices.Concat(chain, others), len(chain)
+}
+
+// Outages lists those of the models in use, the default one's first.
+func (r *Record) Outages() (all []Outage) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	chain := r.inUse[:r.chain]
+	total := !slices.ContainsFunc(chain, func(m *Model) bool { return r.outages[m.identity].Cause == "" })
+	for _, m := range r.troubled() {
+		all = append(all, Outage{Outage: r.outages[m.identity], Total: total && slices.Contains(chain, m)})
+	}
+	return all
+}
+
+// troubled returns the models whose outage stands. The caller holds mu.
+func (r *Record) troubled() (models []*Model) {
+	var defaultIsOut bool
+	for i, m := range r.inUse {
+		o, isOut := r.outages[m.identity]
+		defaultIsOut = defaultIsOut || i == 0 && isOut
+		stands := defaultIsOut && i < r.chain || r.db.Now().Sub(o.Seen) < othersStand
+		if isOut && stands && !slices.ContainsFunc(models, m.is) {
+			models = append(models, m)
+		}
+	}
+	return models
+}
+
+// NoteSilence records that an answer has been waiting for a model since a moment, unless the model has spoken meanwhile.
+func (r *Record) NoteSilence(name string, since time.Time) {
+	r.mu.Lock()
+	var silent *Model
+	if i := slices.IndexFunc(r.inUse, func(m *Model) bool { return m.Name() == name }); i >= 0 {
+		silent = r.inUse[i]
+	}
+	r.mu.Unlock()
+	if silent == nil {
+		return
+	}
+	r.change(silent.identity, func(o *store.Outage, isOut bool) bool {
+		if r.heard[silent.identity].After(since) {
+			return isOut
+		}
+		r.renew(o, since)
+		return true
+	})
+}
+
+// Stalled reports whether no model of this name has given a sign of life lately.
+func (r *Record) Stalled(name string) bool {
+	const lately = 10 * time.Second
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for id, at := range r.heard {
+		if id.model == name && time.Since(at) < lately {
+			return false
+		}
+	}
+	return true
+}
+
+// hear ends a silence. A model that has failed may do so again halfway, so that takes a whole answer to end.
+func (r *Record) hear(id identity) {
+	r.change(id, func(o *store.Outage, _ bool) bool {
+		r.heard[id] = time.Now()
+		return o.Cause != ""
+	})
+}
+
+func (r *Record) succeed(id identity) {
+	r.change(id, func(*store.Outage, bool) bool {
+		r.heard[id] = time.Now()
+		return false
+	})
+}
+
+func (r *Record) fail(id identity, cause *failure.Error) {
+	r.change(id, func(o *store.Outage, _ bool) bool {
+		now := r.db.Now()
+		r.renew(o, now)
+		o.Cause = cause.Summary // the detail may quote a chat
+		if cause.RetryAfter > 0 {
+			o.PausedUntil = now.Add(min(cause.RetryAfter, retry.MaxRetryAfter))
+		}
+		return true
+	})
+}
+
+func (r *Record) renew(o *store.Outage, since time.Time) {
+	if o.Since.IsZero() {
+		o.Since = since
+	}
+	if now := r.db.Now(); now.Sub(o.Seen).Abs() >= renewAfter {
+		o.Seen = now
+	}
+}
+
+// change runs update under the lock. That returns whether the model is out afterwards.
+func (r *Record) change(id identity, update func(o *store.Outage, isOut bool) bool) {
+	r.mu.Lock()
+	before, wasOut := r.outages[id]
+	after := before
+	isOut := update(&after, wasOut)
+	if isOut {
+		after.Server, after.Model = id.server, id.model
+		r.outages[id] = after
+	} else {
+		delete(r.outages, id)
+	}
+	r.mu.Unlock()
+	if isOut != wasOut || after != before {
+		r.save(id)
+	}
+}
+
+func (r *Record) save(id identity) {
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	r.mu.Lock()
+	o, isOut := r.outages[id]
+	r.mu.Unlock()
+	_ = r.db.Update(func(tx *store.Tx) { // if that fails, the record in memory serves until a restart
+		if isOut {
+			tx.SaveOutage(o)
+		} else {
+			tx.EndOutage(id.server, id.model)
+		}
+	})
+}

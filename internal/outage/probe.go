@@ -1,0 +1,67 @@
+package outage
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"lull/bot/contract"
+	"lull/internal/crash"
+	"lull/store"
+)
+
+// probePrompt quotes no chat, and asks for next to nothing.
+var probePrompt = contract.Prompt{Turns: []contract.Turn{{Text: "Reply with the single word OK."}}}
+
+// probes are the test calls of the last Probe.
+type probes struct {
+	mu      sync.Mutex
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Probe starts a test call to each model that is out and has asked for no pause, and reports whether
+// there is one. The calls of an earlier Probe end first, since they may hang on the very fault that was mended.
+func (r *Record) Probe() (started bool) {
+	p := &r.probes
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.stop()
+	var ctx context.Context
+	ctx, p.cancel = context.WithCancel(context.Background())
+	models := r.callable()
+	for _, m := range models {
+		p.running.Go(crash.Guarded(func() { r.probe(ctx, m) }))
+	}
+	return len(models) > 0
+}
+
+// Close ends the test calls.
+func (r *Record) Close() {
+	r.probes.mu.Lock()
+	defer r.probes.mu.Unlock()
+	r.probes.stop()
+}
+
+func (p *probes) stop() {
+	if p.cancel != nil {
+		p.cancel()
+	}
+	p.running.Wait()
+}
+
+func (r *Record) callable() []*Model {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(r.troubled(), func(m *Model) bool { return r.outages[m.identity].PausedUntil.After(r.db.Now()) })
+}
+
+// probe charges its tokens to lull itself.
+func (r *Record) probe(ctx context.Context, m *Model) {
+	answer, _ := m.Generate(ctx, probePrompt) // the record has its verdict
+	_ = r.db.Update(func(tx *store.Tx) {      // a few tokens are not worth a second try
+		if accounts := tx.Accounts(); len(accounts) > 0 {
+			tx.Charge(accounts[0].ID, "", store.Usage{Tokens: answer.Tokens})
+		}
+	})
+}
