@@ -58,17 +58,6 @@ func (a *account) isOwner(tx *store.Tx, s *setup, person string) bool {
 	return a.access(s).IsOwner(tx, person)
 }
 
-// isOwner also answers for an account that only another process serves, whose configuration is not known here.
-func (b *Bot) isOwner(tx *store.Tx, s *setup, account int64, person string) bool {
-	for _, a := range b.accounts {
-		if a.id == account {
-			return a.isOwner(tx, s, person)
-		}
-	}
-	member, _ := tx.Member(account, person)
-	return member.Owner
-}
-
 func (a *account) allows(tx *store.Tx, s *setup, m Message) bool {
 	return a.access(s).Allows(tx, access.Who{Person: m.Author, Chat: store.Chat(m.Chat), Parent: m.Parent, Scopes: m.Scopes})
 }

@@ -135,12 +135,12 @@ func TestCrossingLineInAGroupNeedsNoMention(t *testing.T) {
 		w.start()
 		first := w.sayInGroup("ann", "@a")
 		wait(quiet + tc.after)
-		m := w.message(tc.by, "b")
+		m := w.message(tc.by, "and b")
 		m.Chat, m.Quote = first.Chat, tc.quote
 		w.push(m)
 		wait(time.Minute)
 		if tc.answered {
-			w.expectShown("group", "re: ann: a", "re: ann: b")
+			w.expectShown("group", "re: ann: a", "re: ann: and b")
 		} else {
 			w.expectShown("group", "re: ann: a")
 		}
@@ -155,9 +155,9 @@ func TestEachAskerCrossesTheirOwnReply(t *testing.T) {
 		wait(s)
 		w.sayInGroup("bob", "@b")
 		wait(2 * s)
-		w.sayInGroup("ann", "a2")
+		w.sayInGroup("ann", "and a2")
 		wait(time.Minute)
-		w.expectShown("group", "re: ann: a", "re: bob: b", "re: ann: a2")
+		w.expectShown("group", "re: ann: a", "re: bob: b", "re: ann: and a2")
 	})
 }
 

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"lull/internal/command"
@@ -34,7 +33,6 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	outcome := named.Run(command.Request{
 		Scope: scope, Setup: in.bot.commandSetup(in.setup), Tx: tx, Chat: store.Chat(m.Chat),
 		Message: m.stored(), Argument: argument, Language: in.setup.languageOf(person), StartLink: a.startLink,
-		IsOwner: func(account int64, person string) bool { return in.bot.isOwner(tx, in.setup, account, person) },
 	})
 	to := a.audience(tx, conversation, m.Author) // after the command, which may have changed the language
 	a.report(tx, to, outcome)
@@ -101,21 +99,4 @@ func (in *inbox) finishCommands(unfinished []unfinishedCommand) {
 		}
 	})
 	pause.Sleep(ctx, brief)
-}
-
-// awaitQuestions lets the verdict on a question that is being sent come in
-// before a yes to it, since only a yes to a delivered question counts.
-func (in *inbox) awaitQuestions(events []Event) {
-	const step, steps = 10 * time.Millisecond, 25
-	isYes := func(event Event) bool {
-		m, _ := event.(Message)
-		named, _ := command.Parse(m.Text)
-		return named != nil && named.Name == "yes"
-	}
-	for range steps {
-		if in.account.sends.questions.Load() == 0 || !slices.ContainsFunc(events, isYes) {
-			return
-		}
-		pause.Sleep(in.bot.serving, step)
-	}
 }

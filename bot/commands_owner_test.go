@@ -181,20 +181,6 @@ func TestReloadSaysWhatCameOfItAndEndsNoTurn(t *testing.T) {
 	})
 }
 
-func TestOnlyTheDefaultModelsFailureStandsForLong(t *testing.T) {
-	inWorld(t, func(w *world) {
-		spare := &model{name: "spare"}
-		spare.failsFirst(100, errDown)
-		w.model.failsFirst(100, errDown)
-		w.options.Fallbacks = []bot.Model{spare}
-		p := w.start()
-		w.talk("ann", "a")
-		equal(t, "failing models", len(p.bot.Stats().FailingModels), 2)
-		wait(20 * time.Minute)
-		equal(t, "failing models", len(p.bot.Stats().FailingModels), 1)
-	})
-}
-
 func TestOwnersRetryKeepsTheLetterOfSomeoneAtTheDailyLimit(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.attachment.Owners, w.options.Limits.RepliesPerDay = []string{"ann"}, 1

@@ -24,10 +24,10 @@ func TestAfterDowntimeThePlatformsTimesDecide(t *testing.T) {
 		wait(quiet)
 		p.kill()
 		wait(tc.after)
-		w.say("ann", "b")
+		w.say("ann", "and b")
 		wait(10 * time.Minute)
 		w.start()
-		w.expectCrossed(tc.crosses, "b")
+		w.expectCrossed(tc.crosses, "and b")
 	})
 }
 
@@ -38,8 +38,8 @@ func TestQuestionThatWaitedOutADowntimeMakesNoLaterLineCross(t *testing.T) {
 		wait(10 * time.Minute)
 		w.start()
 		wait(quiet + 5*s)
-		w.say("ann", "b")
-		w.expectCrossed(false, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(false, "and b")
 	})
 }
 
@@ -52,8 +52,8 @@ func TestSteadySkewChangesNoCrossing(t *testing.T) {
 				w.start()
 				w.say("ann", "a")
 				wait(quiet + after)
-				w.say("ann", "b")
-				w.expectCrossed(crosses, "b")
+				w.say("ann", "and b")
+				w.expectCrossed(crosses, "and b")
 			})
 		}
 	}
@@ -74,7 +74,7 @@ func TestClockJumpMakesNoLateLineCross(t *testing.T) {
 		wait(tc.at)
 		w.skew.Add(int64(tc.by))
 		wait(5 * time.Minute)
-		w.say("ann", "b")
-		w.expectCrossed(false, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(false, "and b")
 	})
 }

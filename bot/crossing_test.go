@@ -33,7 +33,8 @@ func TestCrossedReplyIsReplacedInTheChatAndTheHistory(t *testing.T) {
 		last := w.say("ann", "without meat")
 		wait(quiet + 3*s - ms)
 		w.expectShown("ann", "re: pasta")
-		equal(t, "the new turn's prompt", w.model.last().text(), "\npasta\nwithout meat")
+		_, note := w.model.last().burstAndNote()
+		equal(t, "the new turn's prompt", w.model.last().text(), "\npasta\nre: pasta\nwithout meat\n[This "+note)
 		wait(time.Minute)
 		w.expectShown("ann", "re: pasta+without meat")
 		equal(t, "the wait", w.lastPost("ann").at.Sub(last.Sent), quiet+3*s)
@@ -45,6 +46,7 @@ func TestCrossedReplyIsReplacedInTheChatAndTheHistory(t *testing.T) {
 
 func TestWhichLinesCross(t *testing.T) {
 	const twelve = "twelve chars"
+	long := strings.Repeat("x ", 250) + "x"
 	type line struct {
 		after   time.Duration
 		text    string
@@ -54,9 +56,11 @@ func TestWhichLinesCross(t *testing.T) {
 	forEach(t, map[string]line{
 		"too soon to be a reaction":   {after: 3900 * ms, text: twelve, crosses: true},
 		"late enough to be one":       {after: 4100 * ms, text: twelve},
-		"characters count, not bytes": {after: 4100 * ms, text: strings.Repeat("é", 12)},
-		"long":                        {after: 14 * s, text: strings.Repeat("x", 500), crosses: true},
-		"long, but past 15 s":         {after: 16 * s, text: strings.Repeat("x", 500)},
+		"characters count, not bytes": {after: 4100 * ms, text: "éééééé ééééé"},
+		"long":                        {after: 14 * s, text: long, crosses: true},
+		"long, but past 15 s":         {after: 16 * s, text: long},
+		"one word":                    {after: s, text: "thanks"},
+		"a pasted link":               {after: 4 * s, text: "see https://example.org/a/long/path/to/a/page"},
 		"a forward":                   {after: 3 * s, text: twelve, change: func(m *bot.Message) { m.Untyped = 12 }},
 		"a reply to the answer":       {after: s, text: twelve, change: func(m *bot.Message) { m.RepliesToBot = true }},
 		"an edit of an unseen line":   {after: s, text: twelve, change: func(m *bot.Message) { m.Edited = true }},
@@ -108,8 +112,8 @@ func TestTypingShowsThatASlowLineCrossed(t *testing.T) {
 			w.showTyping(first.Chat, tc.by)
 		}
 		wait(time.Until(first.Sent.Add(20 * s)))
-		w.say("ann", "b")
-		w.expectCrossed(tc.crosses, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(tc.crosses, "and b")
 	})
 }
 
@@ -133,8 +137,8 @@ func TestReplyAppearsWhenItsLastTryLeaves(t *testing.T) {
 				unsent = tx.HasParts(tx.FindConversation(tx.OpenAccount("chat", "1"), store.Chat{ID: "ann"}))
 			})
 		}
-		w.say("ann", "b")
-		w.expectCrossed(tc.crosses, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(tc.crosses, "and b")
 	})
 }
 
@@ -158,10 +162,10 @@ func TestRepliesThatAreKept(t *testing.T) {
 		arrange(w)
 		p := w.start()
 		w.talk("ann", "a")
-		w.say("ann", "b")
-		w.expectCrossed(false, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(false, "and b")
 		equal(t, "replaced", p.bot.Stats().Replaced, 0)
-		w.expectHistory("a", "re: a", "b", "re: b")
+		w.expectHistory("a", "re: a", "and b", "re: and b")
 	})
 }
 
@@ -173,11 +177,11 @@ func TestCostlyRepliesAreKept(t *testing.T) {
 	remember := []bot.ToolCall{{ID: "1", Name: "remember", Arguments: `{"fact":"no meat"}`}}
 	search := []bot.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"meat"}`}}
 	forEach(t, map[string]reply{
-		"several parts":         {reaction{text: "one\n\ntwo"}, []string{"one", "two", "re: b"}},
-		"over 10 s":             {reaction{takes: 10*s + ms}, []string{"re: a", "re: b"}},
-		"an effect":             {reaction{calls: remember}, []string{"re: a", "re: b"}},
-		"but not 10 s":          {reaction{takes: 10 * s}, []string{"re: a+b"}},
-		"nor a tool that reads": {reaction{calls: search}, []string{"re: a+b"}},
+		"several parts":         {reaction{text: "one\n\ntwo"}, []string{"one", "two", "re: and b"}},
+		"over 10 s":             {reaction{takes: 10*s + ms}, []string{"re: a", "re: and b"}},
+		"an effect":             {reaction{calls: remember}, []string{"re: a", "re: and b"}},
+		"but not 10 s":          {reaction{takes: 10 * s}, []string{"re: a+and b"}},
+		"nor a tool that reads": {reaction{calls: search}, []string{"re: a+and b"}},
 	}, func(w *world, tc reply) {
 		w.replaceCrossed()
 		w.options.Tools, w.model.callsTools = &tool.Kit{Memory: true, MaxSteps: 3, Timeout: time.Minute}, true
@@ -185,7 +189,7 @@ func TestCostlyRepliesAreKept(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		wait(tc.first.takes)
-		w.say("ann", "b")
+		w.say("ann", "and b")
 		wait(time.Minute)
 		w.expectShown("ann", tc.want...)
 	})
@@ -197,14 +201,14 @@ func TestAnyCommandEndsCrossing(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		w.say("ann", "/usage")
-		w.say("ann", "b")
+		w.say("ann", "and b")
 		wait(time.Minute)
-		w.expectShown("ann", "re: a", "~Today", "re: b")
+		w.expectShown("ann", "re: a", "~Today", "re: and b")
 	})
 }
 
 func TestLongLineAfterAReactionTakesNothingBack(t *testing.T) {
-	long := strings.Repeat("x", 200)
+	long := strings.Repeat("x ", 100)
 	forEach(t, map[string]error{"answered": nil, "dead": errRefused}, func(w *world, err error) {
 		w.replaceCrossed()
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: err, text: "one\n\ntwo"}}[c.n] })

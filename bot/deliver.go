@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/answer"
 	"lull/internal/markup"
 	"lull/internal/pause"
 	"lull/internal/retry"
@@ -22,6 +23,9 @@ type delivery struct {
 	setup   *setup
 	began   time.Time
 	movedTo string
+
+	message    Outgoing
+	morePieces bool // the part has further messages
 }
 
 func newDelivery(a *account, send *store.Send) *delivery {
@@ -45,6 +49,7 @@ func (d *delivery) run() sequel {
 		d.account.sends.questions.Add(1)
 		defer d.account.sends.questions.Add(-1)
 	}
+	d.message, d.morePieces = d.render()
 	id, cause := d.try(b.working)
 	if cause != nil {
 		step := d.decide(cause)
@@ -56,7 +61,19 @@ func (d *delivery) run() sequel {
 		}
 	}
 	d.account.cameOnline()
-	return d.settle(func(tx *store.Tx) { tx.Sent(d.Send, id) })
+	return d.settle(func(tx *store.Tx) { d.recordArrival(tx, id) })
+}
+
+func (d *delivery) recordArrival(tx *store.Tx, id string) {
+	if d.morePieces {
+		tx.SentPiece(d.Send)
+		return
+	}
+	if d.Role == store.Reminding { // so that the model knows what "snooze that" means
+		person := tx.Person(d.account.id, d.Person)
+		tx.RecordReminder(d.Send, person.Name, answer.Stamp(tx.Now().In(d.setup.zoneOf(person))))
+	}
+	tx.Sent(d.Send, id)
 }
 
 // settle takes the part out of the way of those behind it.
@@ -98,7 +115,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 		return "", d.remove(ctx)
 	case !d.isNewMessage():
 		return d.edit(ctx)
-	case d.Text == "" && d.Role == store.Draft: // it has been erased
+	case d.message.Part == Part{}: // it has been erased, or has nothing to show
 		return "", nil
 	case d.Orphaned:
 		return "", &failure.Error{Class: failure.Unsure, Summary: "the process that was sending it crashed or stalled"}
@@ -113,51 +130,40 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 	return d.send(ctx)
 }
 
-// messages returns the part as the platform takes it. Only a long notice makes more than one.
-func (d *delivery) messages() []Outgoing {
-	parts := []Part{{Text: d.Text, Format: d.Format}}
+// render returns the message that this try is for, and whether the part has more. Only a long notice has.
+// Those go out one at a time, each recorded by itself, so that a failure repeats none.
+func (d *delivery) render() (out Outgoing, more bool) {
+	out = Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: Chat(d.Chat), Key: d.Key, ReplyTo: d.ReplyTo}
 	if d.Unrendered {
-		parts = d.account.Platform.Render(markup.Escape(d.Text))
-	}
-	var all []Outgoing
-	for i, part := range parts[:min(len(parts), maxParts)] {
-		out := Outgoing{Part: part, Chat: Chat(d.Chat), Key: d.Key, ReplyTo: d.ReplyTo}
-		if i > 0 {
-			out.Key, out.ReplyTo = fmt.Sprint(d.Key, i), ""
+		pieces := d.account.Platform.Render(markup.Escape(d.Text))
+		if d.PiecesSent >= len(pieces) {
+			return Outgoing{}, false
 		}
-		all = append(all, out)
+		out.Part, more = pieces[d.PiecesSent], d.PiecesSent+1 < min(len(pieces), maxParts)
 	}
-	if d.Buttons != "" && len(all) > 0 {
-		_ = json.Unmarshal([]byte(d.Buttons), &all[len(all)-1].Buttons) // the text names the commands too
+	if d.PiecesSent > 0 {
+		out.Key, out.ReplyTo = fmt.Sprint(d.Key, d.PiecesSent), ""
 	}
-	return all
+	if d.Buttons != "" && !more {
+		_ = json.Unmarshal([]byte(d.Buttons), &out.Buttons) // the text names the commands too
+	}
+	return out, more
 }
 
 func (d *delivery) send(ctx context.Context) (id string, cause *failure.Error) {
-	for i, out := range d.messages() {
-		if i > 0 {
-			d.awaitPacing(ctx)
-		}
-		cause = d.withPlainFallback(out, func(out Outgoing) (err error) {
-			id, err = d.account.Platform.Send(ctx, out)
-			return err
-		})
-		if cause != nil {
-			return "", cause
-		}
+	cause = d.withPlainFallback(func(out Outgoing) (err error) {
+		id, err = d.account.Platform.Send(ctx, out)
+		return err
+	})
+	if cause != nil {
+		return "", cause
 	}
 	return id, nil
 }
 
-// awaitPacing is only for the middle of a notice, which cannot go back to the outbox half sent.
-func (d *delivery) awaitPacing(ctx context.Context) {
-	for wait := d.account.sends.pace(d.Chat); wait > 0 && ctx.Err() == nil; wait = d.account.sends.pace(d.Chat) {
-		pause.Sleep(ctx, wait)
-	}
-}
-
 // withPlainFallback tries once more without the formatting, if that was refused.
-func (d *delivery) withPlainFallback(out Outgoing, post func(Outgoing) error) *failure.Error {
+func (d *delivery) withPlainFallback(post func(Outgoing) error) *failure.Error {
+	out := d.message
 	err := post(out)
 	if err != nil && failure.From(err, failure.Unsure).Class == failure.Adjust {
 		d.bot.stats.retried(failure.Adjust)
@@ -182,7 +188,7 @@ func (d *delivery) edit(ctx context.Context) (string, *failure.Error) {
 	if !edits || d.TargetID == "" {
 		return "", &failure.Error{Class: failure.Permanent, Summary: "there is no message to edit"}
 	}
-	cause := d.withPlainFallback(d.messages()[0], func(out Outgoing) error { return editor.Edit(ctx, d.TargetID, out) })
+	cause := d.withPlainFallback(func(out Outgoing) error { return editor.Edit(ctx, d.TargetID, out) })
 	if cause != nil {
 		return "", cause
 	}
@@ -209,8 +215,7 @@ func (d *delivery) remove(ctx context.Context) *failure.Error {
 // find returns the ID under which an earlier try arrived, if the platform can tell.
 func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
 	finder, finds := d.account.Platform.(Finder)
-	messages := d.messages()
-	if !finds || d.Notice || len(messages) == 0 {
+	if !finds || d.Notice {
 		return "", nil
 	}
 	var known []string
@@ -218,7 +223,7 @@ func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
 	if err != nil {
 		return "", failure.From(err, failure.Retryable)
 	}
-	id, err := finder.Find(ctx, messages[len(messages)-1], d.Follows, known)
+	id, err := finder.Find(ctx, d.message, d.Follows, known)
 	if err != nil {
 		return "", failure.From(err, failure.Retryable)
 	}

@@ -77,11 +77,13 @@ func TestDraftedReplyIsReplacedWithoutASecondDraft(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.editDrafts()
 		w.replaceCrossed()
-		w.model.on(func(*call) reaction { return reaction{takes: 8 * s, text: slowAnswer, grows: true} })
+		w.model.on(func(c *call) reaction {
+			return reaction{takes: 8 * s, text: map[int]string{2: replaceMark}[c.n] + slowAnswer, grows: true}
+		})
 		w.start()
 		w.talk("ann", "a")
 		wait(8 * s)
-		w.say("ann", "b")
+		w.say("ann", "and b")
 		wait(time.Minute)
 		w.expect("ann", "~The ", slowAnswer)
 		w.expectShown("ann", slowAnswer)

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -43,10 +42,7 @@ func (h Holdup) notice() notice.Text {
 
 // holdups returns one for each running turn that is overdue, the oldest first.
 func (b *Bot) holdups() (all []Holdup) {
-	b.mu.Lock()
-	running := slices.Collect(maps.Values(b.running))
-	b.mu.Unlock()
-	for _, t := range running {
+	for _, t := range b.runningTurns() {
 		if holdup, overdue := t.holdup(); overdue {
 			all = append(all, holdup)
 		}

@@ -13,7 +13,7 @@ import (
 type inbox struct {
 	bot          *Bot
 	account      *account
-	typists      typists
+	observer     *observer
 	pairingCode  string
 	announce     sync.Once
 	tookMessages atomic.Bool
@@ -28,12 +28,12 @@ func (in *inbox) Cursors() (cursors map[string]string, err error) {
 func (in *inbox) Receive(events ...Event) error {
 	b, s := in.bot, in.bot.setup()
 	in.awaitQuestions(events)
-	typing := in.typists.observe(events)
+	preludes := in.observer.observe(events)
 	var taken intake
 	err := b.db.Update(func(tx *store.Tx) {
 		taken = intake{bot: b, account: in.account, setup: s, tx: tx}
 		for i, event := range events {
-			taken.take(event, typing[i])
+			taken.take(event, preludes[i])
 		}
 	})
 	b.noteWrite(err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"lull/debounce"
 	"lull/internal/command"
 	"lull/internal/notice"
 	"lull/store"
@@ -34,12 +35,11 @@ type turnChange struct {
 	standing store.Standing
 }
 
-// take is also given, for a message, how long its author had been typing.
-func (in *intake) take(event Event, typing time.Duration) {
+func (in *intake) take(event Event, before prelude) {
 	tx, a := in.tx, in.account
 	switch e := event.(type) {
 	case Message:
-		in.takeMessage(e, typing)
+		in.takeMessage(e, before)
 	case Deletion:
 		conversation := in.find(e.Chat)
 		tx.Delete(conversation, e.ID)
@@ -89,8 +89,11 @@ func (in *intake) checkTurn(conversation int64) {
 	}
 }
 
-func (in *intake) takeMessage(m Message, typing time.Duration) {
+func (in *intake) takeMessage(m Message, before prelude) {
 	named, argument := command.Parse(m.Text)
+	if named == nil {
+		named = in.readAsDecision(m, before.quiet)
+	}
 	if m.Edited {
 		known := in.takeEdit(m)
 		if known || named != nil || in.tx.Now().Sub(m.Sent) > maxEditAge {
@@ -99,19 +102,19 @@ func (in *intake) takeMessage(m Message, typing time.Duration) {
 	}
 	switch {
 	case strings.TrimSpace(m.Text) == "" && len(m.Files) == 0:
-	case named == nil && !in.isForBot(m, typing):
+	case named == nil && !in.isForBot(m, before.typing):
 		in.overhear(m)
 	case !in.account.allows(in.tx, in.setup, m):
 		in.meetStranger(m)
 	case named != nil:
 		in.obey(named, argument, m)
 	default:
-		in.takeQuestion(m, typing)
+		in.takeQuestion(m, before.typing)
 	}
 }
 
 // isForBot holds in a group for a mention, a reply, and the further lines of someone who has asked.
-func (in *intake) isForBot(m Message, typing time.Duration) bool {
+func (in *intake) isForBot(m Message, typing debounce.Typing) bool {
 	if !m.Chat.Group || m.Addressed {
 		return true
 	}
@@ -126,7 +129,7 @@ func (in *intake) overhear(m Message) {
 	}
 }
 
-func (in *intake) takeQuestion(m Message, typing time.Duration) {
+func (in *intake) takeQuestion(m Message, typing debounce.Typing) {
 	conversation := in.meet(m)
 	if !in.hasRoomFor(conversation, m) {
 		return
@@ -143,7 +146,7 @@ func (in *intake) takeEdit(m Message) (known bool) {
 	if in.outgrowsLimit(conversation, m) {
 		return true
 	}
-	result := in.tx.Edit(conversation, m.stored(), m.Addressed)
+	result := in.tx.Edit(conversation, m.stored())
 	if result == store.Stirred {
 		in.checkTurn(conversation)
 	}
@@ -176,7 +179,7 @@ func (in *intake) takeUndecodable(e Undecodable) {
 func (m Message) stored() store.Message {
 	s := store.Message{
 		PlatformID: m.ID, Author: m.Author, AuthorName: m.AuthorName, Scopes: strings.Join(m.Scopes, " "),
-		Text: m.Text, Quote: m.Quote, Sent: m.Sent,
+		Text: m.Text, Quote: m.Quote, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed,
 	}
 	if len(m.Files) > 0 {
 		files, _ := json.Marshal(m.Files) // strings and numbers cannot fail

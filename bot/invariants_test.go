@@ -23,6 +23,7 @@ func (sim *simulation) check() {
 	sim.checkSendLeases()
 	for _, c := range sim.calls {
 		sim.checkPrompt(c)
+		sim.checkMarks(c)
 		sim.checkLease(c)
 		if c.isCommitted() {
 			sim.checkCommit(c)
@@ -84,7 +85,7 @@ func (sim *simulation) checkNeverNone(letters []store.DeadLetter) {
 		}
 	}
 	for _, e := range sim.stored {
-		if e.word.id == 0 || e.isAside() || sim.stoppedSince(askerOf(e.Message), e.at) {
+		if e.word.id == 0 || sim.isOtherTalk(e) || sim.stoppedSince(askerOf(e.Message), e.at) {
 			continue
 		}
 		cameTooLate := e.Edited && slices.ContainsFunc(sim.calls, func(c *simCall) bool {
@@ -150,6 +151,8 @@ func (sim *simulation) checkRemovals() {
 		switch {
 		case i < 0 || sim.calls[i].committed.After(seen.removedAt):
 			sim.t.Errorf("%q was removed before another answer was committed", seen.Text)
+		case !sim.calls[i].replaces():
+			sim.t.Errorf("%q was replaced, though the model did not ask for that", seen.Text)
 		case seen.Chat.Group, old.parts > 1, sim.options.Crossed != bot.ReplaceCrossed, sim.hasActed(old):
 			sim.t.Errorf("%q was replaced, though it is of a kind that stays", seen.Text)
 		case !sim.wasCrossed(seen):

@@ -71,7 +71,8 @@ func (sim *simulation) mayBeFinal(c *simCall, then time.Time) bool {
 		}
 	}
 	capped := then.Sub(first) >= sim.rules.Window.MaxWait-ms || sim.clockJumped(first, then)
-	return capped || changes >= sim.rules.MaxRestarts || slices.ContainsFunc(c.words, wishesEffect) || sim.replayed
+	inheritsRestarts := c.offers(replaceMark) && !c.replaces() // of a burst that is not among its words
+	return capped || inheritsRestarts || changes >= sim.rules.MaxRestarts || slices.ContainsFunc(c.words, wishesEffect) || sim.replayed
 }
 
 // checkDiscard: in quiet times a good answer is thrown away only for a message
@@ -108,7 +109,7 @@ func (sim *simulation) isUndisturbedAnswer(c *simCall) bool {
 	stopped := slices.ContainsFunc(sim.storedBy(c.asker), func(e storedEvent) bool {
 		return e.Text == "/stop" && !e.at.Before(first) && !e.at.After(latestCommit)
 	})
-	return c.planned.err == nil && len(c.planned.calls) == 0 && !stopped && !sim.troubled(first, latestCommit)
+	return c.planned.err == nil && len(c.planned.calls) == 0 && !c.staysSilent() && !stopped && !sim.troubled(first, latestCommit)
 }
 
 // wasInterrupted reports whether a message certainly came while the model was at work, and after the window had ended.

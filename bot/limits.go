@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"context"
 	"fmt"
 	"time"
 	"unicode/utf8"
@@ -62,27 +63,45 @@ func (in *intake) explainLimit(conversation int64, m Message, backlog store.Back
 	}
 }
 
-// refuseOverLimit drops the burst of someone whose budget has run out, tells them once, and reports whether it did.
-// Messages that a replay brought back are not dropped: they stay dead letters.
+// refuseOverLimit ends the turn of someone whose budget has run out, and reports whether it did.
 func (t *turn) refuseOverLimit(tx *store.Tx) bool {
 	if len(t.job.Calls) > 0 { // it may have acted, or have got a yes, and so is owed its answer
 		return false
 	}
-	exempt := t.job.Owner || t.Replaces != "" // a replacement is no further reply
-	spent, is := budget.Check(tx, t.setup.Limits, t.account.id, t.Asker(), exempt)
+	spent, is := budget.Check(tx, t.setup.Limits, t.account.id, t.Asker(), t.job.Owner)
 	if !is {
 		return false
 	}
+	if spent.Replies > 0 && t.CrossedReply != "" { // a replacement is no further reply, and only the model can tell
+		t.spentDay = &spent
+		return false
+	}
+	t.refuse(tx, spent)
+	return true
+}
+
+// refuseFurtherReply ends a turn that the daily limit allowed only as a replacement, and that is none.
+func (t *turn) refuseFurtherReply(ctx context.Context) {
+	t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing {
+		standing, _ := tx.Check(t.Turn)
+		if standing == store.Current {
+			t.refuse(tx, *t.spentDay)
+		}
+		return standing
+	})
+}
+
+// refuse drops the burst, and tells its asker once. Messages that a replay brought back stay dead letters.
+func (t *turn) refuse(tx *store.Tx, spent budget.Spent) {
 	key := fmt.Sprint("tokens ", t.Conversation)
 	if spent.Replies > 0 {
 		key = "replies " + t.Asker()
 	}
-	if tx.Once(t.account.id, key, spent.Until) {
+	if !t.job.Aside && tx.Once(t.account.id, key, spent.Until) {
 		t.audience.tell(tx, spent.Notice(t.scope.Zone))
 	}
 	tx.RestoreLetters(t.Turn)
 	tx.Abandon(t.Turn)
-	return true
 }
 
 // charge counts the turn's tokens, whatever became of the answer.

@@ -27,7 +27,7 @@ func (b *Bot) listen(a *account) {
 		}
 	}()
 
-	in := &inbox{bot: b, account: a}
+	in := &inbox{bot: b, account: a, observer: newObserver()}
 	var crashed bool
 	if !b.persist(a.serving, func(tx *store.Tx) {
 		crashed = tx.SetListening(a.id, true)

@@ -61,11 +61,11 @@ const (
 	// IgnoreCrossed treats it like any other.
 	IgnoreCrossed Crossed = iota
 
-	// KeepCrossed takes it to be for the bot in a group too, without a mention.
+	// KeepCrossed lets the model answer it in a group too, without a mention.
 	KeepCrossed
 
-	// ReplaceCrossed also takes the reply back in a private chat, if the platform
-	// is a Remover, and answers the whole burst again.
+	// ReplaceCrossed also lets the model take the reply back in a private chat, if
+	// the platform is a Remover, and answer the whole burst again.
 	ReplaceCrossed
 )
 

@@ -38,12 +38,12 @@ func TestRemovalOutcomes(t *testing.T) {
 		}
 		w.start()
 		w.talk("ann", "a")
-		b := w.say("ann", "b")
+		b := w.say("ann", "and b")
 		wait(3 * time.Minute)
 		if tc.bothStay {
-			w.expectShown("ann", "re: a", "re: a+b")
+			w.expectShown("ann", "re: a", "re: a+and b")
 		} else {
-			w.expectShown("ann", "re: a+b")
+			w.expectShown("ann", "re: a+and b")
 		}
 		within(w.t, "the delay", w.lastPost("ann").at.Sub(b.Sent)-quiet, tc.low, tc.high)
 		w.expectLetters(0)
@@ -56,7 +56,7 @@ func TestRemovalIsPacedLikeASend(t *testing.T) {
 		w.chatPace = 5 * s
 		w.start()
 		w.talk("ann", "a")
-		w.say("ann", "b")
+		w.say("ann", "and b")
 		wait(time.Minute)
 		posts := w.postsIn("ann")
 		equal(t, "the wait for the removal", posts[0].removed.Sub(posts[0].at), w.chatPace)
@@ -71,7 +71,7 @@ func TestStopAndForgetDropTheNewReplyButNotTheRemoval(t *testing.T) {
 			w.chatPace = 10 * s
 			w.start()
 			w.talk("ann", "a")
-			w.talk("ann", "b")
+			w.talk("ann", "and b")
 			w.say("ann", command)
 			wait(time.Minute)
 			w.expectShown("ann", told)

@@ -10,21 +10,21 @@ import (
 	"lull/store"
 )
 
-// beginReplacement leaves a turn in hand, for three more seconds, that will replace "re: a" with "re: a+b".
+// beginReplacement leaves a turn in hand, for three more seconds, that will replace "re: a" with "re: a+and b".
 func (w *world) beginReplacement() (a, b bot.Message) {
 	a = w.talk("ann", "a")
 	w.model.takes(4 * s)
-	return a, w.talk("ann", "b")
+	return a, w.talk("ann", "and b")
 }
 
 func TestReplacementsCountAsRestarts(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.replaceCrossed()
 		p := w.start()
-		for _, text := range []string{"a", "b", "c", "d", "e"} {
+		for _, text := range []string{"a", "and b", "and c", "and d", "and e"} {
 			w.talk("ann", text)
 		}
-		w.expectShown("ann", "re: a+b+c", "re: d+e")
+		w.expectShown("ann", "re: a+and b+and c", "re: and d+and e")
 		equal(t, "replaced", p.bot.Stats().Replaced, 3)
 	})
 }
@@ -36,12 +36,12 @@ func TestRestartsCountAgainstReplacements(t *testing.T) {
 		w.model.takes(2 * s)
 		w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
-		w.talk("ann", "c")
+		w.talk("ann", "and b")
+		w.talk("ann", "and c")
 		wait(2 * s)
-		w.say("ann", "d")
+		w.say("ann", "and d")
 		wait(time.Minute)
-		w.expectShown("ann", "re: a+b+c", "re: d")
+		w.expectShown("ann", "re: a+and b+and c", "re: and d")
 	})
 }
 
@@ -51,13 +51,13 @@ func TestReplacementIsNoFurtherReplyForTheDailyLimit(t *testing.T) {
 		w.options.Limits.RepliesPerDay = 1
 		w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
+		w.talk("ann", "and b")
 		wait(time.Minute)
 		w.operate(func(tx *store.Tx) {
 			equal(t, "usage", tx.UsageToday(tx.OpenAccount("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
 		})
-		w.talk("ann", "c")
-		w.expectShown("ann", "re: a+b", "~2000-01-02 00:00")
+		w.talk("ann", "and c")
+		w.expectShown("ann", "re: a+and b", "~2000-01-02 00:00")
 	})
 }
 
@@ -68,10 +68,10 @@ func TestCapStartsAfreshWhenABurstOpensAgain(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		wait(maxWait)
-		w.talk("ann", "b")
-		w.say("ann", "c")
+		w.talk("ann", "and b")
+		w.say("ann", "and c")
 		wait(time.Minute)
-		w.expect("ann", "re: a", "re: a+b+c")
+		w.expect("ann", "re: a", "re: a+and b+and c")
 	})
 }
 
@@ -94,28 +94,28 @@ func TestWhatHappensDuringAReplacement(t *testing.T) {
 			[]string{"re: a"}, []string{"a", "re: a"},
 		},
 		"the crossing line is edited": {
-			func(w *world, _, b bot.Message) { w.edit(b, "B") },
-			[]string{"re: a+B"}, []string{"a\nB", "re: a+B"},
+			func(w *world, _, b bot.Message) { w.edit(b, "and B") },
+			[]string{"re: a+and B"}, []string{"a\nand B", "re: a+and B"},
 		},
 		"the first line is edited": {
 			func(w *world, a, _ bot.Message) { w.edit(a, "A") },
-			[]string{"re: A+b"}, []string{"A\nb", "re: A+b"},
+			[]string{"re: A+and b"}, []string{"A\nand b", "re: A+and b"},
 		},
 		"ann replies to the first answer": {
 			func(w *world, _, _ bot.Message) {
-				m := w.message("ann", "c")
+				m := w.message("ann", "and c")
 				m.RepliesToBot = true
 				w.push(m)
 			},
-			[]string{"re: a", "re: b+c"}, []string{"a", "re: a", "b\nc", "re: b+c"},
+			[]string{"re: a", "re: and b+and c"}, []string{"a", "re: a", "and b\nand c", "re: and b+and c"},
 		},
 		"ann deletes the first answer": {
 			func(w *world, _, _ bot.Message) { w.deletePost(w.lastPost("ann").id) },
-			[]string{"re: a+b"}, []string{"a\nb", "re: a+b"},
+			[]string{"re: a+and b"}, []string{"a\nand b", "re: a+and b"},
 		},
 		"both lines are delivered again": {
 			func(w *world, a, b bot.Message) { w.push(a, b) },
-			[]string{"re: a+b"}, []string{"a\nb", "re: a+b"},
+			[]string{"re: a+and b"}, []string{"a\nand b", "re: a+and b"},
 		},
 	}, func(w *world, tc event) {
 		w.replaceCrossed()
@@ -135,7 +135,7 @@ func TestFinalReplacementIsNotPairedWithAnEditThatItMissed(t *testing.T) {
 		w.start()
 		a, _ := w.beginReplacement()
 		w.edit(a, "A")
-		w.expectHistory("a\nb", "re: a+b", "A", "re: A")
+		w.expectHistory("a\nand b", "re: a+and b", "A", "re: A")
 	})
 }
 
@@ -145,12 +145,12 @@ func TestDeadReplacementLeavesTheReplyAndBuriesOnlyTheNewLine(t *testing.T) {
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errRefused}}[c.n] })
 		p := w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
-		equal(t, "the letter", w.expectLetters(1)[0].Text(), "ann: b")
+		w.talk("ann", "and b")
+		equal(t, "the letter", w.expectLetters(1)[0].Text(), "ann: and b")
 		w.talk("ann", "/retry")
-		w.expectShown("ann", "re: a", "~couldn't get an answer", "re: b")
+		w.expectShown("ann", "re: a", "~couldn't get an answer", "re: and b")
 		equal(t, "replaced", p.bot.Stats().Replaced, 0)
-		w.expectHistory("a", "re: a", "b", "re: b")
+		w.expectHistory("a", "re: a", "and b", "re: and b")
 	})
 }
 
@@ -160,11 +160,11 @@ func TestReplacementThatIsRetriedStillReplaces(t *testing.T) {
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errDown}}[c.n] })
 		w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
+		w.talk("ann", "and b")
 		w.expectShown("ann", "re: a")
-		w.expectCrossed(true, "b")
+		w.expectCrossed(true, "and b")
 		w.talk("ann", "/retry")
-		equal(t, "the burst that /retry asks again", w.model.last().text(), "\na\nb")
+		equal(t, "the burst that /retry asks again", w.model.last().text(), "\na\nand b")
 	})
 }
 
@@ -175,8 +175,8 @@ func TestSwitchingToKeepLeavesTheNextCrossedReply(t *testing.T) {
 		w.talk("ann", "a")
 		w.options.Crossed = bot.KeepCrossed
 		w.reconfigure(p)
-		w.say("ann", "b")
-		w.expectCrossed(false, "b")
+		w.say("ann", "and b")
+		w.expectCrossed(false, "and b")
 	})
 }
 
@@ -186,10 +186,10 @@ func TestReplacementWhoseSendDiesComesWithResend(t *testing.T) {
 		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{2: {err: errRefused}}[try] }
 		w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
+		w.talk("ann", "and b")
 		w.expectShown("ann", "~/resend")
 		w.talk("ann", "/resend")
-		w.expectShown("ann", "~/resend", "re: a+b")
+		w.expectShown("ann", "~/resend", "re: a+and b")
 	})
 }
 
@@ -199,7 +199,7 @@ func TestReplacementWithNothingToShowLeavesTheReply(t *testing.T) {
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {text: `\`}}[c.n] })
 		p := w.start()
 		w.talk("ann", "a")
-		w.talk("ann", "b")
+		w.talk("ann", "and b")
 		w.expectShown("ann", "re: a", "~nothing in it to show")
 		equal(t, "replaced", p.bot.Stats().Replaced, 0)
 	})
@@ -213,7 +213,21 @@ func TestReplacementRepeatsNoNoteAboutAFile(t *testing.T) {
 		m.Files = []bot.File{{Kind: bot.Video, Ref: "clip"}}
 		w.push(m)
 		wait(quiet + s)
-		w.talk("ann", "b")
+		w.talk("ann", "and b")
 		equal(t, "the notes", strings.Count(fmt.Sprint(textsOf(w.shownIn("ann"))), "can't watch videos"), 1)
+	})
+}
+
+func TestCrossingLineThatReplacesNothingKeepsToTheDailyLimit(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.options.Limits.RepliesPerDay = 1
+		w.model.on(func(*call) reaction { return reaction{keeps: true} })
+		w.start()
+		for _, text := range []string{"a", "and b", "and c"} {
+			w.talk("ann", text)
+		}
+		w.expectShown("ann", "re: a", "~today's limit")
+		w.expectCalls(2)
 	})
 }

@@ -19,8 +19,12 @@ import (
 // So triggers note the commits, in the transactions themselves and by the true clock.
 const commitTriggers = `
 	CREATE TABLE seen_commits (answer TEXT, letter INTEGER, held_lease INTEGER, at INTEGER);
-	CREATE TRIGGER see_answer AFTER INSERT ON messages WHEN NEW.is_answer BEGIN
-		INSERT INTO seen_commits SELECT NEW.text, 0, NEW.turn = fence, true_time() FROM conversations WHERE id = NEW.conversation;
+	CREATE TRIGGER see_answer AFTER INSERT ON messages WHEN NEW.is_answer AND NOT NEW.is_reminder BEGIN
+		INSERT INTO seen_commits VALUES (NEW.text, 0, NULL, true_time());
+	END;
+	-- Only its holder can release a lease, which a commit does just before it deletes the timer.
+	CREATE TRIGGER see_lease AFTER DELETE ON timers BEGIN
+		UPDATE seen_commits SET held_lease = (SELECT holder = '' FROM conversations WHERE id = OLD.conversation) WHERE held_lease IS NULL;
 	END;
 	CREATE TRIGGER see_letter AFTER INSERT ON dead_letters BEGIN
 		INSERT INTO seen_commits VALUES ('', NEW.id, 1, true_time());

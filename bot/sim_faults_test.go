@@ -71,6 +71,7 @@ func (f *simFaults) freeze(p *process, d time.Duration) {
 // while its successor is still at work. Chance alone seldom brings that about.
 func (f *simFaults) planCall(c *simCall) modelPlan {
 	plan := modelPlan{takes: f.upTo(f.slowest), parts: pickOne(f.simulation, 1, 1, 1, 2, 3), repeats: f.oneIn(4)}
+	plan.judges = pickOne(f.simulation, continuation, continuation, continuation, reactionToReply, reactionToReply, alwaysReplace, alwaysSilent)
 	switch {
 	case f.usurped[c.asker.chat]:
 		delete(f.usurped, c.asker.chat)

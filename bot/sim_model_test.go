@@ -28,6 +28,7 @@ type simCall struct {
 	words   []simWord
 	planned reaction
 	parts   int
+	mark    string // that it gives, asked or not
 
 	committed time.Time // zero if its answer never was
 	place     int       // among the commits
@@ -36,11 +37,36 @@ type simCall struct {
 
 func (c *simCall) isCommitted() bool { return !c.committed.IsZero() }
 
+// replaces and staysSilent hold only for a mark that was offered.
+func (c *simCall) replaces() bool    { return c.mark == replaceMark && c.offers(replaceMark) }
+func (c *simCall) staysSilent() bool { return c.mark == silentMark && c.offers(silentMark) }
+
+// judgement is how a model uses the marks.
+type judgement int
+
+const (
+	continuation    judgement = iota // it gives [replace] if offered, and leaves [silent] out
+	reactionToReply                  // it leaves [replace] out, and gives [silent] if offered
+	alwaysReplace                    // it gives the mark unasked too
+	alwaysSilent
+)
+
+func (j judgement) markFor(c *call) string {
+	switch {
+	case j == alwaysReplace, j == continuation && c.offers(replaceMark):
+		return replaceMark
+	case j == alwaysSilent, j == reactionToReply && c.offers(silentMark):
+		return silentMark
+	}
+	return ""
+}
+
 // modelPlan is what a run chooses for a call. The rest follows from the prompt.
 type modelPlan struct {
 	takes   time.Duration
 	parts   int
 	err     error
+	judges  judgement
 	repeats bool // it asks again for the call that it made last
 }
 
@@ -60,9 +86,14 @@ func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 		if len(c.planned.calls) > 0 {
 			return c.planned
 		}
-		c.planned.text = answerIn(c.parts, c.n, c.words)
-		// The beginning of a longer answer would hold its whole first part, and so pass for no draft.
-		c.planned.grows, c.planned.silent = c.parts == 1, c.parts > 1
+		c.mark = plan.judges.markFor(made)
+		if c.replaces() {
+			sim.note(func() { c.words = append(wordsIn(made.crossedBurst()), c.words...) })
+		}
+		c.planned.text = answerIn(c.parts, c.n, c.words) + c.mark
+		// The beginning of a longer or a marked answer would hold its whole first part, and so pass for no draft.
+		c.planned.grows = c.parts == 1 && c.mark == ""
+		c.planned.silent = !c.planned.grows
 		if c.planned.silent && plan.err == nil {
 			c.Progress(fmt.Sprintf("call %d begins", c.n))
 		}

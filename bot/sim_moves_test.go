@@ -74,7 +74,7 @@ func (sim *simulation) move(asker simAsker, wish string) {
 	}
 	if len(sim.pushed) == 0 || sim.below(5) < 3 {
 		sim.ask(asker, wish)
-		if sim.oneIn(4) {
+		if sim.oneIn(3) {
 			sim.followReply(asker)
 		}
 		return
@@ -105,8 +105,13 @@ func (sim *simulation) deliver(m bot.Message) {
 	sim.push(m)
 }
 
+// nextLine has more than one word, or it could cross no reply.
+func (sim *simulation) nextLine(asker simAsker, wish string) string {
+	return "and " + sim.nextWord(asker, wish).String()
+}
+
 func (sim *simulation) ask(asker simAsker, wish string) {
-	sim.deliver(sim.compose(asker, sim.nextWord(asker, wish).String()))
+	sim.deliver(sim.compose(asker, sim.nextLine(asker, wish)))
 }
 
 // followReply writes again just after the chat's next post, on either side of the limit for crossing it.
@@ -117,7 +122,11 @@ func (sim *simulation) followReply(asker simAsker) {
 		wait(step)
 		if len(sim.postsIn(asker.chat.ID)) > before {
 			wait(sim.upTo(3 * s))
-			sim.ask(asker, "")
+			if asker.chat.Group {
+				sim.addAside(asker)
+			} else {
+				sim.ask(asker, "")
+			}
 			return
 		}
 	}
@@ -131,7 +140,7 @@ func (sim *simulation) remind(asker simAsker) {
 
 // addAside is a line without a mention.
 func (sim *simulation) addAside(asker simAsker) {
-	m := sim.compose(asker, sim.nextWord(asker, "").String())
+	m := sim.compose(asker, sim.nextLine(asker, ""))
 	m.Addressed = false
 	sim.deliver(m)
 }

@@ -10,7 +10,7 @@ import (
 	"lull/bot"
 )
 
-// simWord is the whole text of a simulated message, such as "ann.7:mail'". It names
+// simWord ends the text of a simulated message, such as "ann.7:mail'". It names
 // its author, its ID and the tool that it wishes for, and has a mark for each edit.
 // Prompts, answers, tool calls and reminders repeat it, so each shows what it is for.
 type simWord struct {
@@ -78,6 +78,7 @@ func answerIn(parts, call int, words []simWord) string {
 }
 
 func parsePart(text string) (p answerPart, ok bool) {
+	text = withoutMark(text)
 	head, burst, _ := strings.Cut(text, ": ")
 	_, err := fmt.Sscanf(head, answerHead, &p.call, &p.part, &p.parts)
 	if err != nil || !strings.HasSuffix(text, answerEnd) {
@@ -87,8 +88,13 @@ func parsePart(text string) (p answerPart, ok bool) {
 	return p, true
 }
 
+// withoutMark drops a mark that the model gave unasked, which is only text.
+func withoutMark(text string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(text, replaceMark), silentMark)
+}
+
 func isDraftText(text string) bool {
-	return strings.HasPrefix(text, "Using ") || strings.HasPrefix(text, "call") && !strings.HasSuffix(text, answerEnd)
+	return strings.HasPrefix(text, "Using ") || strings.HasPrefix(text, "call") && !strings.Contains(text, answerEnd)
 }
 
 func isReminderText(text string) bool { return strings.HasPrefix(text, "Reminder: ") }

@@ -45,9 +45,8 @@ type Stats struct {
 	ToolCalls map[string]int64 // by outcome: done, failed, unknown, asked or not_sent. What is asked and not run was declined
 	ReplyTime Histogram        // from a burst's last message to the commit of its answer
 
-	Holdups       []Holdup          // of the running turns that are overdue
-	FailingModels map[string]string // by name, why the last call to each failed
-	WriteError    string            // why the last change to the database failed, if it did
+	Holdups    []Holdup // of the running turns that are overdue
+	WriteError string   // why the last change to the database failed, if it did
 }
 
 // Histogram counts durations.
@@ -83,7 +82,6 @@ func (b *Bot) Stats() (snapshot Stats) {
 		snapshot.ReplyTime.Buckets = slices.Clone(s.ReplyTime.Buckets)
 	})
 	snapshot.Holdups = b.holdups()
-	snapshot.FailingModels = b.setup().answerer.Failing()
 	if fault := b.writeFault.Load(); fault != nil {
 		snapshot.WriteError = *fault
 	}

@@ -242,7 +242,7 @@ func TestStrangersTextMakesEffectsAskWhileItIsInThePrompt(t *testing.T) {
 			wait(quiet + s)
 		},
 	} {
-		for step, want := range map[string]string{"order": "~May I run", `remember {"fact":"x"}`: "~May I run", "lamp": "done"} {
+		for step, want := range map[string]string{"order": "~May I run", `remember {"fact":"x"}`: "Shall I remember: “x”?\nSend /yes or /no.", "lamp": "done"} {
 			t.Run(source+" then "+step, func(t *testing.T) {
 				inWorld(t, func(w *world) {
 					w.withHousehold()

@@ -112,7 +112,7 @@ func TestModelThatRefusesToolsIsAskedWithoutThemFromThenOn(t *testing.T) {
 		w.talk("ann", "a")
 		w.talk("bob", "b")
 		w.expectCalls(3)
-		w.expectInPrompt("/remind", 1)
+		w.expectInPrompt("You cannot browse or act later", 1)
 		w.talk("bob", "/tools")
 		w.expect("bob", "fine", "~no tools")
 	})

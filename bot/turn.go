@@ -8,6 +8,7 @@ import (
 	"lull/bot/failure"
 	"lull/debounce"
 	"lull/internal/answer"
+	"lull/internal/budget"
 	"lull/internal/notice"
 	"lull/internal/pause"
 	"lull/internal/tool"
@@ -35,7 +36,8 @@ type turn struct {
 	presence   presence
 	timeline   timeline
 	began      time.Time
-	unfinished []store.Call // effects that an earlier turn left without a result
+	unfinished []store.Call  // effects that an earlier turn left without a result
+	spentDay   *budget.Spent // unless nil, the daily limit allows only a replacement
 	tokens     int64
 }
 
@@ -116,6 +118,10 @@ func (t *turn) run(ctx context.Context) {
 	case errors.Is(err, answer.ErrAsked):
 		t.bot.persist(t.bot.working, func(tx *store.Tx) { t.charge(tx, 0) })
 		t.bot.ticker.Wake()
+	case err == nil && reply.Silent:
+		t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing { return tx.Dismiss(t.Turn, t.setup.GroupContext) })
+	case err == nil && t.spentDay != nil && !reply.Replaces && !reply.Acted:
+		t.refuseFurtherReply(ctx)
 	case err == nil:
 		t.commit(ctx, reply, took, stopShowing)
 	case ctx.Err() == nil:

@@ -55,8 +55,23 @@ func (t *turn) commit(ctx context.Context, reply answer.Reply, took time.Duratio
 		t.bot.ticker.Wake()
 	}
 	if len(r.parts) > 0 {
-		t.answered(reply)
+		t.answered(r.Reply)
 	}
+}
+
+// endWithoutReply takes a last step that sends no answer, under the same conditions as a commit.
+func (t *turn) endWithoutReply(ctx context.Context, step func(*store.Tx) store.Standing) {
+	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
+		standing := step(tx)
+		if standing == store.Current {
+			t.charge(tx, 0)
+		}
+		return standing
+	})
+	if err != nil {
+		t.giveUp(ctx)
+	}
+	t.bot.ticker.Wake()
 }
 
 func (t *turn) render(reply answer.Reply, took time.Duration) rendered {
@@ -73,6 +88,7 @@ func (t *turn) render(reply answer.Reply, took time.Duration) rendered {
 	case reply.Cut:
 		r.after = notice.AnswerCut.Text()
 	}
+	r.Replaces = r.Replaces && len(parts) > 0 // the crossed reply stands until there is one to show
 	for i, part := range parts {
 		r.parts = append(r.parts, t.part(part))
 		if i > 0 {
@@ -96,7 +112,11 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	}
 	answered := *t.Turn
 	answered.Messages = r.Messages
-	standing := tx.Commit(&answered, r.shownText())
+	commit := tx.Commit
+	if r.Replaces {
+		commit = tx.Replace
+	}
+	standing := commit(&answered, r.shownText())
 	if standing != store.Current {
 		return standing
 	}
@@ -107,7 +127,7 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 		}
 		key := tx.Queue(t.Conversation, part)
 		if i == 0 && t.setup.Crossed != IgnoreCrossed {
-			tx.NoteReply(t.Turn, key, time.Since(t.began), r.replaceable)
+			tx.NoteReply(&answered, key, time.Since(t.began), r.replaceable)
 		}
 	}
 	if r.after != nil {
@@ -118,7 +138,7 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	if r.CutThrough != 0 {
 		tx.Cut(t.Conversation, r.CutThrough)
 	}
-	if len(r.parts) == 0 || t.Replaces != "" {
+	if len(r.parts) == 0 || r.Replaces {
 		t.charge(tx, 0)
 	} else {
 		t.charge(tx, 1)
@@ -126,7 +146,7 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	return standing
 }
 
-// shownText is empty if the chat will see nothing of the answer, so that it replaces no reply.
+// shownText is empty if the chat will see nothing of the answer.
 func (r rendered) shownText() string {
 	if len(r.parts) == 0 {
 		return ""
@@ -140,7 +160,7 @@ func (t *turn) answered(reply answer.Reply) {
 	b.stats.add(func(s *Stats) {
 		s.Replies++
 		s.ReplyTime.observe(took)
-		if t.Replaces != "" {
+		if reply.Replaces {
 			s.Replaced++
 		}
 	})

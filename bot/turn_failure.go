@@ -61,7 +61,11 @@ func (t *turn) decide(cause, paused *failure.Error) retry.Step {
 
 func (t *turn) record(tx *store.Tx, action retry.Action, setback store.Setback) {
 	if action != retry.DeadLetter {
-		if nowLate := tx.Retry(t.Turn, setback, lateAfter); nowLate {
+		patience := lateAfter
+		if t.job.Aside { // nobody may be waiting for it
+			patience = store.Never
+		}
+		if nowLate := tx.Retry(t.Turn, setback, patience); nowLate {
 			t.audience.tellLate(tx, t.causeOfFailure())
 		}
 		return

@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 
 	"lull/internal/answer"
@@ -19,6 +18,7 @@ func (a *account) newJob(tx *store.Tx, s *setup, where store.Work, person, model
 	}
 	scope := a.scope(tx, s, where, job.Place.Parent, job.Person)
 	job.Owner = scope.Owner
+	job.Overhears = where.Chat.Group && s.GroupContext > 0
 	job.Language = s.languageOf(job.Person)
 	if s.Zone != nil {
 		job.Now = tx.Now().In(scope.Zone)
@@ -40,10 +40,8 @@ func (t *turn) readJob(tx *store.Tx) {
 	t.job.Messages, t.job.Readings, t.job.Calls = t.Messages, tx.Readings(t.Turn), tx.Calls(t.Turn)
 	t.job.Tools, t.job.Fetch = offering(s.Tools, t.scope), a.fetcher()
 	t.job.LastTry = t.Failures >= len(s.RetrySchedule)
-	if t.Replaces != "" {
-		t.job.Memory = withoutTurn(t.job.Memory, t.Messages[0].Turn)
-	}
-	if t.Chat.Group && s.GroupContext > 0 {
+	t.job.Crossed, t.job.Aside = t.CrossedTurn, t.IsAside()
+	if t.job.Overhears {
 		t.job.Overheard = tx.Overheard(t.Conversation)
 	}
 }
@@ -56,12 +54,6 @@ func attachTo(chat store.Chat, message string) string {
 		return message
 	}
 	return ""
-}
-
-func withoutTurn(memory store.Memory, turn int64) store.Memory {
-	memory.History = slices.DeleteFunc(memory.History, func(m store.Message) bool { return m.Turn == turn })
-	memory.Calls = slices.DeleteFunc(memory.Calls, func(c store.Call) bool { return c.Turn == turn })
-	return memory
 }
 
 // fetcher returns a Job's Fetch.

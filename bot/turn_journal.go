@@ -93,8 +93,8 @@ func (t *turn) Change(ctx context.Context, call store.Call, change tool.Tool) (d
 	return done, nil
 }
 
-func (t *turn) Ask(ctx context.Context, call store.Call) error {
-	question := notice.AskToRun.With(call.Tool).Then(notice.Verbatim(call.Arguments)).Then(notice.AskYesOrNo.Text())
+func (t *turn) Ask(ctx context.Context, call store.Call, question notice.Text) error {
+	question = question.Then(notice.AskYesOrNo.Text())
 	var wroteAgain bool
 	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
 		wroteAgain = tx.HasLaterBurst(t.Turn)

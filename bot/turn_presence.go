@@ -66,9 +66,13 @@ func (t *turn) show(ctx context.Context) (stop func()) {
 		if now.stage == answer.AskingModel && !now.modelSpoke && time.Since(now.since) >= showInterval {
 			t.bot.summaries.giveWay()
 		}
+		if t.job.Aside { // it may get no answer at all
+			return showInterval, true
+		}
 		t.showTyping(ctx)
 		// A draft can keep people from writing, so none is shown while the window is open.
-		if t.Replaces == "" && !t.Due.After(t.bot.db.Now()) {
+		// After a crossed reply it could show the model's mark, and would stand beside that reply.
+		if t.CrossedReply == "" && !t.Due.After(t.bot.db.Now()) {
 			t.showDraft(ctx, now)
 		}
 		t.tellIfLate(now)

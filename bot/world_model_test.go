@@ -21,15 +21,41 @@ type call struct {
 	cancelled  bool
 }
 
-// burst is the last thing that the user said.
-func (c *call) burst() string {
-	for _, turn := range slices.Backward(c.Turns) {
+// The marks, each of which only its own note names.
+const (
+	replaceMark = "[replace]"
+	silentMark  = "[silent]"
+)
+
+// asked returns what the user said in each exchange, oldest first.
+func (c *call) asked() (texts []string) {
+	for _, turn := range c.Turns {
 		if !turn.Assistant {
-			return turn.Text
+			texts = append(texts, turn.Text)
 		}
 	}
-	return ""
+	return texts
 }
+
+// burstAndNote parts the last thing that the user said from lull's note on it, if there is one.
+func (c *call) burstAndNote() (burst, note string) {
+	asked := c.asked()
+	burst, note, _ = strings.Cut(asked[len(asked)-1], "\n[This ")
+	return burst, note
+}
+
+func (c *call) burst() string {
+	burst, _ := c.burstAndNote()
+	return burst
+}
+
+func (c *call) offers(mark string) bool {
+	_, note := c.burstAndNote()
+	return strings.Contains(note, mark)
+}
+
+// crossedBurst is what the reply answered that the call may replace.
+func (c *call) crossedBurst() string { asked := c.asked(); return asked[len(asked)-2] }
 
 // results are the tool calls that follow the burst, each with its result.
 func (c *call) results() (calls []bot.ToolCall) {
@@ -58,11 +84,14 @@ func (c *call) text() string {
 }
 
 // reaction is what a model does. By default it answers "re: " and the burst's lines, joined by +.
+// If it is offered that, it replaces its last reply with one to both bursts.
 type reaction struct {
 	takes   time.Duration
 	text    string
 	tokens  int64
 	calls   []bot.ToolCall // dropped if no tools are offered; with them, the text may stay blank
+	blank   bool           // it writes nothing
+	keeps   bool           // it takes a crossing line for a reaction
 	silent  bool           // it streams nothing
 	reasons bool           // it streams, but nothing that may be shown
 	grows   bool           // it streams a little more of the text each second
@@ -162,11 +191,17 @@ func (m *model) reactTo(c *call) (r reaction) {
 	if len(c.tools) == 0 || r.err != nil {
 		r.calls = nil
 	}
-	if r.text == "" && len(r.calls) == 0 {
-		r.text = "re: " + strings.ReplaceAll(c.burst(), "\n", "+")
+	switch {
+	case r.text != "" || len(r.calls) > 0 || r.blank:
+	case c.offers(replaceMark) && !r.keeps:
+		r.text = replaceMark + " " + answerTo(c.crossedBurst()+"\n"+c.burst())
+	default:
+		r.text = answerTo(c.burst())
 	}
 	return r
 }
+
+func answerTo(burst string) string { return "re: " + strings.ReplaceAll(burst, "\n", "+") }
 
 // work takes the reaction's time and streams meanwhile. It reports whether it was let finish.
 func (m *model) work(ctx context.Context, r reaction, progress func(string)) bool {

@@ -39,7 +39,7 @@ func (tx *Tx) Calls(turn *Turn) []Call {
 	if !turn.hasJournal {
 		return nil
 	}
-	return tx.calls(`burst IN (?, ?)`, turn.burst, turn.crossedBurst())
+	return tx.calls(`burst = ?`, turn.burst)
 }
 
 func (tx *Tx) calls(where string, args ...any) (all []Call) {
@@ -126,5 +126,5 @@ func (tx *Tx) GiveUpEffects(turn *Turn) []Call {
 
 // keepEffects leaves what a burst has done in the history, although it gets no answer.
 func (tx *Tx) keepEffects(t timer) {
-	tx.exec(`UPDATE calls SET turn = (SELECT fence FROM conversations WHERE id = conversation) WHERE burst = ? AND `+mayHaveActed, t.burst)
+	tx.exec(`UPDATE calls SET turn = ? WHERE burst = ? AND `+mayHaveActed, tx.nextTurn(t.conversation), t.burst)
 }

@@ -102,12 +102,12 @@ func (tx *Tx) Move(account int64, from, to string) {
 func (tx *Tx) moveRecords(old, moved int64) {
 	// The new chat's own turns are renumbered to follow the old one's.
 	for _, table := range []string{"messages", "readings", "calls"} {
-		tx.exec(`UPDATE `+table+` SET turn = turn + (SELECT fence FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND turn != 0`, old, moved)
+		tx.exec(`UPDATE `+table+` SET turn = turn + (SELECT last_turn FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND turn != 0`, old, moved)
 	}
-	tx.exec(`UPDATE conversations SET fence = conversations.fence + old.fence, moved_from = old.chat,
+	tx.exec(`UPDATE conversations SET last_turn = conversations.last_turn + old.last_turn, moved_from = old.chat,
 			model = old.model, prompt = old.prompt, summary = old.summary, summary_turn = old.summary_turn, cut_turn = old.cut_turn
 		FROM conversations AS old WHERE old.id = ?1 AND conversations.id = ?2`, old, moved)
-	tx.exec(`UPDATE conversations SET prompt = '', summary = '', summary_turn = fence WHERE id = ?`, old)
+	tx.exec(`UPDATE conversations SET prompt = '', summary = '', summary_turn = ? WHERE id = ?`, tx.nextTurn(old), old)
 
 	// Message IDs start afresh in the new chat, so the old keys stay behind.
 	keys := column[string](tx.query(`SELECT platform_id FROM messages

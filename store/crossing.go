@@ -11,7 +11,11 @@ type Reply struct {
 	// the message's being sent. It is negative if the message came first.
 	Age time.Duration
 
-	Replaceable bool // another may take its place
+	// Delay is the least time that the message took to reach lull, as one does that has waited out a downtime.
+	Delay time.Duration
+
+	Ending      string // its last few characters
+	Replaceable bool   // another may take its place
 
 	key      string
 	restarts int
@@ -23,7 +27,7 @@ func (tx *Tx) NoteReply(turn *Turn, key string, took time.Duration, replaceable 
 	last := turn.Messages[len(turn.Messages)-1]
 	waited := min(tx.Now().Sub(last.At), tx.store.options.Window.Quiet+took) // the wall clock may have jumped meanwhile
 	tx.exec(`REPLACE INTO replies (conversation, person, key, turn, restarts, replaceable, crossable, not_before) VALUES (?, ?, ?, ?, ?, ?, 1, ?)`,
-		turn.Conversation, last.Author, key, turn.fence, turn.restarts, replaceable, last.Sent.Add(waited).UnixMilli())
+		turn.Conversation, last.Author, key, turn.number, turn.restarts, replaceable, last.Sent.Add(waited).UnixMilli())
 }
 
 // LastReply returns the reply that a message may have crossed. There is none
@@ -31,11 +35,13 @@ func (tx *Tx) NoteReply(turn *Turn, key string, took time.Duration, replaceable 
 func (tx *Tx) LastReply(conversation int64, m Message) (r Reply, found bool) {
 	var state string
 	var left, notBefore int64
-	found = tx.query(`SELECT r.key, restarts, replaceable AND platform_id != '', not_before, state, left_at
+	found = tx.query(`SELECT r.key, restarts, replaceable AND platform_id != '', not_before, state, left_at,
+			coalesce((SELECT substr(text, -40) FROM messages WHERE conversation = r.conversation AND state = 'history' AND turn = r.turn AND is_answer), '')
 		FROM replies AS r CROSS JOIN outbox AS o ON o.key = r.key
 		WHERE r.conversation = ? AND r.person = ? AND crossable AND state != 'dead' AND NOT unsure`, conversation, m.Author).
-		one(&r.key, &r.restarts, &r.Replaceable, &notBefore, &state, &left)
+		one(&r.key, &r.restarts, &r.Replaceable, &notBefore, &state, &left, &r.Ending)
 	r.Age = tx.since(left, time.UnixMilli(notBefore), m.Sent)
+	r.Delay = max(tx.Now().Sub(time.UnixMilli(left))-r.Age, 0)
 	if state == "waiting" {
 		r.Age = -1
 	}
@@ -58,10 +64,12 @@ func (tx *Tx) since(left int64, notBefore, sent time.Time) time.Duration {
 	return bound
 }
 
-// IsLastReply reports whether the message with this ID is lull's latest reply to a person.
-func (tx *Tx) IsLastReply(conversation int64, person, platformID string) bool {
-	return tx.query(`SELECT 1 FROM replies AS r CROSS JOIN outbox AS o ON o.key = r.key
-		WHERE r.conversation = ? AND r.person = ? AND platform_id = ?`, conversation, person, platformID).exists()
+// FindReply returns the conversation in which a chat's message is lull's latest reply to a person, or 0.
+// It looks in all of the chat's topics, because Telegram names none with a reaction.
+func (tx *Tx) FindReply(account int64, chat, person, platformID string) (conversation int64) {
+	tx.query(`SELECT c.id FROM conversations AS c CROSS JOIN replies AS r ON r.conversation = c.id CROSS JOIN outbox AS o ON o.key = r.key
+		WHERE c.account = ? AND chat = ? AND r.person = ? AND platform_id = ?`, account, chat, person, platformID).one(&conversation)
+	return conversation
 }
 
 // EndCrossing makes a conversation's replies stand, whatever is written next.
@@ -76,7 +84,7 @@ func (tx *Tx) KeepReply(conversation int64) {
 }
 
 // ArriveCrossing is Arrive for a message that crossed a Replaceable reply. If
-// it begins a burst, that burst's turn answers the reply's messages again.
+// it begins a burst, that burst's turn may Replace the reply.
 func (tx *Tx) ArriveCrossing(conversation int64, m Message, crossed Reply) bool {
 	t, earlier := tx.openBurst(conversation, m.Author)
 	if t.version == 0 && len(earlier) == 0 {
@@ -95,27 +103,21 @@ func (tx *Tx) crossedMessages(t timer) []Message {
 	return slices.Collect(tx.query(selectMessages+` WHERE `+crossedTurn+` AND NOT is_answer ORDER BY id`, t.conversation, t.replaces).messages)
 }
 
-// reopenCrossed puts the messages of the crossed reply before a turn's own. They stay in the history until it commits.
-func (tx *Tx) reopenCrossed(turn *Turn, t *timer) {
-	answered := tx.crossedMessages(*t)
-	if len(answered) == 0 {
+// readCrossed notes what the crossed reply answered. If those messages are gone, there is nothing to answer anew.
+func (tx *Tx) readCrossed(turn *Turn, t *timer) {
+	turn.crossed = tx.crossedMessages(*t)
+	if len(turn.crossed) == 0 {
 		t.replaces = ""
+		return
 	}
-	turn.Replaces = t.replaces
-	turn.Messages = append(answered, turn.Messages...)
+	turn.CrossedReply, turn.CrossedTurn = t.replaces, turn.crossed[0].Turn
 }
 
-// crossedBurst is the burst that a turn opens again, or else its own.
-func (t *Turn) crossedBurst() int64 {
-	if t.Replaces == "" {
-		return t.burst
-	}
-	return t.Messages[0].burst
-}
-
-// retireCrossed takes the crossed reply out of the history, and queues its removal ahead of the new one.
+// retireCrossed takes the crossed reply out of the history, and queues its removal ahead
+// of the new one. The messages that it answered, and their journal, join the turn's own.
 func (tx *Tx) retireCrossed(turn *Turn) {
-	tx.exec(settle+` WHERE `+crossedTurn+` AND is_answer`, turn.Conversation, turn.Replaces)
-	tx.moveJournal(turn.crossedBurst(), turn.burst)
-	tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.Replaces})
+	tx.exec(settle+` WHERE `+crossedTurn+` AND is_answer`, turn.Conversation, turn.CrossedReply)
+	tx.exec(`UPDATE messages SET turn = ?3, burst = ?4 WHERE `+crossedTurn, turn.Conversation, turn.CrossedReply, turn.number, turn.burst)
+	tx.moveJournal(turn.crossed[0].burst, turn.burst)
+	tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.CrossedReply})
 }

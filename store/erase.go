@@ -49,10 +49,8 @@ func (tx *Tx) fenceOut(conversation int64) {
 func (tx *Tx) abandonBurst(t timer) (erased int64) {
 	tx.withdrawDraft(&t)
 	tx.dropQuestion(&t)
-	tx.keepEffects(t)
+	tx.dropJournal(t)
 	tx.endBurst(t)
-	tx.exec(`DELETE FROM readings WHERE burst = ?`, t.burst)
-	tx.exec(`DELETE FROM calls WHERE burst = ? AND turn = 0`, t.burst)
 	return tx.exec(settle+` WHERE conversation = ? AND state = 'waiting' AND burst = ?`, t.conversation, t.burst)
 }
 
@@ -68,8 +66,8 @@ func (tx *Tx) DropUnsent(conversation int64, person string) bool {
 // StartAfresh is Stop, and also takes all that was said so far out of the prompt.
 func (tx *Tx) StartAfresh(conversation int64) {
 	tx.Stop(conversation)
-	tx.fenceOut(conversation) // a new number, so that a summary in the making is not saved
-	tx.exec(`UPDATE conversations SET summary = '', summary_turn = fence WHERE id = ?`, conversation)
+	// The number is a new one, so that a summary in the making is not saved.
+	tx.exec(`UPDATE conversations SET summary = '', summary_turn = ? WHERE id = ?`, tx.nextTurn(conversation), conversation)
 	tx.exec(`DELETE FROM readings WHERE conversation = ? AND turn != 0`, conversation)
 	tx.erase(`conversation = ? AND state = 'context'`, conversation)
 }

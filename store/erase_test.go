@@ -48,6 +48,8 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 	dead := f.beginWithJournal()
 	f.do(func(tx *Tx) {
 		tx.Bury(dead, secret)
+		tx.BuryEvent(f.account, f.conversation, []byte(secret), secret)
+		f.must(tx.Drop(tx.DeadLetters(1)[0].ID))
 		tx.AddFact(f.conversation, secret)
 		tx.AddReminder(Reminder{Conversation: f.conversation, Person: "ann", Text: secret, Due: f.now.Add(time.Hour)})
 		tx.Visit(f.account, tx.Place(f.conversation).Chat, Place{Title: secret, Opening: secret})
@@ -64,7 +66,7 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 	}
 	f.do(func(tx *Tx) { tx.Forget(f.conversation) })
 	for _, table := range tables {
-		equal(t, "having a row left in "+table, f.count(table) > 0, table == "messages") // their keys
+		equal(t, "having a row left in "+table, f.count(table) > 0, table == "messages" || table == "receipts") // they keep only keys
 	}
 
 	f.do(func(tx *Tx) {

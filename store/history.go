@@ -76,10 +76,20 @@ func wholeTurns(size int, r result) (turns []Message, more bool) {
 	return turns, false
 }
 
-// Overheard returns the stored group talk, oldest first.
-func (tx *Tx) Overheard(conversation int64) []Message {
-	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_context
-		WHERE conversation = ? AND state = 'context' ORDER BY id`, conversation).messages)
+// nextTurn numbers a new turn of the history.
+func (tx *Tx) nextTurn(conversation int64) (turn int64) {
+	tx.query(`UPDATE conversations SET last_turn = last_turn + 1 WHERE id = ? RETURNING last_turn`, conversation).one(&turn)
+	return turn
+}
+
+// RecordReminder adds a reminder that has just arrived to the history, as a turn of its own. The caller
+// then marks it as Sent. It does nothing for one that is marked already, or that has been erased meanwhile.
+func (tx *Tx) RecordReminder(s *Send, personsName, stamp string) {
+	var conversation int64 // the chat may have moved since the claim
+	if tx.query(`SELECT conversation FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).one(&conversation) {
+		tx.exec(`INSERT INTO messages (conversation, state, turn, is_answer, is_reminder, author, author_name, text, stamp, at)
+			VALUES (?, 'history', ?, 1, 1, ?, ?, ?, ?, ?)`, conversation, tx.nextTurn(conversation), s.Person, personsName, s.Text, stamp, tx.now)
+	}
 }
 
 // SaveSummary replaces the summary that stood for the turns up to from with

@@ -11,6 +11,8 @@ type Message struct {
 	ID         int64
 	PlatformID string
 	Answer     bool
+	Reminder   bool  // an answer to no message
+	Aside      bool  // in a group, it does not address lull
 	Turn       int64 // in the history: the same for a burst and its answer
 	Author     string
 	AuthorName string
@@ -31,14 +33,14 @@ func (m Message) Size() int {
 	return len(m.Stamp) + len(m.AuthorName) + len(m.Text) + len(m.Quote) + len(m.FileText)
 }
 
-const selectMessages = `SELECT id, coalesce(platform_id, ''), is_answer, turn, burst, author, author_name, scopes, text, quote, files, file_text, stamp, sent, at
+const selectMessages = `SELECT id, coalesce(platform_id, ''), is_answer, is_reminder, is_aside, turn, burst, author, author_name, scopes, text, quote, files, file_text, stamp, sent, at
 	FROM messages`
 
 // messages is a sequence over a result of selectMessages.
 func (r result) messages(yield func(Message) bool) {
 	var m Message
 	var sent, at int64
-	for range r.each(&m.ID, &m.PlatformID, &m.Answer, &m.Turn, &m.burst, &m.Author, &m.AuthorName, &m.Scopes, &m.Text, &m.Quote, &m.Files, &m.FileText, &m.Stamp, &sent, &at) {
+	for range r.each(&m.ID, &m.PlatformID, &m.Answer, &m.Reminder, &m.Aside, &m.Turn, &m.burst, &m.Author, &m.AuthorName, &m.Scopes, &m.Text, &m.Quote, &m.Files, &m.FileText, &m.Stamp, &sent, &at) {
 		m.Sent, m.At = time.UnixMilli(sent), time.UnixMilli(at)
 		if !yield(m) {
 			return
@@ -47,9 +49,9 @@ func (r result) messages(yield func(Message) bool) {
 }
 
 func (tx *Tx) insertMessage(conversation int64, state string, burst int64, m Message) bool {
-	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, author, author_name, scopes, text, quote, files, sent, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		conversation, m.PlatformID, state, burst, m.Author, m.AuthorName, m.Scopes, m.Text, m.Quote, m.Files, m.Sent.UnixMilli(), tx.now) > 0
+	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, text, quote, files, sent, at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, m.Scopes, m.Text, m.Quote, m.Files, m.Sent.UnixMilli(), tx.now) > 0
 }
 
 // Arrive stores a message that is owed an answer, raises its burst's version and
@@ -76,14 +78,6 @@ func (tx *Tx) Remember(conversation int64, m Message) bool {
 	return tx.insertMessage(conversation, "settled", 0, Message{PlatformID: m.PlatformID, Sent: m.Sent})
 }
 
-// Overhear stores group talk that is owed no answer, and keeps only the latest few.
-func (tx *Tx) Overhear(conversation int64, m Message, keep int) {
-	if tx.insertMessage(conversation, "context", 0, m) {
-		tx.exec(settle+` WHERE id IN (SELECT id FROM messages WHERE conversation = ? AND state = 'context'
-			ORDER BY id DESC LIMIT -1 OFFSET ?)`, conversation, keep)
-	}
-}
-
 // Edited says what an edit or a deletion came to.
 type Edited int
 
@@ -97,25 +91,27 @@ const (
 type stored struct {
 	id, letter, burst, turn int64
 	state, text, files      string
+	aside                   bool
 }
 
 func (tx *Tx) findMessage(conversation int64, platformID string) (s stored, found bool) {
-	found = tx.query(`SELECT id, letter, burst, turn, state, text, files FROM messages WHERE conversation = ? AND platform_id = ?`,
-		conversation, platformID).one(&s.id, &s.letter, &s.burst, &s.turn, &s.state, &s.text, &s.files)
+	found = tx.query(`SELECT id, letter, burst, turn, state, text, files, is_aside FROM messages WHERE conversation = ? AND platform_id = ?`,
+		conversation, platformID).one(&s.id, &s.letter, &s.burst, &s.turn, &s.state, &s.text, &s.files, &s.aside)
 	return s, found
 }
 
-// Edit gives a message a new text. Overheard talk that is now addressed to
+// Edit gives a message a new text. Other talk that is now addressed to
 // lull is forgotten and reported as Unknown, so that it can arrive.
-func (tx *Tx) Edit(conversation int64, m Message, addressed bool) Edited {
+func (tx *Tx) Edit(conversation int64, m Message) Edited {
 	old, found := tx.findMessage(conversation, m.PlatformID)
+	nowAddressed := (old.aside || old.state == "context") && !m.Aside
 	switch {
 	case !found:
 		return Unknown
-	case old.state == "context" && addressed:
+	case nowAddressed && (old.state == "context" || old.state == "settled"):
 		tx.exec(`DELETE FROM messages WHERE id = ?`, old.id)
 		return Unknown
-	case old.state == "settled", old.text == m.Text: // references to one file can differ, so they prove no change
+	case old.state == "settled", old.text == m.Text && !nowAddressed: // references to one file can differ, so they prove no change
 		return Recorded
 	}
 	if tx.areSameFiles(old.files, m.Files) {
@@ -123,7 +119,7 @@ func (tx *Tx) Edit(conversation int64, m Message, addressed bool) Edited {
 	} else {
 		tx.eraseReadings(`id = ?`, old.id)
 	}
-	tx.exec(`UPDATE messages SET text = ?, files = ? WHERE id = ?`, m.Text, m.Files, old.id)
+	tx.exec(`UPDATE messages SET text = ?, files = ?, is_aside = is_aside AND ? WHERE id = ?`, m.Text, m.Files, m.Aside, old.id)
 	return tx.changed(conversation, old)
 }
 
@@ -197,13 +193,14 @@ func (tx *Tx) TextLength(conversation int64, platformID string) (chars int, wait
 // again. It reports false unless the person took part in that burst.
 func (tx *Tx) AskAgain(conversation int64, person string) bool {
 	var turn int64
-	tx.query(`SELECT turn FROM messages WHERE conversation = ?1 AND state = 'history'
+	tx.query(`SELECT turn FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder
 		AND turn > (SELECT summary_turn FROM conversations WHERE id = ?1) ORDER BY turn DESC`, conversation).one(&turn)
 	const inTurn = ` WHERE conversation = ? AND state = 'history' AND turn = ?`
 	if !tx.query(`SELECT 1 FROM messages`+inTurn+` AND NOT is_answer AND author = ?`, conversation, turn, person).exists() {
 		return false
 	}
 	tx.exec(settle+inTurn+` AND is_answer`, conversation, turn)
+	tx.exec(`UPDATE messages SET is_aside = 0`+inTurn, conversation, turn) // asking again shows whom it was for
 	tx.requeue(conversation, tx.query(selectMessages+inTurn+` ORDER BY id`, conversation, turn))
 	return true
 }

@@ -9,33 +9,37 @@ import (
 // Stamp, its journal, and the answer, unless that is empty, join the history.
 // The caller queues the reply in the same transaction. For any other standing
 // nothing changes.
-func (tx *Tx) Commit(turn *Turn, answer string) Standing {
+func (tx *Tx) Commit(turn *Turn, answer string) Standing { return tx.commit(turn, answer, false) }
+
+// Replace is Commit for an answer that takes the place of the reply that the turn's burst crossed.
+func (tx *Tx) Replace(turn *Turn, answer string) Standing { return tx.commit(turn, answer, true) }
+
+func (tx *Tx) commit(turn *Turn, answer string, replacing bool) Standing {
 	standing, t := tx.check(turn)
 	if standing != Current {
 		return standing
 	}
 	var edited []Message
 	if t.version != turn.version {
-		edited = tx.splitOffEdits(turn, t)
+		edited = tx.splitOffEdits(turn, t, replacing)
 	}
-	replacing := turn.Replaces != "" && answer != "" // without an answer, the crossed reply stands
+	turn.number = tx.nextTurn(turn.Conversation)
 	if replacing {
 		tx.retireCrossed(turn)
+	} else if turn.CrossedReply != "" {
+		turn.restarts = 0 // they were counted for a burst that has ended after all
 	}
 	for _, m := range turn.Messages {
-		if m.Turn != 0 && !replacing {
-			continue
-		}
 		tx.exec(`UPDATE messages SET state = 'history', turn = ?, burst = ?, file_text = ?, stamp = ? WHERE id = ? AND state != 'settled'`,
-			turn.fence, turn.burst, m.FileText, m.Stamp, m.ID)
+			turn.number, turn.burst, m.FileText, m.Stamp, m.ID)
 	}
 	if answer != "" {
 		tx.exec(`INSERT INTO messages (conversation, state, turn, burst, is_answer, text, at) VALUES (?, 'history', ?, ?, 1, ?, ?)`,
-			turn.Conversation, turn.fence, turn.burst, answer, tx.now)
+			turn.Conversation, turn.number, turn.burst, answer, tx.now)
 		tx.activity.Replies++
 	}
 	if turn.hasJournal {
-		tx.setJournalTurn(turn.burst, turn.fence)
+		tx.setJournalTurn(turn.burst, turn.number)
 		tx.dropOldReadings(turn.Conversation)
 	}
 	for _, m := range edited {
@@ -47,13 +51,17 @@ func (tx *Tx) Commit(turn *Turn, answer string) Standing {
 
 // splitOffEdits gives the messages that were edited during a final turn the
 // text that it saw. It returns the edits, which count as new messages.
-func (tx *Tx) splitOffEdits(turn *Turn, t timer) (edited []Message) {
+func (tx *Tx) splitOffEdits(turn *Turn, t timer, replacing bool) (edited []Message) {
+	answered := turn.Messages
+	if replacing {
+		answered = slices.Concat(turn.crossed, answered)
+	}
 	for _, now := range append(tx.crossedMessages(t), tx.waitingMessages(t)...) {
-		i := slices.IndexFunc(turn.Messages, func(seen Message) bool { return seen.ID == now.ID })
-		if i < 0 || turn.Messages[i].Text == now.Text {
+		i := slices.IndexFunc(answered, func(seen Message) bool { return seen.ID == now.ID })
+		if i < 0 || answered[i].Text == now.Text {
 			continue
 		}
-		seen := turn.Messages[i]
+		seen := answered[i]
 		tx.exec(`UPDATE messages SET platform_id = NULL, text = ?, files = ? WHERE id = ?`, seen.Text, seen.Files, seen.ID)
 		edited = append(edited, now)
 	}
@@ -152,15 +160,10 @@ func (tx *Tx) Retry(turn *Turn, s Setback, late time.Duration) (nowLate bool) {
 		t.due = max(t.due, t.retryAt)
 	}
 	nextTry := time.UnixMilli(max(t.due, t.notBefore))
-	nowLate = !t.toldLate && nextTry.Sub(turn.firstUnanswered()) > late
+	nowLate = !t.toldLate && nextTry.Sub(turn.Messages[0].At) > late
 	t.toldLate = t.toldLate || nowLate
 	tx.saveTimer(t)
 	return nowLate
-}
-
-func (t *Turn) firstUnanswered() time.Time {
-	i := slices.IndexFunc(t.Messages, func(m Message) bool { return m.Turn == 0 })
-	return t.Messages[max(i, 0)].At
 }
 
 // Bury ends a turn that failed for good: its messages become a dead letter.

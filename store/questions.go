@@ -2,8 +2,8 @@ package store
 
 import "time"
 
-// questionLifetime is how long a call waits for its yes.
-const questionLifetime = time.Hour
+// QuestionLifetime is how long a call waits for its yes.
+const QuestionLifetime = time.Hour
 
 // Ask ends a Current turn with a call that waits for the asker's yes, and
 // queues the question that word gives for the call's ID. It holds no lease meanwhile.
@@ -18,7 +18,7 @@ func (tx *Tx) Ask(turn *Turn, c Call, word func(id int64) Part) Standing {
 	question := word(t.question)
 	question.Role = Question
 	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, tx.Queue(turn.Conversation, question), t.question)
-	t.due, t.retryAt = tx.after(questionLifetime), 0
+	t.due, t.retryAt = tx.after(QuestionLifetime), 0
 	tx.saveTimer(t)
 	return Current
 }
@@ -37,7 +37,8 @@ func (tx *Tx) Decide(conversation int64, m Message, call int64, yes bool) bool {
 		return false
 	}
 	t := timers[0]
-	if t.due <= tx.now || yes && call == 0 && !tx.followsQuestion(t, m) {
+	_, follows := tx.QuestionAge(conversation, m)
+	if t.due <= tx.now || yes && call == 0 && !follows {
 		return false
 	}
 	state := CallDeclined
@@ -61,16 +62,24 @@ func (tx *Tx) isUnanswered(t timer) bool {
 	return tx.query(`SELECT 1 FROM calls WHERE id = ? AND state = 'asked'`, t.question).exists()
 }
 
-func (tx *Tx) followsQuestion(t timer, m Message) bool {
+// QuestionAge returns how long before a message the question was delivered that waits for its author's
+// yes. It reports false if there is no such question, or if the message was sent before it.
+func (tx *Tx) QuestionAge(conversation int64, m Message) (age time.Duration, follows bool) {
+	timers := tx.timersOf(conversation, m.Author)
+	if len(timers) == 0 || timers[0].due <= tx.now {
+		return 0, false
+	}
 	var left int64
-	delivered := tx.query(`SELECT left_at FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ?) AND state = 'sent'`, t.question).one(&left)
-	asked := tx.waitingMessages(t)
+	delivered := tx.query(`SELECT left_at FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ? AND state = 'asked') AND state = 'sent'`,
+		timers[0].question).one(&left)
+	asked := tx.waitingMessages(timers[0])
 	if !delivered || len(asked) == 0 {
-		return false
+		return 0, false
 	}
 	last := asked[len(asked)-1]
 	notBefore := last.Sent.Add(time.UnixMilli(left).Sub(last.At))
-	return tx.since(left, notBefore, m.Sent) >= 0
+	age = tx.since(left, notBefore, m.Sent)
+	return age, age >= 0
 }
 
 // OpenQuestion is a burst that waits for its asker's yes.

@@ -32,7 +32,7 @@ func (tx *Tx) Readings(turn *Turn) []Reading {
 	if !turn.hasJournal {
 		return nil
 	}
-	return tx.readings(`burst IN (?, ?)`, turn.burst, turn.crossedBurst())
+	return tx.readings(`burst = ?`, turn.burst)
 }
 
 func (tx *Tx) readings(where string, args ...any) (all []Reading) {
@@ -59,7 +59,7 @@ func (tx *Tx) SaveReading(turn *Turn, r Reading) (Reading, bool) {
 	standing, _ := tx.check(turn)
 	wanted := tx.query(`SELECT 1 FROM messages, json_each(files) WHERE conversation = ? AND state = 'waiting' AND files != '' AND value ->> 'ref' = ?`,
 		turn.Conversation, r.Ref).exists()
-	if standing == Lost || !wanted && turn.Replaces == "" {
+	if standing == Lost || !wanted {
 		return Reading{}, false
 	}
 	turn.hasJournal = true
@@ -81,7 +81,7 @@ func (tx *Tx) Picture(id int64) (p Picture, found bool) {
 // dropOldReadings loses no text, since the history has a copy of that.
 func (tx *Tx) dropOldReadings(conversation int64) {
 	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND turn BETWEEN 1 AND (
-		SELECT DISTINCT turn FROM messages WHERE conversation = ?1 AND state = 'history' ORDER BY turn DESC LIMIT 1 OFFSET ?2)`,
+		SELECT DISTINCT turn FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder ORDER BY turn DESC LIMIT 1 OFFSET ?2)`,
 		conversation, turnsInView)
 }
 
@@ -94,4 +94,11 @@ func (tx *Tx) setJournalTurn(burst, turn int64) {
 func (tx *Tx) moveJournal(from, into int64) {
 	tx.exec(`UPDATE readings SET burst = ? WHERE burst = ?`, into, from)
 	tx.exec(`UPDATE calls SET burst = ? WHERE burst = ?`, into, from)
+}
+
+// dropJournal erases the journal of a burst that gets no answer, all but its effects.
+func (tx *Tx) dropJournal(t timer) {
+	tx.keepEffects(t)
+	tx.exec(`DELETE FROM readings WHERE burst = ?`, t.burst)
+	tx.exec(`DELETE FROM calls WHERE burst = ? AND turn = 0`, t.burst)
 }

@@ -54,7 +54,7 @@ func (tx *Tx) replayPart(conversation, letter int64) {
 
 // RestoreLetters takes the messages that a replay brought back out of a turn's burst. Each
 // letter is then as it was, with its ID, its error and its attempts. It is for a turn
-// that was claimed in this transaction and has no tool calls, which the caller then abandons.
+// that holds its lease and has had no effect, which the caller then abandons.
 func (tx *Tx) RestoreLetters(turn *Turn) {
 	const inBurst = `conversation = ?1 AND state = 'waiting' AND burst = ?2`
 	letters := column[int64](tx.query(`SELECT DISTINCT letter FROM messages INDEXED BY messages_waiting

@@ -12,6 +12,7 @@ type Send struct {
 	FailingFor   time.Duration // since the first of them began
 	Unsure       bool          // an earlier try may have arrived
 	Orphaned     bool          // the last try's lease was left to expire, and is not recorded yet
+	PiecesSent   int           // of a notice that takes several messages
 	TargetID     string        // the platform's ID of its Target; empty if that never arrived
 
 	fence int64
@@ -23,11 +24,11 @@ func (tx *Tx) ClaimSend(conversation int64) *Send {
 	s := &Send{Conversation: conversation}
 	var id, firstTry int64
 	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
-			failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
+			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE conversation = ? AND `+unsent+` ORDER BY o.id`, conversation).
 		one(&id, &s.Key, &s.Notice, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &s.Buttons, &s.Unrendered,
-			&s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
+			&s.PiecesSent, &s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
 		return nil
 	}
 	if tx.exec(`UPDATE outbox SET state = 'sending', holder = ?2, fence = fence + 1, due = ?3, due_set = ?4, left_at = ?4,
@@ -68,6 +69,12 @@ func (tx *Tx) Sent(s *Send, platformID string) {
 			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
 	}
 	tx.exec(markSent, platformID, tx.now, s.Key)
+}
+
+// SentPiece records that one message of a long notice arrived, unless the lease is lost. The next one is then due.
+func (tx *Tx) SentPiece(s *Send) {
+	tx.exec(`UPDATE outbox SET pieces_sent = ?3 + 1, state = 'waiting', due = ?4, due_set = ?4, unsure = 0, failures = 0`+held,
+		s.Key, s.fence, s.PiecesSent, tx.now)
 }
 
 // RetrySend puts a part back to wait. Later parts wait behind it.

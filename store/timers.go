@@ -62,7 +62,7 @@ func (tx *Tx) timers(query string, args ...any) (all []timer) {
 			t.retryAt = min(t.retryAt, tx.now)
 			t.typingUntil, t.notBefore = 0, 0
 			if t.question != 0 && tx.isUnanswered(t) { // ending this wait would decline the question
-				t.due = tx.after(questionLifetime)
+				t.due = tx.after(QuestionLifetime)
 			}
 		}
 		all = append(all, t)
@@ -187,9 +187,9 @@ type Queued struct {
 	burst int64
 }
 
-// Queued returns the bursts that have waited longest for a turn. With an
-// overdue above zero, it keeps to those that have waited that long and whose
-// chat has not been told so.
+// Queued returns the bursts that have waited longest for a turn, apart from asides.
+// With an overdue above zero, it keeps to those that have waited that long and
+// whose chat has not been told so.
 func (tx *Tx) Queued(account int64, overdue time.Duration, limit int) (all []Queued) {
 	var q Queued
 	var due int64
@@ -198,6 +198,8 @@ func (tx *Tx) Queued(account int64, overdue time.Duration, limit int) (all []Que
 				WHERE ?3 AND conversation = t.conversation AND state = 'waiting' AND burst = t.burst ORDER BY id DESC), '')
 		FROM timers AS t CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE t.account = ?1 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (t.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
+			AND (NOT is_group OR EXISTS (SELECT 1 FROM messages INDEXED BY messages_waiting
+				WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst AND NOT is_aside))
 		ORDER BY due LIMIT ?5`, account, tx.after(-overdue), overdue > 0, tx.now, limit).
 		each(&q.Conversation, &q.Chat.ID, &q.Chat.Topic, &q.Chat.Group, &q.burst, &q.Person, &due, &q.Last) {
 		q.Due = time.UnixMilli(due)

@@ -18,9 +18,13 @@ type Turn struct {
 	Crashes      int       // if the last of them is a lease that was left to expire, how many were
 	Free         bool      // a new message brought it forward, so its failure does not count
 
-	// Replaces is the key of the reply that this turn's reply takes the place of,
-	// or empty. Messages then begins with those that it answered.
-	Replaces string
+	// CrossedReply is the key of the reply that the burst crossed, and that this turn's reply may
+	// take the place of, or empty. CrossedTurn is that reply's turn in the history.
+	CrossedReply string
+	CrossedTurn  int64
+
+	crossed []Message // what that reply answered
+	number  int64     // of the turn in the history, once it is committed
 
 	burst, version, fence int64
 	claimed               int // how many Messages it began with; those that the caller takes out go on waiting
@@ -56,7 +60,7 @@ func (tx *Tx) Claim(conversation int64) *Turn {
 		return nil
 	}
 	if t.replaces != "" {
-		tx.reopenCrossed(turn, &t)
+		tx.readCrossed(turn, &t)
 	}
 	turn.claimed = len(turn.Messages)
 	if t.fence != 0 { // counted now, because this turn may not live to count anything either
@@ -109,7 +113,7 @@ func (tx *Tx) check(turn *Turn) (Standing, timer) {
 	switch {
 	case !held:
 		return Lost, t
-	case moved && !t.finalTurn, t.replaces != turn.Replaces:
+	case moved && !t.finalTurn, t.replaces != turn.CrossedReply:
 		return Outdated, t
 	case !moved && t.due > tx.now:
 		return Early, t

@@ -164,7 +164,7 @@ func TestReplayIsIdempotentAndFollowsEdits(t *testing.T) {
 	f.arrive("later")
 	f.do(func(tx *Tx) {
 		edited.Text = "b"
-		tx.Edit(f.conversation, edited, false)
+		tx.Edit(f.conversation, edited)
 		tx.Delete(f.conversation, deleted.PlatformID)
 		letter := tx.DeadLetters(-1)[0]
 		equal(t, "the payload", letter.Text(), "Ann: b\nAnn: c")

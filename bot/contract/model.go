@@ -8,7 +8,7 @@ type Model interface {
 	// Name is what people call the model in /model. It needs no network.
 	Name() string
 
-	// Generate returns one whole answer, never a blank or broken-off one.
+	// Generate returns one whole answer, never a broken-off one, nor a blank one unless the prompt allows that.
 	// Tokens is set beside an error too, by estimate if need be, whenever the
 	// server may have charged for the call.
 	Generate(ctx context.Context, prompt Prompt) (Answer, error)
@@ -44,6 +44,9 @@ type Prompt struct {
 	// Turns alternate, and the first and last are the user's. For a ToolCaller,
 	// any number of turns with Calls may follow a user's, also at the end.
 	Turns []Turn
+
+	// MayBeBlank says that the model has answered or acted in an earlier round, so it need add nothing.
+	MayBeBlank bool
 
 	// Progress, unless nil, is called as the answer streams in, with all the
 	// text so far that may be shown. That is empty while the model reasons.

@@ -66,6 +66,10 @@ type Job struct {
 	Messages  []store.Message
 	Memory    store.Memory
 	Overheard []store.Message
+	Overhears bool // the group's other talk is kept
+
+	Crossed int64 // the turn of the history whose reply the model may replace, or 0
+	Aside   bool  // the messages do not address lull, so the model may stay silent
 
 	// What earlier turns of this burst left in the journal.
 	Readings []store.Reading
@@ -98,7 +102,7 @@ type Journal interface {
 
 	// Ask ends the turn with a call that waits for the asker's yes. It returns ErrAsked if it has.
 	// After ErrWroteAgain the turn goes on.
-	Ask(context.Context, store.Call) error
+	Ask(ctx context.Context, call store.Call, question notice.Text) error
 }
 
 // ErrAsked is how a turn ends that has asked for a yes.
@@ -150,6 +154,9 @@ type Reply struct {
 	Before notice.Text // what the chat should know was left out
 	Cut    bool        // the model stopped at its limit
 
+	Replaces bool // the text answers the crossed turn too, and takes the place of its reply
+	Silent   bool // the messages were for someone else, and nothing is to be sent
+
 	Messages   []store.Message // the job's, with their FileText and Stamp
 	Acted      bool            // a tool had an effect
 	CutThrough int64           // the last turn of the history that no longer fitted, or 0
@@ -170,14 +177,15 @@ type work struct {
 	pictures []store.Picture // of the burst
 	readable bool            // the burst has something beside its pictures
 
-	newPictures bool // some come from a message that no earlier reply has answered
-	reply       Reply
+	mark          *mark // that the model may give; nil for none
+	markWithdrawn bool
+	reply         Reply
 }
 
 // Answer works on a job until it has a reply. An error is the host's, or else has a class.
 func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error) {
 	w := a.begin(ctx, job, host)
-	w.host = host
+	w.host, w.mark = host, chooseMark(job)
 	w.stampBurst()
 	err := w.readFiles(ctx)
 	if err == nil {
@@ -187,8 +195,12 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 		return Reply{Tokens: w.reply.Tokens, Paused: w.reply.Paused}, err
 	}
 	w.reply.Messages = w.Messages
-	w.reply.Acted = slices.ContainsFunc(w.Calls, func(c store.Call) bool { return c.Effect })
+	w.reply.Acted = w.hasActed()
 	return w.reply, nil
+}
+
+func (w *work) hasActed() bool {
+	return slices.ContainsFunc(w.Calls, func(c store.Call) bool { return c.Effect })
 }
 
 func (a *Answerer) begin(ctx context.Context, job Job, caller Caller) *work {

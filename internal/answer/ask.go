@@ -37,10 +37,11 @@ func (w *work) ask(ctx context.Context, model *guardedModel, withTools, patient 
 	for adjustments := 0; ; adjustments++ {
 		if !w.readable && len(l.burst.pictures) == 0 {
 			w.note(l.notes)
-			return response{}, nil
+			return response{unasked: true}, nil
 		}
 		got, cause := w.send(ctx, model, l, patient)
 		if cause == nil {
+			got.offeredMark = l.markNote() != ""
 			l.noteSilentCut(got.Tokens)
 			w.note(l.notes)
 			w.reply.CutThrough = max(w.reply.CutThrough, l.cutThrough)
@@ -76,7 +77,8 @@ func (w *work) send(ctx context.Context, model *guardedModel, l *layout, patient
 	}
 	defer release()
 	prompt := l.prompt(w.caller)
-	prompt.Progress = w.caller.Progress
+	prompt.MayBeBlank = w.mayStop()
+	prompt.Progress = func(soFar string) { w.caller.Progress(w.draft(soFar)) }
 	got, cause := model.generate(ctx, request{prompt: prompt, tools: l.tools, caller: w.caller, patient: patient})
 	w.reply.Tokens += got.Tokens
 	return got, cause

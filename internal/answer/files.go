@@ -40,14 +40,6 @@ type fileReader struct {
 	files     int // seen so far
 	documents int // still to come, which share textRoom
 	textRoom  int
-	told      bool // the message in hand was answered before, by a reply that this one replaces
-}
-
-// note leaves out what the chat has been told, since notes stay when their reply is replaced.
-func (r *fileReader) note(text notice.Text) {
-	if !r.told {
-		r.work.note(text)
-	}
 }
 
 // readFiles sets the FileText of the burst's messages, and collects its pictures.
@@ -71,7 +63,6 @@ func (w *work) readFiles(ctx context.Context) error {
 	r.documents = len(slices.DeleteFunc(all, func(f contract.File) bool { return f.Kind != contract.Document }))
 	for i, files := range attached {
 		var texts []string
-		r.told = w.Messages[i].Turn != 0
 		for _, file := range files {
 			text, err := r.include(reading, file)
 			if err != nil || ctx.Err() != nil {
@@ -124,7 +115,6 @@ func (r *fileReader) include(ctx context.Context, file contract.File) (string, e
 		r.note(notice.Verbatim(reading.Note))
 	}
 	r.take(reading)
-	r.newPictures = r.newPictures || len(reading.Pictures) > 0 && !r.told
 	return reading.Text, nil
 }
 

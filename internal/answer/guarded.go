@@ -21,6 +21,8 @@ const (
 	smallestBudget  = 1500
 )
 
+var errEmpty = &failure.Error{Class: failure.Retryable, Summary: "the model's answer was empty"}
+
 // guardedModel keeps every chat from hammering a model that is down. It then lets
 // one call through at a time, and those that wait share that call's verdict.
 type guardedModel struct {
@@ -37,8 +39,6 @@ type record struct {
 	cause       *failure.Error
 	failedAt    time.Time
 	pausedUntil time.Time // Retry-After holds for every chat
-	trouble     string    // why the last call failed, if that was the model's fault
-	troubleAt   time.Time
 
 	refusesTools bool
 	tooLong      int // the size of the shortest prompt that it has lately refused
@@ -92,6 +92,9 @@ type request struct {
 type response struct {
 	contract.Answer
 	calls []contract.ToolCall
+
+	offeredMark bool // its prompt had the note that names one
+	unasked     bool // nothing in the burst could be read, so no model was asked
 }
 
 func (m *guardedModel) generate(ctx context.Context, r request) (response, *failure.Error) {
@@ -152,8 +155,8 @@ func (m *guardedModel) call(ctx context.Context, r request) (got response, cause
 	}
 	if err != nil {
 		cause = failure.From(err, failure.Retryable)
-	} else if strings.TrimSpace(got.Text) == "" && len(got.calls) == 0 {
-		cause = &failure.Error{Class: failure.Retryable, Summary: "the model's answer was empty"}
+	} else if strings.TrimSpace(got.Text) == "" && len(got.calls) == 0 && !r.prompt.MayBeBlank {
+		cause = errEmpty
 	}
 	if ctx.Err() == nil {
 		m.note(cause)
@@ -165,10 +168,6 @@ func (m *guardedModel) note(cause *failure.Error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	r := &m.record
-	r.trouble = ""
-	if cause != nil && (cause.Class == failure.Retryable || cause.Remedy == failure.OtherModel) {
-		r.trouble, r.troubleAt = cause.Summary, time.Now()
-	}
 	if cause == nil || cause.Class != failure.Retryable { // a refusal, too, shows that the server is up
 		r.failures = 0
 		return

@@ -47,9 +47,13 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 	for _, r := range memory.Readings {
 		pictures[r.Turn] = append(pictures[r.Turn], r.Pictures...)
 	}
+	var unanswered []store.Call
 	for _, c := range memory.Calls {
+		c.Said = "" // the answer holds as much of it as the chat was shown
 		if c.Answered {
 			calls[c.Turn] = append(calls[c.Turn], c)
+		} else {
+			unanswered = append(unanswered, c)
 		}
 	}
 	start := 0
@@ -57,12 +61,14 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 		if m.Turn != memory.History[start].Turn {
 			start = i
 		}
-		if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
+		if m.Reminder {
+			all = append(all, exchange{turn: m.Turn, asked: reminderCue(m, named), answered: m.Text})
+		} else if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
 			all = append(all, exchange{turn: m.Turn, asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
 		}
 	}
-	all = append(all, unansweredEffects(memory.Calls)...)
+	all = append(all, unansweredEffects(unanswered)...)
 	slices.SortStableFunc(all, func(a, b exchange) int { return cmp.Compare(a.turn, b.turn) })
 	return all
 }
@@ -70,9 +76,6 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 // unansweredEffects shows what was done for bursts that were then stopped or buried.
 func unansweredEffects(calls []store.Call) (all []exchange) {
 	for _, c := range calls {
-		if c.Answered {
-			continue
-		}
 		if len(all) == 0 || all[len(all)-1].turn != c.Turn {
 			all = append(all, exchange{turn: c.Turn, asked: "[a request that was stopped or failed after these steps]", answered: "[no answer]"})
 		}

@@ -16,9 +16,10 @@ type layout struct {
 	history     []exchange
 	overheard   string
 	burst       exchange
-	callsAsText bool // the model knows no tools
-	outOfSteps  bool // it has had all its rounds of calls
-	newPictures bool // the chat has yet to hear if the burst's cannot be shown
+	mark        *mark // that the burst may offer
+	crossed     int64 // the turn whose reply that may replace
+	callsAsText bool  // the model knows no tools
+	outOfSteps  bool  // it has had all its rounds of calls
 
 	budget     int
 	cutThrough int64 // the last turn that did not fit
@@ -50,8 +51,12 @@ func (w *work) burst() exchange {
 func (w *work) layOut(model *guardedModel, withTools bool) *layout {
 	l := w.frame(model)
 	l.history = exchanges(w.Memory, w.Chat.Group)
-	l.burst, l.newPictures = w.burst(), w.newPictures
+	l.burst = w.burst()
 	room := l.room() - l.burst.textSize()
+	if w.mark != nil && !w.markWithdrawn {
+		l.mark, l.crossed = w.mark, w.Crossed
+		room -= len(l.mark.note)
+	}
 	l.overheard = overheard(w.Overheard, room/2)
 	l.fitHistory(room - len(l.overheard))
 	l.boundPictures()
@@ -136,7 +141,7 @@ func (l *layout) prompt(caller Caller) contract.Prompt {
 		p.Turns = append(l.appendBurst(p.Turns, e, caller), contract.Turn{Assistant: true, Text: e.answered})
 	}
 	burst := l.burst
-	burst.asked = l.overheard + burst.asked
+	burst.asked = l.overheard + burst.asked + l.markNote()
 	p.Turns = l.appendBurst(p.Turns, burst, caller)
 	// Not in the system prompt: many templates put the tools after that, and each summary would have them read again.
 	if l.summary != "" {
@@ -146,6 +151,15 @@ func (l *layout) prompt(caller Caller) contract.Prompt {
 		calls[len(calls)-1].Result += "\n[No more tools can be used for this message. Answer with what you have.]"
 	}
 	return p
+}
+
+// markNote offers the mark. A reply can be replaced only if the model sees it, and nothing has come after it.
+func (l *layout) markNote() string {
+	seesReply := len(l.history) > 0 && l.history[len(l.history)-1].turn == l.crossed
+	if l.mark == nil || l.mark == replaceMark && !seesReply {
+		return ""
+	}
+	return "\n" + l.mark.note
 }
 
 // appendBurst adds the user's turn, and a turn for each round of calls.
@@ -211,8 +225,6 @@ func (l *layout) dropPictures() bool {
 	if len(l.burst.pictures) > 0 {
 		l.burst.pictures = nil
 		l.burst.asked += "\n[The pictures could not be shown to you.]"
-	}
-	if l.newPictures {
 		l.notes = thenOnce(l.notes, notice.NoVision.Text())
 	}
 	return hadAny

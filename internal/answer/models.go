@@ -3,11 +3,9 @@ package answer
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"lull/bot/contract"
 )
@@ -96,20 +94,3 @@ func (a *Answerer) ServerModels(ctx context.Context) ([]string, error) {
 
 // ListedModel returns the setting for one of the ServerModels.
 func ListedModel(name string) (setting string) { return listedPrefix + name }
-
-// Failing returns, by name, the models whose last call failed for a fault of theirs, and why.
-// Only the default model's failure stands for long, since another may never be called again.
-func (a *Answerer) Failing() map[string]string {
-	const othersStand = 15 * time.Minute
-	a.models.mu.Lock()
-	defer a.models.mu.Unlock()
-	failing := map[string]string{}
-	for _, model := range slices.AppendSeq(slices.Clone(a.models.configured), maps.Values(a.models.listed)) {
-		r := model.look()
-		stands := model == a.models.configured[0] || time.Since(r.troubleAt) < othersStand
-		if r.trouble != "" && stands {
-			failing[model.Name()] = r.trouble
-		}
-	}
-	return failing
-}

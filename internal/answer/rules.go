@@ -91,9 +91,15 @@ func (w *work) given() []string {
 		}
 	}
 	for _, c := range slices.Concat(w.Memory.Calls, w.Calls) {
+		t, _ := w.tool(c.Tool)
 		if isPage(c) {
 			texts = append(texts, c.Result)
+		} else if t.PeoplesWords != nil {
+			texts = append(texts, t.PeoplesWords(c.Result))
 		}
+	}
+	for _, fact := range w.Memory.Facts { // one that strangers' text could have dictated has had a yes
+		texts = append(texts, fact.Text)
 	}
 	return texts
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/notice"
 	"lull/internal/tool"
@@ -23,26 +25,47 @@ func (w *work) converse(ctx context.Context) error {
 	if err := w.runApproved(ctx); err != nil {
 		return err
 	}
+	var marked bool
 	for {
 		rounds, lastNumber := w.rounds()
 		got, cause := w.askModels(ctx, rounds < w.options.MaxSteps)
 		if cause != nil {
 			return cause
 		}
-		if len(got.calls) == 0 {
-			w.reply.Text, w.reply.Cut = got.Text, got.Cut
+		text, given := w.mark.strip(strings.TrimSpace(got.Text))
+		marked = (marked || given) && got.offeredMark
+		switch {
+		case w.Aside && (marked || got.unasked) && !w.hasActed():
+			w.reply.Silent = true
 			return nil
-		}
-		for i, asked := range got.calls[:min(len(got.calls), maxCallsInRound)] {
-			c := store.Call{Round: lastNumber + 1, ModelID: asked.ID, Tool: notice.Brief(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
-			if i == 0 {
-				c.Said = got.Text
-			}
-			if err := w.handle(ctx, c); err != nil {
+		case got.unasked:
+			return nil
+		case len(got.calls) > 0:
+			if err := w.handleRound(ctx, lastNumber+1, text, got.calls); err != nil {
 				return err
 			}
+		case text != "" || w.mayStop():
+			w.conclude(text)
+			w.reply.Cut, w.reply.Replaces = got.Cut, marked && w.mark == replaceMark
+			return nil
+		case w.markWithdrawn:
+			return errEmpty
+		default: // a mark alone is no answer, so the model is asked again without the offer
+			w.markWithdrawn = true
 		}
 	}
+}
+
+// handleRound takes the calls of one response, and what the model said before them.
+func (w *work) handleRound(ctx context.Context, round int, said string, calls []contract.ToolCall) error {
+	for _, asked := range calls[:min(len(calls), maxCallsInRound)] {
+		c := store.Call{Round: round, Said: said, ModelID: asked.ID, Tool: notice.Brief(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
+		if err := w.handle(ctx, c); err != nil {
+			return err
+		}
+		said = "" // the first call keeps it
+	}
+	return nil
 }
 
 // rounds counts the burst's rounds of calls. Their numbers have gaps where a deletion has erased some.
@@ -97,7 +120,7 @@ func (w *work) handle(ctx context.Context, c store.Call) error {
 	if !w.needsYes(t) {
 		return w.run(ctx, t, c)
 	}
-	err = w.host.Ask(ctx, c)
+	err = w.host.Ask(ctx, c, t.Ask(tool.Call{Arguments: c.Arguments}))
 	if errors.Is(err, ErrWroteAgain) {
 		return w.save(c, store.CallDropped, "Not run: it needs a yes, and the person has written again. Their message comes after your answer.")
 	}

@@ -85,6 +85,16 @@ func Parse(text string) (command *Command, argument string) {
 	return &all[i], argument
 }
 
+// Decision returns /yes or /no.
+func Decision(yes bool) *Command {
+	name := "/no"
+	if yes {
+		name = "/yes"
+	}
+	command, _ := Parse(name)
+	return command
+}
+
 // Request is a command being carried out, in the transaction that stores its message's key.
 type Request struct {
 	tool.Scope // who asks, and where
@@ -96,7 +106,6 @@ type Request struct {
 	Language string // the asker's
 
 	StartLink func(code string) string // "" where the platform has no such links
-	IsOwner   func(account int64, person string) bool
 }
 
 // Setup is what commands know of the running bot.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"lull/internal/answer"
@@ -139,7 +138,7 @@ func language(r Request) Outcome {
 
 func timezone(r Request) Outcome {
 	person := r.Tx.Person(r.Account, r.Person)
-	zone, known := findZone(r.Argument)
+	zone, known := schedule.City(r.Argument)
 	switch {
 	case r.Argument == "":
 		return say(r.zoneIs().Then(notice.ZoneHelp.Text()))
@@ -152,16 +151,6 @@ func timezone(r Request) Outcome {
 	}
 	r.Tx.SaveChoices(r.Account, person)
 	return say(r.zoneIs())
-}
-
-// findZone also takes a zone's city alone.
-func findZone(name string) (_ *time.Location, known bool) {
-	for _, region := range []string{"", "Europe/", "Asia/", "Africa/", "America/", "America/Argentina/", "Australia/", "Pacific/", "Atlantic/", "Indian/"} {
-		if zone, known := schedule.Zone(region + name); known {
-			return zone, true
-		}
-	}
-	return nil, false
 }
 
 func (r Request) zoneIs() notice.Text {

@@ -43,7 +43,7 @@ func (g *generation) run(ctx context.Context, model string) error {
 }
 
 func (g *generation) attempt(ctx context.Context) error {
-	reply := reply{progress: g.prompt.Progress, withhold: g.dialect.omitsThinkTag}
+	reply := reply{progress: g.prompt.Progress, withhold: g.dialect.omitsThinkTag, mayBeBlank: g.prompt.MayBeBlank}
 	err := g.send(ctx, g.request(g.prompt, g.offer()), &reply)
 	if reply.started && len(g.tried) > 0 { // the cures were accepted
 		g.remember()

@@ -32,6 +32,7 @@ type reply struct {
 	progress   func(soFar string)
 	withhold   bool // the text is reasoning until a closing tag says otherwise
 	wantsCalls bool // tools were offered
+	mayBeBlank bool
 
 	text     answerText
 	calls    callStream
@@ -175,7 +176,7 @@ func (r *reply) result(echoOwner string) (result, error) {
 		return result{}, retryable("HTTP 200, but the model failed while answering")
 	case whole.cut && (whole.text == "" || r.stillReasoning()):
 		return result{}, curable{moreRoom, retryable("HTTP 200, but " + usedUpTokens)}
-	case whole.text == "" && len(whole.calls) == 0:
+	case whole.text == "" && len(whole.calls) == 0 && !r.mayBeBlank:
 		return result{}, retryable("HTTP 200, but the model's answer was empty")
 	}
 	return whole, nil

@@ -4,9 +4,12 @@ package notice
 var (
 	UsingTool      = define("using_tool", "Using %s…")
 	AskToRun       = define("ask_to_run", "May I run %s with these arguments?")
+	AskToRemember  = define("ask_to_remember", "Shall I remember: “%s”?")
 	AskYesOrNo     = define("ask_yes_or_no", "Send /yes or /no.")
 	NoQuestion     = define("no_question", "Nothing is waiting for your yes or no.")
 	OutcomeUnknown = define("outcome_unknown", "I started %s but heard no result, so it may or may not have happened. I won't run it again; please check.")
+	ToolFailed     = define("tool_failed", "My call to %s did not work.")
+	Done           = define("done", "Done.")
 
 	ToolList = define("tool_list", "I can use these tools for you:")
 	NoTools  = define("no_tools", "I have no tools that I can use for you.")

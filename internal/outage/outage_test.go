@@ -245,3 +245,20 @@ func TestATestCallKeepsToARetryAfterAndNeedsAWholeAnswer(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheDefaultModelsFailureStandsForLong(t *testing.T) {
+	inWorld(t, 1, func(w *world) {
+		broken := w.servers[0]
+		broken.refusal.Store(&failure.Error{Class: failure.Retryable, Summary: "HTTP 503"})
+		chosen, other := w.record.Watch(broken, "here"), w.record.Watch(broken, "there")
+		w.record.Use([]*outage.Model{chosen}, []*outage.Model{other})
+		for _, model := range []*outage.Model{chosen, other} {
+			_, _ = model.Generate(t.Context(), contract.Prompt{})
+		}
+		atOnce := len(w.record.Outages())
+		time.Sleep(20 * time.Minute)
+		if later := w.record.Outages(); atOnce != 2 || len(later) != 1 || !later[0].Total {
+			t.Errorf("%d models were out at once, and later these: %+v", atOnce, later)
+		}
+	})
+}

@@ -35,10 +35,10 @@ var format2 = fixture{
 		"withdrawn": {"#withdrawn-question"},
 
 		"unasked":  {"#unasked-may-i /yes #6 /no #6"},
-		"approved": {"#approved-question #approved-argument"},
-		"declined": {"#declined-question"},
-		"dropped":  {"#dropped-question #dropped-instead"},
-		"started":  {"#started-question", "#started-later"},
+		"approved": {"#approved-said #approved-question #approved-argument"},
+		"declined": {"#declined-said #declined-question"},
+		"dropped":  {"#dropped-said #dropped-question #dropped-instead"},
+		"started":  {"#started-said #started-question", "#started-later"},
 
 		"replaced": {"id of replaced is removed", "#replacement"},
 		"crossed":  {"id of crossed is removed", "#crossed-1 #crossed-2"},
@@ -47,24 +47,24 @@ var format2 = fixture{
 		"late":      {"#late-note", "#late-question #late-reading #late-picture"},
 		"withdrawn": {"id of withdrawn is removed"},
 	},
-	afterReplay: chats{"dead-effect": {"#dead-effect-question #buried-result"}, "refused": {"#refused-part"}},
+	afterReplay: chats{"dead-effect": {"#buried-said #dead-effect-question #buried-result"}, "refused": {"#refused-part"}},
 	goOn:        goOnWithTools,
 }
 
 func goOnWithTools(t *testing.T, w *world) {
 	// The button of a question that the release asked still works.
 	w.say(t, "asked", "press", "/yes #7")
-	w.expectAfter(t, time.Minute, chats{"asked": {"#asked-question #asked-argument"}})
+	w.expectAfter(t, time.Minute, chats{"asked": {"#asked-said #asked-question #asked-argument"}})
 
 	must(t, w.db.Update(func(tx *store.Tx) { tx.SaveSettings(private(tx, "journal"), store.Settings{Model: "second"}) }))
 	w.say(t, "journal", "new", "#new")
 	w.expectAfter(t, time.Minute, chats{"journal": {
-		"#acted-result #acted-said #done-result #done-said #fact-1 #fact-2 #failed-result #failed-said " +
-			"#journal-answer #journal-picture #journal-question #journal-reading #new #unknown-said",
+		// What the model said before those calls never reached the chat, so the history leaves it out.
+		"#acted-result #done-result #fact-1 #fact-2 #failed-result #journal-answer #journal-picture #journal-question #journal-reading #new",
 	}})
 
 	// The other question lapses, and the reminders come at their times.
-	w.expectAfter(t, time.Hour, chats{"unasked": {"#unasked-question"}})
+	w.expectAfter(t, time.Hour, chats{"unasked": {"#unasked-said #unasked-question"}})
 	w.expectAfter(t, time.Hour, chats{"reminded": {"#daily", "#weekdays", "#weekly", "#monthly", "#yearly"}})
 	must(t, w.db.View(func(tx *store.Tx) {
 		equal(t, "the next reminders", reminders(tx), "#daily 2026-03-11 14:00, #weekdays 2026-03-11 14:01, "+

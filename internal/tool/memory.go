@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lull/bot/contract"
+	"lull/internal/notice"
 	"lull/store"
 )
 
@@ -19,7 +20,7 @@ func (s Scope) memoryTools() []Tool {
 			Name: "remember", Description: "Keep a short fact for good.",
 			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}},"required":["fact"]}`,
 		},
-		Effect: true, Confirm: AfterUntrusted, Change: change(s.remember),
+		Effect: true, Confirm: AfterUntrusted, Change: change(s.remember), Question: askToRemember,
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "forget_fact", Description: "Erase a kept fact.", Parameters: idSchema},
 		Effect:   true, Change: change(s.forgetFact),
@@ -28,12 +29,20 @@ func (s Scope) memoryTools() []Tool {
 			Name: "search_history", Description: "Find this chat's older messages by words.",
 			Parameters: `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`,
 		},
-		Run: s.searchHistory,
+		Run: s.searchHistory, PeoplesWords: withoutAnswers,
 	}}
 }
 
+// fact is the argument as it is kept, on one line.
+func (a arguments) fact() string { return strings.Join(strings.Fields(a.Fact), " ") }
+
+func askToRemember(call Call) notice.Text {
+	a, _ := decode(call) // what cannot be decoded is not kept either
+	return notice.AskToRemember.With(a.fact())
+}
+
 func (s Scope) remember(tx *store.Tx, a arguments) Outcome {
-	text := strings.Join(strings.Fields(a.Fact), " ")
+	text := a.fact()
 	facts, size := tx.Facts(s.Conversation), len(text)
 	for _, fact := range facts {
 		if fact.Text == text {

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
+	"lull/internal/notice"
 	"lull/store"
 )
 
@@ -17,6 +19,12 @@ const (
 	maxHits       = 20
 	excerptBytes  = 400
 	searchStep    = 200 // messages read in one transaction, so that a search delays no reply
+)
+
+// A hit's line begins with its time and its speaker.
+const (
+	hitTime    = "2006-01-02 15:04"
+	modelsName = "You"
 )
 
 // VoiceMark begins a transcription in a message's FileText.
@@ -108,10 +116,21 @@ func (s Scope) match(m store.Message, words []string) (h hit) {
 	}
 	start := max(centre-excerptBytes/4, 0)
 	excerpt := strings.ToValidUTF8(text[start:min(start+excerptBytes, len(text))], "")
-	speaker := m.AuthorName
+	speaker := notice.Brief(m.AuthorName, excerptBytes)
 	if m.Answer {
-		speaker = "You"
+		speaker = modelsName
 	}
-	h.line = fmt.Sprintf("[%s] %s: %s", m.At.In(s.Zone).Format("2006-01-02 15:04"), speaker, strings.Join(strings.Fields(excerpt), " "))
+	h.line = fmt.Sprintf("[%s] %s: %s", m.At.In(s.Zone).Format(hitTime), speaker, strings.Join(strings.Fields(excerpt), " "))
 	return h
+}
+
+// withoutAnswers keeps those lines of a search's result that people wrote. A line that a cut has left without its speaker goes too.
+func withoutAnswers(result string) (people string) {
+	for line := range strings.Lines(result) {
+		stamp, spoken, _ := strings.Cut(line, "] ")
+		if _, err := time.Parse("["+hitTime, stamp); err == nil && !strings.HasPrefix(spoken, modelsName+": ") {
+			people += line
+		}
+	}
+	return people
 }

@@ -26,6 +26,20 @@ type Tool struct {
 	// Change takes the place of Run for an effect on lull's own database. It runs
 	// in the transaction that records it, so it happens exactly once.
 	Change func(tx *store.Tx, call Call) Outcome
+
+	// Question, unless nil, asks for a yes in a plain sentence that shows all that the call would do.
+	Question func(call Call) notice.Text
+
+	// PeoplesWords, unless nil, returns the part of a result that people in this chat wrote.
+	PeoplesWords func(result string) string
+}
+
+// Ask words the question for a call that waits for a yes.
+func (t Tool) Ask(call Call) notice.Text {
+	if t.Question != nil {
+		return t.Question(call)
+	}
+	return notice.AskToRun.With(t.Name).Then(notice.Verbatim(call.Arguments))
 }
 
 // Outcome is what came of a Change.
@@ -52,7 +66,7 @@ type Call struct {
 	MaxResult int    // bytes; a longer result is cut
 
 	// Given is the text in which an address may have been given to the model:
-	// what people wrote, and what searches and pages returned.
+	// what people wrote or had remembered, and what searches and pages returned.
 	Given []string
 }
 

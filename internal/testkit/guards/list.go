@@ -8,7 +8,7 @@ var guards = []guard{
 	{name: "window", file: "store/turns.go", text: "!moved && t.due > tx.now", without: "false"},
 	{name: "final", file: "store/timers.go", text: "isFinal(t timer) bool {", without: "isFinal(t timer) bool { return false;"},
 	{name: "cap", file: "store/window.go", text: "inHand && tx.capHasPassed(*t)", without: "false"},
-	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(turn, t)", without: "nil"},
+	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(turn, t, replacing)", without: "nil"},
 	{name: "inbound-key", file: "store/migrations/001_schema.sql", text: "UNIQUE INDEX messages_key", without: "INDEX messages_key"},
 	{name: "lease-renewal", file: "bot/turn.go", text: "tx.Renew(t.Turn)"},
 
@@ -18,7 +18,10 @@ var guards = []guard{
 
 	// Crossings, groups and drafts.
 	{name: "crossing-rule", file: "debounce/crossing.go", text: "func Crosses(l Line) bool {", without: "func Crosses(l Line) bool { return true;"},
-	{name: "removal", file: "store/crossing.go", text: "tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.Replaces})"},
+	{name: "replace-mark", file: "internal/answer/tools.go", text: "marked && w.mark == replaceMark", without: "w.mark == replaceMark"},
+	{name: "hidden-mark", file: "internal/answer/tools.go", text: "w.conclude(text)", without: "w.conclude(got.Text)"},
+	{name: "silent-mark", file: "internal/answer/tools.go", text: "w.Aside && (marked", without: "false && (marked"},
+	{name: "removal", file: "store/crossing.go", text: "tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.CrossedReply})"},
 	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
 	{name: "own-stop", file: "internal/command/work.go", text: "r.Tx.StopOwn(r.Conversation, r.Person)", without: "r.Tx.Stop(r.Conversation)"},
 	{name: "draft-removal", file: "store/drafts.go", text: "tx.Queue(t.conversation, Part{Role: DraftRemoval, Target: key})"},

@@ -1,0 +1,125 @@
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"lull/store"
+)
+
+// mark is a word in brackets by which the model judges a line that crossed its
+// reply. Only a note on that line names it, and only then does it count.
+type mark struct {
+	name    string
+	note    string
+	pattern func() *regexp.Regexp
+}
+
+var (
+	replaceMark = newMark("replace", "[This may have been typed before your last reply appeared. "+
+		"If it only adds to or corrects the earlier message, begin with [replace] and answer the whole anew; that reply is then deleted. "+
+		"Otherwise just answer.]")
+	silentMark = newMark("silent", "[This line does not mention you, so it may be for someone else. If it is, answer only [silent].]")
+)
+
+func newMark(name, note string) *mark {
+	return &mark{name: name, note: note, pattern: sync.OnceValue(func() *regexp.Regexp {
+		const inside = "[ *_~`\\\\]*"
+		return regexp.MustCompile(`(?i)\\?\[` + inside + name + inside + `\]`)
+	})}
+}
+
+// chooseMark returns the mark that a job may offer, or nil. Where people themselves
+// have just written it, it is a subject of their talk, and so is not offered.
+func chooseMark(job Job) *mark {
+	var m *mark
+	switch {
+	case job.Crossed != 0:
+		m = replaceMark
+	case job.Aside:
+		m = silentMark
+	default:
+		return nil
+	}
+	isWritten := func(message store.Message) bool {
+		isRecent := message.Turn == 0 || message.Turn == job.Crossed
+		return isRecent && !message.Answer && m.pattern().MatchString(message.Text)
+	}
+	if slices.ContainsFunc(job.Messages, isWritten) || slices.ContainsFunc(job.Memory.History, isWritten) {
+		return nil
+	}
+	return m
+}
+
+// strip takes the mark out of a text wherever it stands, with the Markdown around it.
+// It reports whether the mark was given, which it is only at either end. A nil mark changes nothing.
+func (m *mark) strip(text string) (rest string, given bool) {
+	if m == nil {
+		return text, false
+	}
+	for from := 0; ; {
+		at := m.pattern().FindStringIndex(text[from:])
+		if at == nil {
+			return text, given
+		}
+		before, after := text[:from+at[0]], text[from+at[1]:]
+		if strings.HasPrefix(after, "(http") { // the word is a link's text
+			from += at[1]
+			continue
+		}
+		before, after = unwrap(before, after)
+		given = given || !hasWords(before) || !hasWords(after)
+		text, from = closeGap(before, after), 0
+	}
+}
+
+func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func startsWord(text string) bool { return text != "" && !unicode.IsSpace(rune(text[0])) }
+
+// unwrap drops the pairs of Markdown that held nothing but a mark.
+func unwrap(before, after string) (string, string) {
+	for wrapped := true; wrapped; {
+		wrapped = false
+		for _, pair := range []string{"**", "__", "~~", "``", "||", "()", `""`, "“”", "[]"} {
+			ends := []rune(pair)
+			left, opens := strings.CutSuffix(before, string(ends[0]))
+			right, closes := strings.CutPrefix(strings.TrimLeft(after, ":."), string(ends[1]))
+			if opens && closes {
+				before, after, wrapped = left, right, true
+			}
+		}
+	}
+	above, fence := cutLastLine(strings.TrimRight(before, " \r\n"))
+	opensBlock := strings.HasPrefix(fence, "```") && strings.Count(above, "```")%2 == 0
+	if below, closesBlock := strings.CutPrefix(strings.TrimSpace(after), "```"); opensBlock && closesBlock {
+		return above, below
+	}
+	return before, after
+}
+
+// closeGap joins what stood around a mark. A line that held no more than a heading's or a list's sign goes with it.
+func closeGap(before, after string) string {
+	if rest := strings.TrimLeft(after, ":.,"); !startsWord(rest) { // the mark's own punctuation
+		after = rest
+	}
+	after = strings.TrimLeft(after, " \t")
+	above, line := cutLastLine(before)
+	endsLine := after == "" || after[0] == '\n' || after[0] == '\r'
+	switch {
+	case endsLine && strings.Trim(line, " \t#>-+*") == "":
+		before, after = above, strings.TrimLeft(after, "\r\n")
+	case hasWords(line) && !hasWords(after) || endsLine:
+		before = strings.TrimRight(before, " \t")
+	}
+	return strings.TrimSpace(before + after)
+}
+
+// cutLastLine leaves the line break with the lines above.
+func cutLastLine(text string) (above, line string) {
+	start := strings.LastIndexByte(text, '\n') + 1
+	return text[:start], text[start:]
+}

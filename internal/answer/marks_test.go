@@ -1,0 +1,63 @@
+package answer
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestStrip(t *testing.T) {
+	for _, tc := range []struct {
+		text, rest string
+		given      bool
+	}{
+		{"[replace] Pasta.", "Pasta.", true},
+		{"[replace]Pasta.", "Pasta.", true},
+		{"[REPLACE]: Pasta.", "Pasta.", true},
+		{"[ Replace ]\n\n- Pasta\n- Rice", "- Pasta\n- Rice", true},
+		{"Pasta. [replace]", "Pasta.", true},
+		{"Pasta.\r\n\r\n[replace].", "Pasta.", true},
+		{"**[replace]** **Pasta**", "**Pasta**", true},
+		{"**[replace]:** Pasta", "Pasta", true},
+		{"**[replace] Pasta**", "**Pasta**", true},
+		{"**Pasta [replace]**", "**Pasta**", true},
+		{"[**replace**] Pasta", "Pasta", true},
+		{`\[replace\] Pasta`, "Pasta", true},
+		{"_`[replace]`_ Pasta", "Pasta", true},
+		{"### [replace]\n# Pasta", "# Pasta", true},
+		{"# [replace] Pasta", "# Pasta", true},
+		{"> [replace]\n\nPasta", "Pasta", true},
+		{"```text\n[replace]\n```\nPasta", "Pasta", true},
+		{"```go\nx := 1\n```\n[replace]", "```go\nx := 1\n```", true},
+		{"[replace]\n```go\nx := 1\n```", "```go\nx := 1\n```", true},
+		{"[replace] .5 litres", ".5 litres", true},
+		{"[replace] .NET is a platform", ".NET is a platform", true},
+		{"[replace] :) Pasta", ":) Pasta", true},
+		{"42. [replace]", "42.", true},
+		{"42\n[replace]", "42", true},
+		{"[replace] Pasta [replace]", "Pasta", true},
+		{"[replace]", "", true},
+		{"**[replace]**", "", true},
+
+		{"Sure.\n[replace]\nPasta.", "Sure.\nPasta.", false},
+		{"I will not [replace] it.", "I will not it.", false},
+		{"Use [replace](https://example.org).", "Use [replace](https://example.org).", false},
+		{"Replace the meat. [silent]", "Replace the meat. [silent]", false},
+	} {
+		if rest, given := replaceMark.strip(tc.text); rest != tc.rest || given != tc.given {
+			t.Errorf("%q became %q, given %v; want %q, %v", tc.text, rest, given, tc.rest, tc.given)
+		}
+	}
+}
+
+func FuzzStrip(f *testing.F) {
+	f.Add("[si[silent]lent] **[silent]**")
+	f.Fuzz(func(t *testing.T, text string) {
+		rest, _ := silentMark.strip(text)
+		if !silentMark.pattern().MatchString(text) && rest != text {
+			t.Errorf("%q has no mark, but became %q", text, rest)
+		}
+		if silentMark.pattern().MatchString(rest) && !strings.Contains(rest, "](http") {
+			t.Errorf("%q became %q, which has the mark", text, rest)
+		}
+	})
+}
