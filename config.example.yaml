@@ -79,7 +79,7 @@ debounce:
   max_wait: 30s           # this long after a burst begins, new messages no longer put off its answer
   max_restarts: 3         # replies discarded in a row before one is kept regardless
   head_start: false       # generate during the quiet time: faster, but more cancelled calls
-  crossed: replace        # if a reply appears while someone still types: replace takes it back, keep leaves it
+  crossed: replace        # if a reply appears while someone still types: replace lets the model take it back, keep leaves it
 
 groups:
   context: 0              # recent messages not meant for lull that the model sees; 100 at most
