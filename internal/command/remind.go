@@ -13,9 +13,9 @@ func remind(r Request) Outcome {
 	if utf8.RuneCountInString(r.Argument) > 2*tool.MaxReminderChars {
 		return say(notice.ReminderTooLong.With(tool.MaxReminderChars))
 	}
-	when, text, err := schedule.Split(r.Argument)
+	times, first, text, err := schedule.ParseTyped(r.Argument, r.Tx.Now(), r.Zone)
 	if err != nil {
 		return say(tool.TimeRefused(err))
 	}
-	return say(r.SetReminder(r.Tx, when, schedule.Once, text).Told)
+	return say(r.SetReminder(r.Tx, times, first, text).Told)
 }

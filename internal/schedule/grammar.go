@@ -42,9 +42,9 @@ const (
 	dayJoint = `(?: | and | & | ?[,/+] ?)`
 	dayList  = anyDay + `(?:` + dayJoint + anyDay + `)*`
 	plural   = `(?:mon|tues|wednes|thurs|fri|satur|sun)days`
-	tomorrow = `(?:tomm?orr?ow|tmrw?|tmw)`
+	tomorrow = `(?:(?:to|2)mm?o?rr?o?w?|tomoz|tmrw?|tmw)`
 
-	monthName = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
+	monthName = `(jan(?:uary)?|feb(?:r?uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 	dayNumber = `(0?[1-9]|[12]\d|3[01])`
 	ordinal   = `(?:st|nd|rd|th)`
 	year      = `((?:19|20|21)\d\d)`
@@ -78,7 +78,7 @@ var rules = []rule{
 	{words(`on ` + dayNumber + `/` + dayNumber + `(?:/` + year + `)?`), dateSlot, 0, (*when).readSlashedDate},
 	{words(dayNumber + `/` + dayNumber + `(?:/` + year + `)?`), dateSlot, besideText, (*when).readSlashedDate},
 	{words(`(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(z|[+-]\d\d(?::?\d\d)?)`), momentSlots, 0, (*when).readWithOffset},
-	{words(on + `(\d{4})-(\d\d?)-(\d\d?)t([01]?\d|2[0-3]):` + minute + `(?::` + minute + `(?:\.\d+)?)?`), dateSlot | clockSlot, 0, (*when).readISO},
+	{words(on + `(\d{4})-(\d\d?)-(\d\d?)t([01]?\d|2[0-3]):` + minute + `(?::` + minute + `(?:\.\d+)?)?(?: ?` + meridiem + `)?`), dateSlot | clockSlot, 0, (*when).readISO},
 
 	{words(`(on|this|next|(?:this |the )?coming) (` + dayList + `)`), weekdaySlot, 0, (*when).readWeekdays},
 	{words(`()(` + clearDay + `|` + anyDay + dayJoint + dayList + `)`), weekdaySlot, 0, (*when).readWeekdays},
@@ -99,7 +99,7 @@ var rules = []rule{
 	{words(`(?:of )?` + every + `(day|weekday|workday|week|month|year)|(everyday)|` + on + `(weekdays|workdays)`), repeatSlot, 0, (*when).readRepeat},
 	{words(`(daily|weekly|monthly|yearly|annually)`), repeatSlot, beforeText, (*when).readRepeat},
 	{words(every + period), repeatSlot | periodSlot, 0, (*when).readDailyPeriod},
-	{words(every + dayNumber + ordinal + ` of the month`), repeatSlot | dateSlot, 0, (*when).readMonthlyDate},
+	{words(on + `(?:the )?(?:first|` + dayNumber + ordinal + `) of ` + every + `month|` + every + dayNumber + ordinal + ` of the month`), repeatSlot | dateSlot, 0, (*when).readMonthlyDate},
 	{words(every + `(` + dayList + `)|` + on + `(` + plural + `(?:` + dayJoint + plural + `)*)`), weekdaySlot, 0, (*when).readEveryWeekday},
 	{words(every + `weekend|(?:on |at )?weekends`), weekdaySlot, 0, func(w *when, _ []string) bool { return w.readEveryWeekday([]string{"sat sun"}) }},
 	{words(`(?:` + every + `|from |on )?(` + anyDay + `)(?: to | through | ?[-–] ?)(` + anyDay + `)`), weekdaySlot, 0, (*when).readWeekdayRange},

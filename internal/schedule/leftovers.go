@@ -26,6 +26,9 @@ var (
 		`(?:first|second|third|fourth|last|\d` + ordinal + `) (?:day|` + anyDay + `) (?:of|in) (?:` + every + `|the )month`)
 	limit = words(`(?:until|till?|through|except|excluding|starting|beginning|ending|from|but not|not)(?: (?:on|from|the|next|this|end of))* (?:` + timeWord + `|christmas|holidays)|` +
 		`for (?:the next |the rest of the )?(?:an? |` + count + ` ?)?` + longUnit + `|` + count + ` times|x\d+|this (?:week|month)|during ` + timeWord)
+	// stretch asks for a repeat although none is named, unless the text is about a booking.
+	stretch = words(`for (?:the next )?(?:an? |` + count + ` ?)(?:days|weeks?)|all week|on \S+ days`)
+	booking = words(`book|rent|hire|reserve|borrow|pack|buy|order|shop|plan|ask|tell|away`)
 	// intervalWord counts only at a text's ends, as in the middle it is an adjective.
 	intervalWord = words(`hourly|nightly|fortnightly|bi-?weekly|quarterly`)
 
@@ -35,9 +38,15 @@ var (
 	// secondClock is one more time of day: "8:00 pills and at 20:00".
 	secondClock = words(`(?:and|or|&)(?: again| also)? (?:at \d\S*|\d+(?::\d\d| ?[ap]m))`)
 
+	// lastHour and leadTime count where a text ends: "tomorrow dentist 14", "3pm dentist, an hour before".
+	lastHour = words(`(?:half ` + hour + `|(?:1?\d|2[0-3])(?:(?: to | ?[-–] ?)` + hour + `)?|(?:0?[6-9]|1\d)[0-5][05]|p\.?m)(?: (?:with|please) ?.*| [^\pL\d]+)?`)
+	numbered = words(`chapter|page|lesson|unit|exercise|part|episode|season|level|step|number|no|size|room|flat|bus|line|platform|gate|channel|year|class|grade|to|x|turns`)
+	leadTime = words(amounts + ` (?:before|beforehand|earlier|ahead|in advance)`)
+
 	bareNumber   = words(`\d\S*|` + numberWord)
 	vagueClock   = words(`at \S+|early|late|first thing`)
 	vagueDay     = words(`on \S+|\d\d?[./-]\d\d?`)
+	onTheWay     = words(`on (?:\S+ )?way`)
 	relative     = words(`(?:before|after)(?: the)? \S+`)
 	wholeHours   = words(`.*(?:\d ?h|hrs?|hours?)|` + atWord + hour)
 	foreignZone  = words(zoneName)
@@ -84,12 +93,15 @@ func (m message) checkText(w when, text span) error {
 	if found := m.find(limit, text); !found.isEmpty() && (w.repeats() || found.from == text.from) {
 		return m.refuse(ErrUnsupported, found)
 	}
+	if found := m.find(stretch, text); !found.isEmpty() && !w.isExactWait() && m.find(booking, span{text.from, found.from}).isEmpty() {
+		return m.refuse(ErrUnsupported, found)
+	}
 	for _, i := range []int{text.from, text.to - 1} {
 		if m.has(intervalWord, i) && !m.has(subject, i-1) && !w.isExactWait() {
 			return m.refuse(ErrUnsupported, span{i, i + 1})
 		}
 	}
-	for _, find := range []func(when, span) span{m.leftAtStart, m.leftAtEnd, m.leftInside, m.leftZone} {
+	for _, find := range []func(when, span) span{m.leftAtStart, m.leftAtEnd, m.leftInside, m.leftZone, m.leftLast} {
 		if found := find(w, text); !found.isEmpty() {
 			return m.refuse(ErrUnreadable, found)
 		}
@@ -125,7 +137,7 @@ func (m message) leftAtStart(w when, text span) span {
 	if !w.has(clockSlot) || w.wait != nil {
 		unfinished = append(unfinished, relative)
 	}
-	if !w.has(daySlots) {
+	if !w.has(daySlots) && !m.has(onTheWay, text.from) {
 		unfinished = append(unfinished, vagueDay)
 	}
 	for _, pattern := range unfinished {
@@ -168,6 +180,20 @@ func (m message) leftAtEnd(w when, text span) span {
 	return span{}
 }
 
+// leftLast finds a last number that may be the missing hour, and a wish to be reminded earlier.
+func (m message) leftLast(w when, text span) span {
+	for i := text.from; i < text.to; i++ {
+		found, _ := m.upTo(text.to).match(leadTime, i)
+		if found.isEmpty() && !w.has(clockSlot) && !m.has(subject, i-1) && !m.has(numbered, i-1) {
+			found, _ = m.upTo(text.to).match(lastHour, i)
+		}
+		if found.to == text.to && !w.isExactWait() {
+			return found
+		}
+	}
+	return span{}
+}
+
 // leftInside finds words anywhere that would fill an open slot: "tomorrow meet at 3pm in town".
 func (m message) leftInside(w when, text span) span {
 	if found := m.find(secondClock, text); !found.isEmpty() && !w.has(dateSlot) {
@@ -203,7 +229,7 @@ func (w when) mayTake(p phrase) bool {
 	return w.open()&says != 0
 }
 
-// leftZone finds a zone after a clock: "9am EST", "9am London time". Times are in the person's own zone.
+// leftZone finds a zone after a clock: "9am EST", "9am in London", "9am London time". Times are in the person's own zone.
 func (m message) leftZone(w when, text span) span {
 	for _, p := range w.phrases {
 		if p.fills&clockSlot == 0 || w.isExactWait() {
@@ -211,6 +237,11 @@ func (m message) leftZone(w when, text span) span {
 		}
 		if found, _ := m.match(foreignZone, p.to); !found.isEmpty() {
 			return found
+		}
+		for end := p.to + 2; end <= min(p.to+3, text.to) && m.words[p.to].plain == "in"; end++ {
+			if _, isCity := City(strings.TrimRight(m.asTyped(span{p.to + 1, end}), punctuation)); isCity {
+				return span{p.to, end}
+			}
 		}
 		found, _ := m.match(timeOfAPlace, p.to)
 		isAllText := found == text // "8pm Bath time"

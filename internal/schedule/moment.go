@@ -81,7 +81,7 @@ func (r *reading) timeOfDay() (time.Duration, error) {
 			return 0, r.refuse(clockSlot | periodSlot)
 		}
 		return clock, nil
-	case r.twelveHour:
+	case r.twelveHour && (!r.fromModel || !strings.Contains(r.refuse(clockSlot).Words, ":")):
 		return r.halfOfDay()
 	default:
 		return r.clock, nil

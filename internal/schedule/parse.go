@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The errors of Parse and Split. Their text is fit to be a model's result.
+// The errors of Parse and ParseTyped. Their text is fit to be a model's result.
 var (
 	ErrUnreadable  = errors.New("the time must be a duration such as 20m, a local time such as 2027-01-05T08:00, or days such as every Mon and Thu 07:00")
 	ErrAmbiguous   = errors.New("it has two meanings")
@@ -39,10 +39,27 @@ func (m message) refuse(reason error, s span) *WordsError {
 
 const maxYears = 20
 
-// Parse reads text as a time and nothing else. The repeat may be given in it,
-// beside it or both. A repeating schedule whose start has passed begins at its next time.
+// Parse reads what a model gives as a time and nothing else, in which 6:30 is on the 24-hour clock.
+// The repeat may be given in it, beside it or both.
 func Parse(text string, repeat Repeat, now time.Time, zone *time.Location) (s Schedule, first time.Time, err error) {
-	r := reading{message: newMessage(text), now: now.In(zone)}
+	r := reading{message: newMessage(text), now: now.In(zone), fromModel: true}
+	return r.schedule(repeat)
+}
+
+// ParseTyped reads a time and a text as a person types them.
+func ParseTyped(typed string, now time.Time, zone *time.Location) (s Schedule, first time.Time, text string, err error) {
+	timeWords, text, err := split(typed)
+	if err != nil {
+		return Schedule{}, time.Time{}, "", err
+	}
+	r := reading{message: newMessage(timeWords), now: now.In(zone)}
+	s, first, err = r.schedule(Once)
+	return s, first, text, err
+}
+
+// schedule lets a repeat whose start has passed begin at its next time.
+func (r *reading) schedule(repeat Repeat) (s Schedule, first time.Time, err error) {
+	now := r.now
 	r.today = wallOf(r.now).Truncate(day)
 	if err := r.read(repeat); err != nil {
 		return Schedule{}, time.Time{}, err
@@ -54,7 +71,7 @@ func Parse(text string, repeat Repeat, now time.Time, zone *time.Location) (s Sc
 	if first.After(now.AddDate(maxYears, 0, 1)) {
 		return Schedule{}, time.Time{}, ErrTooFar
 	}
-	s = Schedule{Wall: wall.Format(wallLayout), Zone: zone.String(), Repeat: r.repeat}
+	s = Schedule{Wall: wall.Format(wallLayout), Zone: now.Location().String(), Repeat: r.repeat}
 	if first.After(now) && r.repeat.includes(wall.Weekday()) {
 		return s, first, nil
 	}
@@ -70,6 +87,7 @@ type reading struct {
 	when
 	message    message
 	now, today time.Time // today is a wall time
+	fromModel  bool
 }
 
 // read takes in all the words, and settles the repeat.

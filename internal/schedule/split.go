@@ -3,7 +3,8 @@ package schedule
 import "strings"
 
 var (
-	addressee = words(`me`)
+	addressee = words(`(?:please )?(?:remind )?me(?: please)?`)
+	courtesy  = words(`(?:please|pls|thanks|thank you|thx)(?: thanks| thank you)?`)
 	separator = words(`to|[-–—]|`) // the empty word was only punctuation
 	// subject comes before a time that the text speaks of: "tickets for Friday", "the Sunday paper".
 	subject = words(`for|about|of|by|re|the|an?|my|our|your|his|their|is|are|was|since`)
@@ -11,19 +12,17 @@ var (
 	clause = words(`for|about|that|if|whether|is|are`)
 )
 
-// Split parts what someone typed into a time for Parse and a text. The time may
-// come first, last or both. Split refuses a text that may hold more of the time,
+// split parts what someone typed into a time and a text. The time may
+// come first, last or both. It refuses a text that may hold more of the time,
 // unless that is in quotes.
-func Split(typed string) (timeWords, text string, err error) {
+func split(typed string) (timeWords, text string, err error) {
 	m := newMessage(typed)
 	rest := span{0, len(m.words)}
 	if found := m.find(interval, rest); !found.isEmpty() {
 		return "", "", m.refuse(ErrUnsupported, found)
 	}
-	if m.has(addressee, 0) {
-		rest.from++
-	}
-	front, from := m.front(rest.from)
+	address, _ := m.match(addressee, 0)
+	front, from := m.front(address.to)
 	w, to := m.back(front, from)
 	rest = span{from, to}
 	if err := m.checkText(w, rest); err != nil {
@@ -97,7 +96,7 @@ func (m message) back(front when, textStart int) (when, int) {
 	end := len(m.words)
 	for i := max(textStart+1, end-longestTime); i < end; i++ {
 		back, reached := m.extend(when{}, i)
-		if reached < end {
+		if thanks, _ := m.match(courtesy, reached); reached == i || max(reached, thanks.to) < end {
 			continue
 		}
 		first := back.phrases[0]
@@ -106,7 +105,11 @@ func (m message) back(front when, textStart int) (when, int) {
 			continue
 		}
 		mayBeText := front.phrases != nil && back.has(daySlots|repeatSlot) && !m.find(clause, span{textStart, i}).isEmpty()
-		if m.has(subject, i-1) || mayBeText || back.filled&^front.open() != 0 || front.has(dateSlot) && back.repeats() {
+		open := front.open()
+		if back.repeats() {
+			open |= periodSlot &^ front.filled // "8pm pills every evening"
+		}
+		if m.has(subject, i-1) || mayBeText || back.filled&^open != 0 || front.has(dateSlot) && back.repeats() {
 			break
 		}
 		whole, _ := m.extend(front, i)

@@ -12,11 +12,7 @@ import (
 
 // outcome words what comes of a typed reminder as testdata/typed.txt does.
 func outcome(typed string, now time.Time) string {
-	when, text, err := Split(typed)
-	if err != nil {
-		return refusal(err)
-	}
-	s, first, err := Parse(when, Once, now, now.Location())
+	s, first, text, err := ParseTyped(typed, now, now.Location())
 	if err != nil {
 		return refusal(err)
 	}
@@ -68,7 +64,7 @@ func TestRemindersAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestTextKeepsItsLines(t *testing.T) {
-	_, text, err := Split("tomorrow 9:00\nShopping:\n  2 eggs\n  milk")
+	_, text, err := split("tomorrow 9:00\nShopping:\n  2 eggs\n  milk")
 	if want := "Shopping:\n  2 eggs\n  milk"; err != nil || text != want {
 		t.Errorf("got %q, %v, want %q", text, err, want)
 	}

@@ -106,8 +106,9 @@ func (w *when) readWithOffset(groups []string) bool {
 }
 
 func (w *when) readISO(groups []string) bool {
-	w.clock = sinceMidnight(groups[3], groups[4], groups[5])
-	return dateInOrder("ymd")(w, groups)
+	ok := w.readClock(groups[3:])
+	w.twelveHour = false
+	return ok && dateInOrder("ymd")(w, groups)
 }
 
 func (w *when) readWeekdays(groups []string) bool {
@@ -134,7 +135,7 @@ func (w *when) readWeekdayRange(groups []string) bool {
 // readClock takes the hour, the minute, the second, and "a" or "p".
 func (w *when) readClock(groups []string) bool {
 	hours, half := number(groups[0]), groups[3]
-	w.clock = sinceMidnight(groups[0], groups[1], groups[2])
+	w.clock = time.Duration(hours)*time.Hour + time.Duration(number(groups[1]))*time.Minute + time.Duration(number(groups[2]))*time.Second
 	switch {
 	case half == "":
 		w.twelveHour = hours <= 12 && !strings.HasPrefix(groups[0], "0")
@@ -172,7 +173,7 @@ func (w *when) readDailyPeriod(groups []string) bool {
 
 func (w *when) readMonthlyDate(groups []string) bool {
 	w.repeat = Monthly
-	return dateInOrder("d")(w, groups)
+	return dateInOrder("d")(w, []string{cmp.Or(groups[0], groups[1], "1")})
 }
 
 func (w *when) readRepeat(groups []string) bool {
@@ -182,10 +183,6 @@ func (w *when) readRepeat(groups []string) bool {
 		"week": Weekly, "weekly": Weekly, "month": Monthly, "monthly": Monthly, "year": Yearly, "yearly": Yearly, "annually": Yearly,
 	}[strings.Join(groups, "")]
 	return true
-}
-
-func sinceMidnight(hours, minutes, seconds string) time.Duration {
-	return time.Duration(number(hours))*time.Hour + time.Duration(number(minutes))*time.Minute + time.Duration(number(seconds))*time.Second
 }
 
 // number reads digits, a number word or a month's name. It gives 0 for "".

@@ -48,7 +48,14 @@ func (s Scope) setReminder(tx *store.Tx, a arguments) Outcome {
 	if !known {
 		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out; days of the week go in when, as in every Mon and Thu 07:00")
 	}
-	outcome := s.SetReminder(tx, a.When, repeat, a.Text)
+	times, first, err := schedule.Parse(a.When, repeat, tx.Now(), s.Zone)
+	if errors.Is(err, schedule.ErrPast) {
+		return failed(err.Error() + "; it is now " + notice.Time(tx.Now().In(s.Zone)))
+	}
+	if err != nil {
+		return failed(err.Error())
+	}
+	outcome := s.SetReminder(tx, times, first, a.Text)
 	if outcome.Failed {
 		outcome.Told = nil // the model can mend it
 	}
@@ -56,14 +63,9 @@ func (s Scope) setReminder(tx *store.Tx, a arguments) Outcome {
 }
 
 // SetReminder stores a reminder, and confirms what it has stored.
-func (s Scope) SetReminder(tx *store.Tx, when string, repeat schedule.Repeat, text string) Outcome {
+func (s Scope) SetReminder(tx *store.Tx, times schedule.Schedule, first time.Time, text string) Outcome {
 	text = strings.TrimSpace(text)
-	times, first, err := schedule.Parse(when, repeat, tx.Now(), s.Zone)
 	switch {
-	case errors.Is(err, schedule.ErrPast):
-		return Outcome{Result: err.Error() + "; it is now " + notice.Time(tx.Now().In(s.Zone)), Told: TimeRefused(err), Failed: true}
-	case err != nil:
-		return Outcome{Result: err.Error(), Told: TimeRefused(err), Failed: true}
 	case text == "":
 		return Outcome{Result: "text is missing", Told: notice.ReminderUsage.Text(), Failed: true}
 	case utf8.RuneCountInString(text) > MaxReminderChars:
