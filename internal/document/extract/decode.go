@@ -30,13 +30,18 @@ type encoded struct {
 	wanted int64 // the bytes that may be read; a fault in later ones does not matter
 }
 
-// decode believes a byte order mark or a declared charset, and takes valid
-// UTF-8 for that. Anything else is assumed to be Windows-1252.
+// decode takes valid UTF-8 for that, since servers and editors leave stale labels on it.
+// Otherwise it believes a byte order mark or a declared charset, and assumes Windows-1252 without one.
 func (e encoded) decode() (text io.Reader, assumed bool) {
-	if declared := e.declared(); declared != nil {
+	valid, invalid := e.beyondASCII()
+	if valid && !invalid {
+		return e.fromStart(), false
+	}
+	// A file with no UTF-8 in it gains nothing from that label.
+	if declared, name := e.declared(); declared != nil && (valid || name != "utf-8") {
 		return declared.NewDecoder().Reader(e.fromStart()), false
 	}
-	if e.isUTF8() {
+	if !invalid {
 		return e.fromStart(), false
 	}
 	return charmap.Windows1252.NewDecoder().Reader(e.fromStart()), true
@@ -44,42 +49,43 @@ func (e encoded) decode() (text io.Reader, assumed bool) {
 
 func (e encoded) fromStart() io.Reader { return io.NewSectionReader(e.source, 0, e.source.Size()) }
 
-func (e encoded) declared() encoding.Encoding {
+func (e encoded) declared() (_ encoding.Encoding, name string) {
 	const headBytes = 256
 	head, _ := bufio.NewReader(e.fromStart()).Peek(headBytes) // a short file is fine
-	if found, _, certain := charset.DetermineEncoding(head, e.origin.ContentType); certain {
-		return found
+	if found, name, certain := charset.DetermineEncoding(head, e.origin.ContentType); certain {
+		return found, name
 	}
 	if label := xmlDeclaration.FindSubmatch(head); label != nil {
 		// A declaration that could be read byte by byte is not in UTF-16, whatever it says.
 		if found, name := charset.Lookup(string(label[1])); found != nil && !strings.HasPrefix(name, "utf-16") {
-			return found
+			return found, name
 		}
 	}
 	if e.isPage {
 		return declaredInMeta(e.fromStart())
 	}
-	return nil
+	return nil, ""
 }
 
 // declaredInMeta looks through a page's whole head, of which the library would see one kilobyte.
-func declaredInMeta(page io.Reader) encoding.Encoding {
+func declaredInMeta(page io.Reader) (_ encoding.Encoding, name string) {
 	tokens := html.NewTokenizer(page)
 	for tokens.Next() != html.ErrorToken {
-		switch name, _ := tokens.TagName(); string(name) {
+		switch tag, _ := tokens.TagName(); string(tag) {
 		case "body":
-			return nil
+			return nil, ""
 		case "meta":
 			// These two are the library's answers when nothing is declared.
-			if found, _, _ := charset.DetermineEncoding(tokens.Raw(), ""); found != charmap.Windows1252 && found != encoding.Nop {
-				return found
+			if found, name, _ := charset.DetermineEncoding(tokens.Raw(), ""); found != charmap.Windows1252 && found != encoding.Nop {
+				return found, name
 			}
 		}
 	}
-	return nil
+	return nil, ""
 }
 
-func (e encoded) isUTF8() bool {
+// beyondASCII reports whether there are characters of several bytes in UTF-8, and bytes that are not UTF-8.
+func (e encoded) beyondASCII() (valid, invalid bool) {
 	end := e.source.Size()
 	if e.origin.Cut {
 		end -= utf8.UTFMax - 1
@@ -90,10 +96,9 @@ func (e encoded) isUTF8() bool {
 		if err != nil {
 			break // whoever reads the text meets it again
 		}
-		if r == utf8.RuneError && size == 1 {
-			return false
-		}
+		valid = valid || size > 1
+		invalid = invalid || r == utf8.RuneError && size == 1
 		offset += int64(size)
 	}
-	return true
+	return valid, invalid
 }

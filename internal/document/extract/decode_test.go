@@ -22,6 +22,10 @@ func TestHowTextIsDecoded(t *testing.T) {
 		"UTF-8, then a code page":  {file: "é" + late + "\xe9", want: Text{Text: "Ã©" + late + "é", Assumed: true}},
 		"a mark before the header": {file: "\ufeffсуп", origin: Origin{ContentType: "text/plain; charset=koi8-r"}, want: Text{Text: "суп"}},
 		"declared Windows-1252":    {file: "\xe9", origin: Origin{ContentType: "text/plain; charset=latin1"}, want: Text{Text: "é"}},
+		"UTF-8 with a stale label": {file: "5 €", origin: Origin{ContentType: "text/plain; charset=ISO-8859-1"}, want: Text{Text: "5 €"}},
+		"wrongly labelled UTF-8":   {file: "caf\xe9", origin: Origin{ContentType: "text/plain; charset=utf-8"}, want: Text{Text: "café", Assumed: true}},
+		"UTF-8 with a stray byte":  {file: "é \xa9", origin: Origin{ContentType: "text/plain; charset=utf-8"}, want: Text{Text: "é \ufffd"}},
+		"a charset of seven bits":  {file: "\x1b$B%9\x1b(B", origin: Origin{ContentType: "text/plain; charset=iso-2022-jp"}, want: Text{Text: "ス"}},
 		"an unknown charset":       {file: "\xe9", origin: Origin{ContentType: "text/plain; charset=none"}, want: Text{Text: "é", Assumed: true}},
 		"XML":                      {file: "<?xml version='1.0' encoding='windows-1251'?>" + soup1251, want: Text{Text: "<?xml version='1.0' encoding='windows-1251'?>суп"}},
 		"XML that is not UTF-16":   {file: `<?xml encoding="utf-16"?>é`, want: Text{Text: `<?xml encoding="utf-16"?>é`}},
@@ -46,6 +50,7 @@ func TestAPageMayDeclareItsCharset(t *testing.T) {
 		longHead + "<meta name=a><meta charset=windows-1251>" + soup1251:                       "суп",
 		`<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=Shift_JIS">` + "\x83\x58": "ス",
 		"<meta charset=iso-8859-1>\xe9":                                                        "é",
+		"<meta charset=windows-1252>Grüße":                                                     "Grüße",
 		"<!-- <meta charset=koi8-r> -->é":                                                      "é",
 	})
 }

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 func isHidden(element *html.Node) bool {
 	switch element.DataAtom {
-	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Noframes, atom.Svg,
+	case atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Noembed, atom.Noframes,
 		atom.Annotation, atom.AnnotationXml, atom.Datalist, atom.Rp:
 		return true
 	case atom.Dialog:
@@ -65,6 +66,20 @@ func isEmphasis(element atom.Atom) bool {
 func isStruck(node *html.Node) bool {
 	return is(atom.S, atom.Strike, atom.Del)(node) ||
 		hasStyle(node, "text-decoration", "line-through") || hasStyle(node, "text-decoration-line", "line-through")
+}
+
+// iconName returns what an empty element stands for, such as a tick in a table or a row of stars.
+func iconName(element *html.Node) string {
+	if element.FirstChild != nil || !is(atom.I, atom.Span, atom.Div, atom.Svg)(element) {
+		return ""
+	}
+	return cmp.Or(attribute(element, "aria-label"), attribute(element, "title"))
+}
+
+// tableRoles are how a page says that plain elements are a table.
+var tableRoles = map[string]atom.Atom{
+	"table": atom.Table, "grid": atom.Table, "rowgroup": atom.Tbody, "row": atom.Tr,
+	"cell": atom.Td, "gridcell": atom.Td, "columnheader": atom.Th, "rowheader": atom.Th,
 }
 
 func hasAttribute(element *html.Node, name string) bool {

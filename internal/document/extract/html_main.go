@@ -9,60 +9,138 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// A menu has a byte in links for every so many outside them.
-const menuDensity = 5
+const (
+	proseBytes    = 200
+	menuDensity   = 5  // what precedes the matter is a menu if it has a byte in choices for so many outside them
+	longMenu      = 20 // choices
+	menuItemBytes = 30 // on average; a shop's products and a paper's headlines are longer
+)
 
-// putMainFirst moves a page's menus to its end, so that a cut takes those first.
-// They are what the page calls so, what precedes the part that it calls main,
-// and what is rich in links before its first heading or prose.
+// putMainFirst moves what stands in the way of a page's matter to its end, so that a cut takes that first.
 func putMainFirst(root *html.Node) {
-	menus := map[*html.Node]bool{}
 	main := first(root, func(node *html.Node) bool { return node.DataAtom == atom.Main || attribute(node, "role") == "main" })
-	outsideMain := false
-	for node := cmp.Or(startOfMatter(cmp.Or(main, root)), main); node != nil; node = node.Parent {
-		outsideMain = outsideMain || node == main
-		for before := node.PrevSibling; before != nil; before = before.PrevSibling {
-			linked, unlinked := countText(before)
-			menus[before] = linked*menuDensity > unlinked || outsideMain && before.DataAtom != atom.Title
-		}
-	}
+	part := cmp.Or(main, root)
+	start := cmp.Or(firstInMatter(part, is(atom.H1)), firstInMatter(part, isProse), firstInMatter(part, is(atom.H2)), main)
+	moved := append(menusAfter(start), menusBefore(start, main)...)
 	end := &html.Node{Type: html.ElementNode, DataAtom: atom.Div}
-	moveMenus(root, menus, end)
+	for _, node := range moved {
+		move(node, end)
+	}
+	for _, node := range outermost(root, isNavigation) {
+		move(node, end)
+	}
 	root.AppendChild(end)
 }
 
-// startOfMatter returns the first top heading, or else the first prose, or nil.
-func startOfMatter(part *html.Node) *html.Node {
-	const proseBytes = 200
-	prose := first(part, func(node *html.Node) bool { return len(strings.TrimSpace(node.Data)) > proseBytes })
-	return cmp.Or(first(part, is(atom.H1)), prose)
+func isNavigation(node *html.Node) bool {
+	return node.DataAtom == atom.Nav || attribute(node, "role") == "navigation"
 }
 
-// countText returns how many bytes of a node's text are in links, and how many are not.
-func countText(node *html.Node) (linked, unlinked int) {
-	if node.Type == html.TextNode {
-		return 0, len(strings.TrimSpace(node.Data))
+func isBesideMatter(node *html.Node) bool {
+	return isNavigation(node) || is(atom.Aside, atom.Dialog, atom.Footer)(node) || strings.HasSuffix(attribute(node, "role"), "dialog")
+}
+
+func isProse(node *html.Node) bool {
+	return len(strings.TrimSpace(node.Data)) > proseBytes || node.DataAtom == atom.P && len(wordsIn(node, 2*proseBytes)) > proseBytes
+}
+
+func firstInMatter(part *html.Node, test func(*html.Node) bool) *html.Node {
+	found := outermost(part, func(node *html.Node) bool { return isBesideMatter(node) || test(node) })
+	if i := slices.IndexFunc(found, test); i >= 0 {
+		return found[i]
+	}
+	return nil
+}
+
+// outermost returns the nodes from this one down that pass the test, and does not look into them.
+func outermost(node *html.Node, test func(*html.Node) bool) (found []*html.Node) {
+	if test(node) {
+		return []*html.Node{node}
 	}
 	for child := range node.ChildNodes() {
-		childLinked, childUnlinked := countText(child)
-		linked, unlinked = linked+childLinked, unlinked+childUnlinked
+		found = append(found, outermost(child, test)...)
 	}
-	if node.DataAtom == atom.A {
-		return linked + unlinked, 0
-	}
-	return linked, unlinked
+	return found
 }
 
-// moveMenus moves only whole blocks, and none on which another's column or number depends.
-func moveMenus(parent *html.Node, menus map[*html.Node]bool, end *html.Node) {
-	for _, node := range slices.Collect(parent.ChildNodes()) {
-		isMenu := menus[node] || node.DataAtom == atom.Nav || attribute(node, "role") == "navigation"
-		if !isMenu || !isBlock(node.DataAtom) || is(atom.Td, atom.Th, atom.Tr, atom.Li)(node) {
-			moveMenus(node, menus, end)
-			continue
+// menusBefore returns what precedes the main part or the article, and the menus that precede the start within it.
+func menusBefore(start, main *html.Node) (menus []*html.Node) {
+	outside := false
+	for node := start; node != nil; node = node.Parent {
+		outside = outside || node == main || node.DataAtom == atom.Article && start.DataAtom == atom.H1
+		for before := node.PrevSibling; before != nil; before = before.PrevSibling {
+			count := countText(before)
+			isMenu := outside && before.DataAtom != atom.Title || count.inChoices*menuDensity > count.other
+			found := outermost(before, func(inner *html.Node) bool {
+				// A short word may belong to its line, and on a cell or an item depends another's column or number.
+				isWhole := isBlock(inner.DataAtom) && !is(atom.Td, atom.Th, atom.Tr, atom.Li)(inner)
+				return isBesideMatter(inner) || isMenu && (inner == before && isWhole || isLongMenu(inner))
+			})
+			slices.Reverse(found)
+			menus = append(menus, found...)
 		}
-		parent.InsertBefore(&html.Node{Type: html.ElementNode, DataAtom: atom.Br}, node)
-		parent.RemoveChild(node)
-		end.AppendChild(node)
+	}
+	slices.Reverse(menus)
+	return menus
+}
+
+// menusAfter returns the long menus between a heading and the next one or the first prose.
+func menusAfter(start *html.Node) (menus []*html.Node) {
+	for node := start; node != nil && isHeading(start.DataAtom); node = node.Parent {
+		for after := node.NextSibling; after != nil; after = after.NextSibling {
+			for _, found := range outermost(after, func(inner *html.Node) bool { return isBesideMatter(inner) || isMatter(inner) || isLongMenu(inner) }) {
+				if isMatter(found) {
+					return menus
+				}
+				if isLongMenu(found) {
+					menus = append(menus, found)
+				}
+			}
+		}
+	}
+	return menus
+}
+
+// isMatter counts a table's heading too, so that no value is taken out of that table.
+func isMatter(node *html.Node) bool { return is(atom.H1, atom.H2, atom.Th)(node) || isProse(node) }
+
+// isLongMenu reports whether a node holds many short choices and little else.
+func isLongMenu(node *html.Node) bool {
+	if is(atom.Tr, atom.Li)(node) {
+		return false
+	}
+	count := countText(node)
+	return count.choices >= longMenu && count.inChoices < count.choices*menuItemBytes &&
+		count.inChoices > count.other*menuDensity && (isNavigation(node) || first(node, isMatter) == nil)
+}
+
+// textCount has the number of links, options and labels, and the bytes of text in them and outside them.
+type textCount struct{ choices, inChoices, other int }
+
+func countText(node *html.Node) (sum textCount) {
+	if node.Type == html.TextNode {
+		return textCount{other: len(strings.TrimSpace(node.Data))}
+	}
+	for child := range node.ChildNodes() {
+		count := countText(child)
+		sum = textCount{sum.choices + count.choices, sum.inChoices + count.inChoices, sum.other + count.other}
+	}
+	if is(atom.A, atom.Option, atom.Label)(node) {
+		return textCount{choices: 1, inChoices: sum.inChoices + sum.other}
+	}
+	return sum
+}
+
+// move leaves an empty element behind, which keeps a cell's column and parts the words around it.
+func move(node, end *html.Node) {
+	place := &html.Node{Type: html.ElementNode, DataAtom: atom.Br}
+	if node.DataAtom == atom.Td {
+		place.DataAtom, place.Attr = atom.Td, node.Attr
+	}
+	node.Parent.InsertBefore(place, node)
+	node.Parent.RemoveChild(node)
+	end.AppendChild(node)
+	if !isBlock(node.DataAtom) {
+		end.AppendChild(&html.Node{Type: html.ElementNode, DataAtom: atom.Br})
 	}
 }

@@ -5,7 +5,27 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
+
+// writeScript writes raised or lowered text. Around a slash, the two are a fraction.
+func (p *pageWriter) writeScript(node *html.Node) {
+	switch {
+	case isFractionSlash(node.PrevSibling), isFractionSlash(node.NextSibling):
+		p.children(node)
+	case node.DataAtom == atom.Sup:
+		p.writeTerm("^", node)
+	default:
+		p.writeTerm("_", node)
+	}
+}
+
+func isFractionSlash(node *html.Node) bool {
+	if node == nil || node.PrevSibling == nil || node.NextSibling == nil {
+		return false
+	}
+	return (node.Data == "/" || node.Data == "⁄") && node.PrevSibling.DataAtom == atom.Sup && node.NextSibling.DataAtom == atom.Sub
+}
 
 // writeTerm writes what is raised, lowered or divided by, in brackets if its end would be unclear.
 func (p *pageWriter) writeTerm(sign string, node *html.Node) {

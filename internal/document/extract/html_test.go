@@ -42,6 +42,28 @@ func TestWordsAndNumbersNeitherJoinNorPart(t *testing.T) {
 	})
 }
 
+func TestNeighbouringElementsStayApart(t *testing.T) {
+	expectPages(t, map[string]string{
+		"<span>200</span><span>g</span><span>flour</span><span>½</span><span>tsp</span>":                     "200 g flour ½ tsp",
+		"<x-name>kettle</x-name><x-price>£24</x-price><x-off>-20%</x-off><span>3</span>":                     "kettle £24 -20% 3",
+		"<a href=a>home</a><span>shop</span><b>cart</b><span>молоко</span>":                                  "home shop cart молоко",
+		"<span>S</span><span>M</span><span>XL</span>":                                                        "S M XL",
+		"<b>08:15</b><em>09:20</em> 4<i class=bath></i>2<svg><path/></svg>1":                                 "08:15 09:20 4 2 1",
+		"<span>Pack of 6.</span><span>12 left</span><span>, or</span>":                                       "Pack of 6. 12 left, or",
+		"<span>49<span>.</span></span><span>99</span> <span>5</span><span>,50</span>":                        "49.99 5,50",
+		"<span>O</span><span>nce</span> <b>up</b><i>on</i> a <span lang=fr>caf</span><span lang=en>é</span>": "Once upon a café",
+		"Donau&shy;schiff, 1<sup>1</sup>/<sub>2</sub> cups, m<sup>2</sup>/s":                                 "Donauschiff, 1 1/2 cups, m^2/s",
+	})
+}
+
+func TestTablesOfPlainElementsAndIcons(t *testing.T) {
+	expectPages(t, map[string]string{
+		"<div role=table><div role=row><span role=columnheader>Stop</span><span role=columnheader>Sat</span><span role=columnheader>Sun</span></div>" +
+			"<div role=row><div role=cell>Mill</div><div role=cell></div><div role=cell>9:00</div></div></div>End": "Stop | Sat | Sun\nMill | | 9:00\nEnd",
+		"<table><td>Backup<td><i title=No></i><td><svg aria-label=Yes><path/></svg>": "Backup | [picture, not shown: No] | [picture, not shown: Yes]",
+	})
+}
+
 func TestRaisedLoweredAndStruckText(t *testing.T) {
 	expectPages(t, map[string]string{
 		"10<sup>2</sup>3, 10<sup>-3</sup>, 2<sup>n+1</sup>":                                 "10^2 3, 10^-3, 2^(n+1)",
@@ -49,7 +71,7 @@ func TestRaisedLoweredAndStruckText(t *testing.T) {
 		"101<sub>2</sub> of CO<sub>2</sub>":                                                 "101_2 of CO_2",
 		"<del>59</del><ins>49</ins> <s></s>":                                                "[struck out: 59] 49",
 		`<span style="Text-Decoration: red line-through">5</span>4`:                         "[struck out: 5] 4",
-		"<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>": "(a+1)/2",
+		"<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>": "(a + 1)/2",
 		"<math><msqrt><msup><mi>x</mi> <mn>2</mn></msup></msqrt></math>":                    "√(x^2)",
 	})
 }

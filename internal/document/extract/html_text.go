@@ -3,18 +3,20 @@ package extract
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
+const softHyphen = "\u00ad"
+
 // pageWriter turns a page's tree into an outline.
 type pageWriter struct {
 	out      *outline
 	pieces   int    // of text, written so far
-	last     rune   // the end of the last piece
-	atEdge   bool   // an element began or ended since then
+	last     string // the last piece
+	began    bool   // it began its line
+	seam     seam   // the strongest since then
 	opening  string // goes before the next piece, if one comes
 	verbatim bool   // blank space counts
 	inCode   bool   // elements only give colour
@@ -24,23 +26,21 @@ type pageWriter struct {
 
 func (p *pageWriter) children(parent *html.Node) {
 	for node := range parent.ChildNodes() {
+		p.seam = max(p.seam, seamBetween(node.PrevSibling, node))
 		switch {
 		case p.out.Full():
 			return
 		case node.Type == html.TextNode:
-			p.text(node.Data)
+			p.text(strings.ReplaceAll(node.Data, softHyphen, ""))
 		case node.DataAtom == atom.Br && p.verbatim:
 			p.text("\n")
 		case isBlock(node.DataAtom):
 			p.block(node)
-		case isEmphasis(node.DataAtom):
-			p.element(node)
 		default:
-			p.atEdge = true
 			p.element(node)
-			p.atEdge = true
 		}
 	}
+	p.seam = max(p.seam, edgeOf(parent.LastChild))
 }
 
 func (p *pageWriter) block(node *html.Node) {
@@ -59,18 +59,18 @@ func (p *pageWriter) text(text string) {
 	if words == "" {
 		return
 	}
-	if p.atEdge && !p.inCode && p.opening == "" && standApart(p.last, words) {
+	trimmed := strings.TrimRightFunc(words, unicode.IsSpace)
+	if !p.inCode && p.opening == "" && p.seam.parts(p.last, trimmed, p.began) {
 		p.out.softGap()
 	}
-	trimmed := strings.TrimRightFunc(words, unicode.IsSpace)
+	p.last, p.began = trimmed, !p.out.midLine
 	if p.verbatim {
 		p.out.write(p.opening + trimmed)
 	} else {
 		p.out.flow(p.opening + trimmed)
 	}
 	p.space(words[len(trimmed):])
-	p.last, _ = utf8.DecodeLastRuneInString(trimmed)
-	p.opening, p.atEdge = "", false
+	p.opening, p.seam = "", noSeam
 	p.pieces++
 }
 
@@ -84,20 +84,6 @@ func (p *pageWriter) space(space string) {
 	default: // the first line's indent
 		p.out.marker += space[strings.LastIndex(space, "\n")+1:]
 	}
-}
-
-// standApart reports whether what stands on either side of an element's edge is two words.
-// A style sheet parts most such neighbours, as in a price and its cents.
-func standApart(before rune, text string) bool {
-	after, size := utf8.DecodeRuneInString(text)
-	second, _ := utf8.DecodeRuneInString(text[size:])
-	switch {
-	case unicode.IsDigit(before):
-		return unicode.In(after, unicode.Digit, unicode.Letter, unicode.Sc)
-	case unicode.IsDigit(after):
-		return unicode.IsLetter(before)
-	}
-	return unicode.IsUpper(after) && (unicode.IsLower(before) || unicode.IsLetter(before) && unicode.IsLower(second))
 }
 
 // enclose puts marks around what write writes, unless that is nothing.
@@ -155,17 +141,10 @@ func (p *pageWriter) content(node *html.Node) {
 		p.writeRows(node)
 	case atom.Tr:
 		p.writeRow(node)
-	case atom.Sup:
-		p.writeTerm("^", node)
-	case atom.Sub:
-		p.writeTerm("_", node)
+	case atom.Sup, atom.Sub:
+		p.writeScript(node)
 	case atom.Rt:
 		p.enclose("(", ")", children)
-	case atom.A:
-		if before := node.PrevSibling; before != nil && before.DataAtom == atom.A && !p.inCode {
-			p.out.softGap() // the links of a menu are parted only by their style
-		}
-		children()
 	case atom.Img:
 		if description := attribute(node, "alt"); description != "" { // the others are mostly ornaments
 			p.out.picture(description)
@@ -177,6 +156,9 @@ func (p *pageWriter) content(node *html.Node) {
 	case atom.Select:
 		p.apart(func() { p.enclose("[options: ", "]", func() { p.writeOptions(node) }) })
 	default:
+		if name := iconName(node); name != "" {
+			p.out.picture(name)
+		}
 		p.writeOther(node)
 	}
 }

@@ -92,9 +92,12 @@ func (b *treeBuilder) start(tag html.Token) {
 	}
 	attributes := slices.DeleteFunc(tag.Attr, func(a html.Attribute) bool { return len(a.Val) > maxAttributeBytes })
 	element := &html.Node{Type: html.ElementNode, DataAtom: tag.DataAtom, Data: tag.Data, Attr: attributes}
+	if role, known := tableRoles[attribute(element, "role")]; known && is(atom.Div, atom.Span, 0)(element) {
+		element.DataAtom = role
+	}
 	switch {
 	case isHidden(element):
-	case hasStyle(element, "visibility", "hidden"): // it keeps its place, as an empty cell must
+	case tag.DataAtom == atom.Svg, hasStyle(element, "visibility", "hidden"): // it keeps its place, as an empty cell must
 		placeholder := *element
 		b.add(&placeholder)
 	default:

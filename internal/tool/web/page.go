@@ -32,7 +32,7 @@ const (
 
 	userAgent    = "Mozilla/5.0 (compatible; lull)"
 	cutMark      = "\n[The rest is left out.]"
-	codePageMark = "[This is not UTF-8 and names no charset, so it was read as Windows-1252. If the letters look wrong, say so and do not guess.]\n"
+	codePageMark = "[This is not UTF-8 and names no other charset, so it was read as Windows-1252. If the letters look wrong, say so and do not guess.]\n"
 )
 
 var (

@@ -78,12 +78,24 @@ func TestAnArticleComesWithItsLinksAndWithoutItsHiddenParts(t *testing.T) {
 
 func TestALongPageBeginsWithItsMainPart(t *testing.T) {
 	links := strings.Repeat(`<li><a href="/shop">All our other soups</a>`, 300)
+	bareLinks := strings.Repeat(`<a href="/shop">All our other soups</a>`, 300)
+	consent := "<p>" + strings.Repeat("Accept cookies. ", 500) + "</p>"
 	for name, page := range map[string]string{
-		"a named menu":   "<nav>" + links + "</nav><p>Stew the leeks",
-		"a main part":    "<div>" + strings.Repeat("<p>Accept cookies.", 500) + "</div><main>Stew the leeks",
-		"a heading":      "<div>" + links + "</div><h1>Soup</h1><p>Stew the leeks",
-		"only prose":     "<ul>" + links + "</ul><div>" + stew,
-		"a late heading": "<p>Stew the leeks</p><h1>Comments</h1>" + strings.Repeat("<p>Very good.", 500),
+		"the site's name first": "<header><h1>Site</h1><ul>" + links + "</ul></header><h2>Soup</h2>" + stew,
+		"a wiki's languages":    "<main><h1>Soup</h1><div><ul>" + links + "</ul></div><p>" + stew,
+		"an article":            consent + "<article><h1>Soup</h1>Stew the leeks",
+		"a dialog":              "<div role=dialog><h1>Privacy</h1>" + consent + "</div><h1>Soup</h1>Stew the leeks",
+		"a shop's filters":      "<main><aside>" + strings.Repeat("<p>Any brand", 500) + "</aside><h1>Soup</h1>Stew the leeks",
+		"a menu in a cell":      "<table><td>" + bareLinks + "<td><h1>Soup</h1>Stew the leeks",
+		"a custom element":      "<site-menu>" + bareLinks + "</site-menu><main>Stew the leeks",
+		"many options":          "<h1>Soup</h1><select>" + strings.Repeat("<option>Some country", 500) + "</select>Stew the leeks",
+		"a lesser heading":      "<ul>" + links + "</ul><h2>Soup</h2>Stew the leeks",
+		"products as links":     "<h1>Soups</h1><div>" + strings.Repeat("<a href=/a>Stew the leeks, a kit for four, 12 EUR</a>", 200) + "</div>" + consent,
+		"a named menu":          "<nav>" + links + "</nav><p>Stew the leeks",
+		"a main part":           "<div>" + strings.Repeat("<p>Accept cookies.", 500) + "</div><main>Stew the leeks",
+		"a heading":             "<div>" + links + "</div><h1>Soup</h1><p>Stew the leeks",
+		"only prose":            "<ul>" + links + "</ul><div>" + stew,
+		"a late heading":        "<p>Stew the leeks</p><h1>Comments</h1>" + strings.Repeat("<p>Very good.", 500),
 	} {
 		got, err := read(t, localReader(), serve(t, content("text/html", "<title>Recipes</title>"+page)))
 		if !strings.HasPrefix(got, "Recipes\n") || !strings.Contains(got, "Stew the leeks") || !strings.Contains(got, cutMark) {
