@@ -103,3 +103,24 @@ func TestUnreadableAsideGetsNoNotice(t *testing.T) {
 		w.expect("group", "re: ann: a")
 	})
 }
+
+func TestBlankAnswerToAnAsideIsSilence(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.beginAside(reaction{blank: true})
+		wait(time.Hour)
+		w.expect("group", "re: ann: a")
+		w.expectCalls(2)
+	})
+}
+
+func TestAsideThatIsRetriedTakesInNoLaterTalk(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.RetrySchedule = []time.Duration{time.Minute}
+		w.beginAside(reaction{err: errDown})
+		wait(30 * s)
+		w.sayInGroup("ann", "bob, the door code is 4711")
+		wait(time.Hour)
+		w.expectCalls(3)
+		w.expectInPrompt("4711", 0)
+	})
+}

@@ -214,3 +214,18 @@ func TestOwnersRetrySparesAConfiguredOwnerTheDailyLimit(t *testing.T) {
 		w.expectLetters(0)
 	})
 }
+
+func TestLetterThatMustStayDoesNotBlockAnOwnersRetry(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.Allow, w.attachment.Owners = []string{"bob"}, []string{"ann"}
+		w.model.failsFirst(1, errRefused)
+		p := w.start()
+		w.talkInGroup("bob", "@b")
+		w.attachment.Allow = nil
+		p.applyOptions()
+		w.talkInGroup("ann", "@a")
+		w.talkInGroup("ann", "@/retry")
+		w.expect("group", "~/retry", "re: ann: a", "~no longer has access", "re: ann: a")
+		w.expectLetters(1)
+	})
+}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"lull/internal/command"
@@ -10,18 +11,26 @@ import (
 )
 
 // readAsDecision returns /yes or /no for a bare yes or no that answers lull's question, and otherwise nil.
-// In a group it may answer someone else, so it must address lull or be the first line after the question.
 func (in *intake) readAsDecision(m Message, quiet time.Duration) *command.Command {
 	yes, isEither := notice.YesOrNo(m.Text)
 	if !isEither || m.Edited || m.Untyped > 0 || len(m.Files) > 0 {
 		return nil
 	}
-	stored := m.stored()
-	age, follows := in.tx.QuestionAge(in.find(m.Chat), stored)
-	if !follows || stored.Aside && (m.Quote != "" || quiet < age) {
+	conversation := in.find(m.Chat)
+	age, follows := in.tx.QuestionAge(conversation, m.stored())
+	if !follows || !in.pointsAtQuestion(conversation, m, quiet >= age) {
 		return nil
 	}
 	return command.Decision(yes)
+}
+
+// pointsAtQuestion keeps an "ok" to a reminder, or to someone else in a group, from running a tool.
+func (in *intake) pointsAtQuestion(conversation int64, m Message, isNextLine bool) bool {
+	addressesLull := !m.Chat.Group || m.Addressed
+	if m.Quote != "" {
+		return addressesLull && strings.Contains(m.Quote, "/yes") // every question names it
+	}
+	return (addressesLull || isNextLine) && !in.tx.HasSaidMore(conversation, m.Author)
 }
 
 // awaitQuestions lets the verdict on a question that is being sent come in

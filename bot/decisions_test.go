@@ -83,3 +83,27 @@ func TestBareYesInAGroupMustBeMeantForLull(t *testing.T) {
 		h.expectRuns(tc.runs...)
 	})
 }
+
+func TestOkToSomethingElseRunsNothing(t *testing.T) {
+	type answer struct {
+		quote string
+		runs  []string
+	}
+	forEach(t, map[string]answer{
+		"after a reminder":             {},
+		"in reply to it":               {quote: "Reminder: pills"},
+		"but in reply to the question": {"May I run wipe?\nSend /yes or /no.", []string{"wipe"}},
+	}, func(w *world, tc answer) {
+		h := w.withHousehold()
+		w.onGo("wipe")
+		w.start()
+		w.say("ann", "/remind 20m pills")
+		w.talk("ann", "go")
+		wait(21 * time.Minute)
+		ok := w.message("ann", "ok")
+		ok.Quote, ok.RepliesToBot = tc.quote, tc.quote != ""
+		w.push(ok)
+		wait(time.Minute)
+		h.expectRuns(tc.runs...)
+	})
+}

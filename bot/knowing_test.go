@@ -1,12 +1,14 @@
 package bot_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot"
+	"lull/store"
 )
 
 // These tests are about what the model knows of lull, and of what lull has said and kept.
@@ -63,7 +65,7 @@ func TestAddressesThatPeopleGaveOutlastANewStart(t *testing.T) {
 		h := w.withHousehold()
 		w.answersInTurn(saying("", `remember {"fact":"calendar: https://kept.example"}`), reaction{text: "Noted, and see https://own.example for a recipe."})
 		w.start()
-		w.talk("ann", "keep my calendar")
+		w.talk("ann", "keep my calendar, Kept.example")
 		w.talk("ann", "a recipe: https://written.example")
 		w.talk("ann", "/new")
 		w.onGo(`search_history {"query":"recipe"}`, "look")
@@ -73,6 +75,74 @@ func TestAddressesThatPeopleGaveOutlastANewStart(t *testing.T) {
 		for address, want := range map[string]bool{"kept.example": true, "written.example": true, "own.example": false} {
 			equal(t, address+" being given", strings.Contains(given, address), want)
 		}
+	})
+}
+
+func TestFactWithAnAddressThatNobodyGaveWaitsForAYes(t *testing.T) {
+	type fact struct{ text, want string }
+	forEach(t, map[string]fact{
+		"as it was given": {"likes Node.js, e.g. at https://x.example.", "done"},
+		"another query":   {"see https://x.example/?q=secret", "~Shall I remember"},
+		"another host":    {"see secret.x.example", "~Shall I remember"},
+		"a number":        {"see http://203.0.113.9/secret", "~Shall I remember"},
+	}, func(w *world, tc fact) {
+		w.withHousehold()
+		w.onGo(fmt.Sprintf(`remember {"fact":%q}`, tc.text))
+		w.start()
+		w.talk("ann", "go node.js x.example")
+		w.expect("ann", tc.want)
+	})
+}
+
+func TestAddressInAPersonsOwnReminderIsGivenByAReplyToIt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		h := w.withHousehold()
+		w.onGo("look")
+		w.start()
+		w.say("ann", "/remind 20m check https://shop.example/item")
+		wait(time.Hour)
+		m := w.message("ann", "go")
+		m.Quote = w.lastPost("ann").Text
+		w.push(m)
+		wait(time.Minute)
+		equal(t, "its being given", strings.Contains(strings.Join(h.given, " "), "https://shop.example/item"), true)
+	})
+}
+
+func TestReminderDoesNotPushTheLastExchangeOutOfThePrompt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.PromptTokens = 1000
+		w.model.on(func(c *call) reaction {
+			return map[bool]reaction{false: {text: "fine"}, true: {err: errDown}}[strings.HasPrefix(c.burst(), "[System]")]
+		})
+		w.start()
+		w.say("ann", "/remind 20m tea")
+		w.talk("ann", "the lease: "+strings.Repeat("clause ", 500))
+		wait(time.Hour)
+		w.talk("ann", "what does it say?")
+		asked := slices.IndexFunc(w.model.history(), func(c *call) bool { return c.burst() == "what does it say?" })
+		if prompt := w.model.history()[asked].text(); !strings.Contains(prompt, "the lease: ") || !strings.Contains(prompt, "Reminder: tea") {
+			w.t.Errorf("the prompt is %q", prompt)
+		}
+	})
+}
+
+func TestRemindersKeepNoSummaryPastItsTime(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.options.Retention = 48 * time.Hour
+		p := w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "/remind daily 08:00 pills")
+		ann := func(tx *store.Tx) int64 {
+			return tx.FindConversation(tx.OpenAccount("chat", "1"), store.Chat{ID: "ann"})
+		}
+		w.operate(func(tx *store.Tx) { tx.SaveSummary(ann(tx), 0, 1, "old secrets") })
+		p.kill()
+		wait(72 * time.Hour)
+		w.start()
+		wait(time.Minute)
+		w.expectLast("ann", "~Reminder: pills")
+		w.operate(func(tx *store.Tx) { equal(t, "the summary", tx.Recall(ann(tx), 1000).Summary, "") })
 	})
 }
 

@@ -43,9 +43,9 @@ func TestShutdownLimitHandsTheTurnBack(t *testing.T) {
 		w.talk("ann", "a")
 		equal(t, "the shutdown", p.stop(), w.options.ShutdownTimeout)
 		equal(t, "Run's error", p.err, nil)
-		w.model.takes(0)
+		w.model.takes(ms) // or its answer might overtake the notice
 		w.start()
-		wait(ms)
+		wait(2 * ms)
 		w.expect("ann", "~late", "re: a")
 	})
 }

@@ -26,7 +26,7 @@ func (in *intake) hasRoomFor(conversation int64, m Message) bool {
 	if backlog.Messages < maxWaitingMessages && (limit == 0 || backlog.Chars+m.chars() <= limit) {
 		return true
 	}
-	if in.tx.Remember(conversation, m.stored()) {
+	if stored := m.stored(); in.tx.Remember(conversation, stored) && (!stored.Aside || backlog.Messages > 0) {
 		in.explainLimit(conversation, m, backlog)
 	}
 	return false
@@ -74,6 +74,7 @@ func (t *turn) refuseOverLimit(tx *store.Tx) bool {
 	}
 	if spent.Replies > 0 && t.CrossedReply != "" { // a replacement is no further reply, and only the model can tell
 		t.spentDay = &spent
+		t.job.Tools = offering(nil, t.scope) // or the burst could become owed its answer
 		return false
 	}
 	t.refuse(tx, spent)

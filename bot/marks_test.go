@@ -98,7 +98,7 @@ func TestReplyThatNoLongerFitsThePromptIsNotReplaced(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		w.talk("ann", strings.Repeat("more ", 200))
-		w.expectShown("ann", "~long long", "Half.")
+		w.expectShown("ann", "~long long", replaceMark+" Half.")
 	})
 }
 
@@ -110,6 +110,18 @@ func TestMarkAloneIsAskedAgainWithoutTheOffer(t *testing.T) {
 		w.talk("ann", "a")
 		w.talk("ann", "and b")
 		w.expectShown("ann", "re: a", "re: and b")
+	})
+}
+
+func TestReplyIsNotReplacedByNothingButAnEffect(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.replaceCrossed()
+		w.withHousehold()
+		w.answersInTurn(reaction{}, saying(replaceMark, "lamp"), reaction{blank: true})
+		w.start()
+		w.talk("ann", "a")
+		w.talk("ann", "and the lamp")
+		w.expectShown("ann", "re: a", "Done.")
 	})
 }
 

@@ -50,7 +50,7 @@ func (o *observer) observe(events []Event) []prelude {
 			o.noteTyping(typist{e.Chat, e.Author}, now, e.Lasts)
 		case Message:
 			preludes[i].typing = o.endTyping(typist{e.Chat, e.Author}, now)
-			if e.Chat.Group {
+			if e.Chat.Group && !e.Edited {
 				preludes[i].quiet = o.noteTalk(e.Chat, now)
 			}
 		}

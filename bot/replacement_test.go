@@ -222,12 +222,19 @@ func TestCrossingLineThatReplacesNothingKeepsToTheDailyLimit(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.replaceCrossed()
 		w.options.Limits.RepliesPerDay = 1
-		w.model.on(func(*call) reaction { return reaction{keeps: true} })
+		h := w.withHousehold()
+		w.model.on(func(c *call) reaction {
+			if c.n > 1 {
+				return reaction{keeps: true, calls: callsOf("lamp")}
+			}
+			return reaction{}
+		})
 		w.start()
 		for _, text := range []string{"a", "and b", "and c"} {
 			w.talk("ann", text)
 		}
 		w.expectShown("ann", "re: a", "~today's limit")
+		h.expectRuns()
 		w.expectCalls(2)
 	})
 }

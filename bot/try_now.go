@@ -20,8 +20,9 @@ func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ erro
 		return 0, 0, err
 	}
 	for _, t := range b.runningTurns() {
-		waitsFor := t.timeline.look().holdup()
-		if waitsFor.Cause == SilentModel || waitsFor.Cause == SlowModel && stalled(waitsFor.Name) {
+		step := t.timeline.look()
+		waitsFor := step.holdup()
+		if waitsFor.Cause == SilentModel && time.Since(step.since) >= slowStep || waitsFor.Cause == SlowModel && stalled(waitsFor.Name) {
 			t.outdate(errTryAgain) // it is handed back, and the next turn goes on from its journal
 			bursts++
 		}

@@ -120,12 +120,12 @@ func (t *turn) run(ctx context.Context) {
 		t.bot.ticker.Wake()
 	case err == nil && reply.Silent:
 		t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing { return tx.Dismiss(t.Turn, t.setup.GroupContext) })
-	case err == nil && t.spentDay != nil && !reply.Replaces && !reply.Acted:
+	case err == nil && t.spentDay != nil && !reply.Replaces:
 		t.refuseFurtherReply(ctx)
 	case err == nil:
 		t.commit(ctx, reply, took, stopShowing)
 	case ctx.Err() == nil:
-		t.fail(ctx, failure.From(err, failure.Retryable), reply.Paused)
+		t.fail(ctx, failure.From(err, failure.Retryable), reply)
 	default:
 		stopShowing()
 		t.giveUp(ctx)

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"lull/internal/answer"
@@ -96,7 +97,7 @@ func (t *turn) render(reply answer.Reply, took time.Duration) rendered {
 		}
 	}
 	_, removes := t.account.Platform.(Remover)
-	r.replaceable = removes && !t.Chat.Group && len(parts) == 1 && r.after == nil && took <= slowestReplaced && !reply.Acted
+	r.replaceable = removes && !t.Chat.Group && len(parts) == 1 && r.after == nil && took <= slowestReplaced && !reply.Acted && reply.Shown == ""
 	return r
 }
 
@@ -121,24 +122,13 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 		return standing
 	}
 	t.audience.tell(tx, r.Before)
-	for i, part := range r.parts {
-		if i == 0 {
-			part.Target = draft
-		}
-		key := tx.Queue(t.Conversation, part)
-		if i == 0 && t.setup.Crossed != IgnoreCrossed {
-			tx.NoteReply(&answered, key, time.Since(t.began), r.replaceable)
-		}
-	}
-	if r.after != nil {
-		postscript := t.audience.part(r.after)
-		postscript.Follows = t.lastMessage().PlatformID // so that /stop drops it with the answer
-		t.audience.queue(tx, postscript)
+	if key := t.queue(tx, r, draft); key != "" && t.setup.Crossed != IgnoreCrossed {
+		tx.NoteReply(&answered, key, time.Since(t.began), r.replaceable)
 	}
 	if r.CutThrough != 0 {
 		tx.Cut(t.Conversation, r.CutThrough)
 	}
-	if len(r.parts) == 0 || r.Replaces {
+	if r.shownText() == "" || r.Replaces {
 		t.charge(tx, 0)
 	} else {
 		t.charge(tx, 1)
@@ -146,12 +136,38 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	return standing
 }
 
-// shownText is empty if the chat will see nothing of the answer.
+// queue puts a reply's parts into the outbox, the first in place of a draft if there is one. It returns the key of the first.
+func (t *turn) queue(tx *store.Tx, r rendered, draft string) (first string) {
+	for i, part := range r.parts {
+		if i == 0 {
+			part.Target = draft
+			first = tx.Queue(t.Conversation, part)
+		} else {
+			tx.Queue(t.Conversation, part)
+		}
+	}
+	if r.after != nil {
+		postscript := t.audience.part(r.after)
+		postscript.Follows = t.lastMessage().PlatformID // so that /stop drops it with the answer
+		t.audience.queue(tx, postscript)
+	}
+	return first
+}
+
+// queueAhead sends what the model has said before its calls, since the rest of the answer may be long in coming.
+func (t *turn) queueAhead(tx *store.Tx, said rendered) {
+	if len(said.parts) > 0 {
+		t.queue(tx, said, "")
+		tx.MarkShown(t.Turn)
+	}
+}
+
+// shownText is all that the chat will have seen of the answer.
 func (r rendered) shownText() string {
 	if len(r.parts) == 0 {
-		return ""
+		return r.Shown
 	}
-	return r.Text
+	return strings.TrimSpace(r.Shown + "\n\n" + r.Text)
 }
 
 func (t *turn) answered(reply answer.Reply) {

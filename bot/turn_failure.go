@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/answer"
 	"lull/internal/notice"
 	"lull/internal/retry"
 	"lull/store"
@@ -14,10 +15,9 @@ import (
 const promptTakeovers = 2
 
 // fail ends a turn that could not get its answer, with a retry or a dead letter.
-// Paused, unless nil, is from a model that was not asked because it wants a pause.
-func (t *turn) fail(ctx context.Context, cause, paused *failure.Error) {
+func (t *turn) fail(ctx context.Context, cause *failure.Error, unfinished answer.Reply) {
 	b := t.bot
-	step := t.decide(cause, paused)
+	step := t.decide(cause, unfinished.Paused)
 	if step.Action == retry.Stop {
 		b.halt(t.account, cause)
 		t.giveUp(ctx)
@@ -34,7 +34,11 @@ func (t *turn) fail(ctx context.Context, cause, paused *failure.Error) {
 	if step.Action != retry.Postpone {
 		setback.Error, setback.Counts = cause.Error(), !t.Free
 	}
+	said := t.render(unfinished, 0)
 	b.persist(b.working, func(tx *store.Tx) {
+		if standing, _ := tx.Check(t.Turn); standing == store.Current && step.Action == retry.DeadLetter {
+			t.queueAhead(tx, said)
+		}
 		t.record(tx, step.Action, setback)
 		t.charge(tx, 0)
 	})
@@ -47,6 +51,7 @@ func (t *turn) fail(ctx context.Context, cause, paused *failure.Error) {
 	b.warn("a turn failed and will be retried", "conversation", t.Conversation, "error", cause, "wait", step.Wait.Round(time.Millisecond))
 }
 
+// decide is also given the failure of a model that was not asked because it wants a pause, if there is one.
 func (t *turn) decide(cause, paused *failure.Error) retry.Step {
 	attempt := retry.Attempt{Failures: t.Failures, Adjustments: retry.MaxAdjustments, Repeatable: true}
 	if t.Free {

@@ -93,7 +93,8 @@ func (t *turn) Change(ctx context.Context, call store.Call, change tool.Tool) (d
 	return done, nil
 }
 
-func (t *turn) Ask(ctx context.Context, call store.Call, question notice.Text) error {
+func (t *turn) Ask(ctx context.Context, call store.Call, said string, question notice.Text) error {
+	ahead := t.render(answer.Reply{Text: said}, 0)
 	question = question.Then(notice.AskYesOrNo.Text())
 	var wroteAgain bool
 	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
@@ -102,6 +103,7 @@ func (t *turn) Ask(ctx context.Context, call store.Call, question notice.Text) e
 			return store.Current
 		}
 		return tx.Ask(t.Turn, call, func(id int64) store.Part {
+			t.queueAhead(tx, ahead)
 			return t.audience.part(question, button{notice.YesButton, "yes", id}, button{notice.NoButton, "no", id})
 		})
 	})

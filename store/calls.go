@@ -6,6 +6,7 @@ type Call struct {
 	Turn  int64  // in the history; otherwise 0
 	Round int    // the same for the calls of one model response
 	Said  string // the text of that response
+	Shown bool   // that text has gone out ahead of the answer
 
 	ModelID, Tool, Arguments, Echo string // as the model gave them
 
@@ -44,10 +45,10 @@ func (tx *Tx) Calls(turn *Turn) []Call {
 
 func (tx *Tx) calls(where string, args ...any) (all []Call) {
 	var c Call
-	for range tx.query(`SELECT id, turn, round, said, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
+	for range tx.query(`SELECT id, turn, round, said, is_shown, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
 			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND turn = calls.turn AND burst = calls.burst AND is_answer)
 		FROM calls WHERE `+where+` ORDER BY id`, args...).
-		each(&c.ID, &c.Turn, &c.Round, &c.Said, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
+		each(&c.ID, &c.Turn, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
 		all = append(all, c)
 	}
 	return all
@@ -122,6 +123,16 @@ func (tx *Tx) GiveUpEffects(turn *Turn) []Call {
 		tx.FinishEffect(c.ID, CallUnknown, "")
 	}
 	return unfinished
+}
+
+// MarkShown records that what the model has said before a turn's calls is on its way to the chat.
+func (tx *Tx) MarkShown(turn *Turn) {
+	tx.exec(`UPDATE calls SET is_shown = 1 WHERE burst = ?`, turn.burst)
+}
+
+// dropUnshown erases what the model has said before a burst's calls, since the burst has changed. The model then writes it anew.
+func (tx *Tx) dropUnshown(burst int64) {
+	tx.exec(`UPDATE calls SET said = '' WHERE burst = ? AND NOT is_shown`, burst)
 }
 
 // keepEffects leaves what a burst has done in the history, although it gets no answer.

@@ -17,6 +17,9 @@ type Memory struct {
 	Facts       []Fact
 }
 
+// RemindersInExchange is how many reminders count as a part of the exchange before them, so that they do not take its place as the last.
+const RemindersInExchange = 3
+
 // Recall returns the summary, and the latest whole turns that fit in size
 // bytes. The last turn is returned however large it is.
 func (tx *Tx) Recall(conversation int64, size int) (m Memory) {
@@ -64,7 +67,8 @@ func (tx *Tx) Oldest(conversation, after, before int64, size int) []Message {
 func wholeTurns(size int, r result) (turns []Message, more bool) {
 	whole := 0
 	for m := range r.messages {
-		if len(turns) > 0 && m.Turn != turns[len(turns)-1].Turn {
+		onlyReminders := whole == 0 && len(turns) > 0 && len(turns) <= RemindersInExchange && turns[len(turns)-1].Reminder
+		if len(turns) > 0 && m.Turn != turns[len(turns)-1].Turn && !onlyReminders {
 			whole = len(turns)
 		}
 		size -= m.Size()

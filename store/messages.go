@@ -162,10 +162,11 @@ func (tx *Tx) changed(conversation int64, old stored) Edited {
 
 // Awaits reports whether a person has an unanswered message that is no newer than sent.
 // One that waits for their yes does not count, as they may talk to others meanwhile.
+// Neither does an aside that waits for a retry.
 func (tx *Tx) Awaits(conversation int64, author string, sent time.Time) bool {
 	return tx.query(`SELECT 1 FROM messages INDEXED BY messages_waiting
 		WHERE conversation = ? AND state = 'waiting' AND author = ? AND sent <= ?
-			AND burst NOT IN (SELECT burst FROM timers WHERE conversation = ?1 AND question != 0)`, conversation, author, sent.UnixMilli()).exists()
+			AND burst NOT IN (SELECT burst FROM timers WHERE conversation = ?1 AND (question != 0 OR is_aside AND retry_at != 0))`, conversation, author, sent.UnixMilli()).exists()
 }
 
 // Backlog measures a conversation's unanswered messages.
@@ -200,7 +201,8 @@ func (tx *Tx) AskAgain(conversation int64, person string) bool {
 		return false
 	}
 	tx.exec(settle+inTurn+` AND is_answer`, conversation, turn)
-	tx.exec(`UPDATE messages SET is_aside = 0`+inTurn, conversation, turn) // asking again shows whom it was for
+	tx.exec(`UPDATE calls SET said = '' WHERE conversation = ? AND turn = ?`, conversation, turn) // it was a part of that answer
+	tx.exec(`UPDATE messages SET is_aside = 0`+inTurn, conversation, turn)                        // asking again shows whom it was for
 	tx.requeue(conversation, tx.query(selectMessages+inTurn+` ORDER BY id`, conversation, turn))
 	return true
 }

@@ -125,9 +125,6 @@ func (tx *Tx) Abandon(turn *Turn) {
 	}
 }
 
-// Refuse drops a message that was claimed in this transaction, unanswered.
-func (tx *Tx) Refuse(m Message) { tx.erase(`id = ? AND state = 'waiting'`, m.ID) }
-
 // Setback is a failure after which the work is tried again.
 type Setback struct {
 	Error  string        // recorded as an attempt, unless empty

@@ -82,6 +82,13 @@ func (tx *Tx) QuestionAge(conversation int64, m Message) (age time.Duration, fol
 	return age, age >= 0
 }
 
+// HasSaidMore reports whether lull has sent anything to a conversation since the question that waits for a person's yes.
+func (tx *Tx) HasSaidMore(conversation int64, person string) bool {
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ?1 AND state != 'waiting'
+		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.turn = 0 AND c.person = ?2 AND c.state = 'asked')`,
+		conversation, person).exists()
+}
+
 // OpenQuestion is a burst that waits for its asker's yes.
 type OpenQuestion struct {
 	Conversation int64

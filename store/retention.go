@@ -92,7 +92,7 @@ func (tx *Tx) pruneRecords() (more bool) {
 
 // pruneWords erases the old text that stands outside the messages.
 func (tx *Tx) pruneWords(before int64) (changed int64) {
-	const noHistory = `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history')`
+	const noHistory = `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history' AND NOT is_reminder)`
 	return tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c WHERE summary != '' AND `+noHistory+` LIMIT ?)`, pruneStep) +
 		tx.exec(`UPDATE conversations SET opening = '' WHERE id IN (SELECT id FROM conversations AS c WHERE opening != '' AND `+noHistory+`
 			AND id NOT IN (SELECT conversation FROM timers) LIMIT ?)`, pruneStep) +

@@ -55,6 +55,9 @@ func (tx *Tx) raiseVersion(t *timer) {
 
 // restartWindow is what a new message, an edit or a deletion does to its burst.
 func (tx *Tx) restartWindow(t timer, author string) {
+	if t.version > 0 {
+		tx.dropUnshown(t.burst)
+	}
 	tx.raiseVersion(&t)
 	if author == t.typist {
 		t.typist, t.typingUntil = "", 0

@@ -45,7 +45,7 @@ type Prompt struct {
 	// any number of turns with Calls may follow a user's, also at the end.
 	Turns []Turn
 
-	// MayBeBlank says that the model has answered or acted in an earlier round, so it need add nothing.
+	// MayBeBlank says that the model need write nothing, as when it has answered in an earlier round.
 	MayBeBlank bool
 
 	// Progress, unless nil, is called as the answer streams in, with all the

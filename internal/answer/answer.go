@@ -101,8 +101,8 @@ type Journal interface {
 	Change(context.Context, store.Call, tool.Tool) (store.Call, error)
 
 	// Ask ends the turn with a call that waits for the asker's yes. It returns ErrAsked if it has.
-	// After ErrWroteAgain the turn goes on.
-	Ask(ctx context.Context, call store.Call, question notice.Text) error
+	// What the model has said goes out ahead of the question. After ErrWroteAgain the turn goes on.
+	Ask(ctx context.Context, call store.Call, said string, question notice.Text) error
 }
 
 // ErrAsked is how a turn ends that has asked for a yes.
@@ -148,9 +148,10 @@ const (
 	RunningTool
 )
 
-// Reply is what came of a Job. Beside an error, only Tokens and Paused are set.
+// Reply is what came of a Job. Beside an error, only Tokens and Paused are set, and as the Text what the model has said so far.
 type Reply struct {
-	Text   string      // empty if nothing in the burst could be read
+	Text   string      // empty if there is nothing to send
+	Shown  string      // the beginning of the answer that has gone out already, which Text lacks
 	Before notice.Text // what the chat should know was left out
 	Cut    bool        // the model stopped at its limit
 
@@ -192,7 +193,7 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 		err = w.converse(ctx)
 	}
 	if err != nil {
-		return Reply{Tokens: w.reply.Tokens, Paused: w.reply.Paused}, err
+		return Reply{Text: w.saidAhead(), Tokens: w.reply.Tokens, Paused: w.reply.Paused}, err
 	}
 	w.reply.Messages = w.Messages
 	w.reply.Acted = w.hasActed()

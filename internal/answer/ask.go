@@ -77,7 +77,7 @@ func (w *work) send(ctx context.Context, model *guardedModel, l *layout, patient
 	}
 	defer release()
 	prompt := l.prompt(w.caller)
-	prompt.MayBeBlank = w.mayStop()
+	prompt.MayBeBlank = w.mayStop() || w.Aside
 	prompt.Progress = func(soFar string) { w.caller.Progress(w.draft(soFar)) }
 	got, cause := model.generate(ctx, request{prompt: prompt, tools: l.tools, caller: w.caller, patient: patient})
 	w.reply.Tokens += got.Tokens

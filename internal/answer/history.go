@@ -15,16 +15,20 @@ const (
 
 // exchange is a burst, the calls that it led to, and its answer.
 type exchange struct {
-	turn     int64
-	asked    string
-	pictures []store.Picture
-	calls    []store.Call
-	answered string
+	turn       int64
+	asked      string
+	pictures   []store.Picture
+	calls      []store.Call
+	isReminder bool
+	answered   string
+
+	reminders []exchange // that came after it
+	clipped   bool
 }
 
 // textSize leaves the pictures out, since they go by themselves after a few turns.
 func (e exchange) textSize() int {
-	size := len(e.asked) + len(e.answered)
+	size := len(e.asked) + len(e.answered) + total(e.reminders, exchange.textSize)
 	for _, c := range e.calls {
 		size += callBytes + len(c.Said) + len(c.Tool) + len(c.Arguments) + len(resultOf(c))
 	}
@@ -62,7 +66,7 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 			start = i
 		}
 		if m.Reminder {
-			all = append(all, exchange{turn: m.Turn, asked: reminderCue(m, named), answered: m.Text})
+			all = append(all, exchange{turn: m.Turn, asked: reminderCue(m, named), answered: m.Text, isReminder: true})
 		} else if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
 			all = append(all, exchange{turn: m.Turn, asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
@@ -70,7 +74,21 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 	}
 	all = append(all, unansweredEffects(unanswered)...)
 	slices.SortStableFunc(all, func(a, b exchange) int { return cmp.Compare(a.turn, b.turn) })
-	return all
+	return attachReminders(all)
+}
+
+// attachReminders makes a few reminders a part of the exchange before them, since only the last exchange is sure to outlast a cut.
+func attachReminders(all []exchange) (attached []exchange) {
+	for _, e := range all {
+		last := len(attached) - 1
+		if !e.isReminder || last < 0 || len(attached[last].reminders) == store.RemindersInExchange {
+			attached = append(attached, e)
+			continue
+		}
+		attached[last].turn = e.turn
+		attached[last].reminders = append(attached[last].reminders, e)
+	}
+	return attached
 }
 
 // unansweredEffects shows what was done for bursts that were then stopped or buried.
@@ -118,6 +136,8 @@ func squeeze(history []exchange, room int) []exchange {
 		last.calls = clipResults(last.calls, leastUseful)
 	}
 	if last.textSize() > room {
+		room = max(room-total(last.reminders, exchange.textSize), 2*leastUseful)
+		last.clipped = true
 		last.answered = clip(last.answered, max(room/2, room-len(last.asked)))
 		last.asked = clip(last.asked, room-len(last.answered))
 	}

@@ -139,6 +139,9 @@ func (l *layout) prompt(caller Caller) contract.Prompt {
 	p := contract.Prompt{System: l.system, Turns: make([]contract.Turn, 0, 2*len(l.history)+1)}
 	for _, e := range l.history {
 		p.Turns = append(l.appendBurst(p.Turns, e, caller), contract.Turn{Assistant: true, Text: e.answered})
+		for _, reminder := range e.reminders {
+			p.Turns = append(p.Turns, contract.Turn{Text: reminder.asked}, contract.Turn{Assistant: true, Text: reminder.answered})
+		}
 	}
 	burst := l.burst
 	burst.asked = l.overheard + burst.asked + l.markNote()
@@ -153,9 +156,10 @@ func (l *layout) prompt(caller Caller) contract.Prompt {
 	return p
 }
 
-// markNote offers the mark. A reply can be replaced only if the model sees it, and nothing has come after it.
+// markNote offers the mark. A reply can be replaced only if the model sees all of it, and nothing has come after it.
 func (l *layout) markNote() string {
-	seesReply := len(l.history) > 0 && l.history[len(l.history)-1].turn == l.crossed
+	last := len(l.history) - 1
+	seesReply := last >= 0 && l.history[last].turn == l.crossed && !l.history[last].clipped
 	if l.mark == nil || l.mark == replaceMark && !seesReply {
 		return ""
 	}

@@ -54,7 +54,7 @@ func chooseMark(job Job) *mark {
 	return m
 }
 
-// strip takes the mark out of a text wherever it stands, with the Markdown around it.
+// strip takes the mark out of a text, with the Markdown around it, wherever it is no part of code or a link.
 // It reports whether the mark was given, which it is only at either end. A nil mark changes nothing.
 func (m *mark) strip(text string) (rest string, given bool) {
 	if m == nil {
@@ -66,7 +66,7 @@ func (m *mark) strip(text string) (rest string, given bool) {
 			return text, given
 		}
 		before, after := text[:from+at[0]], text[from+at[1]:]
-		if strings.HasPrefix(after, "(http") { // the word is a link's text
+		if isCode(before, after) {
 			from += at[1]
 			continue
 		}
@@ -75,6 +75,16 @@ func (m *mark) strip(text string) (rest string, given bool) {
 		text, from = closeGap(before, after), 0
 	}
 }
+
+// isCode holds for the word in brackets as a link's text, as an index, or amid a block of code.
+func isCode(before, after string) bool {
+	isIndex := before != "" && isASCIILetter(before[len(before)-1]) && strings.TrimSpace(after) != ""
+	rest, _, _ := strings.Cut(after, "```")
+	inBlock := strings.Count(before, "```")%2 == 1 && hasWords(before) && hasWords(rest)
+	return strings.HasPrefix(after, "(http") || isIndex || inBlock
+}
+
+func isASCIILetter(b byte) bool { return b < unicode.MaxASCII && unicode.IsLetter(rune(b)) }
 
 func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 

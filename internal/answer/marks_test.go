@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"strings"
 	"testing"
 )
 
@@ -35,12 +34,16 @@ func TestStrip(t *testing.T) {
 		{"42. [replace]", "42.", true},
 		{"42\n[replace]", "42", true},
 		{"[replace] Pasta [replace]", "Pasta", true},
+		{"Pasta[replace]", "Pasta", true},
+		{"```\n[replace]\nPasta\n```", "```\nPasta\n```", true},
 		{"[replace]", "", true},
 		{"**[replace]**", "", true},
 
 		{"Sure.\n[replace]\nPasta.", "Sure.\nPasta.", false},
 		{"I will not [replace] it.", "I will not it.", false},
 		{"Use [replace](https://example.org).", "Use [replace](https://example.org).", false},
+		{"Call run(modes[replace])", "Call run(modes[replace])", false},
+		{"```toml\n[replace]\na = 1\n```", "```toml\n[replace]\na = 1\n```", false},
 		{"Replace the meat. [silent]", "Replace the meat. [silent]", false},
 	} {
 		if rest, given := replaceMark.strip(tc.text); rest != tc.rest || given != tc.given {
@@ -56,8 +59,10 @@ func FuzzStrip(f *testing.F) {
 		if !silentMark.pattern().MatchString(text) && rest != text {
 			t.Errorf("%q has no mark, but became %q", text, rest)
 		}
-		if silentMark.pattern().MatchString(rest) && !strings.Contains(rest, "](http") {
-			t.Errorf("%q became %q, which has the mark", text, rest)
+		for _, at := range silentMark.pattern().FindAllStringIndex(rest, -1) {
+			if !isCode(rest[:at[0]], rest[at[1]:]) {
+				t.Errorf("%q became %q, which has the mark", text, rest)
+			}
 		}
 	})
 }

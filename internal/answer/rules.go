@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"lull/internal/tool"
 	"lull/store"
@@ -65,10 +64,11 @@ func isUnknown(c store.Call) bool {
 	return c.State == store.CallUnknown || c.State == store.CallStarted
 }
 
-func (w *work) needsYes(t tool.Tool) bool {
+func (w *work) needsYes(t tool.Tool, c store.Call) bool {
 	outside := t.Effect && t.Change == nil
 	return t.Confirm == tool.Always ||
 		t.Confirm == tool.AfterUntrusted && w.holdsUntrusted() ||
+		t.Confirm == tool.AfterUntrusted && !outside && w.inventsAddress(c.Arguments) ||
 		outside && slices.ContainsFunc(w.Calls, isUnknown)
 }
 
@@ -80,38 +80,4 @@ func (w *work) holdsUntrusted() bool {
 	isDocument := func(m store.Message) bool { return strings.Contains(m.FileText, documentMark) }
 	return slices.ContainsFunc(slices.Concat(w.Memory.Calls, w.Calls), isPage) ||
 		slices.ContainsFunc(slices.Concat(w.Memory.History, w.Messages), isDocument)
-}
-
-// given is the text that an address may come from: not the model's own, which could carry the conversation out.
-func (w *work) given() []string {
-	texts := []string{w.Place.Title, w.withoutOwnWords(w.Place.Opening), w.Place.Prompt, w.options.SystemPrompt}
-	for _, m := range slices.Concat(w.Memory.History, w.Overheard, w.Messages) {
-		if !m.Answer {
-			texts = append(texts, m.Text, w.withoutOwnWords(m.Quote), m.FileText)
-		}
-	}
-	for _, c := range slices.Concat(w.Memory.Calls, w.Calls) {
-		t, _ := w.tool(c.Tool)
-		if isPage(c) {
-			texts = append(texts, c.Result)
-		} else if t.PeoplesWords != nil {
-			texts = append(texts, t.PeoplesWords(c.Result))
-		}
-	}
-	for _, fact := range w.Memory.Facts { // one that strangers' text could have dictated has had a yes
-		texts = append(texts, fact.Text)
-	}
-	return texts
-}
-
-// withoutOwnWords drops what an answer in the history holds, since a reply to lull quotes the model.
-func (w *work) withoutOwnWords(quote string) string {
-	isOwn := func(word string) bool {
-		if _, address, found := strings.Cut(word, "://"); found {
-			word = address // a platform may put a link's text before it
-		}
-		word = strings.TrimFunc(word, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) })
-		return slices.ContainsFunc(w.Memory.History, func(m store.Message) bool { return m.Answer && strings.Contains(m.Text, word) })
-	}
-	return strings.Join(slices.DeleteFunc(strings.Fields(quote), isOwn), " ")
 }

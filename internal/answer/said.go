@@ -12,8 +12,8 @@ import (
 	"lull/store"
 )
 
-// What the model writes before a call is a part of its answer. The journal
-// keeps it with the call, so it outlasts a question, a retry and a restart.
+// What the model writes before a call is a part of its answer. The journal keeps it with the
+// call. It goes out with the rest, or ahead of a question or an apology if one of those comes first.
 
 // shortLine is the width, in columns, of the longest line that may be mere narration.
 const shortLine = 80
@@ -21,7 +21,7 @@ const shortLine = 80
 // announcement matches a line that points ahead. It knows only English words, so in other languages more is kept.
 var announcement = sync.OnceValue(func() *regexp.Regexp {
 	const opening = `^\W*((sure|ok|okay|alright|certainly|of course|got it)\W+)?`
-	const intent = `(let me|let['’]s|i['’]ll|i will|i['’]m going to|(one|just a) (moment|sec|second)|hold on|checking|looking|setting|saving|noting|adding)\b`
+	const intent = `(let me|i['’]ll|i will|i['’]m going to|(one|just a) (moment|sec|second)|hold on|checking|(setting|saving|noting) (an?|the|that|this|it|your))\b`
 	return regexp.MustCompile(`(?i)` + opening + intent + `|(:|：|…|\.\.\.)$`)
 })
 
@@ -38,17 +38,41 @@ func (w *work) isNarration(c store.Call) bool {
 	return announces(c.Said) || isShortLine(c.Said) && !t.Effect
 }
 
-// wholeAnswer puts what the model said before its calls ahead of its last words.
-// It leaves out narration that more text follows, and what the model says again.
-func (w *work) wholeAnswer(last string) string {
+// repeats reports whether later text says the same again. A lone word or number may be in it by chance.
+func repeats(later, said string) bool {
+	return said == "" || later == said || strings.Contains(said, " ") && strings.Contains(later, said)
+}
+
+// join puts what the model said before some calls ahead of its last words. It leaves out what the model
+// says again, and narration that more text follows. With goesOn, more follows the last words too.
+func (w *work) join(calls []store.Call, last string, goesOn bool) string {
 	text := last
-	for _, c := range slices.Backward(w.Calls) {
-		if strings.Contains(text, c.Said) || text != "" && w.isNarration(c) {
+	for _, c := range slices.Backward(calls) {
+		isFollowed := goesOn || text != ""
+		if repeats(text, c.Said) || isFollowed && w.isNarration(c) {
 			continue
 		}
 		text = strings.TrimSpace(c.Said + "\n\n" + text)
 	}
 	return text
+}
+
+// callsShown returns the calls whose text the chat has been sent, or else the others.
+func (w *work) callsShown(shown bool) []store.Call {
+	return slices.DeleteFunc(slices.Clone(w.Calls), func(c store.Call) bool { return c.Shown != shown })
+}
+
+// saidAhead is what goes out ahead of a question about the next call, or of an apology.
+func (w *work) saidAhead(next ...store.Call) string {
+	return w.join(append(w.callsShown(false), next...), "", true)
+}
+
+// draft is the answer as far as it is written. It stays empty while the model has nothing new to show.
+func (w *work) draft(soFar string) string {
+	if soFar == "" {
+		return ""
+	}
+	return w.join(w.callsShown(false), soFar, false)
 }
 
 // lastRound returns the calls of the model's latest response.
@@ -60,33 +84,32 @@ func (w *work) lastRound() []store.Call {
 	return w.Calls[start:]
 }
 
-// mayStop reports whether the model may have nothing to add: it has answered already, or has just done what was asked.
-func (w *work) mayStop() bool {
-	answers := func(c store.Call) bool { return c.Said != "" && !announces(c.Said) }
-	isOpen := func(c store.Call) bool { return !c.Effect || c.State != store.CallDone }
-	return slices.ContainsFunc(w.Calls, answers) || len(w.Calls) > 0 && !slices.ContainsFunc(w.lastRound(), isOpen)
+func (w *work) hasAnswered() bool {
+	return slices.ContainsFunc(w.Calls, func(c store.Call) bool { return c.Said != "" && !announces(c.Said) })
 }
+
+// hasJustActed reports whether the latest calls were all effects, and are done.
+func (w *work) hasJustActed() bool {
+	isOpen := func(c store.Call) bool { return !c.Effect || c.State != store.CallDone }
+	return len(w.Calls) > 0 && !slices.ContainsFunc(w.lastRound(), isOpen)
+}
+
+// mayStop reports whether the model may have nothing to add.
+func (w *work) mayStop() bool { return w.hasAnswered() || w.hasJustActed() }
 
 // conclude sets the reply's text. If the model has stopped without a word, lull says what came of its calls.
 func (w *work) conclude(last string) {
-	w.reply.Text = w.wholeAnswer(last)
-	if last != "" || len(w.Calls) == 0 {
+	w.reply.Shown = w.join(w.callsShown(true), "", true)
+	w.reply.Text = w.join(w.callsShown(false), last, false)
+	if last != "" {
 		return
 	}
 	for _, c := range w.lastRound() {
-		if c.State == store.CallFailed || c.State == store.CallDropped {
-			w.note(notice.ToolFailed.With(c.Tool))
+		if c.State != store.CallDone && !isUnknown(c) { // the chat has been told of an unknown outcome
+			w.note(notice.CallNotDone.With(c.Tool))
 		}
 	}
-	if w.reply.Text == "" {
+	if w.reply.Text == "" && w.hasJustActed() {
 		w.reply.Text = notice.Done.Text().In(w.Language)
 	}
-}
-
-// draft is the answer as far as it is written. It stays empty while the model has nothing new to show.
-func (w *work) draft(soFar string) string {
-	if soFar == "" {
-		return ""
-	}
-	return w.wholeAnswer(soFar)
 }

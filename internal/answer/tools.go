@@ -25,6 +25,7 @@ func (w *work) converse(ctx context.Context) error {
 	if err := w.runApproved(ctx); err != nil {
 		return err
 	}
+	var offered *mark
 	var marked bool
 	for {
 		rounds, lastNumber := w.rounds()
@@ -32,10 +33,14 @@ func (w *work) converse(ctx context.Context) error {
 		if cause != nil {
 			return cause
 		}
-		text, given := w.mark.strip(strings.TrimSpace(got.Text))
+		if got.offeredMark {
+			offered = w.mark
+		}
+		text, given := offered.strip(strings.TrimSpace(got.Text))
 		marked = (marked || given) && got.offeredMark
+		saysNothing := text == "" && len(got.calls) == 0 && !w.hasAnswered()
 		switch {
-		case w.Aside && (marked || got.unasked) && !w.hasActed():
+		case w.Aside && (marked || saysNothing) && !w.hasActed():
 			w.reply.Silent = true
 			return nil
 		case got.unasked:
@@ -46,7 +51,8 @@ func (w *work) converse(ctx context.Context) error {
 			}
 		case text != "" || w.mayStop():
 			w.conclude(text)
-			w.reply.Cut, w.reply.Replaces = got.Cut, marked && w.mark == replaceMark
+			w.reply.Cut = got.Cut
+			w.reply.Replaces = marked && w.mark == replaceMark && !saysNothing && w.reply.Shown == ""
 			return nil
 		case w.markWithdrawn:
 			return errEmpty
@@ -117,10 +123,10 @@ func (w *work) handle(ctx context.Context, c store.Call) error {
 	if earlier, stands := w.standingResult(c); stands {
 		return w.save(c, earlier.State, earlier.Result)
 	}
-	if !w.needsYes(t) {
+	if !w.needsYes(t, c) {
 		return w.run(ctx, t, c)
 	}
-	err = w.host.Ask(ctx, c, t.Ask(tool.Call{Arguments: c.Arguments}))
+	err = w.host.Ask(ctx, c, w.saidAhead(c), t.Ask(tool.Call{Arguments: c.Arguments}))
 	if errors.Is(err, ErrWroteAgain) {
 		return w.save(c, store.CallDropped, "Not run: it needs a yes, and the person has written again. Their message comes after your answer.")
 	}

@@ -48,16 +48,17 @@ func retry(r Request) Outcome {
 	if r.named() != 0 {
 		return r.replayNamed(store.KindTurn)
 	}
-	if letters := r.letters(r.Conversation, store.KindTurn); len(letters) > 0 {
-		return say(r.replay(letters))
+	letters := r.letters(r.Conversation, store.KindTurn)
+	obstacles := r.replay(letters)
+	someReplayed := len(r.letters(r.Conversation, store.KindTurn)) < len(letters)
+	switch {
+	case someReplayed:
+	case r.endBackoff():
+		return say(obstacles.Then(notice.OnIt.Text()))
+	case !r.Tx.AskAgain(r.Conversation, r.Person) && obstacles == nil:
+		return say(notice.NothingToRetry.Text())
 	}
-	if r.endBackoff() {
-		return say(notice.OnIt.Text())
-	}
-	if r.Tx.AskAgain(r.Conversation, r.Person) {
-		return Outcome{}
-	}
-	return say(notice.NothingToRetry.Text())
+	return say(obstacles)
 }
 
 func (r Request) endBackoff() (hasBurst bool) {

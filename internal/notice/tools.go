@@ -8,7 +8,7 @@ var (
 	AskYesOrNo     = define("ask_yes_or_no", "Send /yes or /no.")
 	NoQuestion     = define("no_question", "Nothing is waiting for your yes or no.")
 	OutcomeUnknown = define("outcome_unknown", "I started %s but heard no result, so it may or may not have happened. I won't run it again; please check.")
-	ToolFailed     = define("tool_failed", "My call to %s did not work.")
+	CallNotDone    = define("call_not_done", "My call to %s was not carried out.")
 	Done           = define("done", "Done.")
 
 	ToolList = define("tool_list", "I can use these tools for you:")

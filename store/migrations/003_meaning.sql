@@ -4,6 +4,8 @@ UPDATE conversations SET last_turn = fence;
 ALTER TABLE messages ADD COLUMN is_aside    INTEGER NOT NULL DEFAULT 0; -- in a group, it does not address lull
 ALTER TABLE messages ADD COLUMN is_reminder INTEGER NOT NULL DEFAULT 0; -- lull said it unasked
 
+ALTER TABLE calls ADD COLUMN is_shown INTEGER NOT NULL DEFAULT 0; -- what was said before it has gone out ahead of the answer
+
 ALTER TABLE outbox ADD COLUMN pieces_sent INTEGER NOT NULL DEFAULT 0; -- how many messages of a long notice have arrived
 
 -- The access lists that the last process to serve an account was configured with, as JSON. Empty if none has yet.

@@ -32,7 +32,7 @@ var guards = []guard{
 	{name: "stored-result", file: "internal/answer/tools.go", text: "; stands {", without: "; stands && false {"},
 	{name: "current-effect", file: "store/calls.go", text: "(changed || withdrawn)", without: "(changed || withdrawn) && false"},
 	{name: "asking", file: "internal/answer/rules.go", text: "t.Confirm == tool.Always", without: "false"},
-	{name: "asking-in-doubt", file: "internal/answer/rules.go", text: "outside && ", without: "outside && false && "},
+	{name: "asking-in-doubt", file: "internal/answer/rules.go", text: "outside && slices", without: "outside && false && slices"},
 	{name: "no-means-no", file: "store/questions.go", text: "state := CallDeclined", without: "yes = true; state := CallDeclined"},
 	{name: "call-result", file: "internal/answer/wording.go", text: "resultOf(c store.Call) string {", without: "resultOf(c store.Call) string { return c.Result;"},
 	{name: "command-key", file: "bot/commands.go", text: "!tx.Remember(conversation, m.stored())", without: "false"},
