@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -71,7 +72,9 @@ func (sim *simulation) mayBeFinal(c *simCall, then time.Time) bool {
 		}
 	}
 	capped := then.Sub(first) >= sim.rules.Window.MaxWait-ms || sim.clockJumped(first, then)
-	inheritsRestarts := c.offers(replaceMark) && !c.replaces() // of a burst that is not among its words
+	// A line that crossed a reply has that burst's restarts, also if the model keeps the reply or a reminder has ended the offer.
+	afterReminder := len(c.asked()) > 1 && strings.Contains(c.crossedBurst(), "fell due")
+	inheritsRestarts := c.offers(replaceMark) && !c.replaces() || afterReminder
 	return capped || inheritsRestarts || changes >= sim.rules.MaxRestarts || slices.ContainsFunc(c.words, wishesEffect) || sim.replayed
 }
 

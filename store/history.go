@@ -93,6 +93,7 @@ func (tx *Tx) RecordReminder(s *Send, personsName, stamp string) {
 	if tx.query(`SELECT conversation FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).one(&conversation) {
 		tx.exec(`INSERT INTO messages (conversation, state, turn, is_answer, is_reminder, author, author_name, text, stamp, at)
 			VALUES (?, 'history', ?, 1, 1, ?, ?, ?, ?, ?)`, conversation, tx.nextTurn(conversation), s.Person, personsName, s.Text, stamp, tx.now)
+		tx.exec(`UPDATE replies SET replaceable = 0 WHERE conversation = ?`, conversation) // the reminder stands after them
 	}
 }
 
