@@ -100,3 +100,21 @@ func TestDraftThatHasNotLeftIsSimplyDropped(t *testing.T) {
 	})
 	equal(t, "what is sent", f.drain(), "")
 }
+
+func TestLateVerdictOnAnEditThatWasGivenUpLosesNoAnswer(t *testing.T) {
+	f := newFixture(t)
+	var draft string
+	var frozen *Send
+	f.do(func(tx *Tx) { draft = tx.Queue(f.conversation, Part{Text: "so far", Role: Draft}) })
+	f.drain()
+	f.do(func(tx *Tx) {
+		tx.Queue(f.conversation, Part{Text: "answer", Target: draft})
+		frozen = tx.ClaimSend(f.conversation)
+	})
+	f.pass(2 * leaseTTL)
+	f.do(func(tx *Tx) {
+		tx.SendInstead(tx.ClaimSend(f.conversation))
+		tx.Sent(frozen, "<so far>")
+	})
+	equal(t, "what is sent", f.drain(), "draft removal <so far>, answer")
+}

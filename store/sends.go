@@ -58,6 +58,9 @@ func (tx *Tx) RenewSend(s *Send) bool {
 func (tx *Tx) Sent(s *Send, platformID string) {
 	const markSent = `UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', buttons = '', attempts = '[]', holder = '', letter = 0, due_set = ?
 		WHERE key = ?`
+	if s.Target != "" && tx.query(`SELECT 1 FROM outbox WHERE key = ? AND target = ''`, s.Key).exists() {
+		return // a later holder has given the edit up, and removes the draft that it went into
+	}
 	marked := tx.exec(markSent+` AND letter = 0`, platformID, tx.now, s.Key)
 	if marked > 0 {
 		return
