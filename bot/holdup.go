@@ -43,13 +43,10 @@ func (h Holdup) notice() notice.Text {
 // holdups returns one for each running turn that is overdue, the oldest first.
 func (b *Bot) holdups() (all []Holdup) {
 	for _, t := range b.runningTurns() {
-		if holdup, overdue := t.holdup(); overdue {
+		if holdup, overdue := t.timeline.holdup(); overdue {
 			all = append(all, holdup)
 		}
 	}
 	slices.SortFunc(all, func(a, b Holdup) int { return a.Since.Compare(b.Since) })
 	return all
 }
-
-// holdup returns what keeps the turn's answer, and whether that is overdue.
-func (t *turn) holdup() (_ Holdup, overdue bool) { return t.timeline.holdup() }

@@ -42,6 +42,10 @@ func (a activity) holdup() Holdup {
 	return Holdup{Cause: SilentModel, Name: a.name}
 }
 
+func (a activity) isLongSilence() bool {
+	return a.holdup().Cause == SilentModel && time.Since(a.since) >= slowStep
+}
+
 // start begins the timeline of a burst that has already waited, for the given reason.
 func (l *timeline) start(waited time.Duration, reason Holdup) {
 	l.mu.Lock()

@@ -21,8 +21,7 @@ func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ erro
 	}
 	for _, t := range b.runningTurns() {
 		step := t.timeline.look()
-		waitsFor := step.holdup()
-		if waitsFor.Cause == SilentModel && time.Since(step.since) >= slowStep || waitsFor.Cause == SlowModel && stalled(waitsFor.Name) {
+		if step.isLongSilence() || step.holdup().Cause == SlowModel && stalled(step.name) {
 			t.outdate(errTryAgain) // it is handed back, and the next turn goes on from its journal
 			bursts++
 		}
@@ -35,8 +34,8 @@ func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ erro
 func (b *Bot) EachSilence(visit func(model string, since time.Time)) {
 	for _, t := range b.runningTurns() {
 		step := t.timeline.look()
-		_, overdue := t.holdup()
-		if overdue && step.holdup().Cause == SilentModel && time.Since(step.since) >= slowStep {
+		_, overdue := t.timeline.holdup()
+		if overdue && step.isLongSilence() {
 			visit(step.name, step.since)
 		}
 	}

@@ -140,7 +140,7 @@ func (t *turn) queueDraft(text string) {
 func (t *turn) tellIfLate(now activity) {
 	const watchedFor = 10 * time.Second // since the draft last grew
 	p := &t.presence
-	holdup, overdue := t.holdup()
+	holdup, overdue := t.timeline.holdup()
 	toolIsSlow := now.stage == answer.RunningTool && time.Since(now.since) >= slowStep
 	if p.toldLate || !overdue && !toolIsSlow || time.Since(p.shownAt) < watchedFor {
 		return
