@@ -68,7 +68,7 @@ func (sim *simulation) crowdIn(round int) {
 	for stranger := range strangers {
 		hellos = append(hellos, sim.message(fmt.Sprint("stranger", round, "_", stranger), "hello"))
 	}
-	sim.push(hellos...)
+	sim.service.push(hellos...)
 }
 
 func (sim *simulation) askWithFile(asker simAsker) {

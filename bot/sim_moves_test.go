@@ -81,7 +81,7 @@ func (sim *simulation) move(asker simAsker, wish string) {
 	}
 	pickOne(sim,
 		sim.repeatEvent, sim.repeatEvent, sim.editLast, sim.editLast, sim.deleteLastPost, sim.replay, sim.replay,
-		func() { sim.push(bot.Typing{Chat: asker.chat, Author: asker.person, Lasts: typingLasts}) },
+		func() { sim.service.push(bot.Typing{Chat: asker.chat, Author: asker.person, Lasts: typingLasts}) },
 		func() { sim.addAside(asker) },
 		func() { sim.command(asker, pickOne(sim, "/yes", "/yes", "/no")) },
 		func() { sim.command(asker, "/stop") },
@@ -102,7 +102,7 @@ func (sim *simulation) compose(asker simAsker, text string) bot.Message {
 func (sim *simulation) deliver(m bot.Message) {
 	sim.note(func() { sim.said[sim.lastID] = m })
 	sim.pushed = append(sim.pushed, m)
-	sim.push(m)
+	sim.service.push(m)
 }
 
 // nextLine has more than one word, or it could cross no reply.
@@ -148,7 +148,7 @@ func (sim *simulation) addAside(asker simAsker) {
 // repeatEvent leaves asides out, since lull keeps no key of a line that it has ignored.
 func (sim *simulation) repeatEvent() {
 	if m := pickOne(sim, sim.pushed...); m.Addressed || !m.Chat.Group {
-		sim.push(m)
+		sim.service.push(m)
 	}
 }
 
@@ -156,7 +156,9 @@ func (sim *simulation) editLast() {
 	m := &sim.pushed[len(sim.pushed)-1]
 	if !strings.HasPrefix(m.Text, "/") && (m.Addressed || !m.Chat.Group) {
 		m.Text += "'"
-		sim.edit(*m, m.Text)
+		edited := *m
+		edited.Edited = true
+		sim.service.push(edited)
 	}
 }
 

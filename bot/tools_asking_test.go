@@ -33,8 +33,8 @@ func TestYesRunsTheStoredCallOnceAfterACrash(t *testing.T) {
 		w.start()
 		wait(59 * time.Minute)
 		h.expectRuns()
-		w.say("ann", "/yes")
-		w.talk("ann", "/YES")
+		w.push(w.message("ann", "/yes"), w.message("ann", "/YES"))
+		wait(s)
 		h.expectRuns(`wipe {"disk":"a_b"}`)
 		w.expectResults("receipt")
 		w.expect("ann", wipeQuestion, "~Nothing is waiting", "done")
@@ -60,7 +60,8 @@ func TestButtonActsOnceAndOnlyOnItsOwnQuestion(t *testing.T) {
 		wait(s)
 		h.expectRuns(`wipe {"n":1}`)
 		w.expectResults("receipt", "~declined")
-		w.expectLast("ann", "done")
+		const nothing = "~Nothing is waiting"
+		w.expect("ann", wipeQuestion, wipeQuestion, nothing, nothing, "done", nothing)
 	})
 }
 

@@ -88,6 +88,12 @@ func wait(d time.Duration) {
 	synctest.Wait()
 }
 
+// push delivers events, and lets lull do all that they cause at once. The next event so races with none of that work.
+func (w *world) push(events ...bot.Event) {
+	w.service.push(events...)
+	synctest.Wait()
+}
+
 // message is a private message, in a chat that has its author's name.
 func (w *world) message(person, text string) bot.Message {
 	w.lastID++
