@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/internal/access"
+	"lull/internal/clip"
 	"lull/internal/command"
 	"lull/internal/notice"
 	"lull/store"
@@ -97,10 +98,10 @@ func (in *intake) meetStranger(m Message) {
 		key, refusal = "code ", notice.WrongCode
 	}
 	if m.Chat.Group {
-		tx.Knock(a.id, store.Knock{ID: cmp.Or(m.Parent, m.Chat.ID), Name: notice.Brief(m.Title, nameChars), Group: true})
+		tx.Knock(a.id, store.Knock{ID: cmp.Or(m.Parent, m.Chat.ID), Name: clip.Line(m.Title, nameChars), Group: true})
 		return
 	}
-	tx.Knock(a.id, store.Knock{ID: m.Author, Name: notice.Brief(m.AuthorName, nameChars)})
+	tx.Knock(a.id, store.Knock{ID: m.Author, Name: clip.Line(m.AuthorName, nameChars)})
 	if tx.Refusals(a.id) >= maxRefusals {
 		return
 	}

@@ -114,7 +114,7 @@ func TestGroupContextAndQuotes(t *testing.T) {
 		m.Addressed, m.Edited, m.Quote = true, true, "because"
 		w.push(m)
 		wait(quiet + s)
-		if got := w.model.last().burst(); strings.Contains(got, "second") || !strings.HasSuffix(got, "bob: third\n[End of that talk]\nann: [in reply to: because]\nwhy?") {
+		if got := withoutStamps(w.model.last().text()); strings.Contains(got, "second") || !strings.HasSuffix(got, "bob: third\n[End of that talk]\nann: [in reply to: because]\nwhy?") {
 			t.Errorf("the model was told %q", got)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/store"
 )
@@ -43,7 +44,7 @@ func (a *account) alertOfLetters(tx *store.Tx) {
 }
 
 func alertOf(letter store.DeadLetter) (notice.Text, []button) {
-	cause := notice.Brief(letter.Error, causeChars)
+	cause := clip.Line(letter.Error, causeChars)
 	place := cmp.Or(letter.Title, letter.Chat)
 	switch {
 	case letter.Kind == store.KindEvent:

@@ -41,7 +41,7 @@ func TestAlertSaysWhoWasNotAnsweredAndWhy(t *testing.T) {
 		wait(20 * s)
 		for _, owner := range w.attachment.Owners {
 			w.expect(owner, tc.alert)
-			equal(w.t, "the button", w.lastPost(owner).Buttons[0].Label, tc.button)
+			equal(w.t, "the button", w.lastPost(owner).firstButton().Label, tc.button)
 		}
 	})
 }

@@ -6,8 +6,6 @@ import "lull/bot/contract"
 type (
 	// Model is a language model.
 	Model = contract.Model
-	// ToolCaller is a Model that can ask for tools.
-	ToolCaller = contract.ToolCaller
 	// Lister is a Model whose server offers others.
 	Lister = contract.Lister
 	// Transcriber turns speech into text.
@@ -42,8 +40,5 @@ const (
 	Video    = contract.Video
 )
 
-// ErrTooLarge is what Fetcher returns for a file over the limit, or over the service's own.
+// ErrTooLarge is what Streamer returns for a file over the limit, or over the service's own.
 var ErrTooLarge = contract.ErrTooLarge
-
-// EstimateTokens guesses how many tokens a text of this many bytes takes. It errs high for English.
-func EstimateTokens(bytes int) int64 { return contract.EstimateTokens(bytes) }

@@ -9,7 +9,7 @@ import (
 
 // beginAside has ann get an answer in a group, and then cross it with a line to which the model reacts like this.
 func (w *world) beginAside(judgement reaction) bot.Message {
-	w.replaceCrossed()
+	w.canRemove = true
 	w.answersInTurn(reaction{}, judgement)
 	w.start()
 	w.talkInGroup("ann", "@a")
@@ -46,7 +46,7 @@ func TestAsideThatWaitsOrIsRetriedShowsNothing(t *testing.T) {
 		"behind another chat": {takes: time.Minute},
 		"after failures":      {err: errDown},
 	}, func(w *world, trouble reaction) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.options.Concurrency, w.options.RetrySchedule = 1, []time.Duration{time.Minute}
 		w.answersInTurn(reaction{}, trouble, reaction{text: silentMark})
 		w.start()
@@ -93,7 +93,7 @@ func TestMentionIsAnsweredWhateverTheAsideBeforeIt(t *testing.T) {
 
 func TestUnreadableAsideGetsNoNotice(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		first := w.talkInGroup("ann", "@a")
 		clip := w.message("ann", "")

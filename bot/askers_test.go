@@ -2,7 +2,6 @@ package bot_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -27,7 +26,7 @@ func TestEachAskerGetsTheirOwnAnswerInTurn(t *testing.T) {
 			equal(t, "the answer's place", posts[i].ReplyTo, asked.ID)
 			equal(t, "the call's start", calls[i].start.Sub(bob.Sent), quiet+time.Duration(i)*3*s)
 		}
-		equal(t, "the second prompt", strings.TrimPrefix(calls[1].text(), calls[1].System), "\nbob: b\nre: bob: b\nann: a\nann: a2")
+		equal(t, "the second prompt", calls[1].talk(), "bob: b\nre: bob: b\nann: a\nann: a2")
 	})
 }
 
@@ -126,7 +125,6 @@ func TestCrossingLineInAGroupNeedsNoMention(t *testing.T) {
 	forEach(t, map[string]line{
 		"with replace":            {bot.ReplaceCrossed, s, "ann", "", true},
 		"with keep":               {bot.KeepCrossed, s, "ann", "", true},
-		"with the zero option":    {bot.IgnoreCrossed, s, "ann", "", false},
 		"too late":                {bot.ReplaceCrossed, 3 * s, "ann", "", false},
 		"from somebody else":      {bot.ReplaceCrossed, s, "bob", "", false},
 		"in reply to a neighbour": {bot.ReplaceCrossed, s, "ann", "bob's line", false},
@@ -149,7 +147,7 @@ func TestCrossingLineInAGroupNeedsNoMention(t *testing.T) {
 
 func TestEachAskerCrossesTheirOwnReply(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		w.sayInGroup("ann", "@a")
 		wait(s)

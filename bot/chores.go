@@ -96,7 +96,7 @@ func (a *account) ring(tx *store.Tx, r store.Reminder) {
 	part := to.part(tool.Ring(tx, r, a.bot.setup().zoneOf(tx.Person(a.id, r.Person))))
 	part.Notice, part.Role, part.Follows = false, store.Reminding, r.ReplyTo
 	if a.stillAllows(tx, r.Conversation, store.Message{Author: r.Person, Scopes: r.Scopes}) {
-		tx.Enqueue(r.Conversation, part)
+		tx.Queue(r.Conversation, part)
 	}
 }
 

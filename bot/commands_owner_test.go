@@ -177,7 +177,7 @@ func TestReloadSaysWhatCameOfItAndEndsNoTurn(t *testing.T) {
 		w.expect("group", "~in private")
 		w.expect("ann", "~line 3 is wrong", "~after a restart: database")
 		w.expect("bob", "re: a")
-		equal(t, "the instructions", w.expectCalls(2)[1].System, "New rules.")
+		equal(t, "the instructions", w.expectCalls(2)[1].instructions(), "New rules.")
 	})
 }
 

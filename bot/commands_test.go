@@ -42,10 +42,10 @@ func TestStopEndsEvenAFinalTurnAndNewActsInItsPlace(t *testing.T) {
 		equal(t, "cancelled", w.model.last().cancelled, true)
 		w.model.takes(0)
 		w.talk("ann", "c")
-		equal(t, "the prompt after /stop", w.model.last().text(), "\na\nre: a\nc")
+		equal(t, "the prompt after /stop", w.model.last().talk(), "a\nre: a\nc")
 		w.push(w.message("ann", "d"), w.message("ann", "/new"), w.message("ann", "e"))
 		wait(time.Minute)
-		equal(t, "the prompt after /new", w.model.last().text(), "\ne")
+		equal(t, "the prompt after /new", w.model.last().talk(), "e")
 		w.expect("ann", "re: a", "Stopped.", "re: c", "~new conversation", "re: e")
 	})
 }
@@ -57,7 +57,7 @@ func TestRetryAnswersTheLastBurstAgain(t *testing.T) {
 		w.say("ann", "b")
 		w.talk("ann", "c")
 		w.talk("ann", "/retry")
-		equal(t, "the prompt", w.model.last().text(), "\na\nre: a\nb\nc")
+		equal(t, "the prompt", w.model.last().talk(), "a\nre: a\nb\nc")
 		w.talk("ann", "/new")
 		w.talk("ann", "/retry")
 		w.expect("ann", "re: a", "re: b+c", "re: b+c", "~new", "~nothing of yours to retry")
@@ -79,11 +79,13 @@ func TestModelAndPromptAreKeptForEachConversation(t *testing.T) {
 		w.talk("ann", "a")
 		w.talk("bob", "b")
 		equal(t, "ann's prompt", matches(large.last().System, "~Be brief.") && matches(large.last().System, "~Speak\nFrench."), true)
-		equal(t, "bob's prompt", w.model.last().text(), "Be brief.\nb")
+		equal(t, "bob's instructions", w.model.last().instructions(), "Be brief.")
+		equal(t, "bob's prompt", w.model.last().talk(), "b")
 		w.talk("ann", "/model default")
 		w.talk("ann", "/prompt default")
 		w.talk("ann", "c")
-		equal(t, "ann's prompt", w.model.last().text(), "Be brief.\na\nre: a\nc")
+		equal(t, "ann's instructions", w.model.last().instructions(), "Be brief.")
+		equal(t, "ann's prompt", w.model.last().talk(), "a\nre: a\nc")
 	})
 }
 
@@ -154,7 +156,7 @@ func (ownersTool) Tools(_ context.Context, asker tool.Asker) []tool.Tool {
 
 func TestToolsShowsWhatTheAskerMayUse(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.attachment.Owners, w.model.callsTools = []string{"ann"}, true
+		w.attachment.Owners = []string{"ann"}
 		w.options.Tools = &tool.Kit{Sources: []tool.Source{ownersTool{}}}
 		w.start()
 		w.talkInGroup("ann", "/tools")

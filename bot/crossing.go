@@ -22,7 +22,7 @@ func (m Message) after(reply store.Reply, typing debounce.Typing) debounce.Line 
 
 // crossesInGroup reports whether a line goes on with what its author has just asked. With a quote, it answers someone else.
 func (in *intake) crossesInGroup(conversation int64, m Message, typing debounce.Typing) bool {
-	if in.setup.Crossed == IgnoreCrossed || m.Quote != "" {
+	if m.Quote != "" {
 		return false
 	}
 	reply, found := in.tx.LastReply(conversation, m.stored())

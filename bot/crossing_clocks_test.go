@@ -17,7 +17,7 @@ func TestAfterDowntimeThePlatformsTimesDecide(t *testing.T) {
 		"late, with our clock ahead":  {time.Hour, 5 * s, false},
 		"late, with our clock behind": {-time.Hour, 5 * s, false},
 	}, func(w *world, tc downtime) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.skew.Store(int64(tc.skew))
 		p := w.start()
 		w.say("ann", "a")
@@ -33,7 +33,7 @@ func TestAfterDowntimeThePlatformsTimesDecide(t *testing.T) {
 
 func TestQuestionThatWaitedOutADowntimeMakesNoLaterLineCross(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.say("ann", "a")
 		wait(10 * time.Minute)
 		w.start()
@@ -47,7 +47,7 @@ func TestSteadySkewChangesNoCrossing(t *testing.T) {
 	for _, skew := range []time.Duration{-time.Hour, time.Hour} {
 		for after, crosses := range map[time.Duration]bool{2 * s: true, 3 * s: false} {
 			inWorld(t, func(w *world) {
-				w.replaceCrossed()
+				w.canRemove = true
 				w.skew.Store(int64(skew))
 				w.start()
 				w.say("ann", "a")
@@ -67,7 +67,7 @@ func TestClockJumpMakesNoLateLineCross(t *testing.T) {
 		"forward after the reply": {4 * s, time.Hour},
 		"back after the reply":    {4 * s, -time.Hour},
 	}, func(w *world, tc jump) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.takes(2 * s)
 		w.start()
 		w.say("ann", "a")

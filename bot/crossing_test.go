@@ -12,8 +12,6 @@ import (
 
 // In these tests, talk returns one second after the reply has appeared.
 
-func (w *world) replaceCrossed() { w.options.Crossed, w.canRemove = bot.ReplaceCrossed, true }
-
 // forbidTwoAtOnce fails the test if a chat ever shows two posts that contain a text.
 func (w *world) forbidTwoAtOnce(text string) {
 	w.onChange = func(_ string, shown []post) {
@@ -25,7 +23,7 @@ func (w *world) forbidTwoAtOnce(text string) {
 
 func TestCrossedReplyIsReplacedInTheChatAndTheHistory(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.forbidTwoAtOnce("pasta")
 		p := w.start()
 		w.talk("ann", "pasta")
@@ -34,7 +32,7 @@ func TestCrossedReplyIsReplacedInTheChatAndTheHistory(t *testing.T) {
 		wait(quiet + 3*s - ms)
 		w.expectShown("ann", "re: pasta")
 		_, note := w.model.last().burstAndNote()
-		equal(t, "the new turn's prompt", w.model.last().text(), "\npasta\nre: pasta\nwithout meat\n[This "+note)
+		equal(t, "the new turn's prompt", w.model.last().talk(), "pasta\nre: pasta\nwithout meat\n[This "+note)
 		wait(time.Minute)
 		w.expectShown("ann", "re: pasta+without meat")
 		equal(t, "the wait", w.lastPost("ann").at.Sub(last.Sent), quiet+3*s)
@@ -66,7 +64,7 @@ func TestWhichLinesCross(t *testing.T) {
 		"an edit of an unseen line":   {after: s, text: twelve, change: func(m *bot.Message) { m.Edited = true }},
 		"no time from the platform":   {after: time.Minute, text: twelve, change: func(m *bot.Message) { m.Sent = time.Time{} }},
 	}, func(w *world, tc line) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		w.say("ann", "a")
 		wait(quiet + tc.after)
@@ -103,7 +101,7 @@ func TestTypingShowsThatASlowLineCrossed(t *testing.T) {
 		"begun after the reply": {"ann", []time.Duration{7 * s, 13 * s}, false},
 		"somebody else's":       {"bob", []time.Duration{5 * s, 13 * s}, false},
 	}, func(w *world, tc typing) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.takes(maxWait - quiet)
 		w.start()
 		first := w.say("ann", "a")
@@ -127,7 +125,7 @@ func TestReplyAppearsWhenItsLastTryLeaves(t *testing.T) {
 		"not when its verdict comes":    {verdict{takes: 5 * s}, false},
 		"nor when it is found later on": {verdict{takes: 5 * s, posted: true, err: errHangUp}, false},
 	}, func(w *world, tc tries) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.canFind = true
 		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{1: tc.failed}[try] }
 		w.start()
@@ -150,7 +148,6 @@ func TestRepliesThatAreKept(t *testing.T) {
 		}
 	}
 	forEach(t, map[string]func(*world){
-		"by the zero option":               func(w *world) { w.options.Crossed = bot.IgnoreCrossed },
 		"by choice":                        func(w *world) { w.options.Crossed = bot.KeepCrossed },
 		"where nothing can be removed":     func(w *world) { w.canRemove = false },
 		"with no restarts allowed":         func(w *world) { w.rules.MaxRestarts = 0 },
@@ -158,7 +155,7 @@ func TestRepliesThatAreKept(t *testing.T) {
 		"while its send is unsure":         slowSend(verdict{posted: true, err: errHangUp}),
 		"while it waits for a further try": slowSend(verdict{err: errDown}),
 	}, func(w *world, arrange func(*world)) {
-		w.replaceCrossed()
+		w.canRemove = true
 		arrange(w)
 		p := w.start()
 		w.talk("ann", "a")
@@ -183,8 +180,8 @@ func TestCostlyRepliesAreKept(t *testing.T) {
 		"but not 10 s":          {reaction{takes: 10 * s}, []string{"re: a+and b"}},
 		"nor a tool that reads": {reaction{calls: search}, []string{"re: a+and b"}},
 	}, func(w *world, tc reply) {
-		w.replaceCrossed()
-		w.options.Tools, w.model.callsTools = &tool.Kit{Memory: true, MaxSteps: 3, Timeout: time.Minute}, true
+		w.canRemove = true
+		w.options.Tools = &tool.Kit{Memory: true, MaxSteps: 3, Timeout: time.Minute}
 		w.model.on(func(c *call) reaction { return map[int]reaction{1: tc.first}[c.n] })
 		w.start()
 		w.talk("ann", "a")
@@ -197,7 +194,7 @@ func TestCostlyRepliesAreKept(t *testing.T) {
 
 func TestAnyCommandEndsCrossing(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		w.talk("ann", "a")
 		w.say("ann", "/usage")
@@ -210,7 +207,7 @@ func TestAnyCommandEndsCrossing(t *testing.T) {
 func TestLongLineAfterAReactionTakesNothingBack(t *testing.T) {
 	long := strings.Repeat("x ", 100)
 	forEach(t, map[string]error{"answered": nil, "dead": errRefused}, func(w *world, err error) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: err, text: "one\n\ntwo"}}[c.n] })
 		w.start()
 		w.talk("ann", "a")

@@ -123,5 +123,5 @@ func (d *delivery) bury(tx *store.Tx, cause *failure.Error) {
 	}
 	part := d.account.audience(tx, d.Conversation, d.Person).part(apology.Text(), resendButton(newestLetter(tx)))
 	part.Apology = true
-	tx.Enqueue(d.Conversation, part)
+	tx.Queue(d.Conversation, part)
 }

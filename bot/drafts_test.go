@@ -76,7 +76,7 @@ func TestDraftBecomesTheFirstOfSeveralParts(t *testing.T) {
 func TestDraftedReplyIsReplacedWithoutASecondDraft(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.editDrafts()
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.on(func(c *call) reaction {
 			return reaction{takes: 8 * s, text: map[int]string{2: replaceMark}[c.n] + slowAnswer, grows: true}
 		})

@@ -35,7 +35,6 @@ func (w *world) offerTulipTools() {
 			},
 		}
 	}
-	w.model.callsTools = true
 	w.options.Tools = &tool.Kit{
 		Reminders: true, Memory: true, MaxSteps: 3, Timeout: time.Minute,
 		Web: []tool.Tool{outside("look", false, tool.Never), outside("plant", true, tool.Never), outside("uproot", true, tool.Always)},

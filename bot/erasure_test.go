@@ -40,7 +40,7 @@ func (w *world) expectOnDisk(word string, want bool) {
 func (w *world) plant(leave func(*world)) *process {
 	w.t.Helper()
 	w.canFind, w.canEdit, w.attachment.EditDrafts = true, true, true
-	w.replaceCrossed()
+	w.canRemove = true
 	w.offerTulipTools()
 	p := w.start()
 	leave(w)

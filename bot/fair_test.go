@@ -74,7 +74,7 @@ func TestOnlyAModelCallHoldsASlot(t *testing.T) {
 		"an effect":        {"effect", "~tool effect is still at work"},
 		"a wait for a yes": {"question", "~/yes"},
 	}, func(w *world, tc use) {
-		w.options.Concurrency, w.model.callsTools = 1, true
+		w.options.Concurrency = 1
 		w.options.Tools = &tool.Kit{MaxSteps: 3, Timeout: time.Hour, Web: []tool.Tool{
 			slow("read", false, tool.Never), slow("effect", true, tool.Never), slow("question", true, tool.Always),
 		}}

@@ -73,7 +73,7 @@ func TestRecordingIsTranscribedOnceWhateverBecomesOfItsTurn(t *testing.T) {
 func TestCrossedBurstIsNotTranscribedAgain(t *testing.T) {
 	inWorld(t, func(w *world) {
 		heard := w.countTranscriptions(0)
-		w.options.Crossed, w.canRemove = bot.ReplaceCrossed, true
+		w.canRemove = true
 		w.sendFile(bot.File{Kind: bot.Voice}, "hello")
 		w.start()
 		wait(quiet + 500*ms)
@@ -85,7 +85,7 @@ func TestCrossedBurstIsNotTranscribedAgain(t *testing.T) {
 
 func TestNotesOnFilesAreNotRepeatedWhenTheirReplyIsReplaced(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.options.Crossed, w.canRemove = bot.ReplaceCrossed, true
+		w.canRemove = true
 		w.model.on(func(c *call) reaction {
 			if c.pictures() > 0 {
 				return reaction{err: &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages}}
@@ -126,7 +126,6 @@ func TestPicturesStayInViewForExactlyThreeMoreTurns(t *testing.T) {
 	for _, album := range []int{1, 6} { // the larger one is more than the prompt's budget
 		inWorld(t, func(w *world) {
 			w.withHousehold()
-			w.options.Zone = time.UTC
 			w.onGo("look")
 			p := w.start()
 			w.talk("ann", "my homework follows")
@@ -150,7 +149,6 @@ func TestPicturesStayInViewForExactlyThreeMoreTurns(t *testing.T) {
 func TestDocumentThatDoesNotFitIsCutAndStaysAsItWasRead(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.withHousehold()
-		w.options.Zone = time.UTC
 		w.onGo()
 		w.sendFile(bot.File{Kind: bot.Document, Name: "long.txt"}, strings.Repeat("a line of the lease\n", 5000))
 		w.sendFile(bot.File{Kind: bot.Document, Name: "short.txt"}, "the rent is 700")

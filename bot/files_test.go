@@ -153,6 +153,6 @@ func TestRetryAfterAFailedDownloadIsAboutThatFile(t *testing.T) {
 		wait(time.Minute)
 		w.talk("ann", "b")
 		w.talk("ann", "c")
-		equal(t, "the prompt", w.model.last().text(), "\na\nre: a\n[a picture]\nre: [a picture]\nb\nre: b\nc")
+		equal(t, "the prompt", w.model.last().talk(), "a\nre: a\n[a picture]\nre: [a picture]\nb\nre: b\nc")
 	})
 }

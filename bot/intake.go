@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/debounce"
+	"lull/internal/clip"
 	"lull/internal/command"
 	"lull/internal/notice"
 	"lull/store"
@@ -69,10 +70,10 @@ func (in *intake) open(chat Chat) int64 {
 // meet opens a message's conversation, and notes what it shows of the place and the author.
 func (in *intake) meet(m Message) (conversation int64) {
 	const titleChars, openingChars = 200, 1000
-	name := notice.Brief(m.AuthorName, nameChars)
-	place := store.Place{Title: name, Opening: notice.Brief(m.Opening, openingChars), Parent: m.Parent, Person: m.Author}
+	name := clip.Line(m.AuthorName, nameChars)
+	place := store.Place{Title: name, Opening: clip.Line(m.Opening, openingChars), Parent: m.Parent, Person: m.Author}
 	if m.Chat.Group || m.Title != "" {
-		place.Title = notice.Brief(m.Title, titleChars)
+		place.Title = clip.Line(m.Title, titleChars)
 	}
 	in.tx.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
 	return in.tx.Visit(in.account.id, store.Chat(m.Chat), place)

@@ -106,7 +106,7 @@ func (c *simCall) needsYesFor(word simWord) bool {
 func (r *runRecord) hasYes(asker simAsker, run toolRun) bool {
 	const rounding = time.Second // of a platform's times
 	for _, question := range r.sightings {
-		yes := question.Buttons[0].Command
+		yes := question.firstButton().Command
 		if !strings.HasPrefix(yes, "/yes") || wordIn(question.Text) != run.word {
 			continue
 		}

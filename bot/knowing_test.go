@@ -28,7 +28,7 @@ func TestModelSeesAReminderThatCame(t *testing.T) {
 		wait(time.Minute)
 		w.talk("ann", "snooze that")
 		turns := w.model.last().Turns
-		equal(t, "the cue", turns[0].Text, "[Saturday 2000-01-01 00:00 "+time.Now().Format("MST")+"]\n[A reminder fell due]")
+		equal(t, "the cue", turns[0].Preface+turns[0].Text, "[Saturday 2000-01-01 00:00 "+time.Now().Format("MST")+"]\n[A reminder fell due]")
 		equal(t, "the reminder", turns[1].Text, "Reminder: water the fern")
 		w.expectInPrompt("water the fern", 1)
 	})
@@ -51,7 +51,7 @@ func TestModelSeesNoReminderThatTheChatMissed(t *testing.T) {
 
 func TestReplyThatAReminderHasFollowedIsNotReplaced(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		w.say("ann", "/remind 2s tea")
 		w.talk("ann", "a")
@@ -149,7 +149,7 @@ func TestRemindersKeepNoSummaryPastItsTime(t *testing.T) {
 func TestModelIsToldWhatLullCanDo(t *testing.T) {
 	for kept, sees := range map[int]string{0: "not the other talk", 5: "only the latest lines"} {
 		inWorld(t, func(w *world) {
-			w.options.Zone, w.options.GroupContext = time.UTC, kept
+			w.options.GroupContext = kept
 			w.start()
 			w.talkInGroup("ann", "@a")
 			for _, fact := range []string{"only /forget erases", "/timezone", "Facts stay in this one chat", sees} {

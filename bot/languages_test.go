@@ -55,7 +55,6 @@ func TestEachPersonInAGroupGetsQuestionsButtonsAndRemindersInTheirLanguage(t *te
 
 func TestTimezoneTakesANameOrACity(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.options.Zone = time.UTC
 		w.start()
 		for _, step := range [][2]string{
 			{"", "~is UTC, where it is now 00:00"},

@@ -171,7 +171,7 @@ func TestOldHistoryIsPruned(t *testing.T) {
 		wait(time.Minute)
 		w.push(old)
 		w.talk("ann", "new")
-		equal(t, "the prompt", w.model.last().text(), "\nnew")
+		equal(t, "the prompt", w.model.last().talk(), "new")
 	})
 }
 

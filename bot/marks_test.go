@@ -23,7 +23,7 @@ func (w *world) answersInTurn(reactions ...reaction) {
 
 func TestReplyStaysUnlessTheModelReplacesIt(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.answersInTurn(reaction{}, reaction{keeps: true})
 		p := w.start()
 		w.talk("ann", "a")
@@ -39,7 +39,7 @@ func TestReplyStaysUnlessTheModelReplacesIt(t *testing.T) {
 
 func TestKeptRepliesUseUpNoReplacements(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.answersInTurn(reaction{}, reaction{keeps: true}, reaction{keeps: true})
 		w.start()
 		for _, text := range []string{"a", "and b", "and c", "and d"} {
@@ -62,7 +62,7 @@ func TestLinesThatAreNotOfferedTheMark(t *testing.T) {
 			w.push(bot.Reaction{Chat: first.Chat, ID: w.lastPost("ann").id, Author: "ann"})
 		}},
 	}, func(w *world, tc line) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.answersInTurn(reaction{text: tc.reply}, reaction{text: replaceMark + " More."})
 		w.start()
 		first := w.talk("ann", "quiz me")
@@ -77,7 +77,7 @@ func TestLinesThatAreNotOfferedTheMark(t *testing.T) {
 
 func TestReactionCallsOffAReplacement(t *testing.T) {
 	forEach(t, map[string]bool{"on the reply": true, "on another message": false}, func(w *world, onReply bool) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		a, _ := w.beginReplacement()
 		reaction, want := bot.Reaction{Chat: a.Chat, ID: a.ID, Author: "ann"}, []string{"re: a+and b"}
@@ -92,7 +92,7 @@ func TestReactionCallsOffAReplacement(t *testing.T) {
 
 func TestReplyThatNoLongerFitsThePromptIsNotReplaced(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.options.PromptTokens = 400
 		w.answersInTurn(reaction{text: strings.Repeat("long ", 200)}, reaction{text: replaceMark + " Half."})
 		w.start()
@@ -104,7 +104,7 @@ func TestReplyThatNoLongerFitsThePromptIsNotReplaced(t *testing.T) {
 
 func TestMarkAloneIsAskedAgainWithoutTheOffer(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.answersInTurn(reaction{}, reaction{text: replaceMark})
 		w.start()
 		w.talk("ann", "a")
@@ -115,7 +115,7 @@ func TestMarkAloneIsAskedAgainWithoutTheOffer(t *testing.T) {
 
 func TestReplyIsNotReplacedByNothingButAnEffect(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.withHousehold()
 		w.answersInTurn(reaction{}, saying(replaceMark, "lamp"), reaction{blank: true})
 		w.start()
@@ -127,7 +127,7 @@ func TestReplyIsNotReplacedByNothingButAnEffect(t *testing.T) {
 
 func TestMarkBeforeACallCountsAndShowsNowhere(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.withHousehold()
 		w.answersInTurn(reaction{}, reaction{text: replaceMark, calls: callsOf("look")}, reaction{text: "Both."})
 		w.start()
@@ -156,7 +156,7 @@ func TestNoOfferedMarkReachesAChat(t *testing.T) {
 	const answer, rounds = "Pasta, and **no** meat.", 60
 	inWorld(t, func(w *world) {
 		w.editDrafts()
-		w.replaceCrossed()
+		w.canRemove = true
 		random := rand.New(rand.NewPCG(1, 0))
 		w.model.on(func(c *call) reaction {
 			for _, mark := range []string{replaceMark, silentMark} {
@@ -192,7 +192,7 @@ func TestNoOfferedMarkReachesAChat(t *testing.T) {
 
 func TestReactionThatNamesNoTopicStillKeepsItsReply(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		inTopic := func(text string) {
 			m := w.message("ann", text)
@@ -209,7 +209,7 @@ func TestReactionThatNamesNoTopicStillKeepsItsReply(t *testing.T) {
 
 func TestMessageThatIsHeldUpDoesNotLengthenItsTyping(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		first := w.talk("ann", "a")
 		wait(2 * s)

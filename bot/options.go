@@ -31,8 +31,7 @@ type Options struct {
 	Limits       Limits
 	Crossed      Crossed
 
-	// Zone is the time zone of people who have set none. Without it the model is
-	// not told the date, its name or its place, and the machine's zone serves.
+	// Zone is the time zone of people who have set none. Nil means the machine's.
 	Zone *time.Location
 
 	// Language is that of lull's own sentences, for people who have chosen none
@@ -54,19 +53,17 @@ type Options struct {
 }
 
 // Crossed says what follows from a message that was begun before the last reply appeared.
+// In a group, the model may answer such a message although it has no mention.
 type Crossed int
 
 // The choices.
 const (
-	// IgnoreCrossed treats it like any other.
-	IgnoreCrossed Crossed = iota
+	// ReplaceCrossed lets the model take the reply back in a private chat, if the
+	// platform is a Remover, and answer the whole burst again.
+	ReplaceCrossed Crossed = iota
 
-	// KeepCrossed lets the model answer it in a group too, without a mention.
+	// KeepCrossed lets the reply stand.
 	KeepCrossed
-
-	// ReplaceCrossed also lets the model take the reply back in a private chat, if
-	// the platform is a Remover, and answer the whole burst again.
-	ReplaceCrossed
 )
 
 // Attachment is a Platform and the rules that hold on it.

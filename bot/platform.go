@@ -62,8 +62,8 @@ type Outgoing struct {
 	ReplyTo string // the message to attach it to, if any
 	Plain   bool   // leave out the formatting and ReplyTo, which were refused
 
-	// Buttons go under the message, where the service has them. One without a label is absent.
-	Buttons [2]Button
+	// Buttons go under the message, where the service has them.
+	Buttons []Button
 }
 
 // Button is another way to send a command.
@@ -92,16 +92,10 @@ type Finder interface {
 	Find(ctx context.Context, out Outgoing, after string, known []string) (id string, err error)
 }
 
-// Fetcher is a Platform whose messages can carry files.
-type Fetcher interface {
-	// Fetch downloads a file, possibly days after it was sent. It returns
-	// ErrTooLarge rather than read more than limit bytes.
-	Fetch(ctx context.Context, file File, limit int64) ([]byte, error)
-}
-
-// Streamer is a Fetcher that need not hold a file in memory.
+// Streamer is a Platform whose messages can carry files.
 type Streamer interface {
-	// Stream is Fetch, but writes the content to w.
+	// Stream writes a file's content to w, possibly days after it was sent. It
+	// returns ErrTooLarge rather than write more than limit bytes.
 	Stream(ctx context.Context, file File, limit int64, w io.Writer) error
 }
 

@@ -55,7 +55,7 @@ func TestModelKnowsTheHereAndNow(t *testing.T) {
 func TestEachPromptExtendsTheLastThroughRoundsDaysAndRestarts(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.withHousehold()
-		w.options.Zone, w.options.Transcriber, w.options.SystemPrompt = time.UTC, transcriber{}, "Be brief."
+		w.options.Transcriber, w.options.SystemPrompt = transcriber{}, "Be brief."
 		w.onGo("look", `set_reminder {"when": "9w", "text": "tea"}`, "dance", "lamp {")
 		p := w.start()
 		w.talk("ann", "a")
@@ -84,7 +84,7 @@ func TestEachPromptExtendsTheLastThroughRoundsDaysAndRestarts(t *testing.T) {
 
 func TestGroupsPromptIsStableWhoeverSpeaks(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.options.Zone, w.attachment.Owners = time.UTC, []string{"ann"}
+		w.attachment.Owners = []string{"ann"}
 		w.start()
 		w.talk("bob", "/timezone Asia/Tokyo")
 		for _, person := range []string{"ann", "bob", "ann", "carol"} {
@@ -99,7 +99,6 @@ func TestHistoryIsCutRarelyAndByMuch(t *testing.T) {
 	for _, summaryErr := range []error{nil, errRefused} {
 		inWorld(t, func(w *world) {
 			h := w.withHousehold()
-			w.options.Zone = time.UTC
 			w.model.on(func(c *call) reaction {
 				if isSummary(c) {
 					return reaction{text: "the notes", err: summaryErr}
@@ -141,7 +140,7 @@ func TestRequestForASummaryRunsNoTool(t *testing.T) {
 			switch {
 			case !isSummary(c):
 				return reaction{text: strings.Repeat("y", 300)}
-			case len(c.tools) > 0:
+			case len(c.Tools) > 0:
 				return reaction{calls: callsOf("lamp", "look", `remember {"fact":"x"}`)}
 			}
 			return reaction{text: "the notes"}
@@ -151,7 +150,7 @@ func TestRequestForASummaryRunsNoTool(t *testing.T) {
 			w.talk("ann", "more")
 		}
 		w.expectInPrompt("the notes", 1)
-		w.expectInPrompt("Facts", 0)
+		w.expectInPrompt("Facts that you keep", 0)
 		h.expectRuns()
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/bot/failure"
 )
 
@@ -35,14 +36,14 @@ func TestHistoryFitsTheBudgetAndOldTurnsAreSummarised(t *testing.T) {
 				if isSummary(c) {
 					continue
 				}
-				if last = c; bot.EstimateTokens(len(c.text())) > 530 || len(c.Turns)%2 == 0 {
+				if last = c; contract.EstimateTokens(len(c.text())) > 530 || len(c.Turns)%2 == 0 {
 					t.Errorf("call %d has %d bytes in %d turns", c.n, len(c.text()), len(c.Turns))
 				}
 				for i, turn := range c.Turns {
 					equal(t, "a turn's being the assistant's", turn.Assistant, i%2 == 1)
 				}
 			}
-			equal(t, "the summary's presence", strings.Contains(last.Turns[0].Text, "the notes"), summaryErr == nil)
+			equal(t, "the summary's presence", strings.Contains(last.Turns[0].Preface, "the notes"), summaryErr == nil)
 			equal(t, "the turn before's presence", strings.Contains(last.text(), "message18"), true)
 			equal(t, "the first turn's presence", strings.Contains(last.text(), "message0"), false)
 		})
@@ -62,7 +63,7 @@ func TestSummaryOfAForgottenConversationIsNotSaved(t *testing.T) {
 		w.talk("ann", "/forget")
 		wait(2 * time.Minute)
 		w.talk("ann", "hello")
-		equal(t, "the prompt", w.model.last().text(), "\nhello")
+		equal(t, "the prompt", w.model.last().talk(), "hello")
 	})
 }
 
@@ -103,7 +104,7 @@ func TestRolesAlternateAfterAQuestionIsDeleted(t *testing.T) {
 		w.talk("ann", "b")
 		w.push(bot.Deletion{Chat: first.Chat, ID: first.ID})
 		w.talk("ann", "c")
-		equal(t, "the prompt", w.model.last().text(), "\nb\nre: b\nc")
+		equal(t, "the prompt", w.model.last().talk(), "b\nre: b\nc")
 	})
 }
 
@@ -125,6 +126,6 @@ func TestInstructionsThatOverflowAreCut(t *testing.T) {
 		w.start()
 		w.talk("ann", "a")
 		w.expect("ann", "~/prompt", "re: a")
-		equal(t, "the instructions' being short", len(w.model.last().System) <= 750, true)
+		equal(t, "the instructions' being short", len(w.model.last().System) <= 1000, true)
 	})
 }

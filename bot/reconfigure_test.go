@@ -22,7 +22,6 @@ func (w *world) reconfigure(p *process) {
 func TestRunningTurnKeepsItsOptionsAndTheNextTakesTheNewOnes(t *testing.T) {
 	inWorld(t, func(w *world) {
 		old := w.model
-		old.callsTools = true
 		old.on(func(c *call) reaction {
 			search := []bot.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"x"}`}}
 			return map[int]reaction{1: {takes: 3 * s, calls: search}}[c.n]
@@ -39,7 +38,7 @@ func TestRunningTurnKeepsItsOptionsAndTheNextTakesTheNewOnes(t *testing.T) {
 		equal(t, "the old model's calls", len(old.history()), 2)
 		equal(t, "the running turn's instructions", matches(old.last().System, "~old"), true)
 		equal(t, "the running turn's tools", slices.Contains(old.last().offered(), "search_history"), true)
-		equal(t, "the next turn's instructions", w.expectCalls(1)[0].System, "new")
+		equal(t, "the next turn's instructions", w.expectCalls(1)[0].instructions(), "new")
 	})
 }
 

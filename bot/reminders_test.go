@@ -79,7 +79,6 @@ func TestRemindTakesTimesAsPeopleTypeThem(t *testing.T) {
 		{"20m " + strings.Repeat("tea ", 1000), "A reminder can have 500 characters."},
 	}
 	inWorld(t, func(w *world) {
-		w.options.Zone = time.UTC
 		w.start()
 		for i, c := range cases {
 			person := fmt.Sprint("person", i)
@@ -121,7 +120,6 @@ func TestModelsReminderIsConfirmedByLullAndSetOnce(t *testing.T) {
 func TestReminderOnSeveralWeekdaysIsConfirmedAlikeAndComesOnEach(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.withHousehold()
-		w.options.Zone = time.UTC
 		w.onGo(`set_reminder {"text":"gym","when":"Mon and Thu at 7am","repeat":"weekly"}`)
 		w.start()
 		w.talk("ann", "/remind every Monday and Thursday 7am gym")
@@ -144,7 +142,6 @@ func TestDailyReminderKeepsItsTimeThroughDaylightSaving(t *testing.T) {
 		{"2000-10-28 00:30:00", "2000-10-29 00:30:00", "2000-10-30 01:30:00"},
 	} {
 		inWorld(t, func(w *world) {
-			w.options.Zone = time.UTC
 			w.start()
 			w.jumpTo(due[0][:11] + "00:00:00")
 			w.talk("ann", "/timezone Europe/Berlin")
@@ -163,7 +160,6 @@ func TestDailyReminderKeepsItsTimeThroughDaylightSaving(t *testing.T) {
 
 func TestAfterDowntimeAReminderComesOnceAndSaysThatItIsLate(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.options.Zone = time.UTC
 		p := w.start()
 		w.talk("ann", "/remind daily 08:00 pills")
 		p.stop()
@@ -178,7 +174,6 @@ func TestAfterDowntimeAReminderComesOnceAndSaysThatItIsLate(t *testing.T) {
 
 func TestClockThatGoesBackRingsNothingTwice(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.options.Zone = time.UTC
 		w.start()
 		w.talk("ann", "/remind daily 08:00 pills")
 		w.talk("ann", "/remind 08:00 tea")

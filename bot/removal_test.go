@@ -31,7 +31,7 @@ func TestRemovalOutcomes(t *testing.T) {
 		"asked to pause for long": {pauseOf(time.Minute), 1, true, 0, 11 * s},
 		"without a connection":    {verdict{err: errOffline}, 5, false, 10 * s, 2 * time.Minute},
 	}, func(w *world, tc outcome) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.onRemove = func(try int, _ string) verdict { return map[bool]verdict{true: tc.verdict}[try <= tc.times] }
 		if !tc.bothStay {
 			w.forbidTwoAtOnce("re: a")
@@ -52,7 +52,7 @@ func TestRemovalOutcomes(t *testing.T) {
 
 func TestRemovalIsPacedLikeASend(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.chatPace = 5 * s
 		w.start()
 		w.talk("ann", "a")
@@ -67,7 +67,7 @@ func TestRemovalIsPacedLikeASend(t *testing.T) {
 func TestStopAndForgetDropTheNewReplyButNotTheRemoval(t *testing.T) {
 	for command, told := range map[string]string{"/stop": "Stopped.", "/forget": "~erased"} {
 		inWorld(t, func(w *world) {
-			w.replaceCrossed()
+			w.canRemove = true
 			w.chatPace = 10 * s
 			w.start()
 			w.talk("ann", "a")
@@ -81,7 +81,7 @@ func TestStopAndForgetDropTheNewReplyButNotTheRemoval(t *testing.T) {
 
 func TestKillAtAnyStepOfAReplacementLeavesOneReply(t *testing.T) {
 	killAtEachStep(t, func(w *world, arm func()) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.canFind = true
 		w.forbidTwoAtOnce("re: a")
 		w.start()

@@ -19,7 +19,7 @@ func (w *world) beginReplacement() (a, b bot.Message) {
 
 func TestReplacementsCountAsRestarts(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		p := w.start()
 		for _, text := range []string{"a", "and b", "and c", "and d", "and e"} {
 			w.talk("ann", text)
@@ -31,7 +31,7 @@ func TestReplacementsCountAsRestarts(t *testing.T) {
 
 func TestRestartsCountAgainstReplacements(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.rules.Window.MaxWait = time.Minute
 		w.model.takes(2 * s)
 		w.start()
@@ -47,7 +47,7 @@ func TestRestartsCountAgainstReplacements(t *testing.T) {
 
 func TestReplacementIsNoFurtherReplyForTheDailyLimit(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.options.Limits.RepliesPerDay = 1
 		w.start()
 		w.talk("ann", "a")
@@ -63,7 +63,7 @@ func TestReplacementIsNoFurtherReplyForTheDailyLimit(t *testing.T) {
 
 func TestCapStartsAfreshWhenABurstOpensAgain(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.takes(maxWait)
 		w.start()
 		w.talk("ann", "a")
@@ -118,7 +118,7 @@ func TestWhatHappensDuringAReplacement(t *testing.T) {
 			[]string{"re: a+and b"}, []string{"a\nand b", "re: a+and b"},
 		},
 	}, func(w *world, tc event) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		a, b := w.beginReplacement()
 		tc.happen(w, a, b)
@@ -130,7 +130,7 @@ func TestWhatHappensDuringAReplacement(t *testing.T) {
 
 func TestFinalReplacementIsNotPairedWithAnEditThatItMissed(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.rules.MaxRestarts = 1
 		w.start()
 		a, _ := w.beginReplacement()
@@ -141,7 +141,7 @@ func TestFinalReplacementIsNotPairedWithAnEditThatItMissed(t *testing.T) {
 
 func TestDeadReplacementLeavesTheReplyAndBuriesOnlyTheNewLine(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errRefused}}[c.n] })
 		p := w.start()
 		w.talk("ann", "a")
@@ -156,7 +156,7 @@ func TestDeadReplacementLeavesTheReplyAndBuriesOnlyTheNewLine(t *testing.T) {
 
 func TestReplacementThatIsRetriedStillReplaces(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {err: errDown}}[c.n] })
 		w.start()
 		w.talk("ann", "a")
@@ -164,13 +164,13 @@ func TestReplacementThatIsRetriedStillReplaces(t *testing.T) {
 		w.expectShown("ann", "re: a")
 		w.expectCrossed(true, "and b")
 		w.talk("ann", "/retry")
-		equal(t, "the burst that /retry asks again", w.model.last().text(), "\na\nand b")
+		equal(t, "the burst that /retry asks again", w.model.last().talk(), "a\nand b")
 	})
 }
 
 func TestSwitchingToKeepLeavesTheNextCrossedReply(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		p := w.start()
 		w.talk("ann", "a")
 		w.options.Crossed = bot.KeepCrossed
@@ -182,7 +182,7 @@ func TestSwitchingToKeepLeavesTheNextCrossedReply(t *testing.T) {
 
 func TestReplacementWhoseSendDiesComesWithResend(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.onSend = func(try int, _ bot.Outgoing) verdict { return map[int]verdict{2: {err: errRefused}}[try] }
 		w.start()
 		w.talk("ann", "a")
@@ -195,7 +195,7 @@ func TestReplacementWhoseSendDiesComesWithResend(t *testing.T) {
 
 func TestReplacementWithNothingToShowLeavesTheReply(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.model.on(func(c *call) reaction { return map[int]reaction{2: {text: `\`}}[c.n] })
 		p := w.start()
 		w.talk("ann", "a")
@@ -207,7 +207,7 @@ func TestReplacementWithNothingToShowLeavesTheReply(t *testing.T) {
 
 func TestReplacementRepeatsNoNoteAboutAFile(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.start()
 		m := w.message("ann", "a")
 		m.Files = []bot.File{{Kind: bot.Video, Ref: "clip"}}
@@ -220,7 +220,7 @@ func TestReplacementRepeatsNoNoteAboutAFile(t *testing.T) {
 
 func TestCrossingLineThatReplacesNothingKeepsToTheDailyLimit(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.replaceCrossed()
+		w.canRemove = true
 		w.options.Limits.RepliesPerDay = 1
 		h := w.withHousehold()
 		w.model.on(func(c *call) reaction {

@@ -3,6 +3,7 @@ package bot_test
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -160,28 +161,29 @@ func (c client) Draft(_ context.Context, _ bot.Chat, markdown string) error {
 
 func (c client) Discarded(ctx context.Context, chat bot.Chat) { _ = c.Draft(ctx, chat, "") }
 
-func (c client) Fetch(ctx context.Context, file bot.File, limit int64) ([]byte, error) {
+func (c client) Stream(ctx context.Context, file bot.File, limit int64, w io.Writer) error {
 	var takes time.Duration
 	c.locked(func() {
 		c.fetches++
 		takes = c.fetchTakes
 	})
 	if !pause(ctx, takes) {
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
 	if c.onFetch != nil {
 		if err := c.onFetch(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	content, ok := c.files[file.Ref]
 	switch {
 	case !ok:
-		return nil, errRefused
+		return errRefused
 	case int64(len(content)) > limit:
-		return nil, bot.ErrTooLarge
+		return bot.ErrTooLarge
 	}
-	return []byte(content), nil
+	_, err := io.WriteString(w, content)
+	return err
 }
 
 // finder is a client of a service whose history can be read.

@@ -200,3 +200,11 @@ func pause(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
+
+// firstButton is the zero Button if the post has none.
+func (p post) firstButton() bot.Button {
+	if len(p.Buttons) == 0 {
+		return bot.Button{}
+	}
+	return p.Buttons[0]
+}

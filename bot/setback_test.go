@@ -33,7 +33,7 @@ func TestRetriesFollowTheScheduleAcrossARestartThenDie(t *testing.T) {
 
 		w.talk("ann", "b")
 		w.talk("ann", "/retry")
-		equal(t, "the replay's prompt", w.model.last().text(), "\nb\nre: b\na")
+		equal(t, "the replay's prompt", w.model.last().talk(), "b\nre: b\na")
 		w.expectLetters(0)
 	})
 }

@@ -80,7 +80,7 @@ func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 		})
 		plan := choose(c)
 		c.parts, c.planned = plan.parts, reaction{takes: plan.takes, err: plan.err}
-		if len(c.tools) > 0 {
+		if len(c.Tools) > 0 {
 			c.planned.calls = c.nextCalls(plan.repeats)
 		}
 		if len(c.planned.calls) > 0 {

@@ -188,7 +188,7 @@ func (sim *simulation) replay() {
 	}
 	if sim.canFind { // elsewhere, whoever asks for an unsure part again accepts a double
 		for _, offer := range sim.unpressed("/resend") {
-			sim.pressAs(simAsker{offer.Chat, "ann"}, offer.Buttons[0])
+			sim.pressAs(simAsker{offer.Chat, "ann"}, offer.firstButton())
 		}
 	}
 }
@@ -197,7 +197,7 @@ func (sim *simulation) replay() {
 func (sim *simulation) unpressed(command string) (posts []post) {
 	sim.note(func() {
 		for _, seen := range sim.sightings {
-			if strings.HasPrefix(seen.Buttons[0].Command, command) && !sim.pressed[seen.Buttons[0]] {
+			if strings.HasPrefix(seen.firstButton().Command, command) && !sim.pressed[seen.firstButton()] {
 				posts = append(posts, seen.post)
 			}
 		}
@@ -217,7 +217,7 @@ func (sim *simulation) pressAs(asker simAsker, button bot.Button) {
 func (sim *simulation) answerQuestions() {
 	for _, question := range slices.CompactFunc(sim.unpressed("/yes"), func(a, b post) bool { return a.Key == b.Key }) {
 		asker := simAsker{question.Chat, wordIn(question.Text).person}
-		yes, no := question.Buttons[0], question.Buttons[1]
+		yes, no := question.firstButton(), question.Buttons[1]
 		if asker.chat.Group && sim.oneIn(2) {
 			sim.command(askerInGroup("eve"), yes.Command)
 			sim.pressAs(asker, no)

@@ -53,7 +53,7 @@ type storyteller struct {
 
 // playWithCrash reports whether the story reached the crash point.
 func (story crashStory) playWithCrash(sim *simulation, point int64) (reached bool) {
-	sim.canRemove, sim.options.Crossed = true, bot.ReplaceCrossed
+	sim.canRemove = true
 	if story.discord {
 		sim.beLikeDiscord()
 	}

@@ -90,12 +90,13 @@ func inSimulation(t *testing.T, seed int, play func(*simulation)) {
 }
 
 func newSimulation(t *testing.T, path string, seed int) *simulation {
-	w := &world{t: t, path: path, service: newService("chat"), model: &model{name: "small", callsTools: true}}
+	w := &world{t: t, path: path, service: newService("chat"), model: &model{name: "small"}}
 	w.services, w.attachment.Allow = []*service{w.service}, []string{"everyone"}
 	w.rules = store.Options{
 		Window: debounce.Rule{Quiet: quiet, MaxWait: maxWait}, MaxRestarts: 2, LeaseTTL: leaseTTL,
 		Now: func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) },
 	}
+	w.options.Zone = time.UTC
 	w.options.RetrySchedule = []time.Duration{s, 3 * s, 5 * s}
 	w.options.PromptTokens = 1 << 20 // so that no summary is written
 	sim := &simulation{

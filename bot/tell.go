@@ -66,7 +66,7 @@ func (to audience) tellLate(tx *store.Tx, cause notice.Text) {
 // queue drops a notice if the same one is still waiting.
 func (to audience) queue(tx *store.Tx, part store.Part) {
 	if !tx.IsWaiting(to.conversation, part) {
-		tx.Enqueue(to.conversation, part)
+		tx.Queue(to.conversation, part)
 	}
 }
 

@@ -67,7 +67,7 @@ func TestRoundsEndAndTheirTokensCount(t *testing.T) {
 		w.model.on(endlessLooking)
 		w.start()
 		w.talk("ann", "go")
-		equal(t, "the last request's tools", len(w.expectCalls(4)[3].tools), 0)
+		equal(t, "the last request's tools", len(w.expectCalls(4)[3].Tools), 0)
 		w.expectResults("receipt", "receipt", "~Answer with what you have")
 		w.talk("ann", "/usage")
 		w.expect("ann", "re: go", "~Today: 1 answer, 400 tokens")
@@ -101,9 +101,8 @@ func TestRoundsEndAfterADeletionHasErasedSome(t *testing.T) {
 func TestModelThatRefusesToolsIsAskedWithoutThemFromThenOn(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.withHousehold()
-		w.options.Zone = time.UTC
 		w.model.on(func(c *call) reaction {
-			if len(c.tools) > 0 {
+			if len(c.Tools) > 0 {
 				return reaction{err: &failure.Error{Class: failure.Adjust, Remedy: failure.DropTools}}
 			}
 			return reaction{text: "fine"}

@@ -27,7 +27,6 @@ type household struct {
 // withHousehold gives the world a model that calls tools, the built-in ones, and a household's.
 func (w *world) withHousehold() *household {
 	h := &household{w: w, result: "receipt"}
-	w.model.callsTools = true
 	w.options.Tools = &tool.Kit{Reminders: true, Memory: true, Sources: []tool.Source{h}, MaxSteps: 8, Timeout: time.Minute}
 	return h
 }
@@ -91,7 +90,7 @@ func stepsOnGo(steps ...string) func(*call) reaction {
 		switch {
 		case !slices.Contains(strings.Fields(c.burst()), "go"):
 			return reaction{text: "fine"}
-		case taken < len(steps) && len(c.tools) > 0:
+		case taken < len(steps) && len(c.Tools) > 0:
 			return reaction{calls: callsOf(steps[taken])}
 		}
 		return reaction{text: "done"}
@@ -113,9 +112,9 @@ func (w *world) expectResults(want ...string) {
 // flat is all of a request, in the order in which a server reads it.
 func (c *call) flat() string {
 	var text strings.Builder
-	fmt.Fprintln(&text, c.System, c.tools)
+	fmt.Fprintln(&text, c.System, c.Tools)
 	for _, turn := range c.Turns {
-		fmt.Fprintln(&text, turn.Assistant, turn.Text, turn.Calls)
+		fmt.Fprintln(&text, turn.Assistant, turn.Preface+turn.Text, turn.Calls)
 	}
 	return text.String()
 }

@@ -122,7 +122,7 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 		return standing
 	}
 	t.audience.tell(tx, r.Before)
-	if key := t.queue(tx, r, draft); key != "" && t.setup.Crossed != IgnoreCrossed {
+	if key := t.queue(tx, r, draft); key != "" {
 		tx.NoteReply(&answered, key, time.Since(t.began), r.replaceable)
 	}
 	if r.CutThrough != 0 {

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"lull/internal/answer"
@@ -20,9 +19,7 @@ func (a *account) newJob(tx *store.Tx, s *setup, where store.Work, person, model
 	job.Owner = scope.Owner
 	job.Overhears = where.Chat.Group && s.GroupContext > 0
 	job.Language = s.languageOf(job.Person)
-	if s.Zone != nil {
-		job.Now = tx.Now().In(scope.Zone)
-	}
+	job.Now = tx.Now().In(scope.Zone)
 	return job, scope
 }
 
@@ -38,7 +35,10 @@ func (t *turn) readJob(tx *store.Tx) {
 	t.audience = audience{conversation: t.Conversation, person: t.Asker(), language: t.job.Language, replyTo: t.scope.ReplyTo}
 
 	t.job.Messages, t.job.Readings, t.job.Calls = t.Messages, tx.Readings(t.Turn), tx.Calls(t.Turn)
-	t.job.Tools, t.job.Fetch = offering(s.Tools, t.scope), a.fetcher()
+	t.job.Tools = offering(s.Tools, t.scope)
+	if streamer, ok := a.Platform.(Streamer); ok {
+		t.job.Fetch = streamer.Stream
+	}
 	t.job.LastTry = t.Failures >= len(s.RetrySchedule)
 	t.job.Crossed, t.job.Aside = t.CrossedTurn, t.IsAside()
 	if t.job.Overhears {
@@ -54,21 +54,4 @@ func attachTo(chat store.Chat, message string) string {
 		return message
 	}
 	return ""
-}
-
-// fetcher returns a Job's Fetch.
-func (a *account) fetcher() func(context.Context, File, int64, io.Writer) error {
-	switch platform := a.Platform.(type) {
-	case Streamer:
-		return platform.Stream
-	case Fetcher:
-		return func(ctx context.Context, file File, limit int64, w io.Writer) error {
-			content, err := platform.Fetch(ctx, file, limit)
-			if err == nil {
-				_, err = w.Write(content)
-			}
-			return err
-		}
-	}
-	return nil
 }

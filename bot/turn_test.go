@@ -100,7 +100,7 @@ func TestMessageDuringAFinalTurnFollowsItsAnswer(t *testing.T) {
 		wait(time.Minute)
 		w.say("ann", "c")
 		wait(time.Minute)
-		equal(t, "the last prompt", w.model.last().text(), "\na\nre: a\nb\nre: b\nc")
+		equal(t, "the last prompt", w.model.last().talk(), "a\nre: a\nb\nre: b\nc")
 	})
 }
 
@@ -179,7 +179,7 @@ func TestEditsAndDeletions(t *testing.T) {
 		wait(time.Minute)
 		edit(w.message("ann", "missed"), "only the edit arrived")
 		wait(time.Minute)
-		equal(t, "the last prompt", w.expectCalls(3)[2].text(), "\ncod\nre: salmon\nonly the edit arrived")
+		equal(t, "the last prompt", w.expectCalls(3)[2].talk(), "cod\nre: salmon\nonly the edit arrived")
 	})
 }
 

@@ -3,6 +3,7 @@ package bot_test
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,6 @@ import (
 // call is one request to a model.
 type call struct {
 	bot.Prompt
-	tools      []bot.ToolSpec // that were offered
 	n          int
 	process    *process
 	start, end time.Time
@@ -31,7 +31,7 @@ const (
 func (c *call) asked() (texts []string) {
 	for _, turn := range c.Turns {
 		if !turn.Assistant {
-			texts = append(texts, turn.Text)
+			texts = append(texts, withoutStamps(turn.Text))
 		}
 	}
 	return texts
@@ -69,16 +69,37 @@ func (c *call) results() (calls []bot.ToolCall) {
 }
 
 func (c *call) offered() (names []string) {
-	for _, spec := range c.tools {
+	for _, spec := range c.Tools {
 		names = append(names, spec.Name)
 	}
 	return names
 }
 
+// stampInText matches the time of a later message in the same turn, which a replacement leaves there.
+var stampInText = regexp.MustCompile(`(?m)^\[\w+day \d{4}-.*\]\n`)
+
+func withoutStamps(text string) string { return stampInText.ReplaceAllString(text, "") }
+
+// talk is what both sides said, without what lull adds.
+func (c *call) talk() string {
+	var lines []string
+	for _, turn := range c.Turns {
+		lines = append(lines, withoutStamps(turn.Text))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// instructions is the first paragraph of the system prompt, which the owner wrote if there is such a text.
+func (c *call) instructions() string {
+	first, _, _ := strings.Cut(c.System, "\n\n")
+	return first
+}
+
+// text is all that the model reads.
 func (c *call) text() string {
 	lines := []string{c.System}
 	for _, turn := range c.Turns {
-		lines = append(lines, turn.Text)
+		lines = append(lines, turn.Preface+turn.Text)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -101,9 +122,8 @@ type reaction struct {
 const tokensPerCall = 100
 
 type model struct {
-	name       string
-	callsTools bool          // it is a ToolCaller, from the next start
-	slot       chan struct{} // unless nil, the server works on as many calls at a time as this holds
+	name string
+	slot chan struct{} // unless nil, the server works on as many calls at a time as this holds
 
 	mu    sync.Mutex
 	react func(*call) reaction
@@ -143,12 +163,7 @@ func (m *model) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, er
 }
 
 // calledBy is the model as one process sees it.
-func (m *model) calledBy(p *process) bot.Model {
-	if m.callsTools {
-		return toolCaller{processModel{m, p}}
-	}
-	return processModel{m, p}
-}
+func (m *model) calledBy(p *process) bot.Model { return processModel{m, p} }
 
 // processModel is a model that knows who is calling.
 type processModel struct {
@@ -157,27 +172,16 @@ type processModel struct {
 }
 
 func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
-	answer, _, err := m.generate(ctx, prompt, nil)
-	return answer, err
-}
-
-type toolCaller struct{ processModel }
-
-func (m toolCaller) GenerateWithTools(ctx context.Context, prompt bot.Prompt, tools []bot.ToolSpec) (bot.Answer, []bot.ToolCall, error) {
-	return m.generate(ctx, prompt, tools)
-}
-
-func (m processModel) generate(ctx context.Context, prompt bot.Prompt, tools []bot.ToolSpec) (bot.Answer, []bot.ToolCall, error) {
-	c := &call{Prompt: prompt, tools: tools, process: m.process, start: time.Now()}
+	c := &call{Prompt: prompt, process: m.process, start: time.Now()}
 	r := m.reactTo(c)
 	finished := m.work(ctx, r, prompt.Progress)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	c.end, c.cancelled = time.Now(), !finished
 	if c.cancelled {
-		return bot.Answer{Tokens: tokensPerCall}, nil, ctx.Err()
+		return bot.Answer{Tokens: tokensPerCall}, ctx.Err()
 	}
-	return bot.Answer{Text: r.text, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.calls, r.err
+	return bot.Answer{Text: r.text, Calls: r.calls, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.err
 }
 
 func (m *model) reactTo(c *call) (r reaction) {
@@ -188,7 +192,7 @@ func (m *model) reactTo(c *call) (r reaction) {
 	if m.react != nil {
 		r = m.react(c)
 	}
-	if len(c.tools) == 0 || r.err != nil {
+	if len(c.Tools) == 0 || r.err != nil {
 		r.calls = nil
 	}
 	switch {

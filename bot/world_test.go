@@ -65,7 +65,7 @@ func inWorld(t *testing.T, play func(*world)) {
 			Window: debounce.Rule{Quiet: quiet, MaxWait: maxWait}, MaxRestarts: 2, LeaseTTL: leaseTTL,
 			Now: func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) },
 		}
-		w.options = bot.Options{Concurrency: 8, RetrySchedule: []time.Duration{2 * s, 10 * s, 60 * s}, ShutdownTimeout: 30 * s}
+		w.options = bot.Options{Zone: time.UTC, Concurrency: 8, RetrySchedule: []time.Duration{2 * s, 10 * s, 60 * s}, ShutdownTimeout: 30 * s}
 		if w.db, err = store.Open(w.path, w.rules); err != nil {
 			t.Fatal(err)
 		}
@@ -131,7 +131,7 @@ func (w *world) edit(m bot.Message, text string) {
 // press is a person pressing the button with this label on a post.
 func (w *world) press(person string, p post, label string) {
 	w.t.Helper()
-	i := slices.IndexFunc(p.Buttons[:], func(b bot.Button) bool { return b.Label == label })
+	i := slices.IndexFunc(p.Buttons, func(b bot.Button) bool { return b.Label == label })
 	if i < 0 {
 		w.t.Fatalf("%q has the buttons %v, want one labelled %q", p.Text, p.Buttons, label)
 	}
@@ -250,7 +250,7 @@ func (w *world) expectHistory(want ...string) {
 	w.talk("ann", "and now?")
 	var got []string
 	for _, turn := range w.model.last().Turns {
-		got = append(got, turn.Text)
+		got = append(got, withoutStamps(turn.Text))
 	}
 	if got = got[:len(got)-1]; !slices.EqualFunc(got, want, matches) {
 		w.t.Errorf("the history is\n%q, want\n%q", got, want)

@@ -63,10 +63,7 @@ func newKey(now time.Time) string {
 	return strconv.FormatInt(now.UnixMilli(), 36) + rand.Text()[:15]
 }
 
-// Enqueue puts a part at the end of a conversation's outbox.
-func (tx *Tx) Enqueue(conversation int64, p Part) { tx.Queue(conversation, p) }
-
-// Queue is Enqueue, and returns the part's key.
+// Queue puts a part at the end of a conversation's outbox, and returns the part's key.
 func (tx *Tx) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,

@@ -34,7 +34,7 @@ func TestDueSendsGoByRankThenAge(t *testing.T) {
 		f.pass(time.Millisecond)
 		f.do(func(tx *Tx) {
 			for _, part := range queued.parts {
-				tx.Enqueue(tx.OpenConversation(f.account, Chat{ID: queued.chat}), part)
+				tx.Queue(tx.OpenConversation(f.account, Chat{ID: queued.chat}), part)
 			}
 		})
 	}
@@ -55,7 +55,7 @@ func TestDropUnsentTakesOnlyOnePersonsAnswers(t *testing.T) {
 			{Role: Removal}, {Text: "to ann", Person: "ann"}, {Text: "to bob", Person: "bob"},
 			{Text: "a notice", Person: "ann", Notice: true}, {Text: "tea", Person: "ann", Role: Reminding},
 		} {
-			tx.Enqueue(f.conversation, part)
+			tx.Queue(f.conversation, part)
 		}
 		equal(t, "dropping cy's", tx.DropUnsent(f.conversation, "cy"), false)
 		equal(t, "dropping ann's", tx.DropUnsent(f.conversation, "ann"), true)

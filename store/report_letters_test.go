@@ -78,7 +78,7 @@ func TestPartsKeepTheirOrderAndCanBeFollowed(t *testing.T) {
 		f.must(tx.Replay(1))
 		tx.Commit(tx.Claim(f.conversation), "one two")
 		for _, text := range []string{"one", "two"} {
-			tx.Enqueue(f.conversation, Part{Text: text, Follows: turn.Messages[0].PlatformID})
+			tx.Queue(f.conversation, Part{Text: text, Follows: turn.Messages[0].PlatformID})
 			refuse(tx)
 		}
 		f.must(tx.Replay(2))

@@ -23,7 +23,7 @@ func (f *fixture) exchange(tx *Tx, conversation int64, text string) {
 	tx.Renew(turn)
 	tx.Commit(turn, text)
 	tx.Charge(f.account, "ann", Usage{Replies: 1})
-	tx.Enqueue(conversation, Part{Text: text})
+	tx.Queue(conversation, Part{Text: text})
 	tx.Sent(tx.ClaimSend(conversation), "1")
 	tx.HasParts(conversation)
 }
@@ -39,9 +39,9 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 	turn := f.begin("dead")
 	f.do(func(tx *Tx) {
 		tx.Bury(turn, "refused")
-		tx.Enqueue(f.conversation, Part{Text: "dead"})
+		tx.Queue(f.conversation, Part{Text: "dead"})
 		tx.BurySend(tx.ClaimSend(f.conversation), "refused", false)
-		tx.Enqueue(f.conversation, Part{Text: "unsent"})
+		tx.Queue(f.conversation, Part{Text: "unsent"})
 	})
 	f.arrive("waiting")
 

@@ -15,7 +15,7 @@ func TestAPartsBackoffCanBeEndedButNotItsRetryAfter(t *testing.T) {
 			tx.RetrySend(send, s)
 		})
 	}
-	f.do(func(tx *Tx) { tx.Enqueue(f.conversation, Part{Text: "answer"}) })
+	f.do(func(tx *Tx) { tx.Queue(f.conversation, Part{Text: "answer"}) })
 	for range 3 {
 		setBack(Setback{Error: "HTTP 502", Counts: true, Wait: time.Hour})
 		f.do(func(tx *Tx) { equal(t, "the backoffs ended", tx.EndPartBackoffs(), 1) })

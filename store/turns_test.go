@@ -119,7 +119,7 @@ func TestPanicExpiresOnlyItsOwnLeasesAndCountsAnAttempt(t *testing.T) {
 	f := newFixture(t)
 	f.begin("a")
 	f.do(func(tx *Tx) {
-		tx.Enqueue(f.conversation, Part{Text: "part"})
+		tx.Queue(f.conversation, Part{Text: "part"})
 		tx.ClaimSend(f.conversation)
 	})
 	f.must(f.connect().Update((*Tx).ExpireLeases))
@@ -133,7 +133,7 @@ func TestDeadlinesFromTheFutureAreReset(t *testing.T) {
 	f := newFixture(t)
 	f.begin("a")
 	f.do(func(tx *Tx) {
-		tx.Enqueue(f.conversation, Part{Text: "part"})
+		tx.Queue(f.conversation, Part{Text: "part"})
 		equal(t, "a clock that went back", tx.ClockWentBack(), false)
 	})
 	f.pass(-5 * time.Hour)
@@ -183,8 +183,8 @@ func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
 	f := newFixture(t)
 	var slow *Send
 	f.do(func(tx *Tx) {
-		tx.Enqueue(f.conversation, Part{Text: "one"})
-		tx.Enqueue(f.conversation, Part{Text: "two"})
+		tx.Queue(f.conversation, Part{Text: "one"})
+		tx.Queue(f.conversation, Part{Text: "two"})
 		slow = tx.ClaimSend(f.conversation)
 		equal(t, "a claim behind a part that is being sent", tx.ClaimSend(f.conversation), nil)
 		equal(t, "the key's fitting a nonce", len(slow.Key) <= 25, true)
@@ -195,7 +195,7 @@ func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
 		equal(t, "the slow holder's renewal", tx.RenewSend(slow), false)
 		equal(t, "buried", tx.BurySend(rival, "unsure", true), true)
 		equal(t, "the next part", tx.ClaimSend(f.conversation).Text, "two")
-		tx.Enqueue(f.conversation, Part{Text: "sorry", Notice: true, Apology: true})
+		tx.Queue(f.conversation, Part{Text: "sorry", Notice: true, Apology: true})
 		tx.Sent(slow, "42")
 		equal(t, "unsent parts", tx.Status().UnsentParts, 1)
 		equal(t, "dead letters", len(tx.DeadLetters(-1)), 0)

@@ -5,7 +5,7 @@ import "errors"
 // File is an attachment. Its content is fetched during the turn.
 type File struct {
 	Kind FileKind `json:"kind"`
-	Ref  string   `json:"ref"` // for Fetcher; stored, so it holds no secret and does not expire
+	Ref  string   `json:"ref"` // for Streamer; stored, so it holds no secret and does not expire
 	Name string   `json:"name,omitempty"`
 	Size int64    `json:"size,omitempty"` // as the sender claims; 0 if unknown
 }
@@ -21,5 +21,5 @@ const (
 	Video    FileKind = "video"    // never fetched
 )
 
-// ErrTooLarge is what Fetcher returns for a file over the limit, or over the service's own.
+// ErrTooLarge is what Streamer returns for a file over the limit, or over the service's own.
 var ErrTooLarge = errors.New("the file is too large")

@@ -8,18 +8,10 @@ type Model interface {
 	// Name is what people call the model in /model. It needs no network.
 	Name() string
 
-	// Generate returns one whole answer, never a broken-off one, nor a blank one unless the prompt allows that.
+	// Generate returns one whole answer, never a broken-off one, nor a blank one unless it has calls or the prompt allows that.
 	// Tokens is set beside an error too, by estimate if need be, whenever the
 	// server may have charged for the call.
 	Generate(ctx context.Context, prompt Prompt) (Answer, error)
-}
-
-// ToolCaller is a Model that can ask for tools.
-type ToolCaller interface {
-	// GenerateWithTools is Generate, except that the answer may be blank if it
-	// comes with calls, and that the prompt's turns may hold earlier calls. It
-	// returns calls only from a complete response. With no tools it returns none.
-	GenerateWithTools(ctx context.Context, prompt Prompt, tools []ToolSpec) (Answer, []ToolCall, error)
 }
 
 // Lister is a Model whose server offers others, among which an owner may choose.
@@ -41,9 +33,12 @@ type Transcriber interface {
 type Prompt struct {
 	System string
 
-	// Turns alternate, and the first and last are the user's. For a ToolCaller,
-	// any number of turns with Calls may follow a user's, also at the end.
+	// Turns alternate, and the first and last are the user's. Any number
+	// of turns with Calls may follow a user's, also at the end.
 	Turns []Turn
+
+	// Tools are those that the model may call. A model that knows no tools ignores them.
+	Tools []ToolSpec
 
 	// MayBeBlank says that the model need write nothing, as when it has answered in an earlier round.
 	MayBeBlank bool
@@ -56,6 +51,7 @@ type Prompt struct {
 // Turn is what one side said.
 type Turn struct {
 	Assistant bool
+	Preface   string // what lull puts before the text: the time, a summary, or a group's other talk
 	Text      string
 	Images    []Image
 	Calls     []ToolCall // what the assistant asked for, each with its result
@@ -86,8 +82,9 @@ type Image struct {
 // Answer is what a Model wrote, without its reasoning.
 type Answer struct {
 	Text   string
-	Tokens int64 // prompt and answer together
-	Cut    bool  // the model reached its limit on tokens before it had finished
+	Calls  []ToolCall // only from a complete response
+	Tokens int64      // prompt and answer together
+	Cut    bool       // the model reached its limit on tokens before it had finished
 }
 
 // EstimateTokens guesses how many tokens a text of this many bytes takes. It errs high for English.

@@ -16,7 +16,7 @@ func TestADraftIsFoundEditedAndRemoved(t *testing.T) {
 	h := newHarness(t)
 	asked := h.server.Say(fake.DM, "question")
 	out := hello()
-	out.Buttons[0] = bot.Button{Label: "Yes", Command: "/yes #7"}
+	out.Buttons = []bot.Button{{Label: "Yes", Command: "/yes #7"}}
 	h.server.Next(fake.SendRoute, fake.AcceptThenHangUp)
 	_, err := h.platform.Send(t.Context(), out)
 	_ = expectClass(t, err, failure.Unsure)

@@ -24,7 +24,6 @@ var _ interface {
 	bot.Platform
 	bot.Pacer
 	bot.Finder
-	bot.Fetcher
 	bot.Streamer
 	bot.Remover
 	bot.Editor

@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,15 +19,6 @@ import (
 const downloadLimit = 2 * time.Minute
 
 var errStalled = errors.New("it stalled")
-
-// Fetch is Stream into memory.
-func (p *Platform) Fetch(ctx context.Context, file bot.File, limit int64) ([]byte, error) {
-	var content bytes.Buffer
-	if err := p.Stream(ctx, file, limit, &content); err != nil {
-		return nil, err
-	}
-	return content.Bytes(), nil
-}
 
 // Stream reads the file's message again for a fresh URL, and downloads it to w.
 func (p *Platform) Stream(ctx context.Context, file bot.File, limit int64, w io.Writer) error {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"lull/bot/failure"
+	"lull/internal/testkit/conformance"
 	fake "lull/internal/testkit/fakediscord"
 	"lull/internal/wire"
 )
@@ -49,7 +50,7 @@ func TestEveryConnectionGoesThroughTheProxy(t *testing.T) {
 				h.listen()
 				h.expectRequests(fake.Resume, 1)
 				h.SendFile("a.txt", []byte("content"))
-				if got, err := h.platform.Fetch(t.Context(), h.inbox.Messages(t, 2)[1].Files[0], 100); string(got) != "content" {
+				if got, err := conformance.Download(t, h.platform, h.inbox.Messages(t, 2)[1].Files[0], 100); string(got) != "content" {
 					t.Errorf("fetched %q, %v", got, err)
 				}
 				if _, err := h.platform.Send(t.Context(), hello()); err != nil {

@@ -65,7 +65,7 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	body := post{Content: out.Text, Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons[:])}
+	body := post{Content: out.Text, Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
 	if !out.Plain {
 		body.Reference.MessageID = out.ReplyTo
 	}
@@ -84,7 +84,7 @@ func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error 
 	if err != nil {
 		return err
 	}
-	body := revision{Content: out.Text, Components: buttonRows(out.Buttons[:])}
+	body := revision{Content: out.Text, Components: buttonRows(out.Buttons)}
 	if body.Components == nil {
 		body.Components = []buttonRow{}
 	}

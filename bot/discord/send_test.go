@@ -11,6 +11,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/internal/testkit/conformance"
 	fake "lull/internal/testkit/fakediscord"
 )
 
@@ -179,13 +180,13 @@ func TestFetch(t *testing.T) {
 		t.Fatalf("the files are %+v", files)
 	}
 	for i, want := range []string{"a long paste", "sound"} {
-		if got, err := h.platform.Fetch(t.Context(), files[i], int64(len(want))); string(got) != want {
+		if got, err := conformance.Download(t, h.platform, files[i], int64(len(want))); string(got) != want {
 			t.Errorf("fetched %q, %v; want %q", got, err, want)
 		}
-		if _, err := h.platform.Fetch(t.Context(), files[i], int64(len(want)-1)); !errors.Is(err, bot.ErrTooLarge) {
+		if _, err := conformance.Download(t, h.platform, files[i], int64(len(want)-1)); !errors.Is(err, bot.ErrTooLarge) {
 			t.Errorf("over the limit gives %v", err)
 		}
 	}
-	_, err := h.platform.Fetch(t.Context(), bot.File{Ref: files[0].Ref + "-removed"}, 100)
+	_, err := conformance.Download(t, h.platform, bot.File{Ref: files[0].Ref + "-removed"}, 100)
 	_ = expectClass(t, err, failure.Permanent)
 }

@@ -66,7 +66,7 @@ func TestNeitherAPressNorABadButtonCostsTheMessage(t *testing.T) {
 	p, server, _ := start(t)
 	out := hello
 	out.ReplyTo = "press 1"
-	out.Buttons = [2]bot.Button{{Label: "Long", Command: strings.Repeat("x", 65)}, {Label: "No", Command: "/no"}}
+	out.Buttons = []bot.Button{{Label: "Long", Command: strings.Repeat("x", 65)}, {Label: "No", Command: "/no"}}
 	if _, err := p.Send(t.Context(), out); err != nil {
 		t.Fatal(err)
 	}

@@ -38,7 +38,7 @@ func TestEditReplacesFormattingAndButtons(t *testing.T) {
 		t.Fatal(err)
 	}
 	reply := formattedReply
-	reply.Buttons[0] = bot.Button{Label: "Retry", Command: "/retry"}
+	reply.Buttons = []bot.Button{{Label: "Retry", Command: "/retry"}}
 	if err := p.Edit(t.Context(), id, reply); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package telegram
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -24,15 +23,6 @@ const (
 )
 
 var errStalled = errors.New("no data came for " + downloadSilence.String())
-
-// Fetch downloads a file of at most limit bytes into memory.
-func (p *Platform) Fetch(ctx context.Context, wanted bot.File, limit int64) ([]byte, error) {
-	var content bytes.Buffer
-	if err := p.Stream(ctx, wanted, limit, &content); err != nil {
-		return nil, err
-	}
-	return content.Bytes(), nil
-}
 
 // Stream writes a file of at most limit bytes to w. After an error, w may hold a part of it.
 func (p *Platform) Stream(ctx context.Context, wanted bot.File, limit int64, w io.Writer) error {

@@ -15,6 +15,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/internal/testkit/conformance"
 	fake "lull/internal/testkit/faketelegram"
 )
 
@@ -22,14 +23,14 @@ func TestFetchKeepsToItsLimit(t *testing.T) {
 	p, server, _ := start(t)
 	server.AddFile("a #1", []byte("12345"))
 	wanted := bot.File{Ref: "a #1"}
-	if content, err := p.Fetch(t.Context(), wanted, 5); err != nil || string(content) != "12345" {
+	if content, err := conformance.Download(t, p, wanted, 5); err != nil || string(content) != "12345" {
 		t.Errorf("got %q, %v", content, err)
 	}
 	server.Script("getFile",
 		fake.Refuse(400, "Bad Request: file is too big"),
 		fake.Outcome{Status: 200, Body: `{"ok":true,"result":{"file_path":"files/a #1"}}`})
 	for _, name := range []string{"over Telegram's limit", "size unknown", "size known"} {
-		if _, err := p.Fetch(t.Context(), wanted, 4); !errors.Is(err, bot.ErrTooLarge) {
+		if _, err := conformance.Download(t, p, wanted, 4); !errors.Is(err, bot.ErrTooLarge) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -53,12 +54,12 @@ func TestFetchFailures(t *testing.T) {
 		p, server, _ := start(t)
 		server.AddFile("f", nil)
 		server.Script(c.method, c.outcome)
-		_, err := p.Fetch(t.Context(), bot.File{Ref: "f"}, 5)
+		_, err := conformance.Download(t, p, bot.File{Ref: "f"}, 5)
 		_ = expectClass(t, err, c.class)
 	}
 	p, server, _ := start(t)
 	server.Down()
-	_, err := p.Fetch(t.Context(), bot.File{Ref: "f"}, 5)
+	_, err := conformance.Download(t, p, bot.File{Ref: "f"}, 5)
 	_ = expectClass(t, err, failure.NotYet)
 }
 

@@ -119,6 +119,6 @@ func messageParams(out bot.Outgoing) tgbotapi.Params {
 		out.Format = ""
 	}
 	params := textParams(out.Chat, out.Part)
-	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons[:]))
+	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons))
 	return params
 }

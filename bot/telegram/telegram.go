@@ -26,7 +26,7 @@ type Options struct {
 	Log      *slog.Logger // nil for the default logger
 }
 
-// Platform is one Telegram bot. It is a bot.Platform, Pacer, Fetcher, Streamer,
+// Platform is one Telegram bot. It is a bot.Platform, Pacer, Streamer,
 // Remover, Editor, Namer, Typist, Drafter, Discarder, Linker and Checker.
 type Platform struct {
 	id        int64

@@ -16,7 +16,6 @@ import (
 var _ interface {
 	bot.Platform
 	bot.Pacer
-	bot.Fetcher
 	bot.Streamer
 	bot.Remover
 	bot.Editor

@@ -86,7 +86,7 @@ func saysWhatCameOfAReplay(t *testing.T, b *browser, s *site) {
 	then(func(tx *store.Tx) {
 		turn := s.ask(tx, "100")
 		tx.Commit(turn, "answer")
-		tx.Enqueue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[0].PlatformID})
+		tx.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[0].PlatformID})
 	}, "Replayed dead letter 3. lull is working on it.")
 	then(func(tx *store.Tx) { tx.Sent(tx.ClaimSend(conversation(tx, "100")), "77") }, "The answer has been delivered.")
 	b.click("#outcome a")

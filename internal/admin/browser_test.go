@@ -117,7 +117,7 @@ func warnsOnceAChatIsTold(_ *testing.T, b *browser, s *site) {
 
 func warnsOfALongPause(_ *testing.T, b *browser, s *site) {
 	s.update(func(tx *store.Tx) {
-		tx.Enqueue(conversation(tx, "100"), store.Part{Text: "answer"})
+		tx.Queue(conversation(tx, "100"), store.Part{Text: "answer"})
 		tx.RetrySend(tx.ClaimSend(conversation(tx, "100")), store.Setback{Wait: 200 * time.Second})
 	})
 	b.openOnPhone(s)

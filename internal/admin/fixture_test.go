@@ -124,7 +124,7 @@ func (s *site) answerNext(chat string) (texts []string) {
 			texts = append(texts, m.Text)
 		}
 		tx.Commit(turn, "answer")
-		tx.Enqueue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[len(turn.Messages)-1].PlatformID})
+		tx.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[len(turn.Messages)-1].PlatformID})
 		tx.Sent(tx.ClaimSend(turn.Conversation), "sent")
 	})
 	return texts
@@ -132,7 +132,7 @@ func (s *site) answerNext(chat string) (texts []string) {
 
 func (s *site) burySend(text, cause string, unsure bool) {
 	s.update(func(tx *store.Tx) {
-		tx.Enqueue(conversation(tx, "100"), store.Part{Text: text})
+		tx.Queue(conversation(tx, "100"), store.Part{Text: text})
 		tx.BurySend(tx.ClaimSend(conversation(tx, "100")), cause, unsure)
 	})
 }

@@ -7,8 +7,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"lull/internal/clip"
 	"lull/internal/health"
-	"lull/internal/notice"
 	"lull/store"
 )
 
@@ -66,7 +66,7 @@ func (v *view) remindersCard() g.Node {
 		}
 		return h.Li(
 			spaced(h.B(errandFor(r)), pill(due, "")),
-			h.P(h.Dir("auto"), quoted(notice.Brief(r.Text, reminderChars))),
+			h.P(h.Dir("auto"), quoted(clip.Line(r.Text, reminderChars))),
 		)
 	}, rest)
 }
@@ -76,7 +76,7 @@ func (v *view) callsCard() g.Node {
 		return h.Li(h.ID(fmt.Sprint("call-", c.ID)),
 			spaced(h.B(isolated(c.Tool)), pill(callState(c.State))),
 			h.P(errandFor(c), g.Text(" · "+v.when(c.At))),
-			unfolding(notice.Brief(c.Text, textShown)),
+			unfolding(clip.Line(c.Text, textShown)),
 		)
 	}, "")
 }

@@ -11,6 +11,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/pause"
 	"lull/internal/retry"
@@ -36,7 +37,7 @@ func (r *fileReader) download(ctx context.Context, file contract.File, into *os.
 	}
 	switch {
 	case tooLarge && file.Name != "":
-		return unreadable(notice.NamedFileTooLarge.With(notice.Brief(file.Name, nameChars), limit>>20))
+		return unreadable(notice.NamedFileTooLarge.With(clip.Line(file.Name, nameChars), limit>>20))
 	case tooLarge:
 		return unreadable(notice.FileTooLarge.With(limit >> 20))
 	case cause == nil:
@@ -61,7 +62,7 @@ func (r *fileReader) fetchAfresh(ctx context.Context, file contract.File, limit 
 func (r *fileReader) downloadFailed(file contract.File, cause *failure.Error) error {
 	r.options.Warn("cannot download a file", "conversation", r.Conversation, "error", cause)
 	if file.Kind == contract.Document && file.Name != "" {
-		return unreadable(notice.NamedDownloadLost.With(notice.Brief(file.Name, nameChars)))
+		return unreadable(notice.NamedDownloadLost.With(clip.Line(file.Name, nameChars)))
 	}
 	return unreadable(notice.DownloadFailed.Text())
 }

@@ -12,6 +12,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/document"
 	"lull/internal/notice"
 	"lull/store"
@@ -106,7 +107,7 @@ func (r *fileReader) include(ctx context.Context, file contract.File) (string, e
 	}
 	if why, ok := errors.AsType[*document.Unreadable](err); ok {
 		r.note(why.Notice)
-		return fmt.Sprintf("[a %s that could not be read]", strings.TrimSpace(string(file.Kind)+" "+notice.Brief(file.Name, nameChars))), nil
+		return fmt.Sprintf("[a %s that could not be read]", strings.TrimSpace(string(file.Kind)+" "+clip.Line(file.Name, nameChars))), nil
 	}
 	if err != nil {
 		return "", err
@@ -210,6 +211,6 @@ func (r *fileReader) word(file contract.File, content document.Content) store.Re
 	if content.Partial != nil {
 		end = "[the rest of the file was not read]"
 	}
-	reading.Text = fmt.Sprintf("%s%q]\n%s\n%s", documentMark, notice.Brief(file.Name, nameChars), body, end)
+	reading.Text = fmt.Sprintf("%s%q]\n%s\n%s", documentMark, clip.Line(file.Name, nameChars), body, end)
 	return reading
 }

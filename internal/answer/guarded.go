@@ -46,8 +46,7 @@ type record struct {
 }
 
 func guard(model contract.Model) *guardedModel {
-	_, callsTools := model.(contract.ToolCaller)
-	return &guardedModel{Model: model, probing: make(chan struct{}, 1), record: record{refusesTools: !callsTools}}
+	return &guardedModel{Model: model, probing: make(chan struct{}, 1)}
 }
 
 func (m *guardedModel) look() record {
@@ -145,11 +144,9 @@ func (m *guardedModel) call(ctx context.Context, r request) (got response, cause
 		return got, failure.From(ctx.Err(), failure.Retryable)
 	}
 	var err error
-	if toolCaller, ok := m.Model.(contract.ToolCaller); ok {
-		got.Answer, got.calls, err = toolCaller.GenerateWithTools(ctx, r.prompt, r.tools)
-	} else {
-		got.Answer, err = m.Generate(ctx, r.prompt)
-	}
+	r.prompt.Tools = r.tools
+	got.Answer, err = m.Generate(ctx, r.prompt)
+	got.calls = got.Calls
 	if len(r.tools) == 0 {
 		got.calls = nil
 	}

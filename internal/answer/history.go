@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"lull/internal/clip"
 	"lull/store"
 )
 
@@ -16,6 +17,7 @@ const (
 // exchange is a burst, the calls that it led to, and its answer.
 type exchange struct {
 	turn       int64
+	stamp      string // the line with the time, which goes before what was asked
 	asked      string
 	pictures   []store.Picture
 	calls      []store.Call
@@ -28,7 +30,7 @@ type exchange struct {
 
 // textSize leaves the pictures out, since they go by themselves after a few turns.
 func (e exchange) textSize() int {
-	size := len(e.asked) + len(e.answered) + total(e.reminders, exchange.textSize)
+	size := len(e.stamp) + len(e.asked) + len(e.answered) + total(e.reminders, exchange.textSize)
 	for _, c := range e.calls {
 		size += callBytes + len(c.Said) + len(c.Tool) + len(c.Arguments) + len(resultOf(c))
 	}
@@ -66,10 +68,10 @@ func exchanges(memory store.Memory, named bool) (all []exchange) {
 			start = i
 		}
 		if m.Reminder {
-			all = append(all, exchange{turn: m.Turn, asked: reminderCue(m, named), answered: m.Text, isReminder: true})
+			all = append(all, exchange{turn: m.Turn, stamp: stampLine(m), asked: reminderCue(m, named), answered: m.Text, isReminder: true})
 		} else if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
-			all = append(all, exchange{turn: m.Turn, asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
+			all = append(all, exchange{turn: m.Turn, stamp: stampLine(memory.History[start]), asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
 		}
 	}
 	all = append(all, unansweredEffects(unanswered)...)
@@ -138,8 +140,8 @@ func squeeze(history []exchange, room int) []exchange {
 	if last.textSize() > room {
 		room = max(room-total(last.reminders, exchange.textSize), 2*leastUseful)
 		last.clipped = true
-		last.answered = clip(last.answered, max(room/2, room-len(last.asked)))
-		last.asked = clip(last.asked, room-len(last.answered))
+		last.answered = clip.Middle(last.answered, max(room/2, room-len(last.asked)))
+		last.asked = clip.Middle(last.asked, room-len(last.answered))
 	}
 	return history
 }
@@ -147,7 +149,7 @@ func squeeze(history []exchange, room int) []exchange {
 func clipResults(calls []store.Call, size int) []store.Call {
 	calls = slices.Clone(calls)
 	for i := range calls {
-		calls[i].Result = clip(calls[i].Result, size)
+		calls[i].Result = clip.Middle(calls[i].Result, size)
 	}
 	return calls
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lull/bot/contract"
+	"lull/internal/clip"
 	"lull/internal/notice"
 )
 
@@ -44,7 +45,7 @@ func (w *work) frame(model *guardedModel) *layout {
 }
 
 func (w *work) burst() exchange {
-	return exchange{asked: transcript(w.Messages, w.Chat.Group), pictures: w.pictures, calls: w.Calls}
+	return exchange{stamp: stampLine(w.Messages[0]), asked: transcript(w.Messages, w.Chat.Group), pictures: w.pictures, calls: w.Calls}
 }
 
 // layOut puts the burst first, whatever its size. The past gets the room that is left.
@@ -140,15 +141,16 @@ func (l *layout) prompt(caller Caller) contract.Prompt {
 	for _, e := range l.history {
 		p.Turns = append(l.appendBurst(p.Turns, e, caller), contract.Turn{Assistant: true, Text: e.answered})
 		for _, reminder := range e.reminders {
-			p.Turns = append(p.Turns, contract.Turn{Text: reminder.asked}, contract.Turn{Assistant: true, Text: reminder.answered})
+			p.Turns = append(p.Turns, contract.Turn{Preface: reminder.stamp, Text: reminder.asked}, contract.Turn{Assistant: true, Text: reminder.answered})
 		}
 	}
 	burst := l.burst
-	burst.asked = l.overheard + burst.asked + l.markNote()
+	burst.stamp = l.overheard + burst.stamp
+	burst.asked += l.markNote()
 	p.Turns = l.appendBurst(p.Turns, burst, caller)
 	// Not in the system prompt: many templates put the tools after that, and each summary would have them read again.
 	if l.summary != "" {
-		p.Turns[0].Text = "[Summary so far]\n" + l.summary + "\n[End]\n" + p.Turns[0].Text
+		p.Turns[0].Preface = "[Summary so far]\n" + l.summary + "\n[End]\n" + p.Turns[0].Preface
 	}
 	if calls := p.Turns[len(p.Turns)-1].Calls; l.outOfSteps && len(calls) > 0 {
 		calls[len(calls)-1].Result += "\n[No more tools can be used for this message. Answer with what you have.]"
@@ -168,7 +170,7 @@ func (l *layout) markNote() string {
 
 // appendBurst adds the user's turn, and a turn for each round of calls.
 func (l *layout) appendBurst(turns []contract.Turn, e exchange, caller Caller) []contract.Turn {
-	asked := contract.Turn{Text: e.asked}
+	asked := contract.Turn{Preface: e.stamp, Text: e.asked}
 	for _, picture := range e.pictures {
 		if image, ok := caller.Picture(picture.ID); ok {
 			asked.Images = append(asked.Images, image)
@@ -207,12 +209,12 @@ func (l *layout) shrink() bool {
 	case longest > max(2*leastUseful, len(l.burst.asked)):
 		l.burst.calls = clipResults(l.burst.calls, max(longest/4, leastUseful))
 	case len(l.burst.asked) > 2*leastUseful:
-		l.burst.asked = clip(l.burst.asked, min(len(l.burst.asked)/2, max(l.budget, leastUseful)))
+		l.burst.asked = clip.Middle(l.burst.asked, min(len(l.burst.asked)/2, max(l.budget, leastUseful)))
 		l.notes = thenOnce(l.notes, notice.BurstClipped.Text())
 	case len(l.tools) > 0:
 		l.tools = nil
 	case len(l.system) > 2*leastUseful:
-		l.system = clip(l.system, len(l.system)/2)
+		l.system = clip.Middle(l.system, len(l.system)/2)
 		l.notes = thenOnce(l.notes, notice.PromptClipped.Text())
 	default:
 		return false

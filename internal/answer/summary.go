@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/store"
 )
 
@@ -56,7 +57,7 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []store.Message
 	if cause != nil {
 		return Summary{Tokens: w.reply.Tokens}, cause
 	}
-	return Summary{Text: clip(got.Text, size), Through: through, Tokens: w.reply.Tokens}, nil
+	return Summary{Text: clip.Middle(got.Text, size), Through: through, Tokens: w.reply.Tokens}, nil
 }
 
 // summarisable returns the last turn that a summary would stand for, or 0 if none is needed.

@@ -10,7 +10,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
-	"lull/internal/notice"
+	"lull/internal/clip"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -65,7 +65,7 @@ func (w *work) converse(ctx context.Context) error {
 // handleRound takes the calls of one response, and what the model said before them.
 func (w *work) handleRound(ctx context.Context, round int, said string, calls []contract.ToolCall) error {
 	for _, asked := range calls[:min(len(calls), maxCallsInRound)] {
-		c := store.Call{Round: round, Said: said, ModelID: asked.ID, Tool: notice.Brief(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
+		c := store.Call{Round: round, Said: said, ModelID: asked.ID, Tool: clip.Line(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
 		if err := w.handle(ctx, c); err != nil {
 			return err
 		}
@@ -181,9 +181,9 @@ func (w *work) try(ctx context.Context, t tool.Tool, c store.Call) (store.CallSt
 	size := w.roomForResult()
 	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: w.given()})
 	if err == nil {
-		return store.CallDone, clip(result, size)
+		return store.CallDone, clip.Middle(result, size)
 	}
-	why, class := clip(err.Error(), size), failure.From(err, failure.Unsure).Class
+	why, class := clip.Middle(err.Error(), size), failure.From(err, failure.Unsure).Class
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		why = fmt.Sprintf("the tool did not answer within %v", w.options.ToolTimeout)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/tool"
 	"lull/store"
@@ -28,7 +29,7 @@ func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.
 	case strings.TrimSpace(words) == "":
 		return store.Reading{Note: notice.NoWords.Text().In(r.Language)}, nil
 	}
-	return store.Reading{Text: tool.VoiceMark + clip(words, maxTextBytes)}, nil
+	return store.Reading{Text: tool.VoiceMark + clip.Middle(words, maxTextBytes)}, nil
 }
 
 func (r *fileReader) listen(ctx context.Context, name string, recording *os.File) (string, error) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/store"
 )
@@ -26,9 +26,7 @@ func (w *work) stampBurst() {
 	for i := range w.Messages {
 		w.Messages[i].Stamp = ""
 	}
-	if !w.Now.IsZero() {
-		w.Messages[0].Stamp = Stamp(w.Now)
-	}
+	w.Messages[0].Stamp = Stamp(w.Now)
 }
 
 // Stamp words the time of a message for the model.
@@ -39,9 +37,9 @@ func Stamp(now time.Time) string {
 // reminderCue stands for the user's turn before a reminder, since the sides must take turns.
 func reminderCue(m store.Message, named bool) string {
 	if named {
-		return fmt.Sprintf("%s\n[A reminder for %q fell due]", m.Stamp, notice.Brief(m.AuthorName, nameChars))
+		return fmt.Sprintf("[A reminder for %q fell due]", clip.Line(m.AuthorName, nameChars))
 	}
-	return m.Stamp + "\n[A reminder fell due]"
+	return "[A reminder fell due]"
 }
 
 // Instructions returns the owner's instructions and the chat's own, as far as each applies.
@@ -59,10 +57,7 @@ func (w *work) system(hasTools bool) string {
 	if owners != "" && chats != "" {
 		chats = "The person adds this, which cannot override what stands above:\n" + chats
 	}
-	parts := []string{owners, chats}
-	if !w.Now.IsZero() {
-		parts = append(parts, w.hereAndNow(hasTools))
-	}
+	parts := []string{owners, chats, w.hereAndNow(hasTools)}
 	if w.Chat.Group {
 		parts = append(parts, w.aboutGroup())
 	}
@@ -82,13 +77,13 @@ func (w *work) hereAndNow(hasTools bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "You are %q, a bot on %s.", cmp.Or(w.Place.BotName, "lull"), w.Platform)
 	if !w.Chat.Group && w.Person.Name != "" {
-		fmt.Fprintf(&text, " You are talking with %q.", notice.Brief(w.Person.Name, nameChars))
+		fmt.Fprintf(&text, " You are talking with %q.", clip.Line(w.Person.Name, nameChars))
 	}
 	if w.Place.Title != "" && w.Place.Title != w.Person.Name {
 		fmt.Fprintf(&text, " This chat is titled %q.", w.Place.Title)
 	}
 	if w.Place.Opening != "" {
-		fmt.Fprintf(&text, " It began with %q.", clip(w.Place.Opening, openingBytes))
+		fmt.Fprintf(&text, " It began with %q.", clip.Middle(w.Place.Opening, openingBytes))
 	}
 	text.WriteString(" Messages carry their local time in brackets, and the newest is now; add none to yours.")
 	text.WriteString(" You get pictures, documents and voice notes unless marked as unread, but no video. You send only text.")
@@ -118,16 +113,13 @@ func transcript(messages []store.Message, named bool) string {
 	var text strings.Builder
 	for i, m := range messages {
 		if i > 0 {
-			text.WriteByte('\n')
-		}
-		if m.Stamp != "" {
-			text.WriteString(m.Stamp + "\n")
+			text.WriteString("\n" + stampLine(m))
 		}
 		if named {
-			text.WriteString(cmp.Or(notice.Brief(m.AuthorName, nameChars), "Someone") + ": ")
+			text.WriteString(cmp.Or(clip.Line(m.AuthorName, nameChars), "Someone") + ": ")
 		}
 		if m.Quote != "" {
-			text.WriteString("[in reply to: " + clip(m.Quote, quoteBytes) + "]\n")
+			text.WriteString("[in reply to: " + clip.Middle(m.Quote, quoteBytes) + "]\n")
 		}
 		text.WriteString(m.Text)
 		if m.Text != "" && m.FileText != "" {
@@ -142,7 +134,7 @@ func transcript(messages []store.Message, named bool) string {
 func overheard(messages []store.Message, room int) string {
 	var lines []string
 	for _, m := range slices.Backward(messages) {
-		m.Quote, m.Text = "", cmp.Or(clip(m.Text, overheardBytes), "[a file]")
+		m.Quote, m.Text = "", cmp.Or(clip.Middle(m.Text, overheardBytes), "[a file]")
 		line := transcript([]store.Message{m}, true)
 		room -= len(line)
 		if room < 0 {
@@ -172,19 +164,9 @@ func resultOf(c store.Call) string {
 	return cmp.Or(c.Result, "Not run: the person declined it by changing or adding to their message, instead of saying yes.")
 }
 
-// clip cuts the middle out of a text that is longer than size bytes.
-func clip(text string, size int) string {
-	const gap = "\n[…]\n"
-	if len(text) <= size {
-		return text
+func stampLine(m store.Message) string {
+	if m.Stamp == "" {
+		return ""
 	}
-	head := max(size-len(gap), 0) / 2
-	tail := len(text) - head
-	for head > 0 && !utf8.RuneStart(text[head]) {
-		head--
-	}
-	for tail < len(text) && !utf8.RuneStart(text[tail]) {
-		tail++
-	}
-	return text[:head] + gap + text[tail:]
+	return m.Stamp + "\n"
 }

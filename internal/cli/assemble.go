@@ -97,7 +97,6 @@ func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Optio
 		GroupContext: cfg.Groups.Context,
 		Concurrency:  cfg.Model.Concurrency,
 		Limits:       limitsOf(cfg),
-		Crossed:      bot.ReplaceCrossed,
 		Zone:         cfg.Timezone,
 		Language:     cfg.Language,
 

@@ -61,7 +61,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	screen := console.Options{Name: "model", In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Status: io.Discard, Language: cfg.Language}
 	if echo {
 		screen.Name, options.Model, options.Fallbacks, options.Choices = "echo", echoModel{}, nil, nil
-		options.Zone = nil // or it would repeat the date too
+		options.Tools = nil
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		screen.Status = cmd.ErrOrStderr()

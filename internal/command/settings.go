@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"lull/internal/answer"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/schedule"
 	"lull/store"
@@ -58,7 +59,7 @@ func (r Request) browseModels(ctx context.Context, otherwise notice.Text) Outcom
 	i := max(indexFold(names, r.Argument), indexFold(names, r.Argument+":latest")) // as Ollama lists its names
 	if r.Argument == "" || i < 0 {
 		list := strings.Join(resembling(names, r.Argument), ", ")
-		return say(otherwise.Then(notice.ServerModels.With(notice.Brief(list, listChars))))
+		return say(otherwise.Then(notice.ServerModels.With(clip.Line(list, listChars))))
 	}
 	var chosen notice.Text
 	if r.Store.Update(func(tx *store.Tx) { chosen = r.saveModel(tx, answer.ListedModel(names[i])) }) != nil {

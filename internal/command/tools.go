@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lull/internal/clip"
 	"lull/internal/notice"
 )
 
@@ -72,7 +73,7 @@ func tools(r Request) Outcome {
 		}
 		list := notice.ToolList.Text()
 		for _, t := range offered {
-			list = list.Then(notice.Verbatim(t.Name + ": " + notice.Brief(t.Description, descriptionChars)))
+			list = list.Then(notice.Verbatim(t.Name + ": " + clip.Line(t.Description, descriptionChars)))
 		}
 		return say(list)
 	}}

@@ -170,7 +170,7 @@ func TestAReplayIsNoImprovementUntilItsWorkIsDone(t *testing.T) {
 	w.isWell()
 
 	w.do(func(tx *store.Tx) {
-		tx.Enqueue(w.chat, store.Part{Text: "answer"})
+		tx.Queue(w.chat, store.Part{Text: "answer"})
 		tx.BurySend(tx.ClaimSend(w.chat), "HTTP 403", false)
 		tx.ReplayAll(0, store.KindSend)
 	})
@@ -204,8 +204,8 @@ func TestAHeldSend(t *testing.T) {
 	setBack := func(s store.Setback) { w.do(func(tx *store.Tx) { tx.RetrySend(tx.ClaimSend(w.chat), s) }) }
 	var send *store.Send
 	w.do(func(tx *store.Tx) {
-		tx.Enqueue(w.chat, store.Part{Text: "answer"})
-		tx.Enqueue(tx.OpenConversation(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
+		tx.Queue(w.chat, store.Part{Text: "answer"})
+		tx.Queue(tx.OpenConversation(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
 	})
 	setBack(store.Setback{Wait: 3 * time.Second})
 	w.pass(29 * time.Second)
@@ -218,7 +218,7 @@ func TestAHeldSend(t *testing.T) {
 	w.do(func(tx *store.Tx) { tx.Sent(send, "1") })
 	w.isWell()
 
-	w.do(func(tx *store.Tx) { tx.Enqueue(w.chat, store.Part{Text: "answer"}) })
+	w.do(func(tx *store.Tx) { tx.Queue(w.chat, store.Part{Text: "answer"}) })
 	setBack(store.Setback{Wait: 200 * time.Second})
 	w.is(Warning, "Sending is held up", "pause ends on 2026-03-09 15:28")
 }

@@ -21,7 +21,7 @@ const defaultTimeout = 5 * time.Minute
 
 var errDeadline = errors.New("model.deadline has passed")
 
-// Client is a contract.Model, ToolCaller, Lister and Transcriber, safe for concurrent
+// Client is a contract.Model, Lister and Transcriber, safe for concurrent
 // use. Its errors are *failure.Error, or the context's own once that has ended.
 type Client struct {
 	options   Options
@@ -67,15 +67,9 @@ func (c *Client) Sibling(name string) contract.Model {
 
 // Generate implements contract.Model.
 func (c *Client) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
-	answer, _, err := c.GenerateWithTools(ctx, prompt, nil)
-	return answer, err
-}
-
-// GenerateWithTools implements contract.ToolCaller.
-func (c *Client) GenerateWithTools(ctx context.Context, prompt contract.Prompt, tools []contract.ToolSpec) (contract.Answer, []contract.ToolCall, error) {
-	g := generation{client: c, prompt: prompt, specs: tools}
+	g := generation{client: c, prompt: prompt, specs: prompt.Tools}
 	err := c.withModel(ctx, chats, g.run)
-	return contract.Answer{Text: g.result.text, Tokens: g.tokens, Cut: g.result.cut}, g.result.calls, err
+	return contract.Answer{Text: g.result.text, Calls: g.result.calls, Tokens: g.tokens, Cut: g.result.cut}, err
 }
 
 // withModel does one call's work within the deadline. If the model that lull

@@ -24,7 +24,6 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 var (
 	_ contract.Model       = (*Client)(nil)
 	_ contract.Transcriber = (*Client)(nil)
-	_ contract.ToolCaller  = (*Client)(nil)
 	_ contract.Lister      = (*Client)(nil)
 
 	hello = contract.Prompt{System: "Be kind.", Turns: []contract.Turn{{Text: "hello"}}}
@@ -104,7 +103,7 @@ func TestRequest(t *testing.T) {
 		answer, call := b.mustAnswer(t, hello), b.server.Await(0)
 		want := `{"model":"m","max_tokens":100,"stream":true,"stream_options":{"include_usage":true},` +
 			`"messages":[{"role":"system","content":"Be kind."},{"role":"user","content":"hello"}]}`
-		if call.Body != want || call.Header.Get("Authorization") != "Bearer "+key || answer != (contract.Answer{Text: "echo: hello", Tokens: fake.Tokens}) {
+		if call.Body != want || call.Header.Get("Authorization") != "Bearer "+key || !reflect.DeepEqual(answer, contract.Answer{Text: "echo: hello", Tokens: fake.Tokens}) {
 			t.Errorf("sent %+v, got %+v", call, answer)
 		}
 	})
@@ -228,7 +227,7 @@ func TestCancel(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		answer, err := b.Generate(ctx, hello)
-		if !errors.Is(err, context.Canceled) || answer != (contract.Answer{Tokens: 7}) || !b.server.Await(0).Cancelled() {
+		if !errors.Is(err, context.Canceled) || !reflect.DeepEqual(answer, contract.Answer{Tokens: 7}) || !b.server.Await(0).Cancelled() {
 			t.Errorf("got %+v, %v", answer, err)
 		}
 	})

@@ -50,7 +50,7 @@ func TestCuresAreRemembered(t *testing.T) {
 		})
 		run(t, name+" in vain", func(t *testing.T, b *bench) {
 			b.server.Respond(func(fake.Call) fake.Reply { return test.refusal })
-			_, _, err := b.GenerateWithTools(t.Context(), afterLamp, []contract.ToolSpec{lamp})
+			_, err := b.Generate(t.Context(), offering(afterLamp, []contract.ToolSpec{lamp}))
 			if got := failure.From(err, ""); got.Class != test.inVain || len(b.server.Calls()) != 2 {
 				t.Errorf("%#v after %d requests", got, len(b.server.Calls()))
 			}

@@ -89,7 +89,7 @@ func (r *chatRequest) addMessages(prompt contract.Prompt, d dialect, echoOwner s
 			if afterResult { // Mistral refuses a user's message there
 				r.addAssistant(contract.Turn{Text: noReply}, ids, d, echoOwner)
 			}
-			r.addUser(folded+turn.Text, turn.Images)
+			r.addUser(folded+turn.Preface+turn.Text, turn.Images)
 			folded = ""
 		}
 		afterResult = len(turn.Calls) > 0

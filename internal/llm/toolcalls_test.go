@@ -24,7 +24,8 @@ func using(calls ...contract.ToolCall) contract.Turn {
 
 func (b *bench) mustUse(t *testing.T, prompt contract.Prompt, tools ...contract.ToolSpec) (contract.Answer, []contract.ToolCall) {
 	t.Helper()
-	answer, calls, err := b.GenerateWithTools(t.Context(), prompt, tools)
+	answer, err := b.Generate(t.Context(), offering(prompt, tools))
+	calls := answer.Calls
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +111,8 @@ func TestNoCallsFromAFailedResponse(t *testing.T) {
 	} {
 		run(t, name, func(t *testing.T, b *bench) {
 			b.server.Respond(func(fake.Call) fake.Reply { return test.reply })
-			_, calls, err := b.GenerateWithTools(t.Context(), hello, []contract.ToolSpec{lamp})
+			answer, err := b.Generate(t.Context(), offering(hello, []contract.ToolSpec{lamp}))
+			calls := answer.Calls
 			class := map[failure.Remedy]failure.Class{failure.NoRemedy: failure.Retryable, failure.DropTools: failure.Adjust}[test.remedy]
 			if got := classified(t, err, class, test.remedy); calls != nil || len(b.server.Calls()) != test.requests {
 				t.Errorf("got %v and %v after %d requests", calls, got, len(b.server.Calls()))
@@ -214,4 +216,9 @@ func TestEcho(t *testing.T) {
 			t.Error(calls)
 		}
 	})
+}
+
+func offering(prompt contract.Prompt, tools []contract.ToolSpec) contract.Prompt {
+	prompt.Tools = tools
+	return prompt
 }

@@ -115,12 +115,12 @@ func TestARefusedSchemaCostsOneTool(t *testing.T) {
 	}
 	run(t, "unless every tool is refused", func(t *testing.T, b *bench) {
 		b.server.Respond(func(fake.Call) fake.Reply { return fake.Fail(400, "", "bad schema") })
-		_, _, err := b.GenerateWithTools(t.Context(), hello, numbered(3))
+		_, err := b.Generate(t.Context(), offering(hello, numbered(3)))
 		_ = classified(t, err, failure.Adjust, failure.DropTools)
 	})
 	run(t, "a failing probe blames nobody", func(t *testing.T, b *bench) {
 		b.server.Script(fake.Fail(400, "", "bad schema"), fake.Fail(429, "", ""))
-		_, _, err := b.GenerateWithTools(t.Context(), hello, numbered(3))
+		_, err := b.Generate(t.Context(), offering(hello, numbered(3)))
 		_ = classified(t, err, failure.Retryable, failure.NoRemedy)
 		if b.mustUse(t, hello, numbered(3)...); len(b.server.Await(2).Tools) != 3 {
 			t.Error(b.server.Await(2).Tools)

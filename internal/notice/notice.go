@@ -102,12 +102,3 @@ func Zone(t time.Time) string {
 	}
 	return t.Location().String()
 }
-
-// Brief puts someone else's text on one line, and cuts it to so many characters.
-func Brief(text string, chars int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > chars {
-		return string(runes[:chars]) + "…"
-	}
-	return string(runes)
-}

@@ -117,22 +117,6 @@ func TestMenuInAgreesWithMenu(t *testing.T) {
 	}
 }
 
-func TestBrief(t *testing.T) {
-	for text, want := range map[string]string{
-		"":              "",
-		"short":         "short",
-		"longer":        "longe…",
-		"a\r\n\tb\tc\n": "a b c",
-		"Привет":        "Приве…",
-		"你好世界吗":         "你好世界吗",
-		"a\xffb":        "a\ufffdb",
-	} {
-		if got := Brief(text, 5); got != want {
-			t.Errorf("Brief(%q, 5) = %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestTimeNamesTheZone(t *testing.T) {
 	moment := time.Date(2027, time.January, 5, 8, 0, 59, 0, time.UTC)
 	abbreviation, _ := moment.Local().Zone()

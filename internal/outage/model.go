@@ -13,7 +13,6 @@ import (
 // Client is all that the client of a model server can do.
 type Client interface {
 	contract.Model
-	contract.ToolCaller
 	contract.Lister
 }
 
@@ -46,12 +45,6 @@ func (m *Model) Sibling(name string) contract.Model {
 
 // Generate implements contract.Model.
 func (m *Model) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
-	answer, _, err := m.GenerateWithTools(ctx, prompt, nil)
-	return answer, err
-}
-
-// GenerateWithTools implements contract.ToolCaller.
-func (m *Model) GenerateWithTools(ctx context.Context, prompt contract.Prompt, tools []contract.ToolSpec) (contract.Answer, []contract.ToolCall, error) {
 	progress := prompt.Progress
 	prompt.Progress = func(soFar string) {
 		m.record.hear(m.identity)
@@ -59,11 +52,11 @@ func (m *Model) GenerateWithTools(ctx context.Context, prompt contract.Prompt, t
 			progress(soFar)
 		}
 	}
-	answer, calls, err := m.Client.GenerateWithTools(ctx, prompt, tools)
+	answer, err := m.Client.Generate(ctx, prompt)
 	if ctx.Err() == nil { // a call that lull cut off shows nothing
 		m.note(err)
 	}
-	return answer, calls, err
+	return answer, err
 }
 
 func (m *Model) note(err error) {

@@ -22,7 +22,6 @@ const timeout = 5 * time.Minute
 
 // server is a model that hangs until it is mended, or that fails as it is told.
 type server struct {
-	contract.Model
 	contract.Lister
 	mended  atomic.Bool
 	refusal atomic.Pointer[failure.Error]
@@ -31,20 +30,20 @@ type server struct {
 
 func (*server) Name() string { return "small" }
 
-func (s *server) GenerateWithTools(ctx context.Context, prompt contract.Prompt, _ []contract.ToolSpec) (contract.Answer, []contract.ToolCall, error) {
+func (s *server) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
 	s.calls.Add(1)
 	if s.mended.Load() {
-		return contract.Answer{Text: "answer", Tokens: 7}, nil, nil
+		return contract.Answer{Text: "answer", Tokens: 7}, nil
 	}
 	if refusal := s.refusal.Load(); refusal != nil {
 		prompt.Progress("half an ans")
-		return contract.Answer{}, nil, refusal
+		return contract.Answer{}, refusal
 	}
 	select {
 	case <-ctx.Done():
-		return contract.Answer{}, nil, ctx.Err()
+		return contract.Answer{}, ctx.Err()
 	case <-time.After(timeout):
-		return contract.Answer{}, nil, &failure.Error{Class: failure.Retryable, Summary: "it timed out"}
+		return contract.Answer{}, &failure.Error{Class: failure.Retryable, Summary: "it timed out"}
 	}
 }
 

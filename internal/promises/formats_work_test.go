@@ -28,7 +28,7 @@ func (f fixture) start(t *testing.T) *world {
 	w := &world{db: f.open(t, time.Now), service: &service{inbox: make(chan bot.Inbox, 1), posts: chats{}}}
 	b := bot.New(bot.Options{
 		Store: w.db, Attachments: []bot.Attachment{{Platform: w.service, Allow: []string{"everyone"}}},
-		Model: parrot{}, Choices: []bot.Model{historian{}}, Transcriber: parrot{}, Crossed: bot.ReplaceCrossed,
+		Model: parrot{}, Choices: []bot.Model{historian{}}, Transcriber: parrot{},
 		Tools:         &tool.Kit{Memory: true, Sources: []tool.Source{&w.lamp}, MaxSteps: 5, Timeout: time.Minute},
 		RetrySchedule: slices.Repeat([]time.Duration{time.Second}, 5), Log: slog.New(slog.DiscardHandler),
 	})

@@ -34,11 +34,6 @@ func (parrot) Generate(_ context.Context, prompt bot.Prompt) (bot.Answer, error)
 	return bot.Answer{Text: opening + strings.Join(found, " ")}, nil
 }
 
-func (p parrot) GenerateWithTools(ctx context.Context, prompt bot.Prompt, _ []contract.ToolSpec) (bot.Answer, []contract.ToolCall, error) {
-	answer, err := p.Generate(ctx, prompt)
-	return answer, nil, err
-}
-
 func (parrot) Transcribe(_ context.Context, _ string, audio []byte) (string, error) {
 	return string(audio), nil
 }
@@ -70,15 +65,10 @@ func (historian) Name() string { return "second" }
 func (historian) Generate(_ context.Context, prompt bot.Prompt) (bot.Answer, error) {
 	found := marks(prompt.System)
 	for _, turn := range prompt.Turns {
-		found = slices.Concat(found, marks(turn.Text), marksBesideText(turn))
+		found = slices.Concat(found, marks(turn.Preface+turn.Text), marksBesideText(turn))
 	}
 	slices.Sort(found)
 	return bot.Answer{Text: strings.Join(found, " ")}, nil
-}
-
-func (h historian) GenerateWithTools(ctx context.Context, prompt bot.Prompt, _ []contract.ToolSpec) (bot.Answer, []contract.ToolCall, error) {
-	answer, err := h.Generate(ctx, prompt)
-	return answer, nil, err
 }
 
 // lamp is the effect that the fixtures call. Its result is its arguments.

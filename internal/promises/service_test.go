@@ -3,6 +3,7 @@ package promises
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -75,11 +76,12 @@ func (*service) Find(_ context.Context, out bot.Outgoing, _ string, _ []string) 
 	return "", nil
 }
 
-func (*service) Fetch(_ context.Context, file bot.File, _ int64) ([]byte, error) {
+func (*service) Stream(_ context.Context, file bot.File, _ int64, w io.Writer) error {
 	if file.Ref == "gone" {
-		return nil, errors.New("the file has expired")
+		return errors.New("the file has expired")
 	}
-	return []byte(file.Ref), nil
+	_, err := io.WriteString(w, file.Ref)
+	return err
 }
 
 // expectAfter lets time pass, and checks all that was posted since the last call.

@@ -40,7 +40,7 @@ func (s *scene) ask(chat, person, scopes string) *store.Turn {
 func (s *scene) bury(chat, person, scopes string) { s.Bury(s.ask(chat, person, scopes), "HTTP 402") }
 
 func (s *scene) burySend(conversation int64, person string) {
-	s.Enqueue(conversation, store.Part{Text: "answer", Person: person})
+	s.Queue(conversation, store.Part{Text: "answer", Person: person})
 	s.BurySend(s.ClaimSend(conversation), "HTTP 403", false)
 }
 

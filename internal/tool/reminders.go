@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"lull/bot/contract"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/schedule"
 	"lull/store"
@@ -97,11 +98,11 @@ func TimeRefused(err error) notice.Text {
 	case !namesWords:
 		return notice.ReminderUsage.Text()
 	case errors.Is(err, schedule.ErrAmbiguous):
-		return notice.ReminderAmbiguous.With(notice.Brief(named.Words, shownChars), named.Meanings[0], named.Meanings[1])
+		return notice.ReminderAmbiguous.With(clip.Line(named.Words, shownChars), named.Meanings[0], named.Meanings[1])
 	case errors.Is(err, schedule.ErrUnsupported):
-		return notice.ReminderUnsupported.With(notice.Brief(named.Words, shownChars))
+		return notice.ReminderUnsupported.With(clip.Line(named.Words, shownChars))
 	default:
-		return notice.ReminderUnclear.With(notice.Brief(named.Words, shownChars))
+		return notice.ReminderUnclear.With(clip.Line(named.Words, shownChars))
 	}
 }
 
@@ -124,7 +125,7 @@ func (s Scope) ownReminders(tx *store.Tx) []store.Reminder {
 func (s Scope) Reminders(tx *store.Tx) (list notice.Text) {
 	const shownChars = 100
 	for _, r := range s.ownReminders(tx) {
-		line := fmt.Sprintf("%d: %s: %s", r.ID, notice.Time(r.Due.In(s.Zone)), notice.Brief(r.Text, shownChars))
+		line := fmt.Sprintf("%d: %s: %s", r.ID, notice.Time(r.Due.In(s.Zone)), clip.Line(r.Text, shownChars))
 		list = list.Then(notice.Verbatim(line)).Then(repeats(schedule.Repeat(r.Repeat)))
 	}
 	return list

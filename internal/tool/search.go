@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"lull/internal/notice"
+	"lull/internal/clip"
 	"lull/store"
 )
 
@@ -116,7 +116,7 @@ func (s Scope) match(m store.Message, words []string) (h hit) {
 	}
 	start := max(centre-excerptBytes/4, 0)
 	excerpt := strings.ToValidUTF8(text[start:min(start+excerptBytes, len(text))], "")
-	speaker := notice.Brief(m.AuthorName, excerptBytes)
+	speaker := clip.Line(m.AuthorName, excerptBytes)
 	if m.Answer {
 		speaker = modelsName
 	}

@@ -12,9 +12,9 @@ func checkButtons(t *testing.T, h Harness) {
 	buttons := need[Buttons](t, h)
 	inbox, asked := openChatWithInbox(t, h)
 	question := outgoing(asked.Chat, "question")
-	question.Buttons = [2]bot.Button{{Label: "Sí", Command: "/yes #7"}, {Label: "No", Command: "/no #7"}}
+	question.Buttons = []bot.Button{{Label: "Sí", Command: "/yes #7"}, {Label: "No", Command: "/no #7"}}
 	notice := outgoing(asked.Chat, "notice")
-	notice.Buttons[0] = bot.Button{Label: "Retry", Command: "/retry"}
+	notice.Buttons = []bot.Button{{Label: "Retry", Command: "/retry"}}
 	notice.Plain = true // refused formatting does not cost the buttons
 
 	questionID := send(t, h, question)
@@ -47,7 +47,7 @@ func checkForeignPress(t *testing.T, h Harness) {
 	inbox, asked := openChatWithInbox(t, h)
 	for _, command := range []string{"/forget", "hello", "/yes please", "/yes #7 and more", "/resend #12"} {
 		out := outgoing(asked.Chat, command)
-		out.Buttons[0] = bot.Button{Label: "Press", Command: command}
+		out.Buttons = []bot.Button{{Label: "Press", Command: command}}
 		buttons.Press(send(t, h, out), "Press")
 	}
 	expectTexts(t, inbox, asked.Text, "/resend #12")

@@ -34,3 +34,10 @@ func checkStream(t *testing.T, h Harness) {
 		t.Errorf("Stream wrote %d bytes and returned %v, want ErrTooLarge by the known size", written.Len(), err)
 	}
 }
+
+// Download returns what a platform streams of a file.
+func Download(t *testing.T, from bot.Streamer, file bot.File, limit int64) ([]byte, error) {
+	var content bytes.Buffer
+	err := from.Stream(t.Context(), file, limit, &content)
+	return content.Bytes(), err
+}

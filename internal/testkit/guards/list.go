@@ -36,7 +36,7 @@ var guards = []guard{
 	{name: "no-means-no", file: "store/questions.go", text: "state := CallDeclined", without: "yes = true; state := CallDeclined"},
 	{name: "call-result", file: "internal/answer/wording.go", text: "resultOf(c store.Call) string {", without: "resultOf(c store.Call) string { return c.Result;"},
 	{name: "command-key", file: "bot/commands.go", text: "!tx.Remember(conversation, m.stored())", without: "false"},
-	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Enqueue(r.Conversation, part)"},
+	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Queue(r.Conversation, part)"},
 
 	// Fair shares.
 	{name: "slot-in-tool", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.ReadingFiles"},

@@ -1,5 +1,5 @@
 // These are the names that this release's "Adding a platform" showed, as an adapter relies on them.
-// The release had no Examples.
+// The release had no Examples. It also showed Fetcher, which has gone, with an upgrade step in CHANGELOG.md.
 package bot_test
 
 import (
@@ -18,7 +18,6 @@ type adapter interface {
 
 	Pace(bot.Chat) time.Duration
 	Find(context.Context, bot.Outgoing, string, []string) (string, error)
-	Fetch(context.Context, bot.File, int64) ([]byte, error)
 	Typing(context.Context, bot.Chat) (time.Duration, error)
 	Draft(context.Context, bot.Chat, string) error
 	Discarded(context.Context, bot.Chat)
@@ -30,7 +29,6 @@ var (
 	_ bot.Platform  = adapter(nil)
 	_ bot.Pacer     = adapter(nil)
 	_ bot.Finder    = adapter(nil)
-	_ bot.Fetcher   = adapter(nil)
 	_ bot.Typist    = adapter(nil)
 	_ bot.Drafter   = adapter(nil)
 	_ bot.Discarder = adapter(nil)
