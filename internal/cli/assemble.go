@@ -9,7 +9,6 @@ import (
 	"lull/debounce"
 	"lull/internal/config"
 	"lull/internal/crash"
-	"lull/internal/llm"
 	"lull/store"
 )
 
@@ -30,34 +29,6 @@ func openStore(cfg *config.Config) (*store.Store, error) {
 		crash.OnPanic(func() { _ = db.Update((*store.Tx).ExpireLeases) }) // if that fails, they expire by themselves
 	}
 	return db, err
-}
-
-func modelOptions(cfg *config.Config, endpoint config.Endpoint, openAINames []string, log *slog.Logger) llm.Options {
-	options := llm.Options{
-		BaseURL: endpoint.BaseURL, Name: endpoint.Name, APIKey: endpoint.APIKey,
-		Timeout: cfg.Model.Timeout, Deadline: cfg.Model.Deadline, MaxTokens: cfg.Model.MaxTokens,
-		Temperature: cfg.Model.Temperature, ReasoningEffort: cfg.Model.ReasoningEffort, Extra: cfg.Model.Extra,
-		Log: log,
-	}
-	if endpoint.OpenAI() {
-		options.Preferred = openAINames
-	}
-	return options
-}
-
-func newModel(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
-	return llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, nil))
-}
-
-func newTranscriber(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
-	return llm.New(modelOptions(cfg, endpoint, llm.OpenAISpeechModels, nil))
-}
-
-func newModels(cfg *config.Config, log *slog.Logger, endpoints ...config.Endpoint) (models []bot.Model) {
-	for _, endpoint := range endpoints {
-		models = append(models, llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, log)))
-	}
-	return models
 }
 
 // platforms are those that have a token. They outlast a reload.
@@ -82,35 +53,6 @@ func (p platforms) attach(cfg *config.Config) (all []bot.Attachment) {
 		all = append(all, bot.Attachment{Platform: p.discord, Allow: c.Allow, Owners: c.Owners, EditDrafts: c.Drafts})
 	}
 	return all
-}
-
-// botOptions returns all but the platforms and the tools.
-func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Options {
-	options := bot.Options{
-		Store: db, Log: log,
-		Model:     newModels(cfg, log, cfg.Model.Endpoint)[0],
-		Fallbacks: newModels(cfg, log, cfg.Model.Fallback...),
-		Choices:   newModels(cfg, log, cfg.Model.Choices...),
-
-		SystemPrompt: cfg.Model.SystemPrompt,
-		PromptTokens: cfg.Model.PromptTokens(),
-		GroupContext: cfg.Groups.Context,
-		Concurrency:  cfg.Model.Concurrency,
-		Limits:       limitsOf(cfg),
-		Zone:         cfg.Timezone,
-		Language:     cfg.Language,
-
-		RetrySchedule:   cfg.Retry.Schedule,
-		ShutdownTimeout: cfg.Shutdown.Timeout,
-		Retention:       cfg.Retention.History,
-	}
-	if cfg.Debounce.Crossed == "keep" {
-		options.Crossed = bot.KeepCrossed
-	}
-	if cfg.Model.Transcribes() {
-		options.Transcriber = newTranscriber(cfg, cfg.Model.Transcription)
-	}
-	return options
 }
 
 func limitsOf(cfg *config.Config) bot.Limits {

@@ -90,24 +90,6 @@ func (s *service) options(cfg *config.Config) bot.Options {
 	return options
 }
 
-// watchModels puts the calls to each of the options' models on the record of outages.
-func (s *service) watchModels(cfg *config.Config, options *bot.Options) {
-	watch := func(model *bot.Model, endpoint config.Endpoint) *outage.Model {
-		watched := s.outages.Watch((*model).(outage.Client), endpoint.BaseURL)
-		*model = watched
-		return watched
-	}
-	chain := []*outage.Model{watch(&options.Model, cfg.Model.Endpoint)}
-	for i, endpoint := range cfg.Model.Fallback {
-		chain = append(chain, watch(&options.Fallbacks[i], endpoint))
-	}
-	var choices []*outage.Model
-	for i, endpoint := range cfg.Model.Choices {
-		choices = append(choices, watch(&options.Choices[i], endpoint))
-	}
-	s.outages.Use(chain, choices)
-}
-
 // reload applies the configuration as it is now, or nothing of it.
 func (s *service) reload() (needRestart []string, _ error) {
 	s.reloading.Lock()

@@ -4,6 +4,7 @@ package llm
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -47,6 +48,12 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 // Name implements contract.Model. It never changes, because a chat's choice is stored by it.
 func (c *Client) Name() string { return cmp.Or(c.options.Name, "default") }
+
+// Identity is equal for two clients exactly when their base URL, configured
+// name and API key are equal. It is a digest, so it shows no secret.
+func (c *Client) Identity() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.options.BaseURL, c.options.Name, c.options.APIKey)))
+}
 
 // Sibling implements contract.Lister. A name always gives the same client, which keeps what it has learnt.
 func (c *Client) Sibling(name string) contract.Model {

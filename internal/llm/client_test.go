@@ -273,3 +273,23 @@ func TestTranscribe(t *testing.T) {
 		}
 	})
 }
+
+func TestIdentity(t *testing.T) {
+	const url = "http://127.0.0.1/v1"
+	client := New(Options{BaseURL: url, Name: "m", APIKey: key})
+	for name, test := range map[string]struct {
+		other *Client
+		same  bool
+	}{
+		"other settings": {New(Options{BaseURL: url + "/", Name: "m", APIKey: key, MaxTokens: 7, Timeout: time.Second}), true},
+		"a sibling":      {New(Options{BaseURL: url, APIKey: key}).Sibling("m").(*Client), true},
+		"another URL":    {New(Options{BaseURL: url + "2", Name: "m", APIKey: key}), false},
+		"another name":   {New(Options{BaseURL: url, Name: "n", APIKey: key}), false},
+		"another key":    {New(Options{BaseURL: url, Name: "m"}), false},
+		"the same bytes": {New(Options{BaseURL: url, Name: "m" + key}), false},
+	} {
+		if got := test.other.Identity(); (got == client.Identity()) != test.same || strings.Contains(got, key) {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 type Client interface {
 	contract.Model
 	contract.Lister
+	Identity() string
 }
 
 // Model is a Client whose calls go on a Record.

@@ -28,7 +28,8 @@ type server struct {
 	calls   atomic.Int64
 }
 
-func (*server) Name() string { return "small" }
+func (*server) Name() string     { return "small" }
+func (*server) Identity() string { return "" }
 
 func (s *server) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
 	s.calls.Add(1)
