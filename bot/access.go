@@ -27,7 +27,7 @@ func (a *account) access(s *setup) access.Rules {
 
 func (a *account) ownerIDs(tx *store.Tx, s *setup) []string {
 	owners := slices.Clone(a.rules(s).Owners)
-	for _, member := range tx.Members(a.id) {
+	for _, member := range tx.Members.List(a.id) {
 		if member.Owner {
 			owners = append(owners, member.Person)
 		}
@@ -38,10 +38,10 @@ func (a *account) ownerIDs(tx *store.Tx, s *setup) []string {
 
 // noteOwners keeps the owners at hand for knownOwners, and the lists for whoever replays a letter.
 func (a *account) noteOwners(tx *store.Tx, s *setup) {
-	tx.SaveAccess(a.id, a.access(s).Access)
+	tx.Accounts.SaveAccess(a.id, a.access(s).Access)
 	var owners []store.Person
 	for _, id := range a.ownerIDs(tx, s) {
-		owners = append(owners, tx.Person(a.id, id))
+		owners = append(owners, tx.People.Get(a.id, id))
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -65,22 +65,22 @@ func (a *account) allows(tx *store.Tx, s *setup, m Message) bool {
 
 // stillAllows is allows for a message that was stored.
 func (a *account) stillAllows(tx *store.Tx, conversation int64, m store.Message) bool {
-	place := tx.Place(conversation)
+	place := tx.Conversations.Place(conversation)
 	return a.allows(tx, a.bot.setup(), Message{Chat: Chat(place.Chat), Parent: place.Parent, Author: m.Author, Scopes: strings.Fields(m.Scopes)})
 }
 
 // forfeitedQuestions are those whose asker has lost access since, by a command or by the configuration.
 func (a *account) forfeitedQuestions(tx *store.Tx) []store.OpenQuestion {
-	return slices.DeleteFunc(tx.OpenQuestions(a.id), func(q store.OpenQuestion) bool { return a.stillAllows(tx, q.Conversation, q.Last) })
+	return slices.DeleteFunc(tx.Questions.Open(a.id), func(q store.OpenQuestion) bool { return a.stillAllows(tx, q.Conversation, q.Last) })
 }
 
 // pairingCode returns the code for the first owner while nobody is allowed, and otherwise "".
 func (a *account) pairingCode(tx *store.Tx, s *setup) string {
 	if len(a.rules(s).Allow) > 0 || len(a.ownerIDs(tx, s)) > 0 {
-		tx.EndPairing(a.id)
+		tx.Members.EndPairing(a.id)
 		return ""
 	}
-	return tx.PairingCode(a.id)
+	return tx.Members.PairingCode(a.id)
 }
 
 // meetStranger lets in whoever has a code, and turns others away once a day.
@@ -90,7 +90,7 @@ func (in *intake) meetStranger(m Message) {
 	if named, code := command.Parse(m.Text); named != nil && named.Name == "start" && code != "" {
 		if welcome := command.Redeem(tx, a.id, m.stored(), code); welcome != nil {
 			conversation := in.meet(m)
-			tx.Remember(conversation, m.stored())
+			tx.Messages.KeepKey(conversation, m.stored())
 			a.audience(tx, conversation, m.Author).tell(tx, welcome)
 			in.obeyed = true
 			return
@@ -98,14 +98,14 @@ func (in *intake) meetStranger(m Message) {
 		key, refusal = "code ", notice.WrongCode
 	}
 	if m.Chat.Group {
-		tx.Knock(a.id, store.Knock{ID: cmp.Or(m.Parent, m.Chat.ID), Name: clip.Line(m.Title, nameChars), Group: true})
+		tx.Members.Knock(a.id, store.Knock{ID: cmp.Or(m.Parent, m.Chat.ID), Name: clip.Line(m.Title, nameChars), Group: true})
 		return
 	}
-	tx.Knock(a.id, store.Knock{ID: m.Author, Name: clip.Line(m.AuthorName, nameChars)})
-	if tx.Refusals(a.id) >= maxRefusals {
+	tx.Members.Knock(a.id, store.Knock{ID: m.Author, Name: clip.Line(m.AuthorName, nameChars)})
+	if tx.Outbox.Refusals(a.id) >= maxRefusals {
 		return
 	}
-	if tx.Once(a.id, key+m.Author, tx.Now().Add(refusalPause)) {
+	if tx.Accounts.Once(a.id, key+m.Author, tx.Now().Add(refusalPause)) {
 		to := audience{conversation: in.open(m.Chat), language: in.setup.languageOf(store.Person{Hint: m.Language})}
 		part := to.part(refusal.With(m.Author))
 		part.Role = store.Refusal

@@ -24,11 +24,11 @@ func (a *account) alertOwners(tx *store.Tx, text notice.Text) {
 
 // alertOfLetters tells the owners who was not answered and why.
 func (a *account) alertOfLetters(tx *store.Tx) {
-	if !tx.AlertDue(a.id, alertPause) {
+	if !tx.Letters.AlertDue(a.id, alertPause) {
 		return
 	}
-	fresh, _ := tx.MarkAlerted(a.id)
-	letters := tx.DeadLetters(min(fresh, maxAlerts))
+	fresh, _ := tx.Letters.MarkAlerted(a.id)
+	letters := tx.Letters.Newest(min(fresh, maxAlerts))
 	for i, letter := range letters {
 		text, buttons := alertOf(letter)
 		if i == len(letters)-1 && fresh > len(letters) {

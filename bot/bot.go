@@ -98,7 +98,7 @@ func (b *Bot) Run(ctx context.Context) error {
 
 func (b *Bot) openAccounts(tx *store.Tx) {
 	for _, a := range b.accounts {
-		a.id = tx.OpenAccount(a.identity.Platform, a.identity.Bot)
+		a.id = tx.Accounts.Open(a.identity.Platform, a.identity.Bot)
 	}
 }
 

@@ -52,7 +52,7 @@ func (c *chores) followAccess() {
 		for _, a := range c.accounts {
 			a.noteOwners(tx, c.setup())
 			for _, q := range a.forfeitedQuestions(tx) {
-				tx.StopOwn(q.Conversation, q.Last.Author)
+				tx.Bursts.Stop(q.Conversation, q.Last.Author)
 			}
 		}
 	})
@@ -62,16 +62,16 @@ func (c *chores) followAccess() {
 }
 
 func (c *chores) look(tx *store.Tx) (needed bool) {
-	needed = tx.ClockWentBack()
+	needed = tx.Upkeep.ClockWentBack()
 	for _, a := range c.accounts {
 		c.queue.look(tx, a)
-		needed = needed || tx.AlertDue(a.id, alertPause) || len(c.queue.overdue(tx, a)) > 0 || len(c.dueReminders(tx, a)) > 0
+		needed = needed || tx.Letters.AlertDue(a.id, alertPause) || len(c.queue.overdue(tx, a)) > 0 || len(c.dueReminders(tx, a)) > 0
 	}
 	return needed
 }
 
 func (c *chores) write(tx *store.Tx) {
-	tx.ResetDeadlines()
+	tx.Upkeep.ResetDeadlines()
 	for _, a := range c.accounts {
 		a.alertOfLetters(tx)
 		c.queue.tellLate(tx, a)
@@ -86,17 +86,17 @@ func (c *chores) dueReminders(tx *store.Tx, a *account) []store.Reminder {
 	if a.serving.Err() != nil {
 		return nil
 	}
-	return tx.DueReminders(a.id, choreBatch)
+	return tx.Reminders.Due(a.id, choreBatch)
 }
 
 // ring queues a reminder in the transaction that moves it on, so that it is neither lost nor doubled.
 func (a *account) ring(tx *store.Tx, r store.Reminder) {
 	to := a.audience(tx, r.Conversation, r.Person)
 	to.replyTo = r.ReplyTo
-	part := to.part(tool.Ring(tx, r, a.bot.setup().zoneOf(tx.Person(a.id, r.Person))))
+	part := to.part(tool.Ring(tx, r, a.bot.setup().zoneOf(tx.People.Get(a.id, r.Person))))
 	part.Notice, part.Role, part.Follows = false, store.Reminding, r.ReplyTo
 	if a.stillAllows(tx, r.Conversation, store.Message{Author: r.Person, Scopes: r.Scopes}) {
-		tx.Queue(r.Conversation, part)
+		tx.Outbox.Queue(r.Conversation, part)
 	}
 }
 
@@ -107,7 +107,7 @@ func (b *Bot) pruneRegularly() {
 		progress, more := store.Pruning{History: b.setup().Retention}, true
 		for more && pause.Sleep(b.serving, step) {
 			from := progress
-			if !b.update(func(tx *store.Tx) { progress, more = tx.Prune(from) }) {
+			if !b.update(func(tx *store.Tx) { progress, more = tx.Upkeep.Prune(from) }) {
 				break
 			}
 		}

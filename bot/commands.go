@@ -21,12 +21,12 @@ type unfinishedCommand struct {
 func (in *intake) obey(named *command.Command, argument string, m Message) {
 	tx, a := in.tx, in.account
 	conversation := in.open(m.Chat)
-	if !tx.Remember(conversation, m.stored()) {
+	if !tx.Messages.KeepKey(conversation, m.stored()) {
 		return
 	}
 	in.meet(m)
-	tx.EndCrossing(conversation)
-	person := tx.Person(a.id, m.Author)
+	tx.Replies.EndCrossing(conversation)
+	person := tx.People.Get(a.id, m.Author)
 	scope := a.scope(tx, in.setup, store.Work{Conversation: conversation, Chat: store.Chat(m.Chat)}, m.Parent, person)
 	scope.IDs = append(scope.IDs, m.Scopes...)
 	scope.ReplyTo = attachTo(store.Chat(m.Chat), m.ID)

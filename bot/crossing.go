@@ -25,36 +25,36 @@ func (in *intake) crossesInGroup(conversation int64, m Message, typing debounce.
 	if m.Quote != "" {
 		return false
 	}
-	reply, found := in.tx.LastReply(conversation, m.stored())
+	reply, found := in.tx.Replies.Last(conversation, m.stored())
 	return found && debounce.Crosses(m.after(reply, typing))
 }
 
 // arrive stores a message that is owed an answer, and reports whether it is new.
 func (in *intake) arrive(conversation int64, m Message, typing debounce.Typing) bool {
 	if m.Chat.Group || in.setup.Crossed != ReplaceCrossed {
-		return in.tx.Arrive(conversation, m.stored())
+		return in.tx.Messages.Arrive(conversation, m.stored())
 	}
-	reply, found := in.tx.LastReply(conversation, m.stored())
+	reply, found := in.tx.Replies.Last(conversation, m.stored())
 	crosses := found && debounce.Crosses(m.after(reply, typing))
 	if crosses && reply.Replaceable {
-		return in.tx.ArriveCrossing(conversation, m.stored(), reply)
+		return in.tx.Messages.ArriveCrossing(conversation, m.stored(), reply)
 	}
-	isNew := in.tx.Arrive(conversation, m.stored())
+	isNew := in.tx.Messages.Arrive(conversation, m.stored())
 	switch {
 	case !isNew:
 	case m.RepliesToBot: // an answer that someone has reacted to stays
-		in.tx.KeepReply(conversation)
+		in.tx.Replies.Keep(conversation)
 	case found && !crosses: // this line came after the reply, so later ones do too
-		in.tx.EndCrossing(conversation)
+		in.tx.Replies.EndCrossing(conversation)
 	}
 	return isNew
 }
 
 // takeReaction keeps a reply that its person has reacted to.
 func (in *intake) takeReaction(e Reaction) {
-	conversation := in.tx.FindReply(in.account.id, e.Chat.ID, e.Author, e.ID)
+	conversation := in.tx.Replies.Find(in.account.id, e.Chat.ID, e.Author, e.ID)
 	if conversation != 0 && !e.Chat.Group {
-		in.tx.KeepReply(conversation)
+		in.tx.Replies.Keep(conversation)
 		in.checkTurn(conversation)
 	}
 }

@@ -132,7 +132,7 @@ func TestReplyAppearsWhenItsLastTryLeaves(t *testing.T) {
 		w.talk("ann", "a")
 		for unsent := true; unsent; wait(500 * ms) {
 			w.operate(func(tx *store.Tx) {
-				unsent = tx.HasParts(tx.FindConversation(tx.OpenAccount("chat", "1"), store.Chat{ID: "ann"}))
+				unsent = tx.Outbox.HasParts(tx.Conversations.Find(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"}))
 			})
 		}
 		w.say("ann", "and b")

@@ -20,7 +20,7 @@ func (w *world) removeDatabase() {
 
 // zeroPages leaves the schema readable. The write before it makes the bot read the pages again.
 func (w *world) zeroPages() {
-	w.operate(func(tx *store.Tx) { tx.OpenAccount("other", "2") })
+	w.operate(func(tx *store.Tx) { tx.Accounts.Open("other", "2") })
 	w.must(w.db.Scrub())
 	content, err := os.ReadFile(w.path)
 	w.must(err)

@@ -17,7 +17,7 @@ func (in *intake) readAsDecision(m Message, quiet time.Duration) *command.Comman
 		return nil
 	}
 	conversation := in.find(m.Chat)
-	age, follows := in.tx.QuestionAge(conversation, m.stored())
+	age, follows := in.tx.Questions.Age(conversation, m.stored())
 	if !follows || !in.pointsAtQuestion(conversation, m, quiet >= age) {
 		return nil
 	}
@@ -30,7 +30,7 @@ func (in *intake) pointsAtQuestion(conversation int64, m Message, isNextLine boo
 	if m.Quote != "" {
 		return addressesLull && strings.Contains(m.Quote, "/yes") // every question names it
 	}
-	return (addressesLull || isNextLine) && !in.tx.HasSaidMore(conversation, m.Author)
+	return (addressesLull || isNextLine) && !in.tx.Questions.HasSaidMore(conversation, m.Author)
 }
 
 // awaitQuestions lets the verdict on a question that is being sent come in

@@ -66,14 +66,14 @@ func (d *delivery) run() sequel {
 
 func (d *delivery) recordArrival(tx *store.Tx, id string) {
 	if d.morePieces {
-		tx.SentPiece(d.Send)
+		tx.Sends.SentPiece(d.Send)
 		return
 	}
 	if d.Role == store.Reminding { // so that the model knows what "snooze that" means
-		person := tx.Person(d.account.id, d.Person)
-		tx.RecordReminder(d.Send, person.Name, answer.Stamp(tx.Now().In(d.setup.zoneOf(person))))
+		person := tx.People.Get(d.account.id, d.Person)
+		tx.History.RecordReminder(d.Send, person.Name, answer.Stamp(tx.Now().In(d.setup.zoneOf(person))))
 	}
-	tx.Sent(d.Send, id)
+	tx.Sends.Sent(d.Send, id)
 }
 
 // settle takes the part out of the way of those behind it.
@@ -81,7 +81,7 @@ func (d *delivery) settle(record func(*store.Tx)) sequel {
 	var more bool
 	stored := d.bot.persist(d.bot.working, func(tx *store.Tx) {
 		record(tx)
-		more = tx.HasParts(d.Conversation)
+		more = tx.Outbox.HasParts(d.Conversation)
 	})
 	switch {
 	case !stored:
@@ -95,7 +95,7 @@ func (d *delivery) settle(record func(*store.Tx)) sequel {
 // renew does not end a send whose lease is lost: hanging up would not recall it, only lose its verdict.
 func (d *delivery) renew(context.Context) (_ time.Duration, goOn bool) {
 	var held bool
-	stored := d.bot.update(func(tx *store.Tx) { held = tx.RenewSend(d.Send) })
+	stored := d.bot.update(func(tx *store.Tx) { held = tx.Sends.Renew(d.Send) })
 	return d.bot.renewalInterval(), held || !stored
 }
 
@@ -219,7 +219,7 @@ func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
 		return "", nil
 	}
 	var known []string
-	err := d.bot.db.View(func(tx *store.Tx) { known = tx.SentIDs(d.Conversation) })
+	err := d.bot.db.View(func(tx *store.Tx) { known = tx.Outbox.SentIDs(d.Conversation) })
 	if err != nil {
 		return "", failure.From(err, failure.Retryable)
 	}

@@ -62,7 +62,7 @@ func (d *delivery) decideRemoval(cause *failure.Error) retry.Step {
 // fail records a failed try.
 func (d *delivery) fail(cause *failure.Error, step retry.Step) sequel {
 	b, a := d.bot, d.account
-	setback := store.Setback{Wait: step.Wait, Unsure: cause.Class == failure.Unsure}
+	try := store.FailedTry{Wait: step.Wait, Unsure: cause.Class == failure.Unsure}
 	switch step.Action {
 	case retry.DeadLetter:
 		return d.giveUp(cause)
@@ -73,18 +73,18 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) sequel {
 			a.wentOffline()
 		}
 	default:
-		setback.Error, setback.Counts = cause.Error(), true
+		try.Error, try.Counts = cause.Error(), true
 		if d.Role == store.Draft { // its row can outlast /forget, and the detail may quote it
-			setback.Error = cause.Summary
+			try.Error = cause.Summary
 		}
 	}
 	b.persist(b.working, func(tx *store.Tx) {
-		tx.RetrySend(d.Send, setback)
-		if d.Role == store.DraftRemoval && setback.Counts && d.failingFor()+step.Wait >= removalPatience {
-			tx.SendLast(d.Send)
+		tx.Sends.Retry(d.Send, try)
+		if d.Role == store.DraftRemoval && try.Counts && d.failingFor()+step.Wait >= removalPatience {
+			tx.Sends.SendLast(d.Send)
 		}
 		if d.movedTo != "" {
-			tx.Move(a.id, d.Chat.ID, d.movedTo)
+			tx.Conversations.Move(a.id, d.Chat.ID, d.movedTo)
 		}
 	})
 	if step.Action != retry.Stop {
@@ -100,7 +100,7 @@ func (d *delivery) giveUp(cause *failure.Error) sequel {
 	isAnswer := !d.Notice && (d.Role == "" || d.Role == store.Reminding)
 	switch {
 	case isAnswer && !d.isNewMessage():
-		return d.settle(func(tx *store.Tx) { tx.SendInstead(d.Send) })
+		return d.settle(func(tx *store.Tx) { tx.Sends.SendInstead(d.Send) })
 	case isAnswer:
 		b.warn("a part of an answer is now a dead letter", "conversation", d.Conversation, "error", cause)
 		return d.settle(func(tx *store.Tx) { d.bury(tx, cause) })
@@ -109,12 +109,12 @@ func (d *delivery) giveUp(cause *failure.Error) sequel {
 	default:
 		b.warn("a notice or a draft could not be delivered and is dropped", "conversation", d.Conversation, "error", cause)
 	}
-	return d.settle(func(tx *store.Tx) { tx.DropSend(d.Send) })
+	return d.settle(func(tx *store.Tx) { tx.Sends.Drop(d.Send) })
 }
 
 func (d *delivery) bury(tx *store.Tx, cause *failure.Error) {
 	unsure := cause.Class == failure.Unsure
-	if owed := tx.BurySend(d.Send, cause.Error(), unsure); !owed {
+	if owed := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), unsure); !owed {
 		return
 	}
 	apology := notice.FailedSend
@@ -123,5 +123,5 @@ func (d *delivery) bury(tx *store.Tx, cause *failure.Error) {
 	}
 	part := d.account.audience(tx, d.Conversation, d.Person).part(apology.Text(), resendButton(newestLetter(tx)))
 	part.Apology = true
-	tx.Queue(d.Conversation, part)
+	tx.Outbox.Queue(d.Conversation, part)
 }

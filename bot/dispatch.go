@@ -88,7 +88,7 @@ func (d *dispatcher) find(tx *store.Tx, readTurns, stopping bool) findings {
 
 func (f *findings) addTurns(tx *store.Tx, a *account) {
 	taken, byGroup := 0, map[string]int{}
-	wait := tx.EachDueTurn(a.id, func(w store.Work) bool {
+	wait := tx.Bursts.EachDue(a.id, func(w store.Work) bool {
 		if w.Chat.Group {
 			byGroup[w.Chat.ID]++
 		}

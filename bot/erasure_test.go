@@ -52,7 +52,7 @@ func TestDropErasesALettersWords(t *testing.T) {
 	forEach(t, tulipsInLetters, func(w *world, leave func(*world)) {
 		w.plant(leave)
 		letter := w.expectLetters(1)[0]
-		w.operate(func(tx *store.Tx) { equal(w.t, "dropping", tx.Drop(letter.ID), nil) })
+		w.operate(func(tx *store.Tx) { equal(w.t, "dropping", tx.Letters.Drop(letter.ID), nil) })
 		w.must(w.db.Scrub())
 		w.expectOnDisk(tulip, false)
 	})
@@ -99,7 +99,7 @@ func TestLogThatAnotherProgramReadsIsScrubbedOnceItHasFinished(t *testing.T) {
 			p := w.plant(tulipsInHistory["an exchange"])
 			finish := make(chan struct{})
 			go func() {
-				equal(t, "the reader's error", w.db.View(func(tx *store.Tx) { tx.Accounts(); <-finish }), nil)
+				equal(t, "the reader's error", w.db.View(func(tx *store.Tx) { tx.Accounts.List(); <-finish }), nil)
 			}()
 			wait(ms)
 			w.talk("ann", "/forget")

@@ -59,7 +59,7 @@ func TestRecordingIsTranscribedOnceWhateverBecomesOfItsTurn(t *testing.T) {
 				awaitCall(4)
 				w.talk("ann", "/retry")
 				letter := w.expectLetters(1)[0]
-				w.operate(func(tx *store.Tx) { equal(t, "the replay's fault", tx.Replay(letter.ID), nil) })
+				w.operate(func(tx *store.Tx) { equal(t, "the replay's fault", tx.Letters.Replay(letter.ID), nil) })
 				awaitCall(6)
 				w.talk("ann", "/retry")
 				awaitCall(7)

@@ -20,7 +20,7 @@ type inbox struct {
 }
 
 func (in *inbox) Cursors() (cursors map[string]string, err error) {
-	err = in.bot.db.View(func(tx *store.Tx) { cursors = tx.Cursors(in.account.id) })
+	err = in.bot.db.View(func(tx *store.Tx) { cursors = tx.Accounts.Cursors(in.account.id) })
 	in.bot.abortIfDamaged(err)
 	return cursors, err
 }

@@ -43,28 +43,28 @@ func (in *intake) take(event Event, before prelude) {
 		in.takeMessage(e, before)
 	case Deletion:
 		conversation := in.find(e.Chat)
-		tx.Delete(conversation, e.ID)
+		tx.Messages.Delete(conversation, e.ID)
 		in.checkTurn(conversation)
 	case Reaction:
 		in.takeReaction(e)
 	case Typing:
-		tx.Hold(in.find(e.Chat), e.Author, e.Lasts)
+		tx.Bursts.Hold(in.find(e.Chat), e.Author, e.Lasts)
 	case Move:
-		tx.Move(a.id, e.From, e.To)
+		tx.Conversations.Move(a.id, e.From, e.To)
 		in.checkTurn(in.find(Chat{ID: e.From}))
 		in.checkTurn(in.find(Chat{ID: e.To}))
 	case Cursor:
-		tx.SaveCursor(a.id, e.Name, e.Position)
+		tx.Accounts.SaveCursor(a.id, e.Name, e.Position)
 	case Undecodable:
 		in.takeUndecodable(e)
 	}
 }
 
 func (in *intake) find(chat Chat) int64 {
-	return in.tx.FindConversation(in.account.id, store.Chat(chat))
+	return in.tx.Conversations.Find(in.account.id, store.Chat(chat))
 }
 func (in *intake) open(chat Chat) int64 {
-	return in.tx.OpenConversation(in.account.id, store.Chat(chat))
+	return in.tx.Conversations.Open(in.account.id, store.Chat(chat))
 }
 
 // meet opens a message's conversation, and notes what it shows of the place and the author.
@@ -75,17 +75,17 @@ func (in *intake) meet(m Message) (conversation int64) {
 	if m.Chat.Group || m.Title != "" {
 		place.Title = clip.Line(m.Title, titleChars)
 	}
-	in.tx.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
-	return in.tx.Visit(in.account.id, store.Chat(m.Chat), place)
+	in.tx.People.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
+	return in.tx.Conversations.Visit(in.account.id, store.Chat(m.Chat), place)
 }
 
 // checkTurn notes this process's turn in a conversation if its answer is no longer wanted.
 func (in *intake) checkTurn(conversation int64) {
 	t := in.bot.runningTurn(conversation)
-	if t == nil || t.Turn == nil {
+	if t == nil || t.Lease == nil {
 		return
 	}
-	if standing, _ := in.tx.Check(t.Turn); !isWanted(standing) {
+	if standing, _ := in.tx.Leases.Check(t.Lease); !isWanted(standing) {
 		in.changedTurns = append(in.changedTurns, turnChange{t, standing})
 	}
 }
@@ -120,13 +120,13 @@ func (in *intake) isForBot(m Message, typing debounce.Typing) bool {
 		return true
 	}
 	conversation := in.find(m.Chat)
-	return in.tx.Awaits(conversation, m.Author, m.Sent) || in.crossesInGroup(conversation, m, typing)
+	return in.tx.Messages.Awaits(conversation, m.Author, m.Sent) || in.crossesInGroup(conversation, m, typing)
 }
 
 func (in *intake) overhear(m Message) {
 	keep := in.setup.GroupContext
 	if keep > 0 && (in.find(m.Chat) != 0 || in.account.allows(in.tx, in.setup, m)) {
-		in.tx.Overhear(in.open(m.Chat), m.stored(), keep)
+		in.tx.Messages.Overhear(in.open(m.Chat), m.stored(), keep)
 	}
 }
 
@@ -147,11 +147,11 @@ func (in *intake) takeEdit(m Message) (known bool) {
 	if in.outgrowsLimit(conversation, m) {
 		return true
 	}
-	result := in.tx.Edit(conversation, m.stored())
-	if result == store.Stirred {
+	result := in.tx.Messages.Edit(conversation, m.stored())
+	if result == store.BurstChanged {
 		in.checkTurn(conversation)
 	}
-	return result != store.Unknown
+	return result != store.NotStored
 }
 
 // takeUndecodable keeps nothing of a stranger's. An event that names nobody may be anyone's, so that is kept.
@@ -164,7 +164,7 @@ func (in *intake) takeUndecodable(e Undecodable) {
 	if !allowed && !anonymous && !servedGroup {
 		return
 	}
-	if !tx.Once(a.id, "event "+e.Key, tx.Now().Add(store.KeyLifetime)) {
+	if !tx.Accounts.Once(a.id, "event "+e.Key, tx.Now().Add(store.KeyLifetime)) {
 		return
 	}
 	if allowed && e.Chat.ID != "" {
@@ -173,7 +173,7 @@ func (in *intake) takeUndecodable(e Undecodable) {
 	if allowed && e.Chat.ID != "" && !e.Chat.Group {
 		a.audience(tx, conversation, e.Author).tell(tx, notice.Undecodable.Text())
 	}
-	tx.BuryEvent(a.id, conversation, e.Payload, fmt.Sprint(e.Err))
+	tx.Letters.AddEvent(a.id, conversation, e.Payload, fmt.Sprint(e.Err))
 	in.undecodable++
 }
 

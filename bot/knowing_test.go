@@ -134,15 +134,15 @@ func TestRemindersKeepNoSummaryPastItsTime(t *testing.T) {
 		w.talk("ann", "a")
 		w.talk("ann", "/remind daily 08:00 pills")
 		ann := func(tx *store.Tx) int64 {
-			return tx.FindConversation(tx.OpenAccount("chat", "1"), store.Chat{ID: "ann"})
+			return tx.Conversations.Find(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"})
 		}
-		w.operate(func(tx *store.Tx) { tx.SaveSummary(ann(tx), 0, 1, "old secrets") })
+		w.operate(func(tx *store.Tx) { tx.History.SaveSummary(ann(tx), 0, 1, "old secrets") })
 		p.kill()
 		wait(72 * time.Hour)
 		w.start()
 		wait(time.Minute)
 		w.expectLast("ann", "~Reminder: pills")
-		w.operate(func(tx *store.Tx) { equal(t, "the summary", tx.Recall(ann(tx), 1000).Summary, "") })
+		w.operate(func(tx *store.Tx) { equal(t, "the summary", tx.History.Recall(ann(tx), 1000).Summary, "") })
 	})
 }
 

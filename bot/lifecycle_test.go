@@ -184,7 +184,7 @@ func TestUnreadableEventBecomesOneDeadLetter(t *testing.T) {
 		w.expect("ann", "~couldn't read", "re: a")
 		letter := w.expectLetters(2)[0]
 		equal(t, "the letter", fmt.Sprint(letter.Kind, " ", letter.Text(), " ", letter.Error), `event {"odd": bad JSON`)
-		w.operate(func(tx *store.Tx) { equal(t, "replaying", tx.Replay(letter.ID), store.ErrNotReplayable) })
+		w.operate(func(tx *store.Tx) { equal(t, "replaying", tx.Letters.Replay(letter.ID), store.ErrNotReplayable) })
 	})
 }
 

@@ -22,11 +22,11 @@ func (m Message) chars() int { return utf8.RuneCountInString(m.Text) + utf8.Rune
 
 // hasRoomFor refuses a message that would take its conversation past the limit on waiting text.
 func (in *intake) hasRoomFor(conversation int64, m Message) bool {
-	backlog, limit := in.tx.Backlog(conversation), in.setup.Limits.WaitingChars
+	backlog, limit := in.tx.Messages.Backlog(conversation), in.setup.Limits.WaitingChars
 	if backlog.Messages < maxWaitingMessages && (limit == 0 || backlog.Chars+m.chars() <= limit) {
 		return true
 	}
-	if stored := m.stored(); in.tx.Remember(conversation, stored) && (!stored.Aside || backlog.Messages > 0) {
+	if stored := m.stored(); in.tx.Messages.KeepKey(conversation, stored) && (!stored.Aside || backlog.Messages > 0) {
 		in.explainLimit(conversation, m, backlog)
 	}
 	return false
@@ -35,14 +35,14 @@ func (in *intake) hasRoomFor(conversation int64, m Message) bool {
 // outgrowsLimit refuses an edit that would do the same. The message keeps its earlier text.
 func (in *intake) outgrowsLimit(conversation int64, m Message) bool {
 	limit := in.setup.Limits.WaitingChars
-	before, waiting, found := in.tx.TextLength(conversation, m.ID)
+	before, waiting, found := in.tx.Messages.TextLength(conversation, m.ID)
 	if limit == 0 || !found {
 		return false
 	}
 	if !waiting { // but it could be answered again
 		return m.chars() > limit
 	}
-	backlog := in.tx.Backlog(conversation)
+	backlog := in.tx.Messages.Backlog(conversation)
 	growth := utf8.RuneCountInString(m.Text) - before
 	if growth <= 0 || backlog.Chars+growth <= limit {
 		return false
@@ -58,7 +58,7 @@ func (in *intake) explainLimit(conversation int64, m Message, backlog store.Back
 		to.tell(tx, notice.TooLong.With(in.setup.Limits.WaitingChars))
 		return
 	}
-	if tx.Once(a.id, fmt.Sprint("backlog ", backlog.Oldest), tx.Now().Add(backlogNoticePause)) {
+	if tx.Accounts.Once(a.id, fmt.Sprint("backlog ", backlog.Oldest), tx.Now().Add(backlogNoticePause)) {
 		to.tell(tx, notice.TooMuchWaiting.Text())
 	}
 }
@@ -84,7 +84,7 @@ func (t *turn) refuseOverLimit(tx *store.Tx) bool {
 // refuseFurtherReply ends a turn that the daily limit allowed only as a replacement, and that is none.
 func (t *turn) refuseFurtherReply(ctx context.Context) {
 	t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing {
-		standing, _ := tx.Check(t.Turn)
+		standing, _ := tx.Leases.Check(t.Lease)
 		if standing == store.Current {
 			t.refuse(tx, *t.spentDay)
 		}
@@ -98,14 +98,14 @@ func (t *turn) refuse(tx *store.Tx, spent budget.Spent) {
 	if spent.Replies > 0 {
 		key = "replies " + t.Asker()
 	}
-	if !t.job.Aside && tx.Once(t.account.id, key, spent.Until) {
+	if !t.job.Aside && tx.Accounts.Once(t.account.id, key, spent.Until) {
 		t.audience.tell(tx, spent.Notice(t.scope.Zone))
 	}
-	tx.RestoreLetters(t.Turn)
-	tx.Abandon(t.Turn)
+	tx.Letters.Restore(t.Lease)
+	tx.Leases.Abandon(t.Lease)
 }
 
 // charge counts the turn's tokens, whatever became of the answer.
 func (t *turn) charge(tx *store.Tx, replies int64) {
-	tx.Charge(t.account.id, t.Asker(), store.Usage{Replies: replies, Tokens: t.tokens})
+	tx.Spending.Charge(t.account.id, t.Asker(), store.Usage{Replies: replies, Tokens: t.tokens})
 }

@@ -8,6 +8,7 @@ import (
 
 	"lull/bot"
 	"lull/internal/notice"
+	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
 
@@ -143,11 +144,11 @@ func TestReplayedWorkThatTheBudgetRefusesStaysADeadLetter(t *testing.T) {
 		first.stop()
 
 		w.operate(func(tx *store.Tx) {
-			w.options.Limits.TokensPerMonth = tx.TokensThisMonth() + tokensPerCall
-			equal(t, "the replay's fault", tx.Replay(letters[0].ID), nil)
+			w.options.Limits.TokensPerMonth = tx.Spending.TokensThisMonth() + tokensPerCall
+			equal(t, "the replay's fault", tx.Letters.Replay(letters[0].ID), nil)
 		})
 		wait(s)
-		w.operate(func(tx *store.Tx) { tx.ReplayAll(0, store.KindTurn) })
+		w.operate(func(tx *store.Tx) { deadletters.ReplayAll(tx, store.KindTurn) })
 		w.say("bob", "newer")
 		second := w.start()
 		wait(time.Hour)

@@ -30,8 +30,8 @@ func (b *Bot) listen(a *account) {
 	in := &inbox{bot: b, account: a, observer: newObserver()}
 	var crashed bool
 	if !b.persist(a.serving, func(tx *store.Tx) {
-		crashed = tx.SetListening(a.id, true)
-		if crashed && tx.Once(a.id, "crash", tx.Now().Add(alertPause)) {
+		crashed = tx.Accounts.SetListening(a.id, true)
+		if crashed && tx.Accounts.Once(a.id, "crash", tx.Now().Add(alertPause)) {
 			a.alertOwners(tx, notice.Restarted.Text())
 		}
 		in.pairingCode = a.pairingCode(tx, b.setup())
@@ -42,7 +42,7 @@ func (b *Bot) listen(a *account) {
 		b.log.Warn("the last listener did not exit cleanly", "platform", a.identity.Platform)
 	}
 	b.stayConnected(a, in)
-	b.update(func(tx *store.Tx) { tx.SetListening(a.id, false) }) // not deferred: a panic is no clean exit
+	b.update(func(tx *store.Tx) { tx.Accounts.SetListening(a.id, false) }) // not deferred: a panic is no clean exit
 }
 
 // becomeListener stands by until the platform's lock is free. It returns nil if shutdown comes first.
@@ -108,7 +108,7 @@ func (in *inbox) Connected() {
 	}
 	if namer, ok := a.Platform.(Namer); ok {
 		name := namer.BotName()
-		b.update(func(tx *store.Tx) { tx.NameAccount(a.id, name) })
+		b.update(func(tx *store.Tx) { tx.Accounts.SetName(a.id, name) })
 	}
 	a.cameOnline()
 	b.ticker.Wake()

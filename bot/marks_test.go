@@ -32,7 +32,9 @@ func TestReplyStaysUnlessTheModelReplacesIt(t *testing.T) {
 		w.expectInPrompt("re: a", 1)
 		w.expectShown("ann", "re: a", "re: no, the other one")
 		equal(t, "replaced", p.bot.Stats().Replaced, 0)
-		w.operate(func(tx *store.Tx) { equal(t, "replies", tx.UsageToday(tx.OpenAccount("chat", "1"), "ann").Replies, 2) })
+		w.operate(func(tx *store.Tx) {
+			equal(t, "replies", tx.Spending.Today(tx.Accounts.Open("chat", "1"), "ann").Replies, 2)
+		})
 		w.expectHistory("a", "re: a", "no, the other one", "re: no, the other one")
 	})
 }

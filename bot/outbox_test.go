@@ -150,7 +150,9 @@ func TestNothingIsRenderedUnderTheWriteLock(t *testing.T) {
 		var renders atomic.Int64
 		w.onRender = func() {
 			n := renders.Add(1)
-			if err := w.db.Update(func(tx *store.Tx) { tx.SaveCursor(tx.OpenAccount("chat", "1"), "renders", fmt.Sprint(n)) }); err != nil {
+			if err := w.db.Update(func(tx *store.Tx) {
+				tx.Accounts.SaveCursor(tx.Accounts.Open("chat", "1"), "renders", fmt.Sprint(n))
+			}); err != nil {
 				t.Errorf("another process cannot write during Render: %v", err)
 			}
 		}

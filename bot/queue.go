@@ -49,16 +49,21 @@ func (q *queueWatch) look(tx *store.Tx, a *account) {
 	if _, types := a.Platform.(Typist); !types || a.serving.Err() != nil || !a.sends.mayStart() {
 		return
 	}
-	queued := tx.Queued(a.id, 0, maxTyping)
+	queued := tx.Bursts.Queued(a.id, 0, maxTyping)
 	if len(queued) == 0 {
 		return
 	}
-	if unsent, _ := tx.DueSends(a.id, maxPaced, false); len(unsent) == maxPaced {
+	unsent := 0
+	tx.Outbox.EachDue(a.id, false, func(store.Work) bool {
+		unsent++
+		return unsent < maxPaced
+	})
+	if unsent == maxPaced {
 		return
 	}
 	for _, burst := range queued {
 		// One that has only just fallen due is most likely about to start.
-		if tx.Now().Sub(burst.Due) >= showAfter && !tx.HasParts(burst.Conversation) {
+		if tx.Now().Sub(burst.Due) >= showAfter && !tx.Outbox.HasParts(burst.Conversation) {
 			q.waiting[a] = append(q.waiting[a], burst)
 		}
 	}
@@ -97,12 +102,12 @@ func (q *queueWatch) overdue(tx *store.Tx, a *account) []store.Queued {
 	if time.Since(q.steadySince) < lateAfter || a.serving.Err() != nil {
 		return nil
 	}
-	return tx.Queued(a.id, lateAfter, choreBatch)
+	return tx.Bursts.Queued(a.id, lateAfter, choreBatch)
 }
 
 func (q *queueWatch) tellLate(tx *store.Tx, a *account) {
 	for _, burst := range q.overdue(tx, a) {
-		if tx.MarkQueuedLate(burst) {
+		if tx.Bursts.MarkQueuedLate(burst) {
 			to := a.audience(tx, burst.Conversation, burst.Person)
 			to.replyTo = attachTo(burst.Chat, burst.Last)
 			to.tellLate(tx, notice.LateBusy.Text())

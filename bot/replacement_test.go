@@ -54,7 +54,7 @@ func TestReplacementIsNoFurtherReplyForTheDailyLimit(t *testing.T) {
 		w.talk("ann", "and b")
 		wait(time.Minute)
 		w.operate(func(tx *store.Tx) {
-			equal(t, "usage", tx.UsageToday(tx.OpenAccount("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
+			equal(t, "usage", tx.Spending.Today(tx.Accounts.Open("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
 		})
 		w.talk("ann", "and c")
 		w.expectShown("ann", "re: a+and b", "~2000-01-02 00:00")

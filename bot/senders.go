@@ -67,7 +67,7 @@ func (s *senders) due(tx *store.Tx, own bool) (work []store.Work, next time.Dura
 		return nil, store.Never, true
 	}
 	paused := store.Never
-	next = tx.EachDueSend(s.account.id, own, func(w store.Work) bool {
+	next = tx.Outbox.EachDue(s.account.id, own, func(w store.Work) bool {
 		anyDue = true
 		if until, isPaused := s.pausedUntil[w.Chat.ID]; isPaused {
 			paused = min(paused, until.Sub(now))
@@ -160,7 +160,7 @@ func (s *senders) claimIn(tx *store.Tx, conversation int64) *store.Send {
 	if !s.mayStart() {
 		return nil
 	}
-	return tx.ClaimSend(conversation)
+	return tx.Sends.Claim(conversation)
 }
 
 func (s *senders) mayStart() bool {

@@ -23,7 +23,7 @@ const commitTriggers = `
 		INSERT INTO seen_commits VALUES (NEW.text, 0, NULL, true_time());
 	END;
 	-- Only its holder can release a lease, which a commit does just before it deletes the timer.
-	CREATE TRIGGER see_lease AFTER DELETE ON timers BEGIN
+	CREATE TRIGGER see_lease AFTER DELETE ON bursts BEGIN
 		UPDATE seen_commits SET held_lease = (SELECT holder = '' FROM conversations WHERE id = OLD.conversation) WHERE held_lease IS NULL;
 	END;
 	CREATE TRIGGER see_letter AFTER INSERT ON dead_letters BEGIN

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
 
@@ -184,7 +185,7 @@ func (sim *simulation) replay() {
 	sim.note(func() { sim.replayed = true })
 	sim.noteTrouble("a replay", 0)
 	if sim.oneIn(2) {
-		sim.operate(func(tx *store.Tx) { tx.ReplayAll(0, store.KindTurn) })
+		sim.operate(func(tx *store.Tx) { deadletters.ReplayAll(tx, store.KindTurn) })
 	}
 	if sim.canFind { // elsewhere, whoever asks for an unsure part again accepts a double
 		for _, offer := range sim.unpressed("/resend") {

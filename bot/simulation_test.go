@@ -190,9 +190,9 @@ func (sim *simulation) workLeft() string {
 	var unread, reminders int
 	sim.locked(func() { unread = len(sim.queue) })
 	sim.operate(func(tx *store.Tx) {
-		account := tx.OpenAccount(sim.name, "1")
-		status, busy = tx.Status(), tx.Busy(account)
-		reminders = len(tx.Reminders(account, "ann")) + len(tx.Reminders(account, "bob"))
+		account := tx.Accounts.Open(sim.name, "1")
+		status, busy = tx.Reports.Status(), tx.Accounts.HasWork(account)
+		reminders = len(tx.Reminders.Of(account, "ann")) + len(tx.Reminders.Of(account, "bob"))
 	})
 	questions := len(sim.unpressed("/yes"))
 	frozen := slices.ContainsFunc(sim.processes, func(p *process) bool { return !p.hasExited() && p.stalledFor() > -2*leaseTTL })

@@ -113,18 +113,18 @@ func (s *summariser) summarise(ctx context.Context, r summaryRequest) (saved boo
 	}
 	b.stats.add(func(s *Stats) { s.Tokens += summary.Tokens })
 	stored := b.update(func(tx *store.Tx) {
-		tx.Charge(r.account.id, "", store.Usage{Tokens: summary.Tokens})
-		saved = summary.Text != "" && tx.SaveSummary(r.Conversation, job.Memory.SummaryTurn, summary.Through, summary.Text)
+		tx.Spending.Charge(r.account.id, "", store.Usage{Tokens: summary.Tokens})
+		saved = summary.Text != "" && tx.History.SaveSummary(r.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text)
 	})
 	return stored && saved
 }
 
 // read also returns the oldest of the turns that the summary has fallen behind by, if there are any.
 func (r summaryRequest) read(tx *store.Tx, s *setup) (job answer.Job, older []store.Message) {
-	job, scope := r.account.newJob(tx, s, r.Work, r.person, tx.Settings(r.Conversation).Model)
+	job, scope := r.account.newJob(tx, s, r.Work, r.person, tx.Conversations.Settings(r.Conversation).Model)
 	job.Tools = offering(s.Tools, scope)
 	if memory := job.Memory; memory.Trimmed && len(memory.History) > 0 {
-		older = tx.Oldest(r.Conversation, memory.SummaryTurn, memory.History[0].Turn, s.promptBytes/2)
+		older = tx.History.Oldest(r.Conversation, memory.SummaryThrough, memory.History[0].Exchange, s.promptBytes/2)
 	}
 	return job, older
 }

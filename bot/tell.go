@@ -19,13 +19,13 @@ type audience struct {
 // audience looks a person's language up. Without a person it takes whoever spoke there last.
 func (a *account) audience(tx *store.Tx, conversation int64, person string) audience {
 	if person == "" {
-		person = tx.Place(conversation).Person
+		person = tx.Conversations.Place(conversation).Person
 	}
-	return audience{conversation: conversation, person: person, language: a.bot.setup().languageOf(tx.Person(a.id, person))}
+	return audience{conversation: conversation, person: person, language: a.bot.setup().languageOf(tx.People.Get(a.id, person))}
 }
 
 func (a *account) inPrivate(tx *store.Tx, person string) audience {
-	return a.audience(tx, tx.OpenConversation(a.id, store.Chat{ID: a.Platform.PrivateChat(person)}), person)
+	return a.audience(tx, tx.Conversations.Open(a.id, store.Chat{ID: a.Platform.PrivateChat(person)}), person)
 }
 
 // button is a Button whose language is still open.
@@ -65,8 +65,8 @@ func (to audience) tellLate(tx *store.Tx, cause notice.Text) {
 
 // queue drops a notice if the same one is still waiting.
 func (to audience) queue(tx *store.Tx, part store.Part) {
-	if !tx.IsWaiting(to.conversation, part) {
-		tx.Queue(to.conversation, part)
+	if !tx.Outbox.IsWaiting(to.conversation, part) {
+		tx.Outbox.Queue(to.conversation, part)
 	}
 }
 
@@ -75,7 +75,7 @@ func resendButton(letter int64) button { return button{notice.ResendButton, "res
 
 // newestLetter returns the dead letter that this transaction has just made.
 func newestLetter(tx *store.Tx) (id int64) {
-	for _, letter := range tx.DeadLetters(1) {
+	for _, letter := range tx.Letters.Newest(1) {
 		id = letter.ID
 	}
 	return id

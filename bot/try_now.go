@@ -15,7 +15,7 @@ var errTryAgain = errors.New("the call to the model is given up for a new one")
 // and parts that is. None of them uses up an attempt, and a Retry-After still holds.
 // Stalled reports whether a model has stopped in the middle of its answers.
 func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ error) {
-	err := b.db.Update(func(tx *store.Tx) { bursts, parts = tx.EndBurstBackoffs(), tx.EndPartBackoffs() })
+	err := b.db.Update(func(tx *store.Tx) { bursts, parts = tx.Bursts.EndBackoffs(), tx.Outbox.EndBackoffs() })
 	if err != nil {
 		return 0, 0, err
 	}

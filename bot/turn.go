@@ -19,11 +19,11 @@ var errOutdated = errors.New("the answer is no longer wanted")
 
 // turn is one try at answering a burst. It holds the conversation's lease.
 type turn struct {
-	*store.Turn // set under the database's lock, where the inbox reads it
-	bot         *Bot
-	account     *account
-	setup       *setup
-	slot        *slot
+	*store.Lease // set under the database's lock, where the inbox reads it
+	bot          *Bot
+	account      *account
+	setup        *setup
+	slot         *slot
 
 	// lease ends when the lease is lost. The turn's own context also ends when a newer message outdates it.
 	lease     context.Context
@@ -84,11 +84,11 @@ func (b *Bot) runningTurn(conversation int64) *turn {
 
 // claim takes the lease and reads all that the answer needs. It reports whether there is anything to do.
 func (t *turn) claim(tx *store.Tx, conversation int64) bool {
-	t.Turn = tx.Claim(conversation)
-	if t.Turn == nil {
+	t.Lease = tx.Leases.Claim(conversation)
+	if t.Lease == nil {
 		return false
 	}
-	t.unfinished = tx.GiveUpEffects(t.Turn)
+	t.unfinished = tx.Journal.GiveUpEffects(t.Lease)
 	t.readJob(tx)
 	t.startTimeline(tx.Now())
 	for _, call := range t.unfinished {
@@ -119,7 +119,7 @@ func (t *turn) run(ctx context.Context) {
 		t.bot.persist(t.bot.working, func(tx *store.Tx) { t.charge(tx, 0) })
 		t.bot.ticker.Wake()
 	case err == nil && reply.Silent:
-		t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing { return tx.Dismiss(t.Turn, t.setup.GroupContext) })
+		t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing { return tx.Leases.Dismiss(t.Lease, t.setup.GroupContext) })
 	case err == nil && t.spentDay != nil && !reply.Replaces:
 		t.refuseFurtherReply(ctx)
 	case err == nil:
@@ -136,8 +136,8 @@ func (t *turn) run(ctx context.Context) {
 func (t *turn) renew(context.Context) (time.Duration, bool) {
 	var standing store.Standing
 	stored := t.bot.update(func(tx *store.Tx) {
-		tx.Renew(t.Turn)
-		standing, _ = tx.Check(t.Turn)
+		tx.Leases.Renew(t.Lease)
+		standing, _ = tx.Leases.Check(t.Lease)
 	})
 	if stored {
 		t.heed(standing)
@@ -165,7 +165,7 @@ func (t *turn) awaitWindow(ctx context.Context) error {
 	t.slot.free()
 	for ctx.Err() == nil {
 		standing, due := store.Early, time.Time{}
-		read := t.bot.view(func(tx *store.Tx) { standing, due = tx.Check(t.Turn) })
+		read := t.bot.view(func(tx *store.Tx) { standing, due = tx.Leases.Check(t.Lease) })
 		wait := debounce.Interval // at most, since the clock may jump
 		if read {
 			t.heed(standing)
@@ -207,9 +207,9 @@ func (t *turn) giveUp(ctx context.Context) {
 	}
 	b.persist(b.working, func(tx *store.Tx) {
 		if outdated {
-			tx.Discard(t.Turn)
+			tx.Leases.Discard(t.Lease)
 		} else {
-			tx.HandBack(t.Turn)
+			tx.Leases.HandBack(t.Lease)
 		}
 		t.charge(tx, 0)
 	})

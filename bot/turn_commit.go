@@ -109,13 +109,13 @@ func (t *turn) part(p Part) store.Part {
 func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	var draft string
 	if t.presence.drafted && len(r.parts) > 0 {
-		draft = tx.KeepDraft(t.Turn)
+		draft = tx.Drafts.Keep(t.Lease)
 	}
-	answered := *t.Turn
+	answered := *t.Lease
 	answered.Messages = r.Messages
-	commit := tx.Commit
+	commit := tx.Leases.Commit
 	if r.Replaces {
-		commit = tx.Replace
+		commit = tx.Leases.Replace
 	}
 	standing := commit(&answered, r.shownText())
 	if standing != store.Current {
@@ -123,10 +123,10 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	}
 	t.audience.tell(tx, r.Before)
 	if key := t.queue(tx, r, draft); key != "" {
-		tx.NoteReply(&answered, key, time.Since(t.began), r.replaceable)
+		tx.Replies.Note(&answered, key, time.Since(t.began), r.replaceable)
 	}
 	if r.CutThrough != 0 {
-		tx.Cut(t.Conversation, r.CutThrough)
+		tx.History.Cut(t.Conversation, r.CutThrough)
 	}
 	if r.shownText() == "" || r.Replaces {
 		t.charge(tx, 0)
@@ -141,9 +141,9 @@ func (t *turn) queue(tx *store.Tx, r rendered, draft string) (first string) {
 	for i, part := range r.parts {
 		if i == 0 {
 			part.Target = draft
-			first = tx.Queue(t.Conversation, part)
+			first = tx.Outbox.Queue(t.Conversation, part)
 		} else {
-			tx.Queue(t.Conversation, part)
+			tx.Outbox.Queue(t.Conversation, part)
 		}
 	}
 	if r.after != nil {
@@ -158,7 +158,7 @@ func (t *turn) queue(tx *store.Tx, r rendered, draft string) (first string) {
 func (t *turn) queueAhead(tx *store.Tx, said rendered) {
 	if len(said.parts) > 0 {
 		t.queue(tx, said, "")
-		tx.MarkShown(t.Turn)
+		tx.Journal.MarkShown(t.Lease)
 	}
 }
 

@@ -30,16 +30,16 @@ func (t *turn) fail(ctx context.Context, cause *failure.Error, unfinished answer
 			return
 		}
 	}
-	setback := store.Setback{Wait: step.Wait, Floor: step.Floor}
+	try := store.FailedTry{Wait: step.Wait, Floor: step.Floor}
 	if step.Action != retry.Postpone {
-		setback.Error, setback.Counts = cause.Error(), !t.Free
+		try.Error, try.Counts = cause.Error(), !t.BroughtForward
 	}
 	said := t.render(unfinished, 0)
 	b.persist(b.working, func(tx *store.Tx) {
-		if standing, _ := tx.Check(t.Turn); standing == store.Current && step.Action == retry.DeadLetter {
+		if standing, _ := tx.Leases.Check(t.Lease); standing == store.Current && step.Action == retry.DeadLetter {
 			t.queueAhead(tx, said)
 		}
-		t.record(tx, step.Action, setback)
+		t.record(tx, step.Action, try)
 		t.charge(tx, 0)
 	})
 	b.ticker.Wake()
@@ -54,7 +54,7 @@ func (t *turn) fail(ctx context.Context, cause *failure.Error, unfinished answer
 // decide is also given the failure of a model that was not asked because it wants a pause, if there is one.
 func (t *turn) decide(cause, paused *failure.Error) retry.Step {
 	attempt := retry.Attempt{Failures: t.Failures, Adjustments: retry.MaxAdjustments, Repeatable: true}
-	if t.Free {
+	if t.BroughtForward {
 		attempt.Failures = max(t.Failures-1, 0)
 	}
 	step := retry.Next(cause, attempt, t.setup.RetrySchedule)
@@ -64,18 +64,18 @@ func (t *turn) decide(cause, paused *failure.Error) retry.Step {
 	return step
 }
 
-func (t *turn) record(tx *store.Tx, action retry.Action, setback store.Setback) {
+func (t *turn) record(tx *store.Tx, action retry.Action, try store.FailedTry) {
 	if action != retry.DeadLetter {
 		patience := lateAfter
 		if t.job.Aside { // nobody may be waiting for it
 			patience = store.Never
 		}
-		if nowLate := tx.Retry(t.Turn, setback, patience); nowLate {
+		if nowLate := tx.Leases.Retry(t.Lease, try, patience); nowLate {
 			t.audience.tellLate(tx, t.causeOfFailure())
 		}
 		return
 	}
-	if buried := tx.Bury(t.Turn, setback.Error); buried {
+	if buried := tx.Leases.MakeDeadLetter(t.Lease, try.Error); buried {
 		t.audience.tell(tx, notice.Unanswered.Text(), retryButton(newestLetter(tx)))
 	}
 }
@@ -88,6 +88,6 @@ func (t *turn) takeOver(tx *store.Tx) (goOn bool) {
 	if step.Action == retry.Retry && t.Crashes <= promptTakeovers {
 		return true
 	}
-	t.record(tx, step.Action, store.Setback{Wait: step.Wait})
+	t.record(tx, step.Action, store.FailedTry{Wait: step.Wait})
 	return false
 }

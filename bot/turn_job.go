@@ -13,7 +13,7 @@ import (
 func (a *account) newJob(tx *store.Tx, s *setup, where store.Work, person, model string) (answer.Job, tool.Scope) {
 	job := answer.Job{
 		Platform: a.identity.Platform, Conversation: where.Conversation, Chat: where.Chat, Model: model,
-		Place: tx.Place(where.Conversation), Person: tx.Person(a.id, person), Memory: tx.Recall(where.Conversation, s.promptBytes),
+		Place: tx.Conversations.Place(where.Conversation), Person: tx.People.Get(a.id, person), Memory: tx.History.Recall(where.Conversation, s.promptBytes),
 	}
 	scope := a.scope(tx, s, where, job.Place.Parent, job.Person)
 	job.Owner = scope.Owner
@@ -34,15 +34,15 @@ func (t *turn) readJob(tx *store.Tx) {
 	t.scope.ReplyTo = attachTo(t.Chat, t.lastMessage().PlatformID)
 	t.audience = audience{conversation: t.Conversation, person: t.Asker(), language: t.job.Language, replyTo: t.scope.ReplyTo}
 
-	t.job.Messages, t.job.Readings, t.job.Calls = t.Messages, tx.Readings(t.Turn), tx.Calls(t.Turn)
+	t.job.Messages, t.job.Readings, t.job.Calls = t.Messages, tx.Journal.Readings(t.Lease), tx.Journal.Calls(t.Lease)
 	t.job.Tools = offering(s.Tools, t.scope)
 	if streamer, ok := a.Platform.(Streamer); ok {
 		t.job.Fetch = streamer.Stream
 	}
 	t.job.LastTry = t.Failures >= len(s.RetrySchedule)
-	t.job.Crossed, t.job.Aside = t.CrossedTurn, t.IsAside()
+	t.job.Crossed, t.job.Aside = t.CrossedExchange, t.IsAside()
 	if t.job.Overhears {
-		t.job.Overheard = tx.Overheard(t.Conversation)
+		t.job.Overheard = tx.Messages.Overheard(t.Conversation)
 	}
 }
 

@@ -11,11 +11,11 @@ import (
 
 // A turn is the answer.Journal of its burst.
 
-func (t *turn) Lease() context.Context { return t.lease }
+func (t *turn) LeaseContext() context.Context { return t.lease }
 
 func (t *turn) SaveReading(reading store.Reading) (saved store.Reading, _ error) {
 	var wanted bool
-	if !t.bot.persist(t.lease, func(tx *store.Tx) { saved, wanted = tx.SaveReading(t.Turn, reading) }) {
+	if !t.bot.persist(t.lease, func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(t.Lease, reading) }) {
 		return saved, t.lease.Err()
 	}
 	if !wanted {
@@ -29,13 +29,13 @@ func (t *turn) Picture(id int64) (Image, bool) { return t.bot.picture(id) }
 
 func (b *Bot) picture(id int64) (_ Image, found bool) {
 	var picture store.Picture
-	read := b.view(func(tx *store.Tx) { picture, found = tx.Picture(id) })
+	read := b.view(func(tx *store.Tx) { picture, found = tx.Journal.Picture(id) })
 	return Image{MediaType: picture.MediaType, Data: picture.Data}, read && found
 }
 
 func (t *turn) SaveCall(call store.Call) error {
 	var standing store.Standing
-	if !t.bot.persist(t.lease, func(tx *store.Tx) { standing = tx.SaveCall(t.Turn, call) }) {
+	if !t.bot.persist(t.lease, func(tx *store.Tx) { standing = tx.Journal.SaveCall(t.Lease, call) }) {
 		return t.lease.Err()
 	}
 	t.bot.stats.called(call.State)
@@ -52,7 +52,7 @@ func (t *turn) StartEffect(ctx context.Context, call store.Call) (id int64, _ co
 		return 0, nil, ctx.Err()
 	}
 	err = t.whenCurrent(ctx, func(tx *store.Tx) (standing store.Standing) {
-		id, standing = tx.StartEffect(t.Turn, call)
+		id, standing = tx.Journal.StartEffect(t.Lease, call)
 		return standing
 	})
 	return id, t.bot.working, err
@@ -61,7 +61,7 @@ func (t *turn) StartEffect(ctx context.Context, call store.Call) (id int64, _ co
 func (t *turn) FinishEffect(call store.Call) {
 	t.bot.stats.called(call.State)
 	t.bot.persist(t.bot.working, func(tx *store.Tx) {
-		recorded := tx.FinishEffect(call.ID, call.State, call.Result)
+		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)
 		if recorded && call.State == store.CallUnknown {
 			t.audience.tell(tx, notice.OutcomeUnknown.With(call.Tool))
 		}
@@ -71,7 +71,7 @@ func (t *turn) FinishEffect(call store.Call) {
 
 func (t *turn) Change(ctx context.Context, call store.Call, change tool.Tool) (done store.Call, _ error) {
 	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
-		id, standing := tx.StartEffect(t.Turn, call)
+		id, standing := tx.Journal.StartEffect(t.Lease, call)
 		if standing != store.Current {
 			return standing
 		}
@@ -81,7 +81,7 @@ func (t *turn) Change(ctx context.Context, call store.Call, change tool.Tool) (d
 		if outcome.Failed {
 			done.State = store.CallFailed
 		}
-		tx.FinishEffect(id, done.State, done.Result)
+		tx.Journal.FinishEffect(id, done.State, done.Result)
 		t.audience.tell(tx, outcome.Told)
 		return standing
 	})
@@ -98,11 +98,11 @@ func (t *turn) Ask(ctx context.Context, call store.Call, said string, question n
 	question = question.Then(notice.AskYesOrNo.Text())
 	var wroteAgain bool
 	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
-		wroteAgain = tx.HasLaterBurst(t.Turn)
+		wroteAgain = tx.Leases.HasLaterBurst(t.Lease)
 		if wroteAgain {
 			return store.Current
 		}
-		return tx.Ask(t.Turn, call, func(id int64) store.Part {
+		return tx.Questions.Ask(t.Lease, call, func(id int64) store.Part {
 			t.queueAhead(tx, ahead)
 			return t.audience.part(question, button{notice.YesButton, "yes", id}, button{notice.NoButton, "no", id})
 		})

@@ -133,7 +133,7 @@ func (t *turn) queueDraft(text string) {
 	}
 	p.drafted = true
 	p.shown, p.shownAt = text, time.Now()
-	t.bot.update(func(tx *store.Tx) { tx.ShowDraft(t.Turn, t.part(parts[0])) })
+	t.bot.update(func(tx *store.Tx) { tx.Drafts.Show(t.Lease, t.part(parts[0])) })
 	t.bot.ticker.Wake()
 }
 
@@ -147,11 +147,11 @@ func (t *turn) tellIfLate(now activity) {
 	}
 	var standing store.Standing
 	stored := t.bot.update(func(tx *store.Tx) {
-		standing, _ = tx.Check(t.Turn)
+		standing, _ = tx.Leases.Check(t.Lease)
 		if standing != store.Current {
 			return
 		}
-		if untold := tx.MarkLate(t.Turn); untold {
+		if untold := tx.Leases.MarkLate(t.Lease); untold {
 			t.audience.tellLate(tx, holdup.notice())
 		}
 	})

@@ -42,7 +42,7 @@ func TestThirdMessageCancelsTheGeneration(t *testing.T) {
 		}
 		equal(t, "discarded", p.bot.Stats().Discarded, 1)
 		w.operate(func(tx *store.Tx) {
-			equal(t, "usage", tx.UsageToday(tx.OpenAccount("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
+			equal(t, "usage", tx.Spending.Today(tx.Accounts.Open("chat", "1"), "ann"), store.Usage{Replies: 1, Tokens: 2 * tokensPerCall})
 		})
 	})
 }

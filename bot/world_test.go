@@ -206,7 +206,7 @@ func (w *world) expectLetters(n int) []store.DeadLetter {
 }
 
 func (w *world) letters() (letters []store.DeadLetter) {
-	w.operate(func(tx *store.Tx) { letters = tx.DeadLetters(-1) })
+	w.operate(func(tx *store.Tx) { letters = tx.Letters.Newest(-1) })
 	return letters
 }
 

@@ -7,16 +7,16 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// OpenAccount returns the ID of a bot on a platform, creating it if need be.
-func (tx *Tx) OpenAccount(platform, bot string) (id int64) {
+// Open returns the ID of a bot on a platform, creating it if need be.
+func (tx Accounts) Open(platform, bot string) (id int64) {
 	if tx.query(`SELECT id FROM accounts WHERE platform = ? AND bot = ?`, platform, bot).one(&id) {
 		return id
 	}
 	return tx.insert(`INSERT INTO accounts (platform, bot) VALUES (?, ?)`, platform, bot)
 }
 
-// NameAccount records what people call the bot, for the processes that do not listen.
-func (tx *Tx) NameAccount(account int64, name string) {
+// SetName records what people call the bot, for the processes that do not listen.
+func (tx Accounts) SetName(account int64, name string) {
 	tx.exec(`UPDATE accounts SET name = ?1 WHERE id = ?2 AND name != ?1`, name, account)
 }
 
@@ -36,14 +36,14 @@ func (s *Store) LockListener(account int64) (unlock func() error, err error) {
 
 // SetListening records that a listener starts or ends, and returns what was
 // recorded before. True at a start means that the last one crashed.
-func (tx *Tx) SetListening(account int64, listening bool) (was bool) {
+func (tx Accounts) SetListening(account int64, listening bool) (was bool) {
 	tx.query(`SELECT listening FROM accounts WHERE id = ?`, account).one(&was)
 	tx.exec(`UPDATE accounts SET listening = ? WHERE id = ?`, listening, account)
 	return was
 }
 
 // SaveCursor records how far something has been read. An empty position removes the cursor.
-func (tx *Tx) SaveCursor(account int64, name, position string) {
+func (tx Accounts) SaveCursor(account int64, name, position string) {
 	if position == "" {
 		tx.exec(`DELETE FROM cursors WHERE account = ? AND name = ?`, account, name)
 		return
@@ -53,7 +53,7 @@ func (tx *Tx) SaveCursor(account int64, name, position string) {
 }
 
 // Cursors returns an account's positions by name.
-func (tx *Tx) Cursors(account int64) map[string]string {
+func (tx Accounts) Cursors(account int64) map[string]string {
 	cursors := map[string]string{}
 	var name, position string
 	for range tx.query(`SELECT name, position FROM cursors WHERE account = ?`, account).each(&name, &position) {
@@ -63,7 +63,7 @@ func (tx *Tx) Cursors(account int64) map[string]string {
 }
 
 // Once reports true the first time that it is given a key, and then false until the given time.
-func (tx *Tx) Once(account int64, key string, until time.Time) bool {
+func (tx Accounts) Once(account int64, key string, until time.Time) bool {
 	return tx.exec(`INSERT INTO said (account, key, until, until_set) VALUES (?1, ?2, ?3, ?4)
 		ON CONFLICT DO UPDATE SET until = ?3, until_set = ?4 WHERE until <= ?4 OR until_set > ?5`,
 		account, key, until.UnixMilli(), tx.now, tx.now+clockSlack) > 0

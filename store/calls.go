@@ -2,11 +2,11 @@ package store
 
 // Call is a tool call in the journal.
 type Call struct {
-	ID    int64
-	Turn  int64  // in the history; otherwise 0
-	Round int    // the same for the calls of one model response
-	Said  string // the text of that response
-	Shown bool   // that text has gone out ahead of the answer
+	ID       int64
+	Exchange int64  // in the history; otherwise 0
+	Round    int    // the same for the calls of one model response
+	Said     string // the text of that response
+	Shown    bool   // that text has gone out ahead of the answer
 
 	ModelID, Tool, Arguments, Echo string // as the model gave them
 
@@ -36,46 +36,46 @@ const (
 const mayHaveActed = `(is_effect AND state IN ('started', 'done', 'failed', 'unknown'))`
 
 // Calls returns a turn's tool calls, oldest first.
-func (tx *Tx) Calls(turn *Turn) []Call {
-	if !turn.hasJournal {
+func (tx Journal) Calls(lease *Lease) []Call {
+	if !lease.hasJournal {
 		return nil
 	}
-	return tx.calls(`burst = ?`, turn.burst)
+	return tx.calls(`burst = ?`, lease.burst)
 }
 
-func (tx *Tx) calls(where string, args ...any) (all []Call) {
+func (tx Journal) calls(where string, args ...any) (all []Call) {
 	var c Call
-	for range tx.query(`SELECT id, turn, round, said, is_shown, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
-			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND turn = calls.turn AND burst = calls.burst AND is_answer)
+	for range tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
+			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND exchange = calls.exchange AND burst = calls.burst AND is_answer)
 		FROM calls WHERE `+where+` ORDER BY id`, args...).
-		each(&c.ID, &c.Turn, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
+		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
 		all = append(all, c)
 	}
 	return all
 }
 
 // putCall adds a call to the journal, or updates the one that had waited for a yes.
-func (tx *Tx) putCall(turn *Turn, t *timer, c Call) (id int64) {
-	turn.hasJournal = true
+func (tx Journal) putCall(lease *Lease, b *burst, c Call) (id int64) {
+	lease.hasJournal = true
 	if c.ID != 0 {
-		t.question = 0
+		b.question = 0
 		tx.exec(`UPDATE calls SET state = ?, result = ?, is_effect = ?, at = ? WHERE id = ?`, string(c.State), c.Result, c.Effect, tx.now, c.ID)
 		return c.ID
 	}
 	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result, at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		turn.Conversation, turn.burst, turn.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect, c.Untrusted,
+		lease.Conversation, lease.burst, lease.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect, c.Untrusted,
 		string(c.State), c.Result, tx.now)
 }
 
 // SaveCall adds a finished call that changed nothing to a turn's journal. It
 // does that only if the turn is Current or Early.
-func (tx *Tx) SaveCall(turn *Turn, c Call) Standing {
-	standing, t := tx.check(turn)
+func (tx Journal) SaveCall(lease *Lease, c Call) Standing {
+	standing, b := Leases(tx).check(lease)
 	if standing == Current || standing == Early {
 		c.Effect = false
-		tx.putCall(turn, &t, c)
-		tx.saveTimer(t)
+		tx.putCall(lease, &b, c)
+		Bursts(tx).save(b)
 	}
 	return standing
 }
@@ -83,42 +83,42 @@ func (tx *Tx) SaveCall(turn *Turn, c Call) Standing {
 // mayAct is check for a step that cannot be taken back. Even a final turn is
 // Outdated for that once its burst has changed, since that may say "no, don't".
 // After its first effect, a burst takes no more messages.
-func (tx *Tx) mayAct(turn *Turn, c Call) (Standing, timer) {
-	standing, t := tx.check(turn)
-	changed := t.version != turn.version
-	withdrawn := c.ID != 0 && t.question != c.ID
+func (tx Leases) mayAct(lease *Lease, c Call) (Standing, burst) {
+	standing, b := tx.check(lease)
+	changed := b.version != lease.version
+	withdrawn := c.ID != 0 && b.question != c.ID
 	if standing == Current && (changed || withdrawn) {
-		return Outdated, t
+		return Outdated, b
 	}
-	return standing, t
+	return standing, b
 }
 
 // StartEffect records an effect as started and seals its burst, if the turn is
 // Current. Only then may the effect run.
-func (tx *Tx) StartEffect(turn *Turn, c Call) (id int64, _ Standing) {
-	standing, t := tx.mayAct(turn, c)
+func (tx Journal) StartEffect(lease *Lease, c Call) (id int64, _ Standing) {
+	standing, b := Leases(tx).mayAct(lease, c)
 	if standing != Current {
 		return 0, standing
 	}
 	c.Effect, c.State = true, CallStarted
-	id = tx.putCall(turn, &t, c)
-	t.sealed, t.finalTurn = true, true
-	tx.saveTimer(t)
+	id = tx.putCall(lease, &b, c)
+	b.sealed, b.finalTurn = true, true
+	Bursts(tx).save(b)
 	return id, Current
 }
 
 // FinishEffect stores what came of an effect, whatever has become of its
 // lease. It reports false if the record has been erased.
-func (tx *Tx) FinishEffect(id int64, state CallState, result string) bool {
+func (tx Journal) FinishEffect(id int64, state CallState, result string) bool {
 	return tx.exec(`UPDATE calls SET state = ?, result = ? WHERE id = ?`, string(state), result, id) > 0
 }
 
 // GiveUpEffects marks the effects that an earlier turn of this burst left without a result as unknown, and returns them.
-func (tx *Tx) GiveUpEffects(turn *Turn) []Call {
-	if !turn.hasJournal {
+func (tx Journal) GiveUpEffects(lease *Lease) []Call {
+	if !lease.hasJournal {
 		return nil
 	}
-	unfinished := tx.calls(`burst = ? AND state = 'started'`, turn.burst)
+	unfinished := tx.calls(`burst = ? AND state = 'started'`, lease.burst)
 	for _, c := range unfinished {
 		tx.FinishEffect(c.ID, CallUnknown, "")
 	}
@@ -126,16 +126,16 @@ func (tx *Tx) GiveUpEffects(turn *Turn) []Call {
 }
 
 // MarkShown records that what the model has said before a turn's calls is on its way to the chat.
-func (tx *Tx) MarkShown(turn *Turn) {
-	tx.exec(`UPDATE calls SET is_shown = 1 WHERE burst = ?`, turn.burst)
+func (tx Journal) MarkShown(lease *Lease) {
+	tx.exec(`UPDATE calls SET is_shown = 1 WHERE burst = ?`, lease.burst)
 }
 
 // dropUnshown erases what the model has said before a burst's calls, since the burst has changed. The model then writes it anew.
-func (tx *Tx) dropUnshown(burst int64) {
+func (tx Journal) dropUnshown(burst int64) {
 	tx.exec(`UPDATE calls SET said = '' WHERE burst = ? AND NOT is_shown`, burst)
 }
 
 // keepEffects leaves what a burst has done in the history, although it gets no answer.
-func (tx *Tx) keepEffects(t timer) {
-	tx.exec(`UPDATE calls SET turn = ? WHERE burst = ? AND `+mayHaveActed, tx.nextTurn(t.conversation), t.burst)
+func (tx Journal) keepEffects(b burst) {
+	tx.exec(`UPDATE calls SET exchange = ? WHERE burst = ? AND `+mayHaveActed, History(tx).nextExchange(b.conversation), b.id)
 }

@@ -4,21 +4,21 @@ package store
 const clockSlack = 1000
 
 // ClockWentBack reports whether a deadline was set at a time that has not come yet.
-func (tx *Tx) ClockWentBack() bool {
-	return tx.query(`SELECT 1 FROM timers CROSS JOIN conversations ON id = conversation WHERE max(due_set, lease_set * (holder != '')) > ?1
+func (tx Upkeep) ClockWentBack() bool {
+	return tx.query(`SELECT 1 FROM bursts CROSS JOIN conversations ON id = conversation WHERE max(due_set, lease_set * (holder != '')) > ?1
 		UNION ALL SELECT 1 FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND due_set > ?1`,
 		tx.now+clockSlack).exists()
 }
 
 // ResetDeadlines repairs what ClockWentBack finds. Such a wait ends now. Such
 // a lease starts again, because its holder may well be alive.
-func (tx *Tx) ResetDeadlines() {
+func (tx Upkeep) ResetDeadlines() {
 	future := tx.now + clockSlack
-	for _, t := range tx.timers(selectTimers+` WHERE due_set > ?`, future) {
-		tx.saveTimer(t)
+	for _, b := range Bursts(tx).list(selectBursts+` WHERE due_set > ?`, future) {
+		Bursts(tx).save(b)
 	}
 	tx.exec(`UPDATE conversations SET lease_expires = ?1 + lease_expires - lease_set, lease_set = ?1
-		WHERE id IN (SELECT conversation FROM timers) AND holder != '' AND lease_set > ?2`, tx.now, future)
+		WHERE id IN (SELECT conversation FROM bursts) AND holder != '' AND lease_set > ?2`, tx.now, future)
 	tx.exec(`UPDATE outbox SET due = ?1 + iif(state = 'sending', due - due_set, 0), due_set = ?1
 		WHERE `+unsent+` AND due_set > ?2`, tx.now, future)
 }

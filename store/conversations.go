@@ -10,28 +10,28 @@ type Chat struct {
 // Settings are a conversation's own choices. Empty means the configured one.
 type Settings struct{ Model, Prompt string }
 
-// FindConversation returns the ID of a chat's conversation, or 0.
-func (tx *Tx) FindConversation(account int64, chat Chat) (id int64) {
+// Find returns the ID of a chat's conversation, or 0.
+func (tx Conversations) Find(account int64, chat Chat) (id int64) {
 	tx.query(`SELECT id FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, account, chat.ID, chat.Topic).one(&id)
 	return id
 }
 
-// OpenConversation is FindConversation, but creates what it does not find.
-func (tx *Tx) OpenConversation(account int64, chat Chat) int64 {
-	if id := tx.FindConversation(account, chat); id != 0 {
+// Open is FindConversation, but creates what it does not find.
+func (tx Conversations) Open(account int64, chat Chat) int64 {
+	if id := tx.Find(account, chat); id != 0 {
 		return id
 	}
 	return tx.insert(`INSERT INTO conversations (account, chat, topic, is_group) VALUES (?, ?, ?, ?)`, account, chat.ID, chat.Topic, chat.Group)
 }
 
 // Settings returns a conversation's choices.
-func (tx *Tx) Settings(conversation int64) (s Settings) {
+func (tx Conversations) Settings(conversation int64) (s Settings) {
 	tx.query(`SELECT model, prompt FROM conversations WHERE id = ?`, conversation).one(&s.Model, &s.Prompt)
 	return s
 }
 
 // SaveSettings replaces a conversation's choices.
-func (tx *Tx) SaveSettings(conversation int64, s Settings) {
+func (tx Conversations) SaveSettings(conversation int64, s Settings) {
 	tx.exec(`UPDATE conversations SET model = ?, prompt = ? WHERE id = ?`, s.Model, s.Prompt, conversation)
 }
 
@@ -49,7 +49,7 @@ type Place struct {
 }
 
 // Visit is OpenConversation, and also records those parts of a place that are given and have changed.
-func (tx *Tx) Visit(account int64, chat Chat, p Place) (conversation int64) {
+func (tx Conversations) Visit(account int64, chat Chat, p Place) (conversation int64) {
 	var changed bool
 	found := tx.query(`SELECT id, ? NOT IN ('', title) OR ? NOT IN ('', opening) OR ? NOT IN ('', parent) OR ? != person AS changed
 		FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, p.Title, p.Opening, p.Parent, p.Person, account, chat.ID, chat.Topic).
@@ -66,7 +66,7 @@ func (tx *Tx) Visit(account int64, chat Chat, p Place) (conversation int64) {
 }
 
 // Place returns what is known of a conversation's place.
-func (tx *Tx) Place(conversation int64) (p Place) {
+func (tx Conversations) Place(conversation int64) (p Place) {
 	tx.query(`SELECT chat, topic, is_group, title, opening, parent, person, (SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
@@ -76,45 +76,45 @@ func (tx *Tx) Place(conversation int64) (p Place) {
 
 // Move carries a group's history, settings and work over to its new chat ID,
 // which may have some of its own already. Doing it again moves only new parts.
-func (tx *Tx) Move(account int64, from, to string) {
-	old := tx.OpenConversation(account, Chat{ID: from, Group: true})
-	moved := tx.OpenConversation(account, Chat{ID: to, Group: true})
+func (tx Conversations) Move(account int64, from, to string) {
+	old := tx.Open(account, Chat{ID: from, Group: true})
+	moved := tx.Open(account, Chat{ID: to, Group: true})
 	tx.exec(`UPDATE outbox SET conversation = ?2, reply_to = '', target = '' WHERE conversation = ?1 AND state != 'sent'`, old, moved)
 	if from == to || tx.FormerChat(account, to) == from {
 		return
 	}
-	bursts := tx.timers(selectTimers+` WHERE conversation IN (?1, ?2) ORDER BY conversation = ?2, place`, old, moved)
-	for _, t := range bursts {
-		tx.dropQuestion(&t)
-		tx.deleteTimer(t)
+	bursts := Bursts(tx).list(selectBursts+` WHERE conversation IN (?1, ?2) ORDER BY conversation = ?2, place`, old, moved)
+	for _, b := range bursts {
+		Questions(tx).drop(&b)
+		Bursts(tx).delete(b)
 	}
-	tx.fenceOut(old)
-	tx.fenceOut(moved)
+	Leases(tx).fenceOut(old)
+	Leases(tx).fenceOut(moved)
 	tx.moveRecords(old, moved)
-	for _, t := range bursts {
-		tx.resume(moved, t.asker, t.burst)
+	for _, b := range bursts {
+		Bursts(tx).resume(moved, b.asker, b.id)
 	}
-	for _, t := range tx.timers(selectTimers+` WHERE conversation = ?`, moved) {
-		tx.restartWindow(t, "")
+	for _, b := range Bursts(tx).in(moved, "") {
+		Bursts(tx).restartWindow(b, "")
 	}
 }
 
-func (tx *Tx) moveRecords(old, moved int64) {
+func (tx Conversations) moveRecords(old, moved int64) {
 	// The new chat's own turns are renumbered to follow the old one's.
 	for _, table := range []string{"messages", "readings", "calls"} {
-		tx.exec(`UPDATE `+table+` SET turn = turn + (SELECT last_turn FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND turn != 0`, old, moved)
+		tx.exec(`UPDATE `+table+` SET exchange = exchange + (SELECT last_exchange FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND exchange != 0`, old, moved)
 	}
-	tx.exec(`UPDATE conversations SET last_turn = conversations.last_turn + old.last_turn, moved_from = old.chat,
-			model = old.model, prompt = old.prompt, summary = old.summary, summary_turn = old.summary_turn, cut_turn = old.cut_turn
+	tx.exec(`UPDATE conversations SET last_exchange = conversations.last_exchange + old.last_exchange, moved_from = old.chat,
+			model = old.model, prompt = old.prompt, summary = old.summary, summary_through = old.summary_through, cut_through = old.cut_through
 		FROM conversations AS old WHERE old.id = ?1 AND conversations.id = ?2`, old, moved)
-	tx.exec(`UPDATE conversations SET prompt = '', summary = '', summary_turn = ? WHERE id = ?`, tx.nextTurn(old), old)
+	tx.exec(`UPDATE conversations SET prompt = '', summary = '', summary_through = ? WHERE id = ?`, History(tx).nextExchange(old), old)
 
 	// Message IDs start afresh in the new chat, so the old keys stay behind.
 	keys := column[string](tx.query(`SELECT platform_id FROM messages
-		WHERE conversation = ? AND state != 'settled' AND platform_id IS NOT NULL`, old))
-	tx.exec(`UPDATE messages SET conversation = ?2, platform_id = NULL WHERE conversation = ?1 AND state != 'settled'`, old, moved)
+		WHERE conversation = ? AND state != 'erased' AND platform_id IS NOT NULL`, old))
+	tx.exec(`UPDATE messages SET conversation = ?2, platform_id = NULL WHERE conversation = ?1 AND state != 'erased'`, old, moved)
 	for _, key := range keys {
-		tx.Remember(old, Message{PlatformID: key, Sent: tx.Now()})
+		Messages(tx).KeepKey(old, Message{PlatformID: key, Sent: tx.Now()})
 	}
 	tx.exec(`UPDATE reminders SET reply_to = '' WHERE conversation = ?`, old)
 	for _, table := range []string{"readings", "calls", "facts", "reminders", "dead_letters"} {
@@ -123,7 +123,7 @@ func (tx *Tx) moveRecords(old, moved int64) {
 }
 
 // FormerChat returns the ID that a chat had before it moved, or "".
-func (tx *Tx) FormerChat(account int64, chat string) (former string) {
+func (tx Conversations) FormerChat(account int64, chat string) (former string) {
 	tx.query(`SELECT moved_from FROM conversations WHERE account = ? AND chat = ? AND topic = ''`, account, chat).one(&former)
 	return former
 }

@@ -17,8 +17,8 @@ func isDamage(t *testing.T, what string, err error) {
 	}
 }
 
-func addAccount(tx *Tx)   { tx.OpenAccount("chat", "2") }
-func readAccounts(tx *Tx) { tx.Accounts() }
+func addAccount(tx *Tx)   { tx.Accounts.Open("chat", "2") }
+func readAccounts(tx *Tx) { tx.Accounts.List() }
 
 func TestMisplacedFileFailsEveryTransaction(t *testing.T) {
 	if runtime.GOOS == "windows" {
@@ -96,7 +96,7 @@ func TestZeroedPageIsFoundWhenItIsRead(t *testing.T) {
 	f.must(errors.Join(err, file.Close()))
 
 	isDamage(t, "View", f.View(readAccounts))
-	isDamage(t, "an Update of another table", f.Update(func(tx *Tx) { tx.Charge(f.account, "ann", Usage{Tokens: 1}) }))
+	isDamage(t, "an Update of another table", f.Update(func(tx *Tx) { tx.Spending.Charge(f.account, "ann", Usage{Tokens: 1}) }))
 }
 
 func TestDamagedFileDoesNotOpen(t *testing.T) {

@@ -53,13 +53,13 @@ const noAttempts = "[]"
 // isDead holds for a letter unless its messages are back in the queue.
 const isDead = `NOT is_replayed`
 
-func (tx *Tx) countLetters() (n int) {
+func (tx Letters) count() (n int) {
 	tx.query(`SELECT count(*) FROM dead_letters WHERE ` + isDead).one(&n)
 	return n
 }
 
 // addAttempt appends to a JSON list of attempts, unless cause is empty.
-func (tx *Tx) addAttempt(attempts, cause string) string {
+func (tx *transaction) addAttempt(attempts, cause string) string {
 	if cause != "" {
 		tx.query(`SELECT json_insert(?, '$[#]', json_object('at', ?, 'error', ?))`,
 			attempts, tx.Now().UTC().Format(time.RFC3339Nano), cause).one(&attempts)
@@ -68,24 +68,24 @@ func (tx *Tx) addAttempt(attempts, cause string) string {
 	return attempts
 }
 
-func (tx *Tx) addLetter(conversation, burst int64, person string, kind Kind, payload, attempts string) int64 {
+func (tx Letters) add(conversation, burst int64, person string, kind Kind, payload, attempts string) int64 {
 	return tx.insert(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at, burst, person)
 		SELECT account, id, ?2, ?3, coalesce(?4 ->> '$[#-1].error', ''), ?4, ?5, ?6, ?7 FROM conversations WHERE id = ?1`,
 		conversation, string(kind), payload, attempts, tx.now, burst, person)
 }
 
-func (tx *Tx) deleteLetter(id int64) {
+func (tx Letters) delete(id int64) {
 	tx.exec(`DELETE FROM dead_letters WHERE id = ?`, id)
 	tx.withdrawAlerts(id)
 }
 
-func (tx *Tx) withdrawAlerts(letter int64) {
+func (tx Letters) withdrawAlerts(letter int64) {
 	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND role = 'alert' AND follows = CAST(? AS TEXT)`, letter)
 }
 
 // copyPayload brings a turn's dead letter in line with its messages, which
 // can still be edited or deleted. With none left it removes it and reports false.
-func (tx *Tx) copyPayload(conversation, letter int64) bool {
+func (tx Letters) copyPayload(conversation, letter int64) bool {
 	var count int
 	var payload string
 	tx.query(`SELECT count(*), json_object('messages', json_group_array(json_object('id', platform_id, 'author', author,
@@ -94,14 +94,14 @@ func (tx *Tx) copyPayload(conversation, letter int64) bool {
 				FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?2))))
 		FROM messages WHERE conversation = ?1 AND state = 'dead' AND letter = ?2`, conversation, letter).one(&count, &payload)
 	if count == 0 {
-		tx.deleteLetter(letter)
+		tx.delete(letter)
 		return false
 	}
 	return tx.exec(`UPDATE dead_letters SET payload = ? WHERE id = ?`, payload, letter) > 0
 }
 
-// BuryEvent makes a dead letter of an event that could not be read. The conversation may be 0.
-func (tx *Tx) BuryEvent(account, conversation int64, raw []byte, cause string) {
+// AddEvent makes a dead letter of an event that could not be read. The conversation may be 0.
+func (tx Letters) AddEvent(account, conversation int64, raw []byte, cause string) {
 	tx.exec(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at)
 		VALUES (?, nullif(?, 0), ?, json_object('raw', ?), ?, ?, ?)`,
 		account, conversation, string(KindEvent), string(raw), cause, tx.addAttempt(noAttempts, cause), tx.now)
@@ -122,31 +122,31 @@ const (
 	selectLetterIDs = `SELECT d.id FROM dead_letters AS d` + joinBeginnings + ` WHERE ` + isDead
 )
 
-// DeadLetters returns the newest dead letters, oldest first. A limit of -1 means all.
-func (tx *Tx) DeadLetters(limit int) []DeadLetter {
-	return tx.letters(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters WHERE `+isDead+` ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
+// Newest returns the newest dead letters, oldest first. A limit of -1 means all.
+func (tx Letters) Newest(limit int) []DeadLetter {
+	return tx.scan(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters WHERE `+isDead+` ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
 }
 
-// LettersAsWritten returns dead letters in the order in which their messages were
+// AsWritten returns dead letters in the order in which their messages were
 // written, which is the one to replay them in. A limit of -1 means all.
-func (tx *Tx) LettersAsWritten(offset, limit int) []DeadLetter {
+func (tx Letters) AsWritten(offset, limit int) []DeadLetter {
 	letters := []DeadLetter{}
 	for _, id := range column[int64](tx.query(selectLetterIDs+asWritten+` LIMIT ? OFFSET ?`, limit, offset)) {
-		letter, _ := tx.DeadLetter(id)
+		letter, _ := tx.Get(id)
 		letters = append(letters, letter)
 	}
 	return letters
 }
 
-// DeadLetter returns one dead letter, if it exists.
-func (tx *Tx) DeadLetter(id int64) (DeadLetter, bool) {
-	for _, letter := range tx.letters(tx.query(selectLetters+` WHERE d.id = ? AND `+isDead, id)) {
+// Get returns one dead letter, if it exists.
+func (tx Letters) Get(id int64) (DeadLetter, bool) {
+	for _, letter := range tx.scan(tx.query(selectLetters+` WHERE d.id = ? AND `+isDead, id)) {
 		return letter, true
 	}
 	return DeadLetter{}, false
 }
 
-func (tx *Tx) letters(r result) []DeadLetter {
+func (tx Letters) scan(r result) []DeadLetter {
 	letters := []DeadLetter{}
 	var d DeadLetter
 	var at int64
@@ -161,35 +161,35 @@ func (tx *Tx) letters(r result) []DeadLetter {
 }
 
 // Drop erases a dead letter and its work, or returns ErrNoLetter.
-func (tx *Tx) Drop(id int64) error {
-	kind, conversation := tx.findLetter(id)
+func (tx Letters) Drop(id int64) error {
+	kind, conversation := tx.find(id)
 	if kind == "" {
 		return ErrNoLetter
 	}
-	tx.addReceipt(id, true)
-	tx.erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, conversation, id)
+	Receipts(tx).add(id, true)
+	Messages(tx).erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, conversation, id)
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
-	tx.deleteLetter(id)
+	tx.delete(id)
 	tx.sweepReplayed() // this work may have died before
 	return nil
 }
 
-func (tx *Tx) findLetter(id int64) (kind Kind, conversation int64) {
+func (tx Letters) find(id int64) (kind Kind, conversation int64) {
 	tx.query(`SELECT kind, coalesce(conversation, 0) FROM dead_letters WHERE id = ? AND `+isDead, id).one(&kind, &conversation)
 	return kind, conversation
 }
 
 // AlertDue reports whether there are dead letters that an account's owners
 // have not heard of, and they have heard nothing for the length of pause.
-func (tx *Tx) AlertDue(account int64, pause time.Duration) bool {
+func (tx Letters) AlertDue(account int64, pause time.Duration) bool {
 	return tx.query(`SELECT 1 FROM accounts WHERE id = ?1 AND alerted_letter < (SELECT max(id) FROM dead_letters WHERE `+isDead+`)
 		AND abs(?2 - alerted_at) >= ?3`, account, tx.now, pause.Milliseconds()).exists()
 }
 
 // MarkAlerted records that an account's owners know of all dead letters, and
 // returns how many are new to them and how many there are.
-func (tx *Tx) MarkAlerted(account int64) (fresh, total int) {
+func (tx Letters) MarkAlerted(account int64) (fresh, total int) {
 	tx.query(`SELECT count(*) FILTER (WHERE id > (SELECT alerted_letter FROM accounts WHERE id = ?)), count(*) FROM dead_letters WHERE `+isDead, account).
 		one(&fresh, &total)
 	tx.exec(`UPDATE accounts SET alerted_letter = (SELECT coalesce(max(id), 0) FROM dead_letters), alerted_at = ? WHERE id = ?`, tx.now, account)

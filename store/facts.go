@@ -6,8 +6,8 @@ type Fact struct {
 	Text string
 }
 
-// Facts lists a conversation's facts, oldest first.
-func (tx *Tx) Facts(conversation int64) (all []Fact) {
+// List lists a conversation's facts, oldest first.
+func (tx Facts) List(conversation int64) (all []Fact) {
 	var f Fact
 	for range tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text) {
 		all = append(all, f)
@@ -15,12 +15,12 @@ func (tx *Tx) Facts(conversation int64) (all []Fact) {
 	return all
 }
 
-// AddFact returns the new fact's ID.
-func (tx *Tx) AddFact(conversation int64, text string) int64 {
+// Add returns the new fact's ID.
+func (tx Facts) Add(conversation int64, text string) int64 {
 	return tx.insert(`INSERT INTO facts (conversation, text) VALUES (?, ?)`, conversation, text)
 }
 
-// DeleteFact reports whether the conversation had that fact.
-func (tx *Tx) DeleteFact(conversation, id int64) bool {
+// Delete reports whether the conversation had that fact.
+func (tx Facts) Delete(conversation, id int64) bool {
 	return tx.exec(`DELETE FROM facts WHERE conversation = ? AND id = ?`, conversation, id) > 0
 }

@@ -13,20 +13,20 @@ func TestHotQueriesUseTheirIndexes(t *testing.T) {
 	f := newFixture(t)
 	f.Store = f.connect() // with no statements prepared yet
 	f.do(func(tx *Tx) {
-		f.exchange(tx, tx.OpenConversation(f.account, Chat{ID: "bob"}), "a")
+		f.exchange(tx, tx.Conversations.Open(f.account, Chat{ID: "bob"}), "a")
 		m := f.message("b")
-		tx.Arrive(f.conversation, m)
-		tx.Awaits(f.conversation, "ann", f.now)
-		tx.Hold(f.conversation, "ann", quiet)
-		tx.Delete(f.conversation, m.PlatformID)
-		tx.Overhear(f.conversation, f.message("c"), 1)
-		tx.Overheard(f.conversation)
-		tx.DueTurns(f.account, 1)
-		tx.DueSends(f.account, 1, false)
-		tx.AlertDue(f.account, 0)
-		tx.UsageToday(f.account, "ann")
-		tx.TokensThisMonth()
-		tx.ClockWentBack()
+		tx.Messages.Arrive(f.conversation, m)
+		tx.Messages.Awaits(f.conversation, "ann", f.now)
+		tx.Bursts.Hold(f.conversation, "ann", quiet)
+		tx.Messages.Delete(f.conversation, m.PlatformID)
+		tx.Messages.Overhear(f.conversation, f.message("c"), 1)
+		tx.Messages.Overheard(f.conversation)
+		dueTurns(tx, f.account, 1)
+		dueSends(tx, f.account, 1)
+		tx.Letters.AlertDue(f.account, 0)
+		tx.Spending.Today(f.account, "ann")
+		tx.Spending.TokensThisMonth()
+		tx.Upkeep.ClockWentBack()
 	})
 	var queries []string
 	for query := range f.statements {
@@ -36,7 +36,7 @@ func TestHotQueriesUseTheirIndexes(t *testing.T) {
 		t.Fatalf("only %d statements were seen", len(queries))
 	}
 	// These hold only work in hand, or nothing.
-	small := regexp.MustCompile(`^SCAN (CONSTANT ROW|sqlite_master|json_each|timers$|outbox USING INDEX outbox_due)`)
+	small := regexp.MustCompile(`^SCAN (CONSTANT ROW|sqlite_master|json_each|bursts$|outbox USING INDEX outbox_due)`)
 	wide := regexp.MustCompile(`^SCAN|TEMP B-TREE|AUTOMATIC|messages_key \(conversation=\?\)`)
 	for _, query := range queries {
 		var step string
@@ -58,13 +58,13 @@ func BenchmarkGrowth(b *testing.B) {
 		f := newFixture(b)
 		f.do(func(tx *Tx) {
 			for n := range conversations {
-				tx.OpenConversation(f.account, Chat{ID: fmt.Sprint(n)})
+				tx.Conversations.Open(f.account, Chat{ID: fmt.Sprint(n)})
 			}
 			tx.exec(`WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?1)
-				INSERT INTO messages (conversation, platform_id, state, turn, is_answer, text, at)
+				INSERT INTO messages (conversation, platform_id, state, exchange, is_answer, text, at)
 				SELECT 1 + i / 2 % ?2, 'old' || i, 'history', 1 + i / 2 / ?2, i % 2, printf('%.120c', 'x'), 0 FROM n`, messages, conversations)
 			for n := range int64(100) {
-				tx.Arrive(1+n, f.message("waiting"))
+				tx.Messages.Arrive(1+n, f.message("waiting"))
 			}
 		})
 		f.must(f.Scrub())
@@ -78,8 +78,8 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 			})
 		}
-		measure("DueTurns", f.View, func(tx *Tx, _ int64) { tx.DueTurns(f.account, 100) })
-		measure("Recall", f.View, func(tx *Tx, conversation int64) { tx.Recall(conversation, 9000) })
-		measure("Arrive", f.Update, func(tx *Tx, conversation int64) { tx.Arrive(conversation, f.message("new")) })
+		measure("EachDue", f.View, func(tx *Tx, _ int64) { dueTurns(tx, f.account, 100) })
+		measure("Recall", f.View, func(tx *Tx, conversation int64) { tx.History.Recall(conversation, 9000) })
+		measure("Arrive", f.Update, func(tx *Tx, conversation int64) { tx.Messages.Arrive(conversation, f.message("new")) })
 	}
 }

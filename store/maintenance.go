@@ -10,7 +10,7 @@ func (s *Store) outsideTx(body func(*Tx)) error {
 	s.baton <- struct{}{}
 	defer func() { <-s.baton }()
 	return s.unlessDamaged(func() error {
-		tx := &Tx{store: s}
+		tx := s.newTx()
 		body(tx)
 		return tx.err
 	})

@@ -14,15 +14,15 @@ type Member struct {
 	Owner        bool
 }
 
-// Member returns a person's membership, if there is one.
-func (tx *Tx) Member(account int64, person string) (Member, bool) {
+// Get returns a person's membership, if there is one.
+func (tx Members) Get(account int64, person string) (Member, bool) {
 	m := Member{Person: person}
 	found := tx.query(`SELECT name, is_owner FROM members WHERE account = ? AND person = ?`, account, person).one(&m.Name, &m.Owner)
 	return m, found
 }
 
-// Members lists an account's members.
-func (tx *Tx) Members(account int64) (members []Member) {
+// List lists an account's members.
+func (tx Members) List(account int64) (members []Member) {
 	var m Member
 	for range tx.query(`SELECT person, name, is_owner FROM members WHERE account = ?`, account).each(&m.Person, &m.Name, &m.Owner) {
 		members = append(members, m)
@@ -31,10 +31,10 @@ func (tx *Tx) Members(account int64) (members []Member) {
 }
 
 // Invite returns a new one-time code for a guest.
-func (tx *Tx) Invite(account int64) string { return tx.addCode(account, false) }
+func (tx Members) Invite(account int64) string { return tx.addCode(account, false) }
 
 // PairingCode returns the one-time code for the first owner. It stays the same across restarts.
-func (tx *Tx) PairingCode(account int64) (code string) {
+func (tx Members) PairingCode(account int64) (code string) {
 	if tx.query(`SELECT code FROM codes WHERE account = ? AND is_owner`, account).one(&code) {
 		return code
 	}
@@ -42,18 +42,18 @@ func (tx *Tx) PairingCode(account int64) (code string) {
 }
 
 // EndPairing withdraws the code for the first owner.
-func (tx *Tx) EndPairing(account int64) {
+func (tx Members) EndPairing(account int64) {
 	tx.exec(`DELETE FROM codes WHERE account = ? AND is_owner`, account)
 }
 
-func (tx *Tx) addCode(account int64, owner bool) string {
+func (tx Members) addCode(account int64, owner bool) string {
 	code := rand.Text()
 	tx.exec(`INSERT INTO codes (account, code, is_owner, at) VALUES (?, ?, ?, ?)`, account, code, owner, tx.now)
 	return code
 }
 
 // Redeem uses a code up and makes a member of the person. It reports false if the code is not valid.
-func (tx *Tx) Redeem(account int64, code, person, name string) (Member, bool) {
+func (tx Members) Redeem(account int64, code, person, name string) (Member, bool) {
 	m := Member{Person: person, Name: name}
 	if !tx.query(`SELECT is_owner FROM codes WHERE account = ? AND code = ? AND (is_owner OR at > ?)`,
 		account, code, tx.after(-InviteLifetime)).one(&m.Owner) {
@@ -65,12 +65,12 @@ func (tx *Tx) Redeem(account int64, code, person, name string) (Member, bool) {
 }
 
 // Admit makes a guest of a person or a group, and reports false if that is a member already.
-func (tx *Tx) Admit(account int64, id, name string) bool {
+func (tx Members) Admit(account int64, id, name string) bool {
 	return tx.exec(`INSERT INTO members (account, person, name, is_owner) VALUES (?, ?, ?, 0) ON CONFLICT DO NOTHING`, account, id, name) > 0
 }
 
 // Revoke removes a guest, or a guest's unused code, and reports whether there was one.
-func (tx *Tx) Revoke(account int64, personOrCode string) bool {
+func (tx Members) Revoke(account int64, personOrCode string) bool {
 	return tx.exec(`DELETE FROM members WHERE account = ? AND person = ? AND NOT is_owner`, account, personOrCode)+
 		tx.exec(`DELETE FROM codes WHERE account = ? AND code = ? AND NOT is_owner`, account, personOrCode) > 0
 }

@@ -24,11 +24,11 @@ func TestSetRulesKeepsTheLeaseAndTheClock(t *testing.T) {
 	f := newFixture(t)
 	f.SetRules(Options{Window: debounce.Rule{Quiet: time.Minute, MaxWait: time.Hour}, MaxRestarts: 3, HeadStart: true, LeaseTTL: time.Hour, Now: time.Now})
 	f.arrive("hello")
-	turn := f.claim()
-	if turn == nil {
+	lease := f.claim()
+	if lease == nil {
 		t.Fatal("there is no head start")
 	}
-	equal(t, "the window", turn.Due.Sub(f.now), time.Minute)
+	equal(t, "the window", lease.Due.Sub(f.now), time.Minute)
 	equal(t, "the lease's length", f.LeaseTTL(), leaseTTL)
 	f.pass(leaseTTL)
 	equal(t, "the lease has expired", f.claim() != nil, true)
@@ -53,7 +53,7 @@ func TestScrubDoesNotWaitForAReader(t *testing.T) {
 	f := newFixture(t)
 	f.arrive("secret")
 	f.must(f.connect().View(func(tx *Tx) {
-		tx.Accounts()
+		tx.Accounts.List()
 		began := time.Now()
 		equal(t, "Scrub fails", f.Scrub() != nil, true)
 		equal(t, "Scrub waited for the lock", time.Since(began) >= lockWait, false)

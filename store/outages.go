@@ -10,19 +10,19 @@ type Outage struct {
 	PausedUntil   time.Time // Retry-After
 }
 
-// SaveOutage adds a model's outage, or replaces it.
-func (tx *Tx) SaveOutage(o Outage) {
+// Save adds a model's outage, or replaces it.
+func (tx Outages) Save(o Outage) {
 	tx.exec(`REPLACE INTO outages (server, model, cause, since, seen, paused_until) VALUES (?, ?, ?, ?, ?, ?)`,
 		o.Server, o.Model, o.Cause, o.Since.UnixMilli(), o.Seen.UnixMilli(), o.PausedUntil.UnixMilli())
 }
 
-// EndOutage records that a model works.
-func (tx *Tx) EndOutage(server, model string) {
+// End records that a model works.
+func (tx Outages) End(server, model string) {
 	tx.exec(`DELETE FROM outages WHERE server = ? AND model = ?`, server, model)
 }
 
-// Outages lists those that have not ended.
-func (tx *Tx) Outages() (all []Outage) {
+// List lists those that have not ended.
+func (tx Outages) List() (all []Outage) {
 	var o Outage
 	var since, seen, pausedUntil int64
 	for range tx.query(`SELECT server, model, cause, since, seen, paused_until FROM outages`).

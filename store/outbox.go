@@ -64,7 +64,7 @@ func newKey(now time.Time) string {
 }
 
 // Queue puts a part at the end of a conversation's outbox, and returns the part's key.
-func (tx *Tx) Queue(conversation int64, p Part) (key string) {
+func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
 			is_notice, is_apology, text, format, reply_to, follows, role, rank, person, target, buttons, unrendered)
@@ -78,7 +78,7 @@ func (tx *Tx) Queue(conversation int64, p Part) (key string) {
 }
 
 // clearTheWay keeps a conversation's earlier parts from holding up a new one of this rank.
-func (tx *Tx) clearTheWay(conversation int64, rank int) {
+func (tx Outbox) clearTheWay(conversation int64, rank int) {
 	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1`, rank, conversation)
 	for _, key := range column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` AND yields`, conversation)) {
 		tx.moveToEnd(key)
@@ -86,32 +86,22 @@ func (tx *Tx) clearTheWay(conversation int64, rank int) {
 }
 
 // IsWaiting reports whether a notice like this one has yet to leave for a conversation.
-func (tx *Tx) IsWaiting(conversation int64, notice Part) bool {
+func (tx Outbox) IsWaiting(conversation int64, notice Part) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND state = 'waiting'
 		AND is_notice AND text = ? AND reply_to = ? AND person = ? AND buttons = ?`,
 		conversation, notice.Text, notice.ReplyTo, notice.Person, notice.Buttons).exists()
 }
 
 // Refusals counts the refusals that an account has yet to send.
-func (tx *Tx) Refusals(account int64) (n int) {
+func (tx Outbox) Refusals(account int64) (n int) {
 	tx.query(`SELECT count(*) FROM outbox WHERE account = ? AND rank = ? AND `+unsent, account, rankRefusal).one(&n)
 	return n
 }
 
-// DueSends returns up to limit conversations whose first part can be claimed,
-// and how long it is until the next of the others. With own, it keeps to parts
-// that this Store queued or tried last.
-func (tx *Tx) DueSends(account int64, limit int, own bool) (due []Work, next time.Duration) {
-	next = tx.EachDueSend(account, own, func(w Work) bool {
-		due = append(due, w)
-		return len(due) != limit
-	})
-	return due, next
-}
-
-// EachDueSend is DueSends for a caller that picks. It calls take until that
-// returns false, with answers before notices and those before refusals.
-func (tx *Tx) EachDueSend(account int64, own bool, take func(Work) bool) (next time.Duration) {
+// EachDue calls take, until that returns false, for each conversation whose first part can be claimed:
+// answers before notices, and those before refusals. It returns how long it is until the next of the others.
+// With own, it keeps to parts that this Store queued or tried last.
+func (tx Outbox) EachDue(account int64, own bool, take func(Work) bool) (next time.Duration) {
 	next = Never
 	var w Work
 	var due int64
@@ -129,6 +119,6 @@ func (tx *Tx) EachDueSend(account int64, own bool, take func(Work) bool) (next t
 }
 
 // HasParts reports whether a conversation has anything left to send.
-func (tx *Tx) HasParts(conversation int64) bool {
+func (tx Outbox) HasParts(conversation int64) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent, conversation).exists()
 }

@@ -10,9 +10,9 @@ import (
 func (f *fixture) drain() string {
 	var sent []string
 	f.do(func(tx *Tx) {
-		for s := tx.ClaimSend(f.conversation); s != nil; s = tx.ClaimSend(f.conversation) {
+		for s := tx.Sends.Claim(f.conversation); s != nil; s = tx.Sends.Claim(f.conversation) {
 			sent = append(sent, strings.Join(strings.Fields(string(s.Role)+" "+s.TargetID+" "+s.Text), " "))
-			tx.Sent(s, "<"+s.Text+">")
+			tx.Sends.Sent(s, "<"+s.Text+">")
 		}
 	})
 	return strings.Join(sent, ", ")
@@ -34,12 +34,12 @@ func TestDueSendsGoByRankThenAge(t *testing.T) {
 		f.pass(time.Millisecond)
 		f.do(func(tx *Tx) {
 			for _, part := range queued.parts {
-				tx.Queue(tx.OpenConversation(f.account, Chat{ID: queued.chat}), part)
+				tx.Outbox.Queue(tx.Conversations.Open(f.account, Chat{ID: queued.chat}), part)
 			}
 		})
 	}
 	f.do(func(tx *Tx) {
-		due, _ := tx.DueSends(f.account, 10, false)
+		due, _ := dueSends(tx, f.account, 10)
 		var order []string
 		for _, w := range due {
 			order = append(order, w.Chat.ID)
@@ -55,36 +55,36 @@ func TestDropUnsentTakesOnlyOnePersonsAnswers(t *testing.T) {
 			{Role: Removal}, {Text: "to ann", Person: "ann"}, {Text: "to bob", Person: "bob"},
 			{Text: "a notice", Person: "ann", Notice: true}, {Text: "tea", Person: "ann", Role: Reminding},
 		} {
-			tx.Queue(f.conversation, part)
+			tx.Outbox.Queue(f.conversation, part)
 		}
-		equal(t, "dropping cy's", tx.DropUnsent(f.conversation, "cy"), false)
-		equal(t, "dropping ann's", tx.DropUnsent(f.conversation, "ann"), true)
+		equal(t, "dropping cy's", tx.Outbox.DropUnsent(f.conversation, "cy"), false)
+		equal(t, "dropping ann's", tx.Outbox.DropUnsent(f.conversation, "ann"), true)
 	})
 	equal(t, "what is sent", f.drain(), "removal, to bob, a notice, reminder tea")
 }
 
 func TestEveryEndOfATurnTakesItsDraftBack(t *testing.T) {
-	for name, end := range map[string]func(*Tx, *Turn){
-		"handed back":       (*Tx).HandBack,
-		"abandoned":         (*Tx).Abandon,
-		"retried":           func(tx *Tx, turn *Turn) { tx.Retry(turn, Setback{}, time.Minute) },
-		"buried":            func(tx *Tx, turn *Turn) { tx.Bury(turn, "HTTP 400") },
-		"committed without": func(tx *Tx, turn *Turn) { tx.Commit(turn, "") },
-		"stopped":           func(tx *Tx, turn *Turn) { tx.Stop(turn.Conversation) },
-		"taken over": func(tx *Tx, turn *Turn) {
-			tx.ExpireLeases()
-			tx.Claim(turn.Conversation)
+	for name, end := range map[string]func(*Tx, *Lease){
+		"handed back":       func(tx *Tx, lease *Lease) { tx.Leases.HandBack(lease) },
+		"abandoned":         func(tx *Tx, lease *Lease) { tx.Leases.Abandon(lease) },
+		"retried":           func(tx *Tx, lease *Lease) { tx.Leases.Retry(lease, FailedTry{}, time.Minute) },
+		"buried":            func(tx *Tx, lease *Lease) { tx.Leases.MakeDeadLetter(lease, "HTTP 400") },
+		"committed without": func(tx *Tx, lease *Lease) { tx.Leases.Commit(lease, "") },
+		"stopped":           func(tx *Tx, lease *Lease) { tx.Bursts.Stop(lease.Conversation, "") },
+		"taken over": func(tx *Tx, lease *Lease) {
+			tx.Leases.ExpireAll()
+			tx.Leases.Claim(lease.Conversation)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			turn := f.begin("a")
-			f.do(func(tx *Tx) { tx.ShowDraft(turn, Part{Text: "half"}) })
+			lease := f.begin("a")
+			f.do(func(tx *Tx) { tx.Drafts.Show(lease, Part{Text: "half"}) })
 			equal(t, "what is sent first", f.drain(), "draft half")
 			f.do(func(tx *Tx) {
-				tx.ShowDraft(turn, Part{Text: "an edit that has not left"})
-				end(tx, turn)
-				tx.ShowDraft(turn, Part{Text: "one that comes too late"})
+				tx.Drafts.Show(lease, Part{Text: "an edit that has not left"})
+				end(tx, lease)
+				tx.Drafts.Show(lease, Part{Text: "one that comes too late"})
 			})
 			equal(t, "what is sent then", f.drain(), "draft removal <half>")
 		})
@@ -93,10 +93,10 @@ func TestEveryEndOfATurnTakesItsDraftBack(t *testing.T) {
 
 func TestDraftThatHasNotLeftIsSimplyDropped(t *testing.T) {
 	f := newFixture(t)
-	turn := f.begin("a")
+	lease := f.begin("a")
 	f.do(func(tx *Tx) {
-		tx.ShowDraft(turn, Part{Text: "half"})
-		equal(t, "the draft that the reply would edit", tx.KeepDraft(turn), "")
+		tx.Drafts.Show(lease, Part{Text: "half"})
+		equal(t, "the draft that the reply would edit", tx.Drafts.Keep(lease), "")
 	})
 	equal(t, "what is sent", f.drain(), "")
 }
@@ -105,16 +105,16 @@ func TestLateVerdictOnAnEditThatWasGivenUpLosesNoAnswer(t *testing.T) {
 	f := newFixture(t)
 	var draft string
 	var frozen *Send
-	f.do(func(tx *Tx) { draft = tx.Queue(f.conversation, Part{Text: "so far", Role: Draft}) })
+	f.do(func(tx *Tx) { draft = tx.Outbox.Queue(f.conversation, Part{Text: "so far", Role: Draft}) })
 	f.drain()
 	f.do(func(tx *Tx) {
-		tx.Queue(f.conversation, Part{Text: "answer", Target: draft})
-		frozen = tx.ClaimSend(f.conversation)
+		tx.Outbox.Queue(f.conversation, Part{Text: "answer", Target: draft})
+		frozen = tx.Sends.Claim(f.conversation)
 	})
 	f.pass(2 * leaseTTL)
 	f.do(func(tx *Tx) {
-		tx.SendInstead(tx.ClaimSend(f.conversation))
-		tx.Sent(frozen, "<so far>")
+		tx.Sends.SendInstead(tx.Sends.Claim(f.conversation))
+		tx.Sends.Sent(frozen, "<so far>")
 	})
 	equal(t, "what is sent", f.drain(), "draft removal <so far>, answer")
 }

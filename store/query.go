@@ -20,7 +20,7 @@ type statement interface {
 }
 
 // prepare returns nil once the transaction has failed.
-func (tx *Tx) prepare(query string) statement {
+func (tx *transaction) prepare(query string) statement {
 	if tx.err != nil {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (tx *Tx) prepare(query string) statement {
 }
 
 // bind returns the arguments as the driver takes them. The next call reuses the slice.
-func (tx *Tx) bind(args []any) []driver.NamedValue {
+func (tx *transaction) bind(args []any) []driver.NamedValue {
 	bound := tx.store.bound[:0]
 	for i, arg := range args {
 		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
@@ -51,18 +51,18 @@ func (tx *Tx) bind(args []any) []driver.NamedValue {
 }
 
 // exec returns how many rows changed.
-func (tx *Tx) exec(query string, args ...any) int64 {
+func (tx *transaction) exec(query string, args ...any) int64 {
 	changed, _ := tx.run(query, args)
 	return changed
 }
 
 // insert returns the ID of the new row.
-func (tx *Tx) insert(query string, args ...any) int64 {
+func (tx *transaction) insert(query string, args ...any) int64 {
 	_, id := tx.run(query, args)
 	return id
 }
 
-func (tx *Tx) run(query string, args []any) (changed, id int64) {
+func (tx *transaction) run(query string, args []any) (changed, id int64) {
 	statement := tx.prepare(query)
 	if statement == nil {
 		return 0, 0
@@ -79,7 +79,7 @@ func (tx *Tx) run(query string, args []any) (changed, id int64) {
 	return changed, id
 }
 
-func (tx *Tx) script(statements string) {
+func (tx *transaction) script(statements string) {
 	if tx.err == nil {
 		_, tx.err = tx.store.conn.ExecContext(context.Background(), statements)
 	}
@@ -87,11 +87,11 @@ func (tx *Tx) script(statements string) {
 
 // result is the rows of a query. Exactly one of its methods must be used.
 type result struct {
-	tx   *Tx
+	tx   *transaction
 	rows driver.Rows
 }
 
-func (tx *Tx) query(query string, args ...any) result {
+func (tx *transaction) query(query string, args ...any) result {
 	statement := tx.prepare(query)
 	if statement == nil {
 		return result{tx: tx}

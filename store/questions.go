@@ -7,72 +7,72 @@ const QuestionLifetime = time.Hour
 
 // Ask ends a Current turn with a call that waits for the asker's yes, and
 // queues the question that word gives for the call's ID. It holds no lease meanwhile.
-func (tx *Tx) Ask(turn *Turn, c Call, word func(id int64) Part) Standing {
-	standing, t := tx.mayAct(turn, c)
+func (tx Questions) Ask(lease *Lease, c Call, word func(id int64) Part) Standing {
+	standing, b := Leases(tx).mayAct(lease, c)
 	if standing != Current {
 		return standing
 	}
-	tx.release(turn, &t)
+	Leases(tx).release(lease, &b)
 	c.State = CallAsked
-	t.question = tx.putCall(turn, &t, c)
-	question := word(t.question)
+	b.question = Journal(tx).putCall(lease, &b, c)
+	question := word(b.question)
 	question.Role = Question
-	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, tx.Queue(turn.Conversation, question), t.question)
-	t.due, t.retryAt = tx.after(QuestionLifetime), 0
-	tx.saveTimer(t)
+	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, Outbox(tx).Queue(lease.Conversation, question), b.question)
+	b.due, b.retryAt = tx.after(QuestionLifetime), 0
+	Bursts(tx).save(b)
 	return Current
 }
 
 // HasLaterBurst reports whether a turn's asker has written since an effect sealed its burst.
-func (tx *Tx) HasLaterBurst(turn *Turn) bool {
-	return len(tx.timersOf(turn.Conversation, turn.Asker())) > 1
+func (tx Leases) HasLaterBurst(lease *Lease) bool {
+	return len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
 }
 
 // Decide answers the question that a message's author was asked, and reports
 // whether there was one. A call other than 0 must be that question's. A yes
 // that names no call counts only if it was sent after the question was delivered.
-func (tx *Tx) Decide(conversation int64, m Message, call int64, yes bool) bool {
-	timers := tx.timersOf(conversation, m.Author)
-	if len(timers) == 0 || call != 0 && call != timers[0].question {
+func (tx Questions) Decide(conversation int64, m Message, call int64, yes bool) bool {
+	bursts := Bursts(tx).ofAsker(conversation, m.Author)
+	if len(bursts) == 0 || call != 0 && call != bursts[0].question {
 		return false
 	}
-	t := timers[0]
-	_, follows := tx.QuestionAge(conversation, m)
-	if t.due <= tx.now || yes && call == 0 && !follows {
+	b := bursts[0]
+	_, follows := tx.Age(conversation, m)
+	if b.due <= tx.now || yes && call == 0 && !follows {
 		return false
 	}
 	state := CallDeclined
 	if yes {
 		state = CallApproved
 	}
-	if tx.exec(`UPDATE calls SET state = ? WHERE id = ? AND state = 'asked' AND person = ?`, string(state), t.question, m.Author) == 0 {
+	if tx.exec(`UPDATE calls SET state = ? WHERE id = ? AND state = 'asked' AND person = ?`, string(state), b.question, m.Author) == 0 {
 		return false
 	}
-	tx.unqueueQuestion(t)
+	tx.unqueue(b)
 	if !yes {
-		t.question = 0
+		b.question = 0
 	}
-	t.due = tx.now
-	tx.restartWait(t)
-	tx.saveTimer(t)
+	b.due = tx.now
+	tx.restartWait(b)
+	Bursts(tx).save(b)
 	return true
 }
 
-func (tx *Tx) isUnanswered(t timer) bool {
-	return tx.query(`SELECT 1 FROM calls WHERE id = ? AND state = 'asked'`, t.question).exists()
+func (tx Questions) isUnanswered(b burst) bool {
+	return tx.query(`SELECT 1 FROM calls WHERE id = ? AND state = 'asked'`, b.question).exists()
 }
 
-// QuestionAge returns how long before a message the question was delivered that waits for its author's
+// Age returns how long before a message the question was delivered that waits for its author's
 // yes. It reports false if there is no such question, or if the message was sent before it.
-func (tx *Tx) QuestionAge(conversation int64, m Message) (age time.Duration, follows bool) {
-	timers := tx.timersOf(conversation, m.Author)
-	if len(timers) == 0 || timers[0].due <= tx.now {
+func (tx Questions) Age(conversation int64, m Message) (age time.Duration, follows bool) {
+	bursts := Bursts(tx).ofAsker(conversation, m.Author)
+	if len(bursts) == 0 || bursts[0].due <= tx.now {
 		return 0, false
 	}
 	var left int64
 	delivered := tx.query(`SELECT left_at FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ? AND state = 'asked') AND state = 'sent'`,
-		timers[0].question).one(&left)
-	asked := tx.waitingMessages(timers[0])
+		bursts[0].question).one(&left)
+	asked := Messages(tx).waitingIn(bursts[0])
 	if !delivered || len(asked) == 0 {
 		return 0, false
 	}
@@ -83,9 +83,9 @@ func (tx *Tx) QuestionAge(conversation int64, m Message) (age time.Duration, fol
 }
 
 // HasSaidMore reports whether lull has sent anything to a conversation since the question that waits for a person's yes.
-func (tx *Tx) HasSaidMore(conversation int64, person string) bool {
+func (tx Questions) HasSaidMore(conversation int64, person string) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ?1 AND state != 'waiting'
-		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.turn = 0 AND c.person = ?2 AND c.state = 'asked')`,
+		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.exchange = 0 AND c.person = ?2 AND c.state = 'asked')`,
 		conversation, person).exists()
 }
 
@@ -95,39 +95,39 @@ type OpenQuestion struct {
 	Last         Message // of the burst
 }
 
-// OpenQuestions lists an account's.
-func (tx *Tx) OpenQuestions(account int64) (all []OpenQuestion) {
-	for _, t := range tx.timers(selectTimers+` WHERE t.account = ? AND question != 0`, account) {
-		if asked := tx.waitingMessages(t); len(asked) > 0 {
-			all = append(all, OpenQuestion{Conversation: t.conversation, Last: asked[len(asked)-1]})
+// Open lists an account's.
+func (tx Questions) Open(account int64) (all []OpenQuestion) {
+	for _, b := range Bursts(tx).list(selectBursts+` WHERE t.account = ? AND question != 0`, account) {
+		if asked := Messages(tx).waitingIn(b); len(asked) > 0 {
+			all = append(all, OpenQuestion{Conversation: b.conversation, Last: asked[len(asked)-1]})
 		}
 	}
 	return all
 }
 
 // restartWait keeps the time that a burst has waited for its asker from counting as lull's delay.
-func (tx *Tx) restartWait(t timer) {
+func (tx Questions) restartWait(b burst) {
 	tx.exec(`UPDATE messages INDEXED BY messages_waiting SET sent = sent + ?1 - at, at = ?1 WHERE conversation = ?2 AND state = 'waiting' AND burst = ?3`,
-		tx.now, t.conversation, t.burst)
+		tx.now, b.conversation, b.id)
 }
 
-// dropQuestion takes back a call that has not started, with or without its yes.
-func (tx *Tx) dropQuestion(t *timer) {
-	if t.question != 0 {
-		tx.exec(`UPDATE calls SET state = 'dropped' WHERE id = ? AND state IN ('asked', 'approved')`, t.question)
-		tx.unqueueQuestion(*t)
-		tx.restartWait(*t)
-		t.question = 0
+// drop takes back a call that has not started, with or without its yes.
+func (tx Questions) drop(b *burst) {
+	if b.question != 0 {
+		tx.exec(`UPDATE calls SET state = 'dropped' WHERE id = ? AND state IN ('asked', 'approved')`, b.question)
+		tx.unqueue(*b)
+		tx.restartWait(*b)
+		b.question = 0
 	}
 }
 
-// expireQuestion declines the question of a burst that has fallen due without an answer to it.
-func (tx *Tx) expireQuestion(t *timer) {
-	if t.question != 0 && tx.exec(`UPDATE calls SET state = 'declined' WHERE id = ? AND state = 'asked'`, t.question) > 0 {
-		tx.dropQuestion(t)
+// expire declines the question of a burst that has fallen due without an answer to it.
+func (tx Questions) expire(b *burst) {
+	if b.question != 0 && tx.exec(`UPDATE calls SET state = 'declined' WHERE id = ? AND state = 'asked'`, b.question) > 0 {
+		tx.drop(b)
 	}
 }
 
-func (tx *Tx) unqueueQuestion(t timer) {
-	tx.exec(`DELETE FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ?) AND `+unsent, t.question)
+func (tx Questions) unqueue(b burst) {
+	tx.exec(`DELETE FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ?) AND `+unsent, b.question)
 }

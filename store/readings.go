@@ -7,8 +7,8 @@ package store
 // hasJournal is a column for a query over conversations AS c.
 const hasJournal = `EXISTS (SELECT 1 FROM readings WHERE conversation = c.id) OR EXISTS (SELECT 1 FROM calls WHERE conversation = c.id) AS has_journal`
 
-// turnsInView is for how many further turns a reading is kept, and so its pictures stay in view.
-const turnsInView = 3
+// exchangesInView is for how many further turns a reading is kept, and so its pictures stay in view.
+const exchangesInView = 3
 
 // Reading is what was read in one file.
 type Reading struct {
@@ -16,7 +16,7 @@ type Reading struct {
 	Text     string
 	Note     string // what the chat is told of it
 	Pictures []Picture
-	Turn     int64 // in the history; otherwise 0
+	Exchange int64 // in the history; otherwise 0
 }
 
 // Picture is an image of a Reading. Only Tx.Picture loads its content.
@@ -28,20 +28,20 @@ type Picture struct {
 }
 
 // Readings returns what has been read of a turn's files.
-func (tx *Tx) Readings(turn *Turn) []Reading {
-	if !turn.hasJournal {
+func (tx Journal) Readings(lease *Lease) []Reading {
+	if !lease.hasJournal {
 		return nil
 	}
-	return tx.readings(`burst = ?`, turn.burst)
+	return tx.readings(`burst = ?`, lease.burst)
 }
 
-func (tx *Tx) readings(where string, args ...any) (all []Reading) {
+func (tx Journal) readings(where string, args ...any) (all []Reading) {
 	var r Reading
 	var p Picture
 	var id, lastID int64
-	for range tx.query(`SELECT r.id, ref, text, note, turn, coalesce(p.id, 0), coalesce(length(data), 0)
+	for range tx.query(`SELECT r.id, ref, text, note, exchange, coalesce(p.id, 0), coalesce(length(data), 0)
 		FROM readings AS r LEFT JOIN pictures AS p ON reading = r.id WHERE `+where+` ORDER BY r.id, p.id`, args...).
-		each(&id, &r.Ref, &r.Text, &r.Note, &r.Turn, &p.ID, &p.Size) {
+		each(&id, &r.Ref, &r.Text, &r.Note, &r.Exchange, &p.ID, &p.Size) {
 		if id != lastID {
 			all, lastID = append(all, r), id
 		}
@@ -55,15 +55,15 @@ func (tx *Tx) readings(where string, args ...any) (all []Reading) {
 
 // SaveReading adds to a turn's journal, and returns the reading as Readings
 // would. It reports false if the turn is Lost, or the file's message is gone.
-func (tx *Tx) SaveReading(turn *Turn, r Reading) (Reading, bool) {
-	standing, _ := tx.check(turn)
+func (tx Journal) SaveReading(lease *Lease, r Reading) (Reading, bool) {
+	standing, _ := Leases(tx).check(lease)
 	wanted := tx.query(`SELECT 1 FROM messages, json_each(files) WHERE conversation = ? AND state = 'waiting' AND files != '' AND value ->> 'ref' = ?`,
-		turn.Conversation, r.Ref).exists()
+		lease.Conversation, r.Ref).exists()
 	if standing == Lost || !wanted {
 		return Reading{}, false
 	}
-	turn.hasJournal = true
-	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, text, note) VALUES (?, ?, ?, ?, ?)`, turn.Conversation, turn.burst, r.Ref, r.Text, r.Note)
+	lease.hasJournal = true
+	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, text, note) VALUES (?, ?, ?, ?, ?)`, lease.Conversation, lease.burst, r.Ref, r.Text, r.Note)
 	saved := Reading{Ref: r.Ref, Text: r.Text, Note: r.Note}
 	for _, p := range r.Pictures {
 		picture := tx.insert(`INSERT INTO pictures (reading, media_type, data) VALUES (?, ?, ?)`, id, p.MediaType, p.Data)
@@ -73,32 +73,32 @@ func (tx *Tx) SaveReading(turn *Turn, r Reading) (Reading, bool) {
 }
 
 // Picture returns a picture with its content, unless it has been erased.
-func (tx *Tx) Picture(id int64) (p Picture, found bool) {
+func (tx Journal) Picture(id int64) (p Picture, found bool) {
 	found = tx.query(`SELECT id, length(data), media_type, data FROM pictures WHERE id = ?`, id).one(&p.ID, &p.Size, &p.MediaType, &p.Data)
 	return p, found
 }
 
 // dropOldReadings loses no text, since the history has a copy of that.
-func (tx *Tx) dropOldReadings(conversation int64) {
-	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND turn BETWEEN 1 AND (
-		SELECT DISTINCT turn FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder ORDER BY turn DESC LIMIT 1 OFFSET ?2)`,
-		conversation, turnsInView)
+func (tx Journal) dropOldReadings(conversation int64) {
+	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND exchange BETWEEN 1 AND (
+		SELECT DISTINCT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder ORDER BY exchange DESC LIMIT 1 OFFSET ?2)`,
+		conversation, exchangesInView)
 }
 
-// setJournalTurn puts a burst's journal into the history, or with 0 takes it out again.
-func (tx *Tx) setJournalTurn(burst, turn int64) {
-	tx.exec(`UPDATE readings SET turn = ? WHERE burst = ?`, turn, burst)
-	tx.exec(`UPDATE calls SET turn = ? WHERE burst = ?`, turn, burst)
+// setExchange puts a burst's journal into the history, or with 0 takes it out again.
+func (tx Journal) setExchange(burst, exchange int64) {
+	tx.exec(`UPDATE readings SET exchange = ? WHERE burst = ?`, exchange, burst)
+	tx.exec(`UPDATE calls SET exchange = ? WHERE burst = ?`, exchange, burst)
 }
 
-func (tx *Tx) moveJournal(from, into int64) {
+func (tx Journal) move(from, into int64) {
 	tx.exec(`UPDATE readings SET burst = ? WHERE burst = ?`, into, from)
 	tx.exec(`UPDATE calls SET burst = ? WHERE burst = ?`, into, from)
 }
 
-// dropJournal erases the journal of a burst that gets no answer, all but its effects.
-func (tx *Tx) dropJournal(t timer) {
-	tx.keepEffects(t)
-	tx.exec(`DELETE FROM readings WHERE burst = ?`, t.burst)
-	tx.exec(`DELETE FROM calls WHERE burst = ? AND turn = 0`, t.burst)
+// drop erases the journal of a burst that gets no answer, all but its effects.
+func (tx Journal) drop(b burst) {
+	tx.keepEffects(b)
+	tx.exec(`DELETE FROM readings WHERE burst = ?`, b.id)
+	tx.exec(`DELETE FROM calls WHERE burst = ? AND exchange = 0`, b.id)
 }

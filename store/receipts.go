@@ -15,33 +15,33 @@ type Fate struct {
 	Error     string // why it is, or else why the last try of waiting work failed
 }
 
-func (tx *Tx) addReceipt(letter int64, isDrop bool) {
+func (tx Receipts) add(letter int64, isDrop bool) {
 	tx.exec(`INSERT INTO receipts (letter, is_drop, conversation, messages, part, at)
 		SELECT id, ?2, coalesce(conversation, 0), (SELECT json_group_array(value ->> 'id') FROM json_each(payload, '$.messages')),
 			coalesce(payload ->> 'key', ''), ?3
 		FROM dead_letters WHERE id = ?1`, letter, isDrop, tx.now)
 }
 
-// NewestReceipt returns the latest receipt's number. Those of one transaction follow one another.
-func (tx *Tx) NewestReceipt() (number int64) {
+// Newest returns the latest receipt's number. Those of one transaction follow one another.
+func (tx Receipts) Newest() (number int64) {
 	tx.query(`SELECT coalesce(max(id), 0) FROM receipts`).one(&number)
 	return number
 }
 
-// Receipts returns those with a number from first to last. They are kept as long as the records of sent parts.
-func (tx *Tx) Receipts(first, last int64) []Receipt {
-	return tx.receipts(`id BETWEEN ? AND ?`, first, last)
+// Between returns those with a number from first to last. They are kept as long as the records of sent parts.
+func (tx Receipts) Between(first, last int64) []Receipt {
+	return tx.list(`id BETWEEN ? AND ?`, first, last)
 }
 
-// ReceiptFor returns the latest receipt for a letter, if there is one.
-func (tx *Tx) ReceiptFor(letter int64) (Receipt, bool) {
-	for _, receipt := range tx.receipts(`id = (SELECT max(id) FROM receipts WHERE letter = ?)`, letter) {
+// For returns the latest receipt for a letter, if there is one.
+func (tx Receipts) For(letter int64) (Receipt, bool) {
+	for _, receipt := range tx.list(`id = (SELECT max(id) FROM receipts WHERE letter = ?)`, letter) {
 		return receipt, true
 	}
 	return Receipt{}, false
 }
 
-func (tx *Tx) receipts(where string, args ...any) (all []Receipt) {
+func (tx Receipts) list(where string, args ...any) (all []Receipt) {
 	follow := follower{tx: tx}
 	var r Receipt
 	var conversation int64
@@ -60,7 +60,7 @@ func (tx *Tx) receipts(where string, args ...any) (all []Receipt) {
 
 // follower traces replayed messages up to the delivery of their answer.
 type follower struct {
-	tx       *Tx
+	tx       Receipts
 	answered map[messageKey]bool // the messages that a sent part follows; read once, since no index leads to them
 }
 
@@ -73,29 +73,29 @@ type messageKey struct {
 func (f *follower) messages(conversation int64, ids string) (fate Fate) {
 	tx := f.tx
 	var m stored
-	tx.query(`SELECT state, letter, burst, turn FROM json_each(?2) AS j CROSS JOIN messages ON conversation = ?1 AND platform_id = j.value
-		WHERE state != 'settled'`, conversation, ids).one(&m.state, &m.letter, &m.burst, &m.turn)
+	tx.query(`SELECT state, letter, burst, exchange FROM json_each(?2) AS j CROSS JOIN messages ON conversation = ?1 AND platform_id = j.value
+		WHERE state != 'erased'`, conversation, ids).one(&m.state, &m.letter, &m.burst, &m.exchange)
 	switch m.state {
 	case "waiting":
 		fate.Waiting = true
-		tx.query(`SELECT coalesce(attempts ->> '$[#-1].error', '') FROM timers WHERE conversation = ? AND burst = ?`, conversation, m.burst).one(&fate.Error)
+		tx.query(`SELECT coalesce(attempts ->> '$[#-1].error', '') FROM bursts WHERE conversation = ? AND burst = ?`, conversation, m.burst).one(&fate.Error)
 	case "dead":
 		tx.query(`SELECT id, error FROM dead_letters WHERE id = ?`, m.letter).one(&fate.Letter, &fate.Error)
 	case "history":
-		fate = f.answer(conversation, m.turn)
+		fate = f.answer(conversation, m.exchange)
 	}
 	return fate
 }
 
-func (f *follower) answer(conversation, turn int64) Fate {
-	const asked = `SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND turn = ?2 AND platform_id IS NOT NULL`
+func (f *follower) answer(conversation, exchange int64) Fate {
+	const asked = `SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND exchange = ?2 AND platform_id IS NOT NULL`
 	fate := f.tx.fateOfParts(`id IN (SELECT id FROM outbox WHERE conversation = ?1 AND `+unsent+`
 			UNION ALL SELECT outbox.id FROM dead_letters AS d CROSS JOIN outbox ON key = payload ->> 'key' WHERE d.conversation = ?1)
-		AND NOT is_notice AND follows IN (`+asked+`)`, conversation, turn)
+		AND NOT is_notice AND follows IN (`+asked+`)`, conversation, exchange)
 	if fate != (Fate{}) {
 		return fate
 	}
-	for _, id := range column[string](f.tx.query(asked, conversation, turn)) {
+	for _, id := range column[string](f.tx.query(asked, conversation, exchange)) {
 		fate.Delivered = fate.Delivered || f.wasAnswered(messageKey{conversation, id})
 	}
 	return fate
@@ -114,7 +114,7 @@ func (f *follower) wasAnswered(message messageKey) bool {
 }
 
 // fateOfParts goes by the part that has fared worst.
-func (tx *Tx) fateOfParts(where string, args ...any) (f Fate) {
+func (tx Receipts) fateOfParts(where string, args ...any) (f Fate) {
 	tx.query(`SELECT `+unsent+`, state = 'sent', letter,
 			coalesce((SELECT error FROM dead_letters WHERE id = letter), attempts ->> '$[#-1].error', '')
 		FROM outbox WHERE `+where+` ORDER BY letter = 0, id`, args...).one(&f.Waiting, &f.Delivered, &f.Letter, &f.Error)

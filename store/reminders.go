@@ -15,7 +15,7 @@ type Reminder struct {
 	Wall, Zone, Repeat string // its first time by the clocks of its zone, and how it goes on from there
 }
 
-func (tx *Tx) reminders(where string, args ...any) (all []Reminder) {
+func (tx Reminders) list(where string, args ...any) (all []Reminder) {
 	var r Reminder
 	var due int64
 	for range tx.query(`SELECT id, conversation, person, scopes, text, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
@@ -26,26 +26,26 @@ func (tx *Tx) reminders(where string, args ...any) (all []Reminder) {
 	return all
 }
 
-// Reminders lists a person's reminders in all of an account's conversations, the next first.
-func (tx *Tx) Reminders(account int64, person string) []Reminder {
-	return tx.reminders(`account = ? AND person = ? ORDER BY due, id`, account, person)
+// Of lists a person's reminders in all of an account's conversations, the next first.
+func (tx Reminders) Of(account int64, person string) []Reminder {
+	return tx.list(`account = ? AND person = ? ORDER BY due, id`, account, person)
 }
 
-// DueReminders returns up to limit reminders whose time has come. The caller
+// Due returns up to limit reminders whose time has come. The caller
 // queues each and moves it on, in one transaction.
-func (tx *Tx) DueReminders(account int64, limit int) []Reminder {
-	return tx.reminders(`account = ? AND due <= ? ORDER BY due, id LIMIT ?`, account, tx.now, limit)
+func (tx Reminders) Due(account int64, limit int) []Reminder {
+	return tx.list(`account = ? AND due <= ? ORDER BY due, id LIMIT ?`, account, tx.now, limit)
 }
 
-// AddReminder returns the new reminder's ID.
-func (tx *Tx) AddReminder(r Reminder) int64 {
+// Add returns the new reminder's ID.
+func (tx Reminders) Add(r Reminder) int64 {
 	return tx.insert(`INSERT INTO reminders (conversation, account, person, scopes, text, reply_to, due, wall, zone, repeat)
 		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
 		r.Person, r.Scopes, r.Text, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
 }
 
-// MoveReminder sets a reminder's next time. The zero time deletes it.
-func (tx *Tx) MoveReminder(id int64, next time.Time) {
+// Move sets a reminder's next time. The zero time deletes it.
+func (tx Reminders) Move(id int64, next time.Time) {
 	if next.IsZero() {
 		tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
 		return

@@ -2,14 +2,14 @@ package store
 
 // Replay puts a dead letter's work back, as the newest of its conversation,
 // and ends the letter. It returns ErrNoLetter or ErrNotReplayable if it changed nothing.
-func (tx *Tx) Replay(id int64) error {
-	kind, conversation := tx.findLetter(id)
+func (tx Letters) Replay(id int64) error {
+	kind, conversation := tx.find(id)
 	switch kind {
 	case KindTurn:
-		tx.addReceipt(id, false)
+		Receipts(tx).add(id, false)
 		tx.replayTurn(conversation, id)
 	case KindSend:
-		tx.addReceipt(id, false)
+		Receipts(tx).add(id, false)
 		tx.replayPart(conversation, id)
 	case KindEvent:
 		return ErrNotReplayable
@@ -19,24 +19,13 @@ func (tx *Tx) Replay(id int64) error {
 	return nil
 }
 
-// ReplayAll replays, in the order written, the dead letters of one kind in a conversation,
-// or in all if that is 0. It returns their number.
-func (tx *Tx) ReplayAll(conversation int64, kind Kind) (replayed int) {
-	for _, letter := range tx.LetterHeads(conversation) {
-		if letter.Kind == kind && tx.Replay(letter.ID) == nil {
-			replayed++
-		}
-	}
-	return replayed
-}
-
 // replayTurn keeps what RestoreLetters needs: the letter's record, and its ID on the messages.
-func (tx *Tx) replayTurn(conversation, letter int64) {
+func (tx Letters) replayTurn(conversation, letter int64) {
 	var newest int64
 	tx.query(`SELECT coalesce(max(id), 0) FROM messages`).one(&newest)
 	// A group's askers are answered by due time, and letters that are replayed together would tie.
-	tx.exec(`UPDATE timers SET due = due - 1 WHERE conversation = ? AND due <= ?`, conversation, tx.now)
-	tx.requeue(conversation, tx.query(selectMessages+` WHERE state = 'dead' AND letter = ? ORDER BY id`, letter))
+	tx.exec(`UPDATE bursts SET due = due - 1 WHERE conversation = ? AND due <= ?`, conversation, tx.now)
+	Messages(tx).requeue(conversation, tx.query(selectMessages+` WHERE state = 'dead' AND letter = ? ORDER BY id`, letter))
 	tx.exec(`UPDATE messages SET letter = ? WHERE id > ?`, letter, newest)
 	tx.exec(`UPDATE dead_letters SET is_replayed = 1, payload = '{}', burst = 0 WHERE id = ?`, letter)
 	tx.withdrawAlerts(letter)
@@ -44,29 +33,29 @@ func (tx *Tx) replayTurn(conversation, letter int64) {
 
 // replayPart puts a letter's part behind all that are unsent. Where its ID does
 // that already it is kept, so that the part still has its place if it dies again.
-func (tx *Tx) replayPart(conversation, letter int64) {
+func (tx Letters) replayPart(conversation, letter int64) {
 	var last int64
 	tx.query(`SELECT coalesce(max(id), 0) FROM outbox WHERE conversation = ? AND `+unsent, conversation).one(&last)
 	tx.exec(`UPDATE outbox SET id = iif(id > ?3, id, (SELECT max(id) + 1 FROM outbox)), state = 'waiting', letter = 0, failures = 0, attempts = '[]',
 		due = ?1, due_set = ?1, at = ?1 WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?2)`, tx.now, letter, last)
-	tx.deleteLetter(letter)
+	tx.delete(letter)
 }
 
-// RestoreLetters takes the messages that a replay brought back out of a turn's burst. Each
+// Restore takes the messages that a replay brought back out of a turn's burst. Each
 // letter is then as it was, with its ID, its error and its attempts. It is for a turn
 // that holds its lease and has had no effect, which the caller then abandons.
-func (tx *Tx) RestoreLetters(turn *Turn) {
+func (tx Letters) Restore(lease *Lease) {
 	const inBurst = `conversation = ?1 AND state = 'waiting' AND burst = ?2`
 	letters := column[int64](tx.query(`SELECT DISTINCT letter FROM messages INDEXED BY messages_waiting
-		WHERE `+inBurst+` AND letter IN (SELECT id FROM dead_letters)`, turn.Conversation, turn.burst))
+		WHERE `+inBurst+` AND letter IN (SELECT id FROM dead_letters)`, lease.Conversation, lease.burst))
 	for _, letter := range letters {
-		own := newBurst() // since the turn's journal ends with the turn
+		own := newBurstID() // since the turn's journal ends with the turn
 		tx.exec(`UPDATE readings SET burst = ?4 WHERE burst = ?2 AND ref IN (
 			SELECT value ->> 'ref' FROM (SELECT files FROM messages WHERE `+inBurst+` AND letter = ?3 AND files != ''), json_each(files))`,
-			turn.Conversation, turn.burst, letter, own)
-		tx.exec(`UPDATE messages SET state = 'dead', burst = ?4 WHERE `+inBurst+` AND letter = ?3`, turn.Conversation, turn.burst, letter, own)
+			lease.Conversation, lease.burst, letter, own)
+		tx.exec(`UPDATE messages SET state = 'dead', burst = ?4 WHERE `+inBurst+` AND letter = ?3`, lease.Conversation, lease.burst, letter, own)
 		tx.exec(`UPDATE dead_letters SET is_replayed = 0, burst = ? WHERE id = ?`, own, letter)
-		tx.copyPayload(turn.Conversation, letter)
+		tx.copyPayload(lease.Conversation, letter)
 	}
 }
 
@@ -74,6 +63,6 @@ func (tx *Tx) RestoreLetters(turn *Turn) {
 const stillWaits = `EXISTS (SELECT 1 FROM messages INDEXED BY messages_waiting WHERE conversation = d.conversation AND state = 'waiting' AND letter = d.id)`
 
 // sweepReplayed deletes the records that can no longer be restored, since their errors may quote the messages.
-func (tx *Tx) sweepReplayed() (deleted int64) {
+func (tx Letters) sweepReplayed() (deleted int64) {
 	return tx.exec(`DELETE FROM dead_letters AS d WHERE is_replayed AND NOT ` + stillWaits)
 }

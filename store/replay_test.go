@@ -10,25 +10,25 @@ func (f *fixture) keptRecords() (n int) {
 func TestAReplayedLettersRecordEndsWithItsWork(t *testing.T) {
 	prune := func(tx *Tx) {
 		for p, more := (Pruning{}), true; more; {
-			p, more = tx.Prune(p)
+			p, more = tx.Upkeep.Prune(p)
 		}
 	}
 	for name, end := range map[string]func(*fixture, *Tx){
-		"forgotten": func(f *fixture, tx *Tx) { tx.Forget(f.conversation) },
+		"forgotten": func(f *fixture, tx *Tx) { tx.Conversations.Forget(f.conversation) },
 		"answered": func(f *fixture, tx *Tx) {
-			tx.Commit(tx.Claim(f.conversation), "answer")
+			tx.Leases.Commit(tx.Leases.Claim(f.conversation), "answer")
 			prune(tx)
 		},
 		"dropped after another failure": func(f *fixture, tx *Tx) {
-			tx.Bury(tx.Claim(f.conversation), "HTTP 400")
-			f.must(tx.Drop(2))
+			tx.Leases.MakeDeadLetter(tx.Leases.Claim(f.conversation), "HTTP 400")
+			f.must(tx.Letters.Drop(2))
 		},
 	} {
 		f := newFixture(t)
-		turn := f.begin("question")
+		lease := f.begin("question")
 		f.do(func(tx *Tx) {
-			tx.Bury(turn, "an error that quotes the question")
-			f.must(tx.Replay(1))
+			tx.Leases.MakeDeadLetter(lease, "an error that quotes the question")
+			f.must(tx.Letters.Replay(1))
 			prune(tx)
 		})
 		equal(t, "the records while it waits", f.keptRecords(), 1)
@@ -41,23 +41,23 @@ func TestARestoredLetterKeepsWhatWasReadInItsFiles(t *testing.T) {
 	f := newFixture(t)
 	m := f.message("listen")
 	m.Files = `[{"ref":"voice"}]`
-	f.do(func(tx *Tx) { tx.Arrive(f.conversation, m) })
+	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	f.pass(quiet)
 	f.do(func(tx *Tx) {
-		turn := tx.Claim(f.conversation)
-		tx.SaveReading(turn, Reading{Ref: "voice", Text: "paid for"})
-		tx.Bury(turn, "HTTP 402")
+		lease := tx.Leases.Claim(f.conversation)
+		tx.Journal.SaveReading(lease, Reading{Ref: "voice", Text: "paid for"})
+		tx.Leases.MakeDeadLetter(lease, "HTTP 402")
 	})
 	f.arrive("newer")
 	f.do(func(tx *Tx) {
-		f.must(tx.Replay(1))
-		turn := tx.Claim(f.conversation)
-		tx.RestoreLetters(turn)
-		tx.Abandon(turn)
+		f.must(tx.Letters.Replay(1))
+		lease := tx.Leases.Claim(f.conversation)
+		tx.Letters.Restore(lease)
+		tx.Leases.Abandon(lease)
 
-		f.must(tx.Replay(1))
-		turn = tx.Claim(f.conversation)
-		equal(t, "the messages", len(turn.Messages), 1)
-		equal(t, "the readings", len(tx.Readings(turn)), 1)
+		f.must(tx.Letters.Replay(1))
+		lease = tx.Leases.Claim(f.conversation)
+		equal(t, "the messages", len(lease.Messages), 1)
+		equal(t, "the readings", len(tx.Journal.Readings(lease)), 1)
 	})
 }

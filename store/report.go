@@ -15,17 +15,17 @@ type Status struct {
 }
 
 // Status returns the present counts. A burst that waits for its asker's yes is not lull's work in hand.
-func (tx *Tx) Status() (s Status) {
+func (tx Reports) Status() (s Status) {
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM messages INDEXED BY messages_waiting
-		WHERE state = 'waiting' AND burst NOT IN (SELECT burst FROM timers WHERE (conversation, asker) IN (
-			SELECT conversation, asker FROM timers WHERE question != 0))`, tx.now).
+		WHERE state = 'waiting' AND burst NOT IN (SELECT burst FROM bursts WHERE (conversation, asker) IN (
+			SELECT conversation, asker FROM bursts WHERE question != 0))`, tx.now).
 		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
 	tx.query(`SELECT count(*) FILTER (WHERE running), count(*) FILTER (WHERE NOT running AND retry_at != 0)
-		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM timers AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
+		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM bursts AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE `+unsent, tx.now).
 		one(&s.UnsentParts, &s.OldestUnsentSeconds)
-	s.DeadLetters = tx.countLetters()
-	s.TokensThisMonth = tx.TokensThisMonth()
+	s.DeadLetters = Letters(tx).count()
+	s.TokensThisMonth = Spending(tx).TokensThisMonth()
 	return s
 }
 
@@ -45,14 +45,14 @@ type Pending struct {
 }
 
 // Pending lists up to limit pieces of work: those that failed most first, and then those that are late.
-func (tx *Tx) Pending(limit int) []Pending {
+func (tx Reports) Pending(limit int) []Pending {
 	all := []Pending{}
 	var p Pending
 	var due int64
 	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, claim = fence AND lease_expires > ?1), due, failures,
 			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late
 		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts, asker AS whom, told_late AS late
-				FROM timers WHERE `+awaitsLull+`
+				FROM bursts WHERE `+awaitsLull+`
 			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+` FROM outbox WHERE `+unsent+`)
 		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
 		ORDER BY failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).
@@ -71,8 +71,8 @@ type Account struct {
 	Listening bool // a listener started and has not ended cleanly
 }
 
-// Accounts lists the accounts.
-func (tx *Tx) Accounts() (all []Account) {
+// List lists the accounts.
+func (tx Accounts) List() (all []Account) {
 	var a Account
 	for range tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening) {
 		all = append(all, a)
@@ -80,8 +80,8 @@ func (tx *Tx) Accounts() (all []Account) {
 	return all
 }
 
-// Busy reports whether an account has a burst to answer or a part to send.
-func (tx *Tx) Busy(account int64) bool {
-	return tx.query(`SELECT 1 FROM timers AS t WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
+// HasWork reports whether an account has a burst to answer or a part to send.
+func (tx Accounts) HasWork(account int64) bool {
+	return tx.query(`SELECT 1 FROM bursts AS t WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
 		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent, account, tx.now).exists()
 }

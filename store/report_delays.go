@@ -4,7 +4,7 @@ import "time"
 
 // In these conditions ?1 is the present.
 const (
-	// awaitsLull holds for a timer unless its burst waits for the asker's yes.
+	// awaitsLull holds for a burst unless its burst waits for the asker's yes.
 	awaitsLull = `(question = 0 OR due <= ?1)`
 
 	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
@@ -29,33 +29,33 @@ type Delays struct {
 
 // Delays takes a burst to be late once its chat has been told so, or else after lateAfter.
 // It leaves out the platform named by except.
-func (tx *Tx) Delays(lateAfter time.Duration, except string) (d Delays) {
+func (tx Reports) Delays(lateAfter time.Duration, except string) (d Delays) {
 	const counted = `account IN (SELECT id FROM accounts WHERE platform != ?2)`
 	var lateSince, heldSince, heldUntil int64
-	tx.query(`WITH bursts AS MATERIALIZED (
+	tx.query(`WITH waits AS MATERIALIZED (
 			SELECT retry_at, told_late, due <= ?1 AND fence = 0 AS queued,
 				iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
 					WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst)) AS since
-			FROM timers AS t WHERE `+awaitsLull+` AND `+counted+`)
+			FROM bursts AS t WHERE `+awaitsLull+` AND `+counted+`)
 		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
 			coalesce(min(since) FILTER (WHERE late), 0)
-		FROM (SELECT *, told_late OR since < ?3 AS late FROM bursts WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
+		FROM (SELECT *, told_late OR since < ?3 AS late FROM waits WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
 		one(&d.Retrying, &d.Late, &d.Queued, &lateSince)
 	tx.query(`SELECT count(DISTINCT conversation), coalesce(min(at), 0), coalesce(max(due) FILTER (WHERE state = 'waiting' AND due > ?1), 0)
 		FROM outbox INDEXED BY outbox_queue WHERE `+unsent+` AND `+heldUp+` AND `+counted, tx.now, except).one(&d.Held, &heldSince, &heldUntil)
-	d.DeadLetters, d.Replaying = tx.countLetters(), tx.isReplaying(except)
+	d.DeadLetters, d.Replaying = Letters(tx).count(), tx.isReplaying(except)
 	d.LateSince, d.HeldSince, d.HeldUntil = tx.moment(lateSince), tx.moment(heldSince), tx.moment(heldUntil)
 	return d
 }
 
-func (tx *Tx) isReplaying(except string) bool {
+func (tx Reports) isReplaying(except string) bool {
 	return tx.query(`SELECT 1 FROM dead_letters AS d WHERE is_replayed AND `+stillWaits+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)
 		UNION ALL SELECT 1 FROM receipts CROSS JOIN outbox ON key = part WHERE `+unsent+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)`,
 		except).exists()
 }
 
 // moment returns a stored time in the Store's zone, and the zero time for 0.
-func (tx *Tx) moment(millis int64) time.Time {
+func (tx *transaction) moment(millis int64) time.Time {
 	if millis == 0 {
 		return time.Time{}
 	}

@@ -67,11 +67,11 @@ type LetterHead struct {
 	ScopesKnown bool
 }
 
-// LetterHeads lists the dead letters of a conversation, or with 0 of all, in the order written.
-func (tx *Tx) LetterHeads(conversation int64) (all []LetterHead) {
+// Heads lists the dead letters of a conversation, or with 0 of all, in the order written.
+func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 	// A send has no scopes of its own, and format 1 stored none, nor whom a letter is for.
 	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
-		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY turn DESC))`
+		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY exchange DESC))`
 	var h LetterHead
 	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
 			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`),
@@ -94,11 +94,11 @@ type Owed struct {
 }
 
 // OwedAnswers lists them, each asker's in their order.
-func (tx *Tx) OwedAnswers() (all []Owed) {
+func (tx Reports) OwedAnswers() (all []Owed) {
 	var o Owed
 	for range tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
 			WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst), '')), sealed
-		FROM timers AS t ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
+		FROM bursts AS t ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
 		all = append(all, o)
 	}
 	return all

@@ -11,7 +11,7 @@ type Spender struct {
 
 // Spenders lists up to limit of those who have had at least so many replies today,
 // by their tokens this month, the most first. A limit of -1 means all.
-func (tx *Tx) Spenders(repliesToday, limit int) (all []Spender) {
+func (tx Spending) Spenders(repliesToday, limit int) (all []Spender) {
 	first, last := tx.thisMonth()
 	var s Spender
 	for range tx.query(`SELECT platform, u.person, coalesce(nullif(p.name, ''), m.name, ''), coalesce(m.is_owner, 0), replies_today, tokens_today, replies, tokens
@@ -28,8 +28,8 @@ func (tx *Tx) Spenders(repliesToday, limit int) (all []Spender) {
 	return all
 }
 
-// Errand is a reminder or a tool call, with whom it is for and where.
-type Errand struct {
+// ReminderOrCall is a reminder or a tool call, with whom it is for and where.
+type ReminderOrCall struct {
 	ID                    int64
 	Platform, Chat, Topic string
 	Title, Name           string    // of the chat and the person, if they are known
@@ -43,20 +43,20 @@ type Errand struct {
 }
 
 // NextReminders returns the reminders that are due first, and how many there are in all.
-func (tx *Tx) NextReminders(limit int) (next []Errand, total int) {
+func (tx Reports) NextReminders(limit int) (next []ReminderOrCall, total int) {
 	tx.query(`SELECT count(*) FROM reminders`).one(&total)
-	return tx.errands(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state FROM reminders ORDER BY due, id LIMIT ?`,
+	return tx.withPlaces(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state FROM reminders ORDER BY due, id LIMIT ?`,
 		`e.at, e.id`, limit), total
 }
 
 // RecentCalls returns the latest tool calls that are still stored, the newest first.
-func (tx *Tx) RecentCalls(limit int) []Errand {
-	return tx.errands(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls ORDER BY id DESC LIMIT ?`,
+func (tx Reports) RecentCalls(limit int) []ReminderOrCall {
+	return tx.withPlaces(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls ORDER BY id DESC LIMIT ?`,
 		`e.id DESC`, limit)
 }
 
-func (tx *Tx) errands(rows, order string, limit int) (all []Errand) {
-	var e Errand
+func (tx Reports) withPlaces(rows, order string, limit int) (all []ReminderOrCall) {
+	var e ReminderOrCall
 	var at int64
 	for range tx.query(`SELECT e.id, platform, chat, topic, title, coalesce((SELECT name FROM people WHERE account = c.account AND person = e.person), ''),
 			at, text, repeat, tool, state

@@ -12,19 +12,19 @@ func BenchmarkReports(b *testing.B) {
 	for range letters {
 		f.arrive("hello")
 		f.pass(quiet)
-		f.do(func(tx *Tx) { tx.Bury(tx.Claim(f.conversation), "HTTP 400") })
+		f.do(func(tx *Tx) { tx.Leases.MakeDeadLetter(tx.Leases.Claim(f.conversation), "HTTP 400") })
 	}
 	f.do(func(tx *Tx) {
 		for i := range waitingChats {
-			tx.Arrive(tx.OpenConversation(f.account, Chat{ID: fmt.Sprint(i)}), f.message("hello"))
+			tx.Messages.Arrive(tx.Conversations.Open(f.account, Chat{ID: fmt.Sprint(i)}), f.message("hello"))
 		}
 	})
 	for name, read := range map[string]func(*Tx){
-		"status":  func(tx *Tx) { tx.Status() },
-		"delays":  func(tx *Tx) { tx.Delays(leaseTTL, "") },
-		"pending": func(tx *Tx) { tx.Pending(10) },
-		"heads":   func(tx *Tx) { tx.LetterHeads(0) },
-		"letters": func(tx *Tx) { tx.LettersAsWritten(0, 10) },
+		"status":  func(tx *Tx) { tx.Reports.Status() },
+		"delays":  func(tx *Tx) { tx.Reports.Delays(leaseTTL, "") },
+		"pending": func(tx *Tx) { tx.Reports.Pending(10) },
+		"heads":   func(tx *Tx) { tx.Letters.Heads(0) },
+		"letters": func(tx *Tx) { tx.Letters.AsWritten(0, 10) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

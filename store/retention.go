@@ -27,14 +27,14 @@ type Pruning struct {
 // Prune takes one small step of a pass, and returns the progress and whether
 // there is more to do. It never touches waiting work, facts, reminders, or
 // the dead letters that can be replayed.
-func (tx *Tx) Prune(p Pruning) (_ Pruning, more bool) {
+func (tx Upkeep) Prune(p Pruning) (_ Pruning, more bool) {
 	switch {
 	case !p.messagesDone:
 		tx.pruneMessages(&p)
 	case !p.partsDone:
 		p.part, p.partsDone = tx.pruneParts(p.part)
 	default:
-		if tx.sweepReplayed() > 0 {
+		if Letters(tx).sweepReplayed() > 0 {
 			p.Erased = true
 		}
 		more = tx.pruneRecords()
@@ -48,7 +48,7 @@ func (tx *Tx) Prune(p Pruning) (_ Pruning, more bool) {
 
 // pruneMessages goes by the later of two clocks, since ours may have been far
 // behind when the message came. IDs follow time, so a step without an old row ends the walk.
-func (tx *Tx) pruneMessages(p *Pruning) {
+func (tx Upkeep) pruneMessages(p *Pruning) {
 	after := p.message
 	textBefore, keysBefore := int64(0), tx.after(-KeyLifetime)
 	if p.History > 0 {
@@ -56,12 +56,12 @@ func (tx *Tx) pruneMessages(p *Pruning) {
 	}
 	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(at) >= ?, 1) FROM (SELECT id, at FROM messages WHERE id > ? ORDER BY id LIMIT ?)`,
 		max(textBefore, keysBefore), after, pruneStep).one(&p.message, &p.messagesDone)
-	erased := tx.erase(`id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, p.message, textBefore)
+	erased := Messages(tx).erase(`id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, p.message, textBefore)
 	p.Erased = p.Erased || erased > 0
-	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'settled' AND max(at, sent) < ?`, after, p.message, keysBefore)
+	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'erased' AND max(at, sent) < ?`, after, p.message, keysBefore)
 }
 
-func (tx *Tx) pruneParts(after int64) (last int64, done bool) {
+func (tx Upkeep) pruneParts(after int64) (last int64, done bool) {
 	before := tx.after(-sentLifetime)
 	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(due_set) >= ?, 1) FROM (SELECT id, due_set FROM outbox WHERE id > ? ORDER BY id LIMIT ?)`,
 		before, after, pruneStep).one(&last, &done)
@@ -69,7 +69,7 @@ func (tx *Tx) pruneParts(after int64) (last int64, done bool) {
 	return last, done
 }
 
-func (tx *Tx) pruneRecords() (more bool) {
+func (tx Upkeep) pruneRecords() (more bool) {
 	old := tx.Now().Add(-recordLifetime)
 	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, pruneStep) +
 		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
@@ -81,7 +81,7 @@ func (tx *Tx) pruneRecords() (more bool) {
 			old.Format(time.DateOnly), pruneStep) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
 			WHERE model = '' AND prompt = '' AND moved_from = '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)
-				AND id NOT IN (SELECT conversation FROM timers UNION ALL SELECT conversation FROM outbox
+				AND id NOT IN (SELECT conversation FROM bursts UNION ALL SELECT conversation FROM outbox
 					UNION ALL SELECT conversation FROM readings UNION ALL SELECT conversation FROM calls
 					UNION ALL SELECT conversation FROM facts UNION ALL SELECT conversation FROM reminders
 					UNION ALL SELECT conversation FROM dead_letters WHERE conversation IS NOT NULL) LIMIT 20)`)
@@ -91,12 +91,12 @@ func (tx *Tx) pruneRecords() (more bool) {
 }
 
 // pruneWords erases the old text that stands outside the messages.
-func (tx *Tx) pruneWords(before int64) (changed int64) {
+func (tx Upkeep) pruneWords(before int64) (changed int64) {
 	const noHistory = `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history' AND NOT is_reminder)`
 	return tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c WHERE summary != '' AND `+noHistory+` LIMIT ?)`, pruneStep) +
 		tx.exec(`UPDATE conversations SET opening = '' WHERE id IN (SELECT id FROM conversations AS c WHERE opening != '' AND `+noHistory+`
-			AND id NOT IN (SELECT conversation FROM timers) LIMIT ?)`, pruneStep) +
-		tx.exec(`DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE turn != 0 AND at < ? AND burst NOT IN (SELECT burst FROM dead_letters) LIMIT ?)`,
+			AND id NOT IN (SELECT conversation FROM bursts) LIMIT ?)`, pruneStep) +
+		tx.exec(`DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE exchange != 0 AND at < ? AND burst NOT IN (SELECT burst FROM dead_letters) LIMIT ?)`,
 			before, pruneStep) +
 		tx.exec(`DELETE FROM dead_letters WHERE kind = 'event' AND at < ?`, before)
 }

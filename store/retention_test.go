@@ -9,23 +9,23 @@ import (
 
 func (f *fixture) prune(history time.Duration) {
 	for progress, more := (Pruning{History: history}), true; more; {
-		f.do(func(tx *Tx) { progress, more = tx.Prune(progress) })
+		f.do(func(tx *Tx) { progress, more = tx.Upkeep.Prune(progress) })
 	}
 }
 
 // exchange is a whole turn, from the message to the sent answer.
 func (f *fixture) exchange(tx *Tx, conversation int64, text string) {
-	tx.Backlog(conversation)
-	tx.Arrive(conversation, f.message(text))
+	tx.Messages.Backlog(conversation)
+	tx.Messages.Arrive(conversation, f.message(text))
 	tx.now += quiet.Milliseconds()
-	turn := tx.Claim(conversation)
-	tx.Recall(conversation, 1000)
-	tx.Renew(turn)
-	tx.Commit(turn, text)
-	tx.Charge(f.account, "ann", Usage{Replies: 1})
-	tx.Queue(conversation, Part{Text: text})
-	tx.Sent(tx.ClaimSend(conversation), "1")
-	tx.HasParts(conversation)
+	lease := tx.Leases.Claim(conversation)
+	tx.History.Recall(conversation, 1000)
+	tx.Leases.Renew(lease)
+	tx.Leases.Commit(lease, text)
+	tx.Spending.Charge(f.account, "ann", Usage{Replies: 1})
+	tx.Outbox.Queue(conversation, Part{Text: text})
+	tx.Sends.Sent(tx.Sends.Claim(conversation), "1")
+	tx.Outbox.HasParts(conversation)
 }
 
 func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
@@ -34,14 +34,14 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 		for range pruneStep {
 			f.exchange(tx, f.conversation, "old")
 		}
-		tx.SaveSummary(f.conversation, 0, 1, "notes")
+		tx.History.SaveSummary(f.conversation, 0, 1, "notes")
 	})
-	turn := f.begin("dead")
+	lease := f.begin("dead")
 	f.do(func(tx *Tx) {
-		tx.Bury(turn, "refused")
-		tx.Queue(f.conversation, Part{Text: "dead"})
-		tx.BurySend(tx.ClaimSend(f.conversation), "refused", false)
-		tx.Queue(f.conversation, Part{Text: "unsent"})
+		tx.Leases.MakeDeadLetter(lease, "refused")
+		tx.Outbox.Queue(f.conversation, Part{Text: "dead"})
+		tx.Sends.MakeDeadLetter(tx.Sends.Claim(f.conversation), "refused", false)
+		tx.Outbox.Queue(f.conversation, Part{Text: "unsent"})
 	})
 	f.arrive("waiting")
 
@@ -51,12 +51,12 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 	f.prune(day)
 	equal(t, "old text", f.count(`messages WHERE text = 'old'`)+f.count(`conversations WHERE summary != ''`), 0)
 	f.do(func(tx *Tx) {
-		equal(t, "a repeat's arrival", tx.Arrive(f.conversation, Message{PlatformID: "1"}), false)
+		equal(t, "a repeat's arrival", tx.Messages.Arrive(f.conversation, Message{PlatformID: "1"}), false)
 	})
 
 	f.pass(2 * recordLifetime)
 	f.prune(day)
-	for table, want := range map[string]int{"messages": 2, "outbox": 2, "dead_letters": 2, "timers": 1, "usage": 0, "activity": 0} {
+	for table, want := range map[string]int{"messages": 2, "outbox": 2, "dead_letters": 2, "bursts": 1, "usage": 0, "activity": 0} {
 		equal(t, table, f.count(table), want)
 	}
 }
@@ -65,7 +65,7 @@ func TestMessageStoredUnderAClockFarBehindKeepsItsKey(t *testing.T) {
 	f := newFixture(t)
 	m, today := f.message("/new"), f.now
 	f.now = time.Unix(0, 0)
-	f.do(func(tx *Tx) { tx.Remember(f.conversation, m) })
+	f.do(func(tx *Tx) { tx.Messages.KeepKey(f.conversation, m) })
 	f.now = today
 	f.prune(day)
 	equal(t, "keys", f.count(`messages`), 1)
@@ -78,8 +78,8 @@ func TestFileStopsGrowing(t *testing.T) {
 		f.do(func(tx *Tx) {
 			for n := range 200 {
 				chat := Chat{ID: fmt.Sprint(month, "-", n%40)}
-				f.exchange(tx, tx.OpenConversation(f.account, chat), strings.Repeat("x", 300))
-				tx.Once(f.account, chat.ID, f.now.Add(day))
+				f.exchange(tx, tx.Conversations.Open(f.account, chat), strings.Repeat("x", 300))
+				tx.Accounts.Once(f.account, chat.ID, f.now.Add(day))
 			}
 		})
 		f.pass(KeyLifetime + day)

@@ -18,9 +18,9 @@ type Send struct {
 	fence int64
 }
 
-// ClaimSend marks a conversation's first part as being sent, if it is due or
+// Claim marks a conversation's first part as being sent, if it is due or
 // its lease has expired. Otherwise it returns nil.
-func (tx *Tx) ClaimSend(conversation int64) *Send {
+func (tx Sends) Claim(conversation int64) *Send {
 	s := &Send{Conversation: conversation}
 	var id, firstTry int64
 	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
@@ -48,14 +48,14 @@ func (tx *Tx) ClaimSend(conversation int64) *Send {
 // held selects a part by its key and fencing number.
 const held = ` WHERE key = ?1 AND fence = ?2 AND state = 'sending'`
 
-// RenewSend extends a part's lease, and reports false if that is lost.
-func (tx *Tx) RenewSend(s *Send) bool {
+// Renew extends a part's lease, and reports false if that is lost.
+func (tx Sends) Renew(s *Send) bool {
 	return tx.exec(`UPDATE outbox SET due = ?3, due_set = ?4`+held, s.Key, s.fence, tx.after(tx.store.options.LeaseTTL), tx.now) > 0
 }
 
 // Sent records that a part arrived. That is a fact whoever holds the lease by
 // now, so it also withdraws a dead letter made of the part.
-func (tx *Tx) Sent(s *Send, platformID string) {
+func (tx Sends) Sent(s *Send, platformID string) {
 	const markSent = `UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', buttons = '', attempts = '[]', holder = '', letter = 0, due_set = ?
 		WHERE key = ?`
 	if s.Target != "" && tx.query(`SELECT 1 FROM outbox WHERE key = ? AND target = ''`, s.Key).exists() {
@@ -67,7 +67,7 @@ func (tx *Tx) Sent(s *Send, platformID string) {
 	}
 	var letter int64
 	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
-		tx.deleteLetter(letter)
+		Letters(tx).delete(letter)
 		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND is_apology
 			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
 	}
@@ -75,24 +75,24 @@ func (tx *Tx) Sent(s *Send, platformID string) {
 }
 
 // SentPiece records that one message of a long notice arrived, unless the lease is lost. The next one is then due.
-func (tx *Tx) SentPiece(s *Send) {
+func (tx Sends) SentPiece(s *Send) {
 	tx.exec(`UPDATE outbox SET pieces_sent = ?3 + 1, state = 'waiting', due = ?4, due_set = ?4, unsure = 0, failures = 0`+held,
 		s.Key, s.fence, s.PiecesSent, tx.now)
 }
 
-// RetrySend puts a part back to wait. Later parts wait behind it.
-func (tx *Tx) RetrySend(s *Send, setback Setback) {
-	if attempts, ok := tx.sendAttempts(s); ok {
+// Retry puts a part back to wait. Later parts wait behind it.
+func (tx Sends) Retry(s *Send, try FailedTry) {
+	if attempts, ok := tx.attempts(s); ok {
 		tx.exec(`UPDATE outbox SET state = 'waiting', due = ?3, due_set = ?4, failures = failures + ?5,
 				unsure = unsure OR ?6, attempts = ?7`+held,
-			s.Key, s.fence, tx.after(setback.Wait), tx.now, setback.Counts, setback.Unsure, tx.addAttempt(attempts, setback.Error))
+			s.Key, s.fence, tx.after(try.Wait), tx.now, try.Counts, try.Unsure, tx.addAttempt(attempts, try.Error))
 	}
 }
 
-// BurySend makes a dead letter of a part, unless the lease is lost. It
+// MakeDeadLetter makes a dead letter of a part, unless the lease is lost. It
 // reports whether the chat is owed an apology that is not already waiting.
-func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
-	attempts, ok := tx.sendAttempts(s)
+func (tx Sends) MakeDeadLetter(s *Send, cause string, unsure bool) (apologise bool) {
+	attempts, ok := tx.attempts(s)
 	if !ok {
 		return false
 	}
@@ -100,20 +100,20 @@ func (tx *Tx) BurySend(s *Send, cause string, unsure bool) (apologise bool) {
 	var payload string
 	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
 		one(&conversation, &payload)
-	letter := tx.addLetter(conversation, 0, s.Person, KindSend, payload, tx.addAttempt(attempts, cause))
+	letter := Letters(tx).add(conversation, 0, s.Person, KindSend, payload, tx.addAttempt(attempts, cause))
 	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
 	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND is_apology`, conversation).exists()
 }
 
-// DropSend gives a part up without a trace.
-func (tx *Tx) DropSend(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fence) }
+// Drop gives a part up without a trace.
+func (tx Sends) Drop(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fence) }
 
-func (tx *Tx) sendAttempts(s *Send) (attempts string, ok bool) {
+func (tx Sends) attempts(s *Send) (attempts string, ok bool) {
 	ok = tx.query(`SELECT attempts FROM outbox`+held, s.Key, s.fence).one(&attempts)
 	return attempts, ok
 }
 
 // SentIDs returns the platform's IDs of what was lately sent to a conversation.
-func (tx *Tx) SentIDs(conversation int64) []string {
+func (tx Outbox) SentIDs(conversation int64) []string {
 	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
 }

@@ -43,8 +43,8 @@ func newFixture(t testing.TB) *fixture {
 	}
 	f.Store = f.connect()
 	f.do(func(tx *Tx) {
-		f.account = tx.OpenAccount("chat", "1")
-		f.conversation = tx.OpenConversation(f.account, Chat{ID: "ann"})
+		f.account = tx.Accounts.Open("chat", "1")
+		f.conversation = tx.Conversations.Open(f.account, Chat{ID: "ann"})
 	})
 	return f
 }
@@ -78,22 +78,22 @@ func (f *fixture) message(text string) Message {
 
 func (f *fixture) arrive(text string) Message {
 	m := f.message(text)
-	f.do(func(tx *Tx) { tx.Arrive(f.conversation, m) })
+	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	return m
 }
 
-func (f *fixture) claim() (turn *Turn) {
-	f.do(func(tx *Tx) { turn = tx.Claim(f.conversation) })
-	return turn
+func (f *fixture) claim() (lease *Lease) {
+	f.do(func(tx *Tx) { lease = tx.Leases.Claim(f.conversation) })
+	return lease
 }
 
-func (f *fixture) commit(turn *Turn) (standing Standing) {
-	f.do(func(tx *Tx) { standing = tx.Commit(turn, "answer") })
+func (f *fixture) commit(lease *Lease) (standing Standing) {
+	f.do(func(tx *Tx) { standing = tx.Leases.Commit(lease, "answer") })
 	return standing
 }
 
 // begin is a message and the claim of its turn.
-func (f *fixture) begin(text string) *Turn {
+func (f *fixture) begin(text string) *Lease {
 	f.arrive(text)
 	f.pass(quiet)
 	return f.claim()
@@ -135,7 +135,7 @@ func TestProcessesThatStartTogetherShareOneSchema(t *testing.T) {
 		group.Go(func() {
 			s, err := Open(path, Options{})
 			if err == nil {
-				err = errors.Join(s.Update(func(tx *Tx) { tx.OpenAccount("chat", "1") }), s.Close())
+				err = errors.Join(s.Update(func(tx *Tx) { tx.Accounts.Open("chat", "1") }), s.Close())
 			}
 			if err != nil {
 				t.Error(err)
@@ -185,7 +185,7 @@ func TestOtherFilesAreRefusedAndLeftUntouched(t *testing.T) {
 func TestBackupIsWholeAndNeverOverwrites(t *testing.T) {
 	f := newFixture(t)
 	f.arrive("kept")
-	f.do(func(tx *Tx) { tx.SetListening(f.account, true) })
+	f.do(func(tx *Tx) { tx.Accounts.SetListening(f.account, true) })
 	path := filepath.Join(t.TempDir(), "copy.db")
 	f.must(f.Backup(path))
 	if err := f.Backup(path); !errors.Is(err, fs.ErrExist) {
@@ -210,7 +210,7 @@ func TestWaitingUpdatesShareACommitAndFailAlone(t *testing.T) {
 				group.Go(func() {
 					errs[n] = f.Update(func(tx *Tx) {
 						transactions[tx] = true
-						if tx.Arrive(f.conversation, Message{PlatformID: fmt.Sprint(n)}); n == failing {
+						if tx.Messages.Arrive(f.conversation, Message{PlatformID: fmt.Sprint(n)}); n == failing {
 							tx.exec(`SELECT nonsense`)
 						}
 					})
@@ -237,17 +237,17 @@ func TestFullDatabaseStoresNothingAndRecovers(t *testing.T) {
 	f := newFixture(t)
 	f.do(func(tx *Tx) { tx.script(`PRAGMA max_page_count = 1`) })
 	large := f.message(strings.Repeat("x", 1<<16))
-	if err := f.Update(func(tx *Tx) { tx.Arrive(f.conversation, large) }); err == nil || !strings.Contains(err.Error(), "full") {
+	if err := f.Update(func(tx *Tx) { tx.Messages.Arrive(f.conversation, large) }); err == nil || !strings.Contains(err.Error(), "full") {
 		t.Fatalf("Update returned %v", err)
 	}
-	equal(t, "rows", f.count(`messages`)+f.count(`timers`), 0)
+	equal(t, "rows", f.count(`messages`)+f.count(`bursts`), 0)
 	f.do(func(tx *Tx) { tx.script(`PRAGMA max_page_count = 1000000`) })
-	f.do(func(tx *Tx) { equal(t, "arrived", tx.Arrive(f.conversation, large), true) })
+	f.do(func(tx *Tx) { equal(t, "arrived", tx.Messages.Arrive(f.conversation, large), true) })
 }
 
 func TestPanicFreesItsNeighboursAndTheConnection(t *testing.T) {
 	f := newFixture(t)
-	neighbour := &update{apply: func(tx *Tx) { tx.Arrive(f.conversation, f.message("a")) }, done: make(chan error, 1)}
+	neighbour := &update{apply: func(tx *Tx) { tx.Messages.Arrive(f.conversation, f.message("a")) }, done: make(chan error, 1)}
 	f.queue = append(f.queue, neighbour)
 	func() {
 		defer func() { equal(t, "recovered", recover() != nil, true) }()
@@ -269,4 +269,30 @@ func TestOneListenerAtATime(t *testing.T) {
 	second, err = other.LockListener(f.account)
 	f.must(err)
 	f.must(second())
+}
+
+func replayAll(tx *Tx, kind Kind) {
+	for _, letter := range tx.Letters.Heads(0) {
+		if letter.Kind == kind {
+			tx.fail(tx.Letters.Replay(letter.ID))
+		}
+	}
+}
+
+// collect returns a take that keeps up to limit pieces of work.
+func collect(into *[]Work, limit int) func(Work) bool {
+	return func(w Work) bool {
+		*into = append(*into, w)
+		return len(*into) < limit
+	}
+}
+
+func dueTurns(tx *Tx, account int64, limit int) (due []Work, next time.Duration) {
+	next = tx.Bursts.EachDue(account, collect(&due, limit))
+	return due, next
+}
+
+func dueSends(tx *Tx, account int64, limit int) (due []Work, next time.Duration) {
+	next = tx.Outbox.EachDue(account, false, collect(&due, limit))
+	return due, next
 }

@@ -1,13 +1,13 @@
 package store
 
-// EndBurstBackoffs makes the bursts that wait for another try due, and returns their number.
+// EndBackoffs makes the bursts that wait for another try due, and returns their number.
 // A Retry-After still holds. The try comes before its time, so it does not count against the schedule.
-func (tx *Tx) EndBurstBackoffs() int {
-	return int(tx.exec(`UPDATE timers SET due = ?1, due_set = ?1 WHERE started AND question = 0 AND retry_at > ?1 AND due > ?1 AND not_before <= ?1`, tx.now))
+func (tx Bursts) EndBackoffs() int {
+	return int(tx.exec(`UPDATE bursts SET due = ?1, due_set = ?1 WHERE started AND question = 0 AND retry_at > ?1 AND due > ?1 AND not_before <= ?1`, tx.now))
 }
 
-// EndPartBackoffs does the same for parts, whose try takes the place of the one that failed last.
-func (tx *Tx) EndPartBackoffs() int {
+// EndBackoffs does the same for parts, whose try takes the place of the one that failed last.
+func (tx Outbox) EndBackoffs() int {
 	// A platform's Retry-After is recorded as no attempt, so a wait that an attempt set is lull's own.
 	const setByAttempt = `round(unixepoch(attempts ->> '$[#-1].at', 'subsec') * 1000) = due_set`
 	return int(tx.exec(`UPDATE outbox SET due = ?1, due_set = ?1, failures = failures - 1

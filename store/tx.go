@@ -6,10 +6,8 @@ import (
 	"time"
 )
 
-// Tx is a transaction with one timestamp. Its methods return no errors: the
-// first one turns all later calls into no-ops and comes back from Update or
-// View, so nothing that a Tx returned may be acted on until then.
-type Tx struct {
+// transaction is what the views of a Tx share.
+type transaction struct {
 	store    *Store
 	now      int64
 	err      error
@@ -91,14 +89,14 @@ func (s *Store) transact(begin string, body func(*Tx)) error {
 }
 
 func (s *Store) commitOrRollBack(begin string, body func(*Tx)) error {
-	tx := &Tx{store: s}
+	tx := s.newTx()
 	if tx.exec(begin); tx.err != nil {
 		return tx.err
 	}
 	committed := false
 	defer func() { // also after a panic, whose clean-up needs the connection
 		if !committed {
-			(&Tx{store: s}).exec(`ROLLBACK`) // fails if SQLite has rolled back by itself
+			s.newTx().exec(`ROLLBACK`) // fails if SQLite has rolled back by itself
 		}
 	}()
 	tx.now = s.Now().UnixMilli() // under the lock, so that times rise in commit order
@@ -109,16 +107,16 @@ func (s *Store) commitOrRollBack(begin string, body func(*Tx)) error {
 }
 
 // Now is the transaction's timestamp, in the Store's zone.
-func (tx *Tx) Now() time.Time {
+func (tx *transaction) Now() time.Time {
 	return time.UnixMilli(tx.now).In(cmp.Or(tx.store.options.Zone, time.Local))
 }
 
 // after rounds up, so that no wait is cut short.
-func (tx *Tx) after(d time.Duration) int64 {
+func (tx *transaction) after(d time.Duration) int64 {
 	return tx.now + (d + time.Millisecond - 1).Milliseconds()
 }
 
-func (tx *Tx) fail(err error) {
+func (tx *transaction) fail(err error) {
 	if tx.err == nil {
 		tx.err = err
 	}

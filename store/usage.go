@@ -9,28 +9,28 @@ type Usage struct {
 }
 
 // Charge adds to a person's usage today. The empty person is lull itself.
-func (tx *Tx) Charge(account int64, person string, u Usage) {
+func (tx Spending) Charge(account int64, person string, u Usage) {
 	if u != (Usage{}) {
 		tx.exec(`INSERT INTO usage (day, account, person, replies, tokens) VALUES (?1, ?2, ?3, ?4, ?5)
 			ON CONFLICT DO UPDATE SET replies = replies + ?4, tokens = tokens + ?5`, tx.today(), account, person, u.Replies, u.Tokens)
 	}
 }
 
-func (tx *Tx) today() string { return tx.Now().Format(time.DateOnly) }
+func (tx Spending) today() string { return tx.Now().Format(time.DateOnly) }
 
-func (tx *Tx) thisMonth() (first, last string) {
+func (tx Spending) thisMonth() (first, last string) {
 	month := tx.Now().Format("2006-01")
 	return month + "-01", month + "-31"
 }
 
-// UsageToday returns a person's usage since local midnight.
-func (tx *Tx) UsageToday(account int64, person string) (u Usage) {
+// Today returns a person's usage since local midnight.
+func (tx Spending) Today(account int64, person string) (u Usage) {
 	tx.query(`SELECT replies, tokens FROM usage WHERE day = ? AND account = ? AND person = ?`, tx.today(), account, person).one(&u.Replies, &u.Tokens)
 	return u
 }
 
-// UsageThisMonth returns a person's usage in the calendar month.
-func (tx *Tx) UsageThisMonth(account int64, person string) (u Usage) {
+// ThisMonth returns a person's usage in the calendar month.
+func (tx Spending) ThisMonth(account int64, person string) (u Usage) {
 	first, last := tx.thisMonth()
 	tx.query(`SELECT coalesce(sum(replies), 0), coalesce(sum(tokens), 0) FROM usage WHERE day BETWEEN ? AND ? AND account = ? AND person = ?`,
 		first, last, account, person).one(&u.Replies, &u.Tokens)
@@ -38,7 +38,7 @@ func (tx *Tx) UsageThisMonth(account int64, person string) (u Usage) {
 }
 
 // TokensThisMonth returns everyone's tokens in the calendar month.
-func (tx *Tx) TokensThisMonth() (tokens int64) {
+func (tx Spending) TokensThisMonth() (tokens int64) {
 	first, last := tx.thisMonth()
 	tx.query(`SELECT coalesce(sum(tokens), 0) FROM usage WHERE day BETWEEN ? AND ?`, first, last).one(&tokens)
 	return tokens
@@ -55,7 +55,7 @@ type Activity struct {
 
 const hourMillis = int64(time.Hour / time.Millisecond)
 
-func (tx *Tx) saveActivity() {
+func (tx *transaction) saveActivity() {
 	if a := tx.activity; a != (Activity{}) {
 		tx.exec(`INSERT INTO activity (hour, messages, replies, discarded, failures) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
 			SET messages = messages + ?2, replies = replies + ?3, discarded = discarded + ?4, failures = failures + ?5`,
@@ -64,7 +64,7 @@ func (tx *Tx) saveActivity() {
 }
 
 // Activity returns the last so many hours, oldest first and ending with the present one.
-func (tx *Tx) Activity(hours int) []Activity {
+func (tx Reports) Activity(hours int) []Activity {
 	all := make([]Activity, hours)
 	for i := range all {
 		hour, a := tx.now/hourMillis-int64(hours-1-i), &all[i]

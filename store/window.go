@@ -6,136 +6,128 @@ import (
 	"lull/debounce"
 )
 
-// applyRule sets a timer to the end of its window.
-func (tx *Tx) applyRule(t *timer) {
+// applyRule sets a burst to the end of its window.
+func (tx Bursts) applyRule(b *burst) {
 	due, final := tx.store.options.Window.Due(debounce.Window{
-		Opened: time.UnixMilli(t.opened), Latest: time.UnixMilli(t.latest), Held: time.UnixMilli(t.typingUntil),
+		Opened: time.UnixMilli(b.opened), Latest: time.UnixMilli(b.latest), Held: time.UnixMilli(b.typingUntil),
 	})
-	t.due, t.final = due.UnixMilli(), final
+	b.due, b.final = due.UnixMilli(), final
 }
 
-func (tx *Tx) windowHasEnded(t timer) bool {
-	tx.applyRule(&t) // its due time may be a backoff's
-	return t.due <= tx.now
+func (tx Bursts) windowHasEnded(b burst) bool {
+	tx.applyRule(&b) // its due time may be a backoff's
+	return b.due <= tx.now
 }
 
-func (tx *Tx) capHasPassed(t timer) bool {
-	return t.opened+tx.store.options.Window.MaxWait.Milliseconds() <= tx.now
+func (tx Bursts) capHasPassed(b burst) bool {
+	return b.opened+tx.store.options.Window.MaxWait.Milliseconds() <= tx.now
 }
 
-// openBurst returns the timer of the burst that a person's next message would
+// open returns the burst of the burst that a person's next message would
 // join, for the caller to save, and the earlier ones.
-func (tx *Tx) openBurst(conversation int64, person string) (open timer, earlier []timer) {
-	all := tx.timersOf(conversation, person)
+func (tx Bursts) open(conversation int64, person string) (open burst, earlier []burst) {
+	all := tx.ofAsker(conversation, person)
 	last := len(all) - 1
 	if last < 0 || all[last].sealed {
-		return tx.newTimer(conversation, person, all), all
+		return tx.begin(conversation, person, all), all
 	}
 	return all[last], all[:last]
 }
 
 // raiseVersion records that what is to be answered has changed, and decides
-// what that means for the turn in hand. The caller saves the timer.
-func (tx *Tx) raiseVersion(t *timer) {
-	tx.dropQuestion(t)
-	inHand := t.running && t.started
-	if inHand && tx.capHasPassed(*t) {
-		t.finalTurn = true
+// what that means for the turn in hand. The caller saves the burst.
+func (tx Bursts) raiseVersion(b *burst) {
+	Questions(tx).drop(b)
+	inHand := b.running && b.started
+	if inHand && tx.capHasPassed(*b) {
+		b.finalTurn = true
 	}
 	switch {
-	case inHand && t.finalTurn, tx.capHasPassed(*t):
+	case inHand && b.finalTurn, tx.capHasPassed(*b):
 		// This change begins the next burst, or finds no turn that the cap could save.
-		t.opened, t.final = tx.now, false
-	case inHand && tx.windowHasEnded(*t):
-		t.restarts++ // counted here, where it is certain on which side of the window's end it fell
+		b.opened, b.final = tx.now, false
+	case inHand && tx.windowHasEnded(*b):
+		b.restarts++ // counted here, where it is certain on which side of the window's end it fell
 	}
-	t.version++
-	t.latest, t.started = tx.now, false
+	b.version++
+	b.latest, b.started = tx.now, false
 }
 
 // restartWindow is what a new message, an edit or a deletion does to its burst.
-func (tx *Tx) restartWindow(t timer, author string) {
-	if t.version > 0 {
-		tx.dropUnshown(t.burst)
+func (tx Bursts) restartWindow(b burst, author string) {
+	if b.version > 0 {
+		Journal(tx).dropUnshown(b.id)
 	}
-	tx.raiseVersion(&t)
-	if author == t.typist {
-		t.typist, t.typingUntil = "", 0
+	tx.raiseVersion(&b)
+	if author == b.typist {
+		b.typist, b.typingUntil = "", 0
 	}
-	tx.applyRule(&t)
-	tx.saveTimer(t)
+	tx.applyRule(&b)
+	tx.save(b)
 }
 
-// hurry is like a new message whose window has already ended. A Retry-After still holds.
-func (tx *Tx) hurry(t timer) {
-	tx.raiseVersion(&t)
-	t.due = tx.now
-	tx.saveTimer(t)
+// makeDue is like a new message whose window has already ended. A Retry-After still holds.
+func (tx Bursts) makeDue(b burst) {
+	tx.raiseVersion(&b)
+	b.due = tx.now
+	tx.save(b)
 }
 
-// nudge brings forward a sealed burst that a new message has to wait behind.
-func (tx *Tx) nudge(t timer) {
-	tx.dropQuestion(&t)
-	t.due = min(t.due, tx.after(tx.store.options.Window.Quiet))
-	tx.saveTimer(t)
+// bringForward brings forward a sealed burst that a new message has to wait behind.
+func (tx Bursts) bringForward(b burst) {
+	Questions(tx).drop(&b)
+	b.due = min(b.due, tx.after(tx.store.options.Window.Quiet))
+	tx.save(b)
 }
 
-// RetryNow cuts a conversation's backoffs short, and reports whether it has a burst in hand at all.
-func (tx *Tx) RetryNow(conversation int64) bool {
-	return tx.endBackoffs(tx.timers(selectTimers+` WHERE conversation = ?`, conversation))
-}
-
-// RetryOwn is RetryNow for one person's bursts.
-func (tx *Tx) RetryOwn(conversation int64, person string) bool {
-	return tx.endBackoffs(tx.timersOf(conversation, person))
-}
-
-func (tx *Tx) endBackoffs(timers []timer) bool {
-	for _, t := range timers {
-		if t.retryAt != 0 && !t.running && t.question == 0 {
-			tx.hurry(t)
+// RetryNow cuts the backoffs of a person's bursts short, or with "" everyone's. It reports whether there is any such burst.
+func (tx Bursts) RetryNow(conversation int64, person string) bool {
+	bursts := tx.in(conversation, person)
+	for _, b := range bursts {
+		if b.retryAt != 0 && !b.running && b.question == 0 {
+			tx.makeDue(b)
 		}
 	}
-	return len(timers) > 0
+	return len(bursts) > 0
 }
 
 // Hold keeps a burst's answer back while its asker types: up to the cap, and never for a final turn.
-func (tx *Tx) Hold(conversation int64, author string, lasts time.Duration) {
-	t, _ := tx.openBurst(conversation, author)
-	backingOff := t.started && !t.running && t.retryAt != 0
-	final := t.started && t.running && t.finalTurn
-	if backingOff || final || t.question != 0 || tx.capHasPassed(t) {
+func (tx Bursts) Hold(conversation int64, author string, lasts time.Duration) {
+	b, _ := tx.open(conversation, author)
+	backingOff := b.started && !b.running && b.retryAt != 0
+	final := b.started && b.running && b.finalTurn
+	if backingOff || final || b.question != 0 || tx.capHasPassed(b) {
 		return
 	}
 	if !tx.query(`SELECT 1 FROM messages INDEXED BY messages_waiting
-		WHERE conversation = ? AND state = 'waiting' AND burst = ? AND author = ?`, conversation, t.burst, author).exists() {
+		WHERE conversation = ? AND state = 'waiting' AND burst = ? AND author = ?`, conversation, b.id, author).exists() {
 		return
 	}
-	t.typist, t.typingUntil = author, tx.after(lasts)
-	tx.applyRule(&t)
-	tx.saveTimer(t)
+	b.typist, b.typingUntil = author, tx.after(lasts)
+	tx.applyRule(&b)
+	tx.save(b)
 }
 
-// resume gives a burst whose messages wait again a timer that is due. It joins
+// resume gives a burst whose messages wait again a burst that is due. It joins
 // the person's open burst, unless an effect has made it final.
-func (tx *Tx) resume(conversation int64, person string, burst int64) {
-	tx.setJournalTurn(burst, 0)
-	t, _ := tx.openBurst(conversation, person)
-	isNew := t.version == 0
-	sealed := tx.query(`SELECT 1 FROM calls WHERE burst = ? AND `+mayHaveActed, burst).exists()
+func (tx Bursts) resume(conversation int64, person string, id int64) {
+	Journal(tx).setExchange(id, 0)
+	b, _ := tx.open(conversation, person)
+	isNew := b.version == 0
+	sealed := tx.query(`SELECT 1 FROM calls WHERE burst = ? AND `+mayHaveActed, id).exists()
 	if sealed && !isNew {
-		t = tx.newTimer(conversation, person, []timer{t})
+		b = tx.begin(conversation, person, []burst{b})
 	}
 	if sealed || isNew {
-		t.burst, t.sealed = burst, sealed
+		b.id, b.sealed = id, sealed
 	} else {
-		tx.joinBursts(conversation, burst, t.burst)
+		tx.merge(conversation, id, b.id)
 	}
-	tx.hurry(t)
+	tx.makeDue(b)
 }
 
-// joinBursts moves a burst's waiting messages and its journal into another.
-func (tx *Tx) joinBursts(conversation, from, into int64) {
+// merge moves a burst's waiting messages and its journal into another.
+func (tx Bursts) merge(conversation, from, into int64) {
 	tx.exec(`UPDATE messages INDEXED BY messages_waiting SET burst = ? WHERE conversation = ? AND state = 'waiting' AND burst = ?`, into, conversation, from)
-	tx.moveJournal(from, into)
+	Journal(tx).move(from, into)
 }

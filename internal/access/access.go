@@ -28,7 +28,7 @@ func (r Rules) IsOwner(tx *store.Tx, person string) bool {
 	if slices.Contains(r.Owners, person) {
 		return true
 	}
-	member, _ := tx.Member(r.Account, person)
+	member, _ := tx.Members.Get(r.Account, person)
 	return member.Owner
 }
 
@@ -37,7 +37,7 @@ func (r Rules) Allows(tx *store.Tx, who Who) bool {
 	ids := append([]string{who.Person, who.Chat.ID, who.Parent}, who.Scopes...)
 	listed := func(id string) bool { return id != "" && slices.Contains(r.Allow, id) }
 	admitted := func(id string) bool {
-		_, isMember := tx.Member(r.Account, id)
+		_, isMember := tx.Members.Get(r.Account, id)
 		return isMember
 	}
 	if listed(everyone) || slices.ContainsFunc(ids, listed) || slices.Contains(r.Owners, who.Person) || slices.ContainsFunc(ids, admitted) {
@@ -46,6 +46,6 @@ func (r Rules) Allows(tx *store.Tx, who Who) bool {
 	if !who.Chat.Group {
 		return false
 	}
-	former := tx.FormerChat(r.Account, who.Chat.ID)
+	former := tx.Conversations.FormerChat(r.Account, who.Chat.ID)
 	return listed(former) || admitted(former)
 }

@@ -17,9 +17,9 @@ func redirect(w http.ResponseWriter, r *http.Request, about subject) {
 // change runs what a button does, and adds the receipts of that to its subject.
 func (s *server) change(about subject, apply func(*store.Tx)) (subject, error) {
 	err := s.Store.Update(func(tx *store.Tx) {
-		about.first = tx.NewestReceipt() + 1
+		about.first = tx.Receipts.Newest() + 1
 		apply(tx)
-		about.last = tx.NewestReceipt()
+		about.last = tx.Receipts.Newest()
 	})
 	if about.last < about.first {
 		about.first, about.last = 0, 0
@@ -71,7 +71,7 @@ func (s *server) replayAll(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) drop(id int64) (subject, error) {
-	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Drop(id) }) // without a letter there is no receipt
+	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Letters.Drop(id) }) // without a letter there is no receipt
 	if err == nil && about.changed() {
 		s.Log.Info("dropped a dead letter", "id", id)
 		s.scrub()

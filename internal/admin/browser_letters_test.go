@@ -14,7 +14,7 @@ func replaysInOrder(t *testing.T, b *browser, s *site) {
 		s.bury(text, "HTTP 400")
 	}
 	s.request("POST /dead-letters/1/replay") // it fails again, and so has the newest ID
-	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100"), "HTTP 400") })
+	s.update(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(s.ask(tx, "100"), "HTTP 400") })
 	b.openOnPhone(s)
 	var answered []string
 	for range written {
@@ -78,17 +78,19 @@ func saysWhatCameOfAReplay(t *testing.T, b *browser, s *site) {
 		b.refresh()
 		b.sees("#outcome", texts...)
 	}
-	then(func(tx *store.Tx) { tx.Retry(s.ask(tx, "100"), store.Setback{Error: "HTTP 503"}, store.Never) }, "still trying", "HTTP 503")
-	then(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100"), "HTTP 402") }, "It failed again, and is now dead letter 3.", "HTTP 402")
+	then(func(tx *store.Tx) {
+		tx.Leases.Retry(s.ask(tx, "100"), store.FailedTry{Error: "HTTP 503"}, store.Never)
+	}, "still trying", "HTTP 503")
+	then(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(s.ask(tx, "100"), "HTTP 402") }, "It failed again, and is now dead letter 3.", "HTTP 402")
 
 	b.click("#letter-3 summary")
 	b.click("#letter-3 .replay")
 	then(func(tx *store.Tx) {
 		turn := s.ask(tx, "100")
-		tx.Commit(turn, "answer")
-		tx.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[0].PlatformID})
+		tx.Leases.Commit(turn, "answer")
+		tx.Outbox.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[0].PlatformID})
 	}, "Replayed dead letter 3. lull is working on it.")
-	then(func(tx *store.Tx) { tx.Sent(tx.ClaimSend(conversation(tx, "100")), "77") }, "The answer has been delivered.")
+	then(func(tx *store.Tx) { tx.Sends.Sent(tx.Sends.Claim(conversation(tx, "100")), "77") }, "The answer has been delivered.")
 	b.click("#outcome a")
 	b.want(`!byId("outcome")`)
 }

@@ -72,11 +72,11 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 	text := "<img src=x><b id=injected>" + strings.Repeat("W", 500)
 	s.update(func(tx *store.Tx) {
 		meet(tx, "100", text)
-		tx.Charge(account(tx), "100", store.Usage{Tokens: 1})
-		tx.AddReminder(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
+		tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 1})
+		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
 		turn := s.ask(tx, "100", text)
-		tx.SaveCall(turn, store.Call{Tool: text, Arguments: text, Result: text, State: store.CallDone})
-		tx.Bury(turn, text)
+		tx.Journal.SaveCall(turn, store.Call{Tool: text, Arguments: text, Result: text, State: store.CallDone})
+		tx.Leases.MakeDeadLetter(turn, text)
 	})
 	s.retry(text, text)
 	s.setDiscord(bot.Unreachable, text)
@@ -92,7 +92,7 @@ func isRedWhileTheBudgetIsSpent(_ *testing.T, b *browser, s *site) {
 	s.set(func(f *health.Facts) { f.Limits.TokensPerMonth = 100 })
 	b.openOnPhone(s)
 	b.verdictIs("good", "All is well")
-	s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Tokens: 100}) })
+	s.update(func(tx *store.Tx) { tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 100}) })
 	b.refresh()
 	b.verdictIs("bad", "The budget for this month is spent")
 	b.sees("#problems", "until 1 Apr 00:00,")
@@ -102,23 +102,23 @@ func isRedWhileTheBudgetIsSpent(_ *testing.T, b *browser, s *site) {
 }
 
 func warnsOnceAChatIsTold(_ *testing.T, b *browser, s *site) {
-	var turn *store.Turn
+	var turn *store.Lease
 	s.update(func(tx *store.Tx) { turn = s.ask(tx, "100", "hello") })
 	b.openOnPhone(s)
 	b.verdictIs("good", "All is well")
-	s.update(func(tx *store.Tx) { tx.MarkLate(turn) })
+	s.update(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
 	b.refresh()
 	b.verdictIs("warn", "Replies are late")
 	b.sees("#pending", "To answer · late")
-	s.update(func(tx *store.Tx) { tx.Commit(turn, "answer") })
+	s.update(func(tx *store.Tx) { tx.Leases.Commit(turn, "answer") })
 	b.refresh()
 	b.verdictIs("good", "All is well")
 }
 
 func warnsOfALongPause(_ *testing.T, b *browser, s *site) {
 	s.update(func(tx *store.Tx) {
-		tx.Queue(conversation(tx, "100"), store.Part{Text: "answer"})
-		tx.RetrySend(tx.ClaimSend(conversation(tx, "100")), store.Setback{Wait: 200 * time.Second})
+		tx.Outbox.Queue(conversation(tx, "100"), store.Part{Text: "answer"})
+		tx.Sends.Retry(tx.Sends.Claim(conversation(tx, "100")), store.FailedTry{Wait: 200 * time.Second})
 	})
 	b.openOnPhone(s)
 	b.verdictIs("warn", "Sending is held up")
@@ -162,7 +162,7 @@ func keepsMarksOnTheirLine(t *testing.T, b *browser, s *site) {
 	s.bury("the letter above", "HTTP 400")
 	s.update(func(tx *store.Tx) {
 		meet(tx, "200", text)
-		tx.Bury(s.ask(tx, "200", text), text)
+		tx.Leases.MakeDeadLetter(s.ask(tx, "200", text), text)
 	})
 	b.openOnPhone(s)
 	b.click("#letter-2 summary")
@@ -234,9 +234,9 @@ func showsRetriesBesideALetter(_ *testing.T, b *browser, s *site) {
 func keepsDirections(_ *testing.T, b *browser, s *site) {
 	s.update(func(tx *store.Tx) {
 		meet(tx, "100", "Ann")
-		tx.Bury(s.ask(tx, "100", "שלום lull מה נשמע\nhello again"), "HTTP 400")
+		tx.Leases.MakeDeadLetter(s.ask(tx, "100", "שלום lull מה נשמע\nhello again"), "HTTP 400")
 		meet(tx, "200", "דנה")
-		tx.Bury(s.ask(tx, "200", "2 eggs, please"), "HTTP 400")
+		tx.Leases.MakeDeadLetter(s.ask(tx, "200", "2 eggs, please"), "HTTP 400")
 	})
 	b.openOnPhone(s)
 	b.click("#letter-1 summary")

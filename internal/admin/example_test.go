@@ -70,28 +70,28 @@ func fillWithExample(s *site) {
 		s.update(func(tx *store.Tx) {
 			for i := range bursts {
 				asker := []string{ann, ben, ann, chitra, ann, ben}[i%6]
-				tx.Commit(s.ask(tx, asker, slices.Repeat([]string{"hello"}, 1+i%3)...), "Hello.")
-				tx.Charge(account(tx), asker, store.Usage{Replies: 1, Tokens: 1137})
+				tx.Leases.Commit(s.ask(tx, asker, slices.Repeat([]string{"hello"}, 1+i%3)...), "Hello.")
+				tx.Spending.Charge(account(tx), asker, store.Usage{Replies: 1, Tokens: 1137})
 			}
 		})
 	}
 	s.update(func(tx *store.Tx) {
 		turn := s.ask(tx, chitra, "remind me of my pills every morning")
-		tx.SaveCall(turn, store.Call{Tool: "set_reminder", Arguments: `{"text": "Take the pills", "when": "2026-03-11T08:00", "repeat": "daily"}`, State: store.CallDone})
-		tx.AddReminder(store.Reminder{
+		tx.Journal.SaveCall(turn, store.Call{Tool: "set_reminder", Arguments: `{"text": "Take the pills", "when": "2026-03-11T08:00", "repeat": "daily"}`, State: store.CallDone})
+		tx.Reminders.Add(store.Reminder{
 			Conversation: turn.Conversation, Person: chitra, Text: "Take the pills", Due: time.Date(2026, 3, 11, 8, 0, 0, 0, time.UTC), Repeat: "daily",
 		})
-		tx.AddReminder(store.Reminder{Conversation: conversation(tx, ann), Person: ann, Text: "Call the plumber", Due: tx.Now().Add(2 * time.Hour)})
-		tx.Commit(turn, "Done.")
+		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, ann), Person: ann, Text: "Call the plumber", Due: tx.Now().Add(2 * time.Hour)})
+		tx.Leases.Commit(turn, "Done.")
 	})
 	s.update(func(tx *store.Tx) {
-		club := tx.Visit(account(tx), store.Chat{ID: "-5", Group: true}, store.Place{Title: "Allotment club", Person: ben})
+		club := tx.Conversations.Visit(account(tx), store.Chat{ID: "-5", Group: true}, store.Place{Title: "Allotment club", Person: ben})
 		question := s.message(tx, ben, "should I cover the beans?")
 		question.Quote = "Frost is likely on Thursday."
-		tx.Arrive(club, question)
-		turn := tx.Claim(club)
-		tx.SaveCall(turn, store.Call{Tool: "weather__forecast", Arguments: `{"day": "Thursday"}`, Result: "Lows of -2 °C", State: store.CallDone})
-		tx.Bury(turn, "HTTP 402: the account has no credit left")
+		tx.Messages.Arrive(club, question)
+		turn := tx.Leases.Claim(club)
+		tx.Journal.SaveCall(turn, store.Call{Tool: "weather__forecast", Arguments: `{"day": "Thursday"}`, Result: "Lows of -2 °C", State: store.CallDone})
+		tx.Leases.MakeDeadLetter(turn, "HTTP 402: the account has no credit left")
 	})
 	s.pass(4 * time.Minute)
 	s.retry(chitra, overloaded)

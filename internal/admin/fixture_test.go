@@ -56,7 +56,7 @@ func (s *site) restart(token string) {
 		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
 		Facts: func() health.Facts { return *s.facts.Load() },
 		TryNow: func() (tried Tried, err error) {
-			err = s.db.Update(func(tx *store.Tx) { tried.Work = tx.EndBurstBackoffs() })
+			err = s.db.Update(func(tx *store.Tx) { tried.Work = tx.Bursts.EndBackoffs() })
 			return tried, err
 		},
 	}}
@@ -87,33 +87,33 @@ func (s *site) failModel(cause string) {
 func (s *site) update(apply func(*store.Tx)) { check(s.t, s.db.Update(apply)) }
 
 func (s *site) status() (status store.Status) {
-	check(s.t, s.db.View(func(tx *store.Tx) { status = tx.Status() }))
+	check(s.t, s.db.View(func(tx *store.Tx) { status = tx.Reports.Status() }))
 	return status
 }
 
-func account(tx *store.Tx) int64 { return tx.OpenAccount("telegram", "1") }
+func account(tx *store.Tx) int64 { return tx.Accounts.Open("telegram", "1") }
 
 func conversation(tx *store.Tx, chat string) int64 {
-	return tx.OpenConversation(account(tx), store.Chat{ID: chat})
+	return tx.Conversations.Open(account(tx), store.Chat{ID: chat})
 }
 
 // meet gives a private chat and its person, who has the chat's ID, a name.
 func meet(tx *store.Tx, chat, name string) {
-	tx.Meet(account(tx), store.Person{ID: chat, Name: name})
-	tx.Visit(account(tx), store.Chat{ID: chat}, store.Place{Title: name, Person: chat})
+	tx.People.Meet(account(tx), store.Person{ID: chat, Name: name})
+	tx.Conversations.Visit(account(tx), store.Chat{ID: chat}, store.Place{Title: name, Person: chat})
 }
 
 func (s *site) message(tx *store.Tx, chat, text string) store.Message {
 	s.keys++
-	return store.Message{PlatformID: strconv.Itoa(s.keys), Author: chat, AuthorName: tx.Person(account(tx), chat).Name, Text: text, Sent: tx.Now()}
+	return store.Message{PlatformID: strconv.Itoa(s.keys), Author: chat, AuthorName: tx.People.Get(account(tx), chat).Name, Text: text, Sent: tx.Now()}
 }
 
 // ask stores a burst in a chat and claims its turn.
-func (s *site) ask(tx *store.Tx, chat string, texts ...string) *store.Turn {
+func (s *site) ask(tx *store.Tx, chat string, texts ...string) *store.Lease {
 	for _, text := range texts {
-		tx.Arrive(conversation(tx, chat), s.message(tx, chat, text))
+		tx.Messages.Arrive(conversation(tx, chat), s.message(tx, chat, text))
 	}
-	return tx.Claim(conversation(tx, chat))
+	return tx.Leases.Claim(conversation(tx, chat))
 }
 
 // answerNext answers what waits in a chat, and returns its texts.
@@ -123,31 +123,31 @@ func (s *site) answerNext(chat string) (texts []string) {
 		for _, m := range turn.Messages {
 			texts = append(texts, m.Text)
 		}
-		tx.Commit(turn, "answer")
-		tx.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[len(turn.Messages)-1].PlatformID})
-		tx.Sent(tx.ClaimSend(turn.Conversation), "sent")
+		tx.Leases.Commit(turn, "answer")
+		tx.Outbox.Queue(turn.Conversation, store.Part{Text: "answer", Follows: turn.Messages[len(turn.Messages)-1].PlatformID})
+		tx.Sends.Sent(tx.Sends.Claim(turn.Conversation), "sent")
 	})
 	return texts
 }
 
 func (s *site) burySend(text, cause string, unsure bool) {
 	s.update(func(tx *store.Tx) {
-		tx.Queue(conversation(tx, "100"), store.Part{Text: text})
-		tx.BurySend(tx.ClaimSend(conversation(tx, "100")), cause, unsure)
+		tx.Outbox.Queue(conversation(tx, "100"), store.Part{Text: text})
+		tx.Sends.MakeDeadLetter(tx.Sends.Claim(conversation(tx, "100")), cause, unsure)
 	})
 }
 
 func (s *site) bury(text, cause string) {
-	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100", text), cause) })
+	s.update(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(s.ask(tx, "100", text), cause) })
 }
 
 func (s *site) buryEvent(raw, cause string) {
-	s.update(func(tx *store.Tx) { tx.BuryEvent(account(tx), 0, []byte(raw), cause) })
+	s.update(func(tx *store.Tx) { tx.Letters.AddEvent(account(tx), 0, []byte(raw), cause) })
 }
 
 func (s *site) retry(chat, cause string) {
 	s.update(func(tx *store.Tx) {
-		tx.Retry(s.ask(tx, chat, "hello"), store.Setback{Error: cause, Counts: true, Wait: time.Minute}, time.Hour)
+		tx.Leases.Retry(s.ask(tx, chat, "hello"), store.FailedTry{Error: cause, Counts: true, Wait: time.Minute}, time.Hour)
 	})
 }
 

@@ -59,7 +59,7 @@ func (v *view) remindersCard() g.Node {
 	if later := v.AllReminders - len(v.Reminders); later > 0 {
 		rest = "And " + count(later, "later one") + "."
 	}
-	return listCard("reminders", "Pending reminders", v.Reminders, func(r store.Errand) g.Node {
+	return listCard("reminders", "Pending reminders", v.Reminders, func(r store.ReminderOrCall) g.Node {
 		due := v.when(r.At)
 		if r.Repeat != "" {
 			due += " · " + r.Repeat
@@ -72,7 +72,7 @@ func (v *view) remindersCard() g.Node {
 }
 
 func (v *view) callsCard() g.Node {
-	return listCard("calls", "Recent tool calls", v.Calls, func(c store.Errand) g.Node {
+	return listCard("calls", "Recent tool calls", v.Calls, func(c store.ReminderOrCall) g.Node {
 		return h.Li(h.ID(fmt.Sprint("call-", c.ID)),
 			spaced(h.B(isolated(c.Tool)), pill(callState(c.State))),
 			h.P(errandFor(c), g.Text(" · "+v.when(c.At))),
@@ -81,6 +81,6 @@ func (v *view) callsCard() g.Node {
 	}, "")
 }
 
-func errandFor(e store.Errand) g.Node {
+func errandFor(e store.ReminderOrCall) g.Node {
 	return whom(e.Name, place(e.Title, e.Platform, e.Chat, e.Topic))
 }

@@ -18,7 +18,7 @@ func (s *server) metrics(w http.ResponseWriter, _ *http.Request) {
 	stats := facts.Stats
 	var status store.Status
 	var report health.Report
-	if err := s.Store.View(func(tx *store.Tx) { status, report = tx.Status(), health.Assess(tx, facts) }); err != nil {
+	if err := s.Store.View(func(tx *store.Tx) { status, report = tx.Reports.Status(), health.Assess(tx, facts) }); err != nil {
 		databaseFailed(w, err)
 		return
 	}

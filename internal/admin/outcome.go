@@ -28,7 +28,7 @@ const unchanged = "That press changed nothing. "
 
 func (v *view) readOutcome(tx *store.Tx) outcome {
 	press := v.Address.subject
-	receipts := tx.Receipts(press.first, press.last)
+	receipts := tx.Receipts.Between(press.first, press.last)
 	switch {
 	case press.changed() && len(receipts) == 0: // they have expired
 		return outcome{}
@@ -79,7 +79,7 @@ func (v *view) afterNoChange(tx *store.Tx, id int64) outcome {
 		}
 		return outcome{}
 	}
-	if receipt, found := tx.ReceiptFor(id); found {
+	if receipt, found := tx.Receipts.For(id); found {
 		return v.afterChange(receipt, unchanged+"Dead letter %d has already been replayed.", unchanged+"Dead letter %d has already been dropped.")
 	}
 	return outcome{Text: unchanged + fmt.Sprintf("There is no dead letter %d.", id)}

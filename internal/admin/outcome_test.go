@@ -11,8 +11,8 @@ import (
 func (s *site) refuseNext(chat string) {
 	s.update(func(tx *store.Tx) {
 		turn := s.ask(tx, chat)
-		tx.RestoreLetters(turn)
-		tx.Abandon(turn)
+		tx.Letters.Restore(turn)
+		tx.Leases.Abandon(turn)
 	})
 }
 
@@ -21,9 +21,9 @@ func TestOutcomeOfReplayAllAccountsForEveryLetterAfterARestart(t *testing.T) {
 	for _, chat := range []string{"answered", "waiting", "failing", "refused", "stopped", "unsent", "revoked"} {
 		s.update(func(tx *store.Tx) {
 			if chat != "revoked" {
-				tx.Admit(account(tx), chat, "")
+				tx.Members.Admit(account(tx), chat, "")
 			}
-			tx.Bury(s.ask(tx, chat, "hello"), "HTTP 402")
+			tx.Leases.MakeDeadLetter(s.ask(tx, chat, "hello"), "HTTP 402")
 		})
 	}
 	s.set(func(f *health.Facts) { f.Access = map[string]store.Access{"telegram": {}} })
@@ -31,9 +31,9 @@ func TestOutcomeOfReplayAllAccountsForEveryLetterAfterARestart(t *testing.T) {
 	s.answerNext("answered")
 	s.refuseNext("refused")
 	s.update(func(tx *store.Tx) {
-		tx.Bury(s.ask(tx, "failing"), "HTTP 400")
-		tx.Stop(conversation(tx, "stopped"))
-		tx.Commit(s.ask(tx, "unsent"), "an answer that was stopped before it left")
+		tx.Leases.MakeDeadLetter(s.ask(tx, "failing"), "HTTP 400")
+		tx.Bursts.Stop(conversation(tx, "stopped"), "")
+		tx.Leases.Commit(s.ask(tx, "unsent"), "an answer that was stopped before it left")
 	})
 	s.restart("")
 	wantText(t, s.request("GET "+press.path).body, "Replayed 6 dead letters. Delivered: 1. Still in the queue: 1. Failed again: 1. "+
@@ -50,7 +50,7 @@ func TestOutcomeOfOneLetterOutlivesARestartAndFollowsOthers(t *testing.T) {
 	wantText(t, s.request("GET "+dropped.path).body, "Dropped dead letter 2.")
 	wantText(t, s.request("GET "+replayed.path).body, "Replayed dead letter 1. A limit refused it, so it is still a dead letter.")
 
-	s.update(func(tx *store.Tx) { check(t, tx.Replay(1)) }) // as the command line or a chat does
+	s.update(func(tx *store.Tx) { check(t, tx.Letters.Replay(1)) }) // as the command line or a chat does
 	s.answerNext("100")
 	wantText(t, s.request("GET "+replayed.path).body, "Replayed dead letter 1. The answer has been delivered.")
 	wantText(t, s.request("POST /dead-letters/1/drop").body, "changed nothing. Dead letter 1 has already been replayed. The answer has been delivered.")
@@ -70,6 +70,6 @@ func TestReplayAllIsOfferedOnlyIfItWouldReplaySomething(t *testing.T) {
 	s.bury("hello", "HTTP 402")
 	offered(true)
 	s.set(func(f *health.Facts) { f.Limits.TokensPerMonth = 1 })
-	s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Tokens: 1}) })
+	s.update(func(tx *store.Tx) { tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 1}) })
 	offered(false)
 }

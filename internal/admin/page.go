@@ -86,9 +86,9 @@ type view struct {
 	Judge        replay.Judge               // serves only while the view is read
 	Plan         replay.Plan                // of Replay all
 	NewestLetter int64
-	Reminders    []store.Errand
+	Reminders    []store.ReminderOrCall
 	AllReminders int
-	Calls        []store.Errand
+	Calls        []store.ReminderOrCall
 }
 
 type letterView struct {
@@ -98,16 +98,16 @@ type letterView struct {
 
 func (v *view) read(tx *store.Tx) {
 	v.Now, v.WordTime = tx.Now(), v.when
-	v.Status, v.Health = tx.Status(), health.Assess(tx, v.Facts)
-	v.Activity, v.Calls = tx.Activity(hoursShown), tx.RecentCalls(rowsShown)
-	v.Pending, v.Spenders = tx.Pending(rowsShown+1), tx.Spenders(0, rowsShown+1)
-	v.Reminders, v.AllReminders = tx.NextReminders(rowsShown)
+	v.Status, v.Health = tx.Reports.Status(), health.Assess(tx, v.Facts)
+	v.Activity, v.Calls = tx.Reports.Activity(hoursShown), tx.Reports.RecentCalls(rowsShown)
+	v.Pending, v.Spenders = tx.Reports.Pending(rowsShown+1), tx.Spending.Spenders(0, rowsShown+1)
+	v.Reminders, v.AllReminders = tx.Reports.NextReminders(rowsShown)
 	v.readLetters(tx)
 	v.Outcome = v.readOutcome(tx)
 }
 
 func (v *view) readLetters(tx *store.Tx) {
-	heads := tx.LetterHeads(0)
+	heads := tx.Letters.Heads(0)
 	v.Judge, v.Plan = v.Rules.Judge(tx), v.Rules.Plan(tx, heads)
 	v.Heads = map[int64]store.LetterHead{}
 	for _, head := range heads {
@@ -117,7 +117,7 @@ func (v *view) readLetters(tx *store.Tx) {
 	v.Address.page = max(1, min(v.Address.page, v.lastPage()))
 	onward := heads[min(len(heads), v.lettersBefore()):]
 	for _, head := range onward[:min(len(onward), lettersShown)] {
-		letter, _ := tx.DeadLetter(head.ID)
+		letter, _ := tx.Letters.Get(head.ID)
 		v.Letters = append(v.Letters, letterView{letter, v.remarkOnObstacle(head.ID)})
 	}
 }

@@ -64,7 +64,7 @@ func TestASecondReplayAllLeavesWhatFailedAgain(t *testing.T) {
 	s := newSite(t, "")
 	s.bury("hello", "HTTP 400")
 	first := s.request("POST /dead-letters/replay?through=1")
-	s.update(func(tx *store.Tx) { tx.Bury(s.ask(tx, "100"), "HTTP 400") })
+	s.update(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(s.ask(tx, "100"), "HTTP 400") })
 	wantText(t, s.request("POST /dead-letters/replay?through=1").body, "That press changed nothing.")
 	wantText(t, s.request("GET "+first.path).body, "Replayed 1 dead letter. Failed again: 1.")
 }
@@ -77,7 +77,7 @@ func TestASpentBudgetKeepsALetterFromBeingLost(t *testing.T) {
 		s := newSite(t, "")
 		s.bury("hello", "HTTP 400")
 		s.burySend("an answer", "HTTP 403", false)
-		s.update(func(tx *store.Tx) { tx.Charge(account(tx), "100", store.Usage{Replies: 1, Tokens: 100}) })
+		s.update(func(tx *store.Tx) { tx.Spending.Charge(account(tx), "100", store.Usage{Replies: 1, Tokens: 100}) })
 		s.set(func(f *health.Facts) { f.Limits = limits })
 		wantText(t, s.request("POST /dead-letters/1/replay").body, "Dead letter 1 stays: it cannot be replayed "+cause)
 		wantText(t, s.request("POST /dead-letters/replay?through=2").body, "Replayed 1 dead letter.", "Left, because")

@@ -134,8 +134,8 @@ type Host interface {
 	// Doing says what the turn waits for now, and gives its slot up unless that is the model. The name is the model's or the tool's.
 	Doing(stage Stage, name string)
 
-	// Lease returns a context that a newer message does not end, for a step that the next turn would only repeat.
-	Lease() context.Context
+	// LeaseContext returns a context that a newer message does not end, for a step that the next turn would only repeat.
+	LeaseContext() context.Context
 }
 
 // Stage is a part of the work that can take long.

@@ -57,7 +57,7 @@ func (w *work) readFiles(ctx context.Context) error {
 		return &failure.Error{Class: failure.NotYet, RetryAfter: 5 * time.Second, Summary: "too many chats' files are being read"}
 	}
 	defer w.resources.readers.Release(1)
-	reading, cancel := context.WithTimeout(w.host.Lease(), maxFileTime)
+	reading, cancel := context.WithTimeout(w.host.LeaseContext(), maxFileTime)
 	defer cancel()
 
 	r := fileReader{work: w, textRoom: w.roomForFiles()}

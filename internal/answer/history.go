@@ -51,27 +51,27 @@ func total(exchanges []exchange, size func(exchange) int) (sum int) {
 func exchanges(memory store.Memory, named bool) (all []exchange) {
 	calls, pictures := map[int64][]store.Call{}, map[int64][]store.Picture{}
 	for _, r := range memory.Readings {
-		pictures[r.Turn] = append(pictures[r.Turn], r.Pictures...)
+		pictures[r.Exchange] = append(pictures[r.Exchange], r.Pictures...)
 	}
 	var unanswered []store.Call
 	for _, c := range memory.Calls {
 		c.Said = "" // the answer holds as much of it as the chat was shown
 		if c.Answered {
-			calls[c.Turn] = append(calls[c.Turn], c)
+			calls[c.Exchange] = append(calls[c.Exchange], c)
 		} else {
 			unanswered = append(unanswered, c)
 		}
 	}
 	start := 0
 	for i, m := range memory.History {
-		if m.Turn != memory.History[start].Turn {
+		if m.Exchange != memory.History[start].Exchange {
 			start = i
 		}
 		if m.Reminder {
-			all = append(all, exchange{turn: m.Turn, stamp: stampLine(m), asked: reminderCue(m, named), answered: m.Text, isReminder: true})
-		} else if m.Answer && (start < i || len(calls[m.Turn]) > 0) {
+			all = append(all, exchange{turn: m.Exchange, stamp: stampLine(m), asked: reminderCue(m, named), answered: m.Text, isReminder: true})
+		} else if m.Answer && (start < i || len(calls[m.Exchange]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
-			all = append(all, exchange{turn: m.Turn, stamp: stampLine(memory.History[start]), asked: asked, pictures: pictures[m.Turn], calls: calls[m.Turn], answered: m.Text})
+			all = append(all, exchange{turn: m.Exchange, stamp: stampLine(memory.History[start]), asked: asked, pictures: pictures[m.Exchange], calls: calls[m.Exchange], answered: m.Text})
 		}
 	}
 	all = append(all, unansweredEffects(unanswered)...)
@@ -96,8 +96,8 @@ func attachReminders(all []exchange) (attached []exchange) {
 // unansweredEffects shows what was done for bursts that were then stopped or buried.
 func unansweredEffects(calls []store.Call) (all []exchange) {
 	for _, c := range calls {
-		if len(all) == 0 || all[len(all)-1].turn != c.Turn {
-			all = append(all, exchange{turn: c.Turn, asked: "[a request that was stopped or failed after these steps]", answered: "[no answer]"})
+		if len(all) == 0 || all[len(all)-1].turn != c.Exchange {
+			all = append(all, exchange{turn: c.Exchange, asked: "[a request that was stopped or failed after these steps]", answered: "[no answer]"})
 		}
 		last := &all[len(all)-1]
 		last.calls = append(last.calls, c)

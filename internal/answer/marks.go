@@ -45,7 +45,7 @@ func chooseMark(job Job) *mark {
 		return nil
 	}
 	isWritten := func(message store.Message) bool {
-		isRecent := message.Turn == 0 || message.Turn == job.Crossed
+		isRecent := message.Exchange == 0 || message.Exchange == job.Crossed
 		return isRecent && !message.Answer && m.pattern().MatchString(message.Text)
 	}
 	if slices.ContainsFunc(job.Messages, isWritten) || slices.ContainsFunc(job.Memory.History, isWritten) {

@@ -63,7 +63,7 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []store.Message
 // summarisable returns the last turn that a summary would stand for, or 0 if none is needed.
 func (l *layout) summarisable(older []store.Message) (through int64) {
 	if len(older) > 0 {
-		return older[len(older)-1].Turn
+		return older[len(older)-1].Exchange
 	}
 	dropped := len(l.history) - recent(l.history, keptOnCut(l.room()))
 	if dropped == 0 || !l.isNearlyFull(0) {

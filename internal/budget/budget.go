@@ -17,7 +17,7 @@ type Spent struct {
 
 // Month returns the month's tokens if they are spent.
 func Month(tx *store.Tx, limits contract.Limits) (_ Spent, spent bool) {
-	if limits.TokensPerMonth <= 0 || tx.TokensThisMonth() < limits.TokensPerMonth {
+	if limits.TokensPerMonth <= 0 || tx.Spending.TokensThisMonth() < limits.TokensPerMonth {
 		return Spent{}, false
 	}
 	now := tx.Now()
@@ -37,7 +37,7 @@ func Check(tx *store.Tx, limits contract.Limits, account int64, person string, o
 	if month, spent := Month(tx, limits); spent {
 		return month, true
 	}
-	if owner || limits.RepliesPerDay <= 0 || tx.UsageToday(account, person).Replies < int64(limits.RepliesPerDay) {
+	if owner || limits.RepliesPerDay <= 0 || tx.Spending.Today(account, person).Replies < int64(limits.RepliesPerDay) {
 		return Spent{}, false
 	}
 	return Spent{Until: DayEnd(tx.Now()), Replies: limits.RepliesPerDay}, true

@@ -26,7 +26,8 @@ func storeOptions(cfg *config.Config) store.Options {
 func openStore(cfg *config.Config) (*store.Store, error) {
 	db, err := store.Open(cfg.Database, storeOptions(cfg))
 	if err == nil {
-		crash.OnPanic(func() { _ = db.Update((*store.Tx).ExpireLeases) }) // if that fails, they expire by themselves
+		expire := func(tx *store.Tx) { tx.Leases.ExpireAll() }
+		crash.OnPanic(func() { _ = db.Update(expire) }) // if that fails, they expire by themselves
 	}
 	return db, err
 }

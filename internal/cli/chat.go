@@ -109,15 +109,15 @@ func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
 
 // endCrossing lets the last chat's reply stand, since no line of this chat can have been begun before it.
 func endCrossing(tx *store.Tx, platform *console.Platform) {
-	tx.EndCrossing(tx.FindConversation(accountOf(tx, platform), store.Chat{ID: platform.PrivateChat("")}))
+	tx.Replies.EndCrossing(tx.Conversations.Find(accountOf(tx, platform), store.Chat{ID: platform.PrivateChat("")}))
 }
 
 func accountOf(tx *store.Tx, platform *console.Platform) int64 {
-	return tx.OpenAccount(platform.Identity().Platform, platform.Identity().Bot)
+	return tx.Accounts.Open(platform.Identity().Platform, platform.Identity().Bot)
 }
 
 func hasWork(db *store.Store, platform *console.Platform) (busy bool, err error) {
-	err = db.Update(func(tx *store.Tx) { busy = tx.Busy(accountOf(tx, platform)) })
+	err = db.Update(func(tx *store.Tx) { busy = tx.Accounts.HasWork(accountOf(tx, platform)) })
 	return busy, err
 }
 

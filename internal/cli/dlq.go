@@ -42,7 +42,7 @@ func (a *app) dlqList() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd, func(_ *config.Config, db *store.Store) error {
 			var letters []store.DeadLetter
-			if err := db.View(func(tx *store.Tx) { letters = tx.LettersAsWritten(0, -1) }); err != nil {
+			if err := db.View(func(tx *store.Tx) { letters = tx.Letters.AsWritten(0, -1) }); err != nil {
 				return err
 			}
 			if *asJSON {
@@ -98,7 +98,7 @@ func (a *app) dlqShow() *cobra.Command {
 		return withLetter(cmd, args[0], a.withStore, func(_ *config.Config, db *store.Store, id int64) error {
 			var letter store.DeadLetter
 			var found bool
-			if err := db.View(func(tx *store.Tx) { letter, found = tx.DeadLetter(id) }); err != nil || !found {
+			if err := db.View(func(tx *store.Tx) { letter, found = tx.Letters.Get(id) }); err != nil || !found {
 				return cmp.Or(err, store.ErrNoLetter)
 			}
 			if *asJSON {
@@ -186,7 +186,7 @@ func (a *app) dlqDrop() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return withLetter(cmd, args[0], a.withWritableStore, func(_ *config.Config, db *store.Store, id int64) error {
 			var refusal error
-			if err := db.Update(func(tx *store.Tx) { refusal = tx.Drop(id) }); err != nil {
+			if err := db.Update(func(tx *store.Tx) { refusal = tx.Letters.Drop(id) }); err != nil {
 				return err
 			}
 			if refusal == nil {

@@ -48,8 +48,8 @@ func checkDatabase(path string, members map[bot.Identity][]store.Member) bot.Fin
 	err = db.CheckIntegrity()
 	if err == nil {
 		err = db.View(func(tx *store.Tx) {
-			for _, account := range tx.Accounts() {
-				members[bot.Identity{Platform: account.Platform, Bot: account.Bot}] = tx.Members(account.ID)
+			for _, account := range tx.Accounts.List() {
+				members[bot.Identity{Platform: account.Platform, Bot: account.Bot}] = tx.Members.List(account.ID)
 			}
 		})
 	}

@@ -37,7 +37,7 @@ func (a *app) statusCommand() *cobra.Command {
 			var report statusReport
 			var accounts []store.Account
 			if err := db.View(func(tx *store.Tx) {
-				report.Status, report.Pending, accounts = tx.Status(), tx.Pending(pendingShown), tx.Accounts()
+				report.Status, report.Pending, accounts = tx.Reports.Status(), tx.Reports.Pending(pendingShown), tx.Accounts.List()
 			}); err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func statusDatabase(t *testing.T, fill func(tx *store.Tx, account int64)) (db *s
 	}
 	t.Cleanup(func() { _ = db.Close() })
 	if err := db.Update(func(tx *store.Tx) {
-		account = tx.OpenAccount("telegram", "1")
+		account = tx.Accounts.Open("telegram", "1")
 		fill(tx, account)
 	}); err != nil {
 		t.Fatal(err)
@@ -69,10 +69,10 @@ func TestStatusBeforeTheFirstRun(t *testing.T) {
 
 func TestStatusShowsWorkAsText(t *testing.T) {
 	_, path, _ := statusDatabase(t, func(tx *store.Tx, account int64) {
-		conversation := tx.OpenConversation(account, store.Chat{ID: "100"})
-		tx.Arrive(conversation, store.Message{PlatformID: "1", Text: "hello"})
-		tx.Retry(tx.Claim(conversation), store.Setback{Error: "HTTP 503\x1b[2J", Counts: true, Wait: 5 * time.Hour}, time.Hour)
-		tx.BuryEvent(account, 0, []byte("{"), "unexpected end")
+		conversation := tx.Conversations.Open(account, store.Chat{ID: "100"})
+		tx.Messages.Arrive(conversation, store.Message{PlatformID: "1", Text: "hello"})
+		tx.Leases.Retry(tx.Leases.Claim(conversation), store.FailedTry{Error: "HTTP 503\x1b[2J", Counts: true, Wait: 5 * time.Hour}, time.Hour)
+		tx.Letters.AddEvent(account, 0, []byte("{"), "unexpected end")
 	})
 	got := strings.Join(strings.Fields(runStatus(t, path, "")), " ")
 	for _, want := range []string{"lull is not running.", "1 answer has failed", "telegram not running", "Waiting messages 1", "1 retrying", "Dead letters 1", `turn telegram 100 in 5 h 1 HTTP 503\u001b[2J`} {
@@ -83,7 +83,7 @@ func TestStatusShowsWorkAsText(t *testing.T) {
 }
 
 func TestStatusOfAPlatform(t *testing.T) {
-	db, path, account := statusDatabase(t, func(tx *store.Tx, account int64) { tx.SetListening(account, true) })
+	db, path, account := statusDatabase(t, func(tx *store.Tx, account int64) { tx.Accounts.SetListening(account, true) })
 	serve := func(database string, state bot.State, token string) (address string) {
 		var log strings.Builder
 		t.Cleanup(admin.Start(admin.Options{

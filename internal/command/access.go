@@ -23,7 +23,7 @@ func start(r Request) Outcome {
 
 // Redeem makes a member of a message's author, and returns the welcome. That is nil if the code is not valid.
 func Redeem(tx *store.Tx, account int64, m store.Message, code string) notice.Text {
-	member, valid := tx.Redeem(account, strings.ToUpper(code), m.Author, m.AuthorName)
+	member, valid := tx.Members.Redeem(account, strings.ToUpper(code), m.Author, m.AuthorName)
 	switch {
 	case !valid:
 		return nil
@@ -35,7 +35,7 @@ func Redeem(tx *store.Tx, account int64, m store.Message, code string) notice.Te
 
 func invite(r Request) Outcome {
 	const day = 24 * time.Hour
-	code := r.Tx.Invite(r.Account)
+	code := r.Tx.Members.Invite(r.Account)
 	text := notice.Invitation.With(int(store.InviteLifetime / day)).Then(notice.Verbatim("/start " + code))
 	if link := r.StartLink(code); link != "" {
 		text = text.Then(notice.InvitationLink.With(link))
@@ -49,16 +49,16 @@ func allow(r Request) Outcome {
 	case id == "" && !r.Chat.Group:
 		return say(notice.AllowHelp.Text().Then(knocks(r.Tx, r.Account)))
 	case id == "":
-		place := r.Tx.Place(r.Conversation)
+		place := r.Tx.Conversations.Place(r.Conversation)
 		id, name = cmp.Or(place.Parent, r.Chat.ID), place.Title
 	case !isID(id):
 		return say(notice.NotAnID.Text())
 	}
-	knocked := r.Tx.Knocks(r.Account)
+	knocked := r.Tx.Members.Knocks(r.Account)
 	if i := slices.IndexFunc(knocked, func(k store.Knock) bool { return k.ID == id }); i >= 0 {
 		name = knocked[i].Name
 	}
-	if !r.Tx.Admit(r.Account, id, name) {
+	if !r.Tx.Members.Admit(r.Account, id, name) {
 		return say(notice.AlreadyAllowed.With(cmp.Or(name, id)))
 	}
 	return say(notice.Allowed.With(cmp.Or(name, id), id))
@@ -77,7 +77,7 @@ func isID(text string) bool {
 }
 
 func knocks(tx *store.Tx, account int64) (list notice.Text) {
-	for _, k := range tx.Knocks(account) {
+	for _, k := range tx.Members.Knocks(account) {
 		sentence := notice.KnockedPerson
 		if k.Group {
 			sentence = notice.KnockedGroup
@@ -98,33 +98,33 @@ func revoke(r Request) Outcome {
 	if id == "" {
 		return say(guests(r.Tx, r.Account))
 	}
-	revoked := r.Tx.Revoke(r.Account, id)
+	revoked := r.Tx.Members.Revoke(r.Account, id)
 	if !revoked {
-		revoked = r.Tx.Revoke(r.Account, strings.ToUpper(id)) // a code
+		revoked = r.Tx.Members.Revoke(r.Account, strings.ToUpper(id)) // a code
 	}
 	if !revoked {
 		return say(notice.NotAGuest.Text())
 	}
-	r.Tx.DropReminders(r.Account, id)
+	r.Tx.Reminders.DropAll(r.Account, id)
 	return say(notice.Revoked.Text())
 }
 
 // revokeGroup undoes a bare /allow, also one from before the group's ID changed. If there was none, it lists the guests.
 func (r Request) revokeGroup() Outcome {
-	here := cmp.Or(r.Tx.Place(r.Conversation).Parent, r.Chat.ID)
-	revoked := r.Tx.Revoke(r.Account, here)
-	revokedFormer := r.Tx.Revoke(r.Account, r.Tx.FormerChat(r.Account, here))
+	here := cmp.Or(r.Tx.Conversations.Place(r.Conversation).Parent, r.Chat.ID)
+	revoked := r.Tx.Members.Revoke(r.Account, here)
+	revokedFormer := r.Tx.Members.Revoke(r.Account, r.Tx.Conversations.FormerChat(r.Account, here))
 	if !revoked && !revokedFormer {
 		return say(guests(r.Tx, r.Account))
 	}
-	r.Tx.DropReminders(r.Account, here)
+	r.Tx.Reminders.DropAll(r.Account, here)
 	return say(notice.Revoked.Text())
 }
 
 func guests(tx *store.Tx, account int64) (list notice.Text) {
-	for _, member := range tx.Members(account) {
+	for _, member := range tx.Members.List(account) {
 		if !member.Owner {
-			name := cmp.Or(tx.Person(account, member.Person).Name, member.Name)
+			name := cmp.Or(tx.People.Get(account, member.Person).Name, member.Name)
 			list = list.Then(notice.Verbatim(member.Person + ": " + name))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func status(r Request) Outcome {
-	s := r.Tx.Status()
+	s := r.Tx.Reports.Status()
 	counts := notice.StatusWaiting.With(s.WaitingMessages).
 		Then(notice.StatusTurns.With(s.RunningTurns, s.RetryingTurns)).
 		Then(notice.StatusUnsent.With(s.UnsentParts)).

@@ -21,7 +21,7 @@ func model(r Request) Outcome {
 	i := indexFold(names, r.Argument)
 	switch {
 	case r.Argument == "":
-		current := notice.ModelIs.With(r.Answerer.ModelName(r.Tx.Settings(r.Conversation).Model)).Then(choices)
+		current := notice.ModelIs.With(r.Answerer.ModelName(r.Tx.Conversations.Settings(r.Conversation).Model)).Then(choices)
 		if mayBrowse {
 			return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, current) }}
 		}
@@ -43,9 +43,9 @@ func indexFold(names []string, wanted string) int {
 }
 
 func (r Request) saveModel(tx *store.Tx, setting string) notice.Text {
-	settings := tx.Settings(r.Conversation)
+	settings := tx.Conversations.Settings(r.Conversation)
 	settings.Model = setting
-	tx.SaveSettings(r.Conversation, settings)
+	tx.Conversations.SaveSettings(r.Conversation, settings)
 	return notice.ModelNow.With(r.Answerer.ModelName(setting))
 }
 
@@ -78,7 +78,7 @@ func resembling(names []string, text string) []string {
 }
 
 func prompt(r Request) Outcome {
-	settings := r.Tx.Settings(r.Conversation)
+	settings := r.Tx.Conversations.Settings(r.Conversation)
 	longest := r.PromptBytes / 2
 	told := notice.PromptReplaced
 	switch {
@@ -97,12 +97,12 @@ func prompt(r Request) Outcome {
 	default:
 		settings.Prompt, told = r.Argument, notice.PromptAdded
 	}
-	r.Tx.SaveSettings(r.Conversation, settings)
+	r.Tx.Conversations.SaveSettings(r.Conversation, settings)
 	return say(told.Text())
 }
 
 func (r Request) showPrompt() (text notice.Text) {
-	owners, chats := answer.Instructions(r.SystemPrompt, r.Tx.Place(r.Conversation).Prompt, r.Chat.Group, r.Owner)
+	owners, chats := answer.Instructions(r.SystemPrompt, r.Tx.Conversations.Place(r.Conversation).Prompt, r.Chat.Group, r.Owner)
 	if owners != "" {
 		text = text.Then(notice.PromptOfOwner.Text()).Then(notice.Verbatim(owners))
 	}
@@ -121,7 +121,7 @@ func language(r Request) Outcome {
 		codes = append(codes, l.Code+" ("+l.Name+")")
 	}
 	choices := notice.LanguageChoices.With(strings.Join(codes, ", "))
-	person := r.Tx.Person(r.Account, r.Person)
+	person := r.Tx.People.Get(r.Account, r.Person)
 	chosen, known := notice.Match(r.Argument)
 	switch {
 	case r.Argument == "":
@@ -133,12 +133,12 @@ func language(r Request) Outcome {
 	default:
 		return say(notice.NoSuchLanguage.Text().Then(choices))
 	}
-	r.Tx.SaveChoices(r.Account, person)
+	r.Tx.People.SaveChoices(r.Account, person)
 	return say(notice.LanguageIs.Text())
 }
 
 func timezone(r Request) Outcome {
-	person := r.Tx.Person(r.Account, r.Person)
+	person := r.Tx.People.Get(r.Account, r.Person)
 	zone, known := schedule.City(r.Argument)
 	switch {
 	case r.Argument == "":
@@ -150,7 +150,7 @@ func timezone(r Request) Outcome {
 	default:
 		return say(notice.NoSuchZone.Text().Then(notice.ZoneHelp.Text()))
 	}
-	r.Tx.SaveChoices(r.Account, person)
+	r.Tx.People.SaveChoices(r.Account, person)
 	return say(r.zoneIs())
 }
 
@@ -160,13 +160,13 @@ func (r Request) zoneIs() notice.Text {
 }
 
 func usage(r Request) Outcome {
-	today, month := r.Tx.UsageToday(r.Account, r.Person), r.Tx.UsageThisMonth(r.Account, r.Person)
+	today, month := r.Tx.Spending.Today(r.Account, r.Person), r.Tx.Spending.ThisMonth(r.Account, r.Person)
 	text := notice.UsageToday.With(int(today.Replies), today.Tokens).Then(notice.UsageMonth.With(int(month.Replies), month.Tokens))
 	if r.Limits.RepliesPerDay > 0 && !r.Owner {
 		text = text.Then(notice.UsageLimit.With(r.Limits.RepliesPerDay))
 	}
 	if r.Limits.TokensPerMonth > 0 {
-		text = text.Then(notice.UsageOfAll.With(r.Tx.TokensThisMonth(), r.Limits.TokensPerMonth))
+		text = text.Then(notice.UsageOfAll.With(r.Tx.Spending.TokensThisMonth(), r.Limits.TokensPerMonth))
 	}
 	return say(text)
 }

@@ -40,7 +40,7 @@ func memory(r Request) Outcome {
 	if id, asked := r.toRemove(); asked {
 		return r.forgetFact(id)
 	}
-	facts := r.Tx.Facts(r.Conversation)
+	facts := r.Tx.Facts.List(r.Conversation)
 	if len(facts) == 0 {
 		return say(notice.NoFacts.Text())
 	}
@@ -55,7 +55,7 @@ func (r Request) forgetFact(id int64) Outcome {
 	if !r.mayChange() {
 		return say(notice.OwnersOnly.Text())
 	}
-	if !r.Tx.DeleteFact(r.Conversation, id) {
+	if !r.Tx.Facts.Delete(r.Conversation, id) {
 		return say(notice.NoSuchFact.Text())
 	}
 	return say(notice.FactErased.With(id))
@@ -63,7 +63,7 @@ func (r Request) forgetFact(id int64) Outcome {
 
 func tools(r Request) Outcome {
 	const descriptionChars = 80
-	if !r.Answerer.CallsTools(r.Tx.Settings(r.Conversation).Model) {
+	if !r.Answerer.CallsTools(r.Tx.Conversations.Settings(r.Conversation).Model) {
 		return say(notice.NoTools.Text())
 	}
 	return Outcome{Later: func(ctx context.Context) Outcome {

@@ -10,12 +10,12 @@ import (
 )
 
 func startAfresh(r Request) Outcome {
-	r.Tx.StartAfresh(r.Conversation)
+	r.Tx.Conversations.StartAfresh(r.Conversation)
 	return say(notice.Afresh.Text())
 }
 
 func forget(r Request) Outcome {
-	r.Tx.Forget(r.Conversation)
+	r.Tx.Conversations.Forget(r.Conversation)
 	return Outcome{Reply: notice.Forgotten.Text(), Erased: true}
 }
 
@@ -28,13 +28,8 @@ func (r Request) whose() string {
 }
 
 func stop(r Request) Outcome {
-	hadParts := r.Tx.DropUnsent(r.Conversation, r.whose())
-	var hadMessages bool
-	if r.mayChange() {
-		hadMessages = r.Tx.Stop(r.Conversation)
-	} else {
-		hadMessages = r.Tx.StopOwn(r.Conversation, r.Person)
-	}
+	hadParts := r.Tx.Outbox.DropUnsent(r.Conversation, r.whose())
+	hadMessages := r.Tx.Bursts.Stop(r.Conversation, r.whose())
 	if hadParts || hadMessages {
 		return say(notice.Stopped.Text())
 	}
@@ -53,19 +48,12 @@ func retry(r Request) Outcome {
 	someReplayed := len(r.letters(r.Conversation, store.KindTurn)) < len(letters)
 	switch {
 	case someReplayed:
-	case r.endBackoff():
+	case r.Tx.Bursts.RetryNow(r.Conversation, r.whose()):
 		return say(obstacles.Then(notice.OnIt.Text()))
-	case !r.Tx.AskAgain(r.Conversation, r.Person) && obstacles == nil:
+	case !r.Tx.Messages.AskAgain(r.Conversation, r.Person) && obstacles == nil:
 		return say(notice.NothingToRetry.Text())
 	}
 	return say(obstacles)
-}
-
-func (r Request) endBackoff() (hasBurst bool) {
-	if r.mayChange() {
-		return r.Tx.RetryNow(r.Conversation)
-	}
-	return r.Tx.RetryOwn(r.Conversation, r.Person)
 }
 
 func resend(r Request) Outcome {
@@ -84,7 +72,7 @@ func (r Request) letters(conversation int64, kind store.Kind) []store.LetterHead
 	if conversation != r.Conversation && !r.Owner {
 		return nil
 	}
-	return slices.DeleteFunc(r.Tx.LetterHeads(conversation), func(l store.LetterHead) bool {
+	return slices.DeleteFunc(r.Tx.Letters.Heads(conversation), func(l store.LetterHead) bool {
 		someoneElses := kind == store.KindTurn && !r.mayChange() && l.Person != r.Person
 		return l.Kind != kind || someoneElses
 	})
@@ -117,7 +105,7 @@ func (r Request) replay(letters []store.LetterHead) (obstacles notice.Text) {
 
 // replayNamed obeys a button, which may be on an owner's alert about another chat.
 func (r Request) replayNamed(kind store.Kind) Outcome {
-	letter, exists := r.Tx.DeadLetter(r.named())
+	letter, exists := r.Tx.Letters.Get(r.named())
 	if !exists || letter.Kind != kind {
 		return say(notice.AlreadySettled.Text())
 	}
@@ -138,7 +126,7 @@ func yes(r Request) Outcome { return r.decide(true) }
 func no(r Request) Outcome  { return r.decide(false) }
 
 func (r Request) decide(yes bool) Outcome {
-	if r.Tx.Decide(r.Conversation, r.Message, r.named(), yes) {
+	if r.Tx.Questions.Decide(r.Conversation, r.Message, r.named(), yes) {
 		return Outcome{}
 	}
 	return say(notice.NoQuestion.Text())

@@ -35,7 +35,7 @@ func Check(db *store.Store, facts Facts) (report Report) {
 // Assess only reads, and keeps nothing, so a problem ends when its cause does.
 func Assess(tx *store.Tx, facts Facts) Report {
 	c := checkup{Facts: facts, now: tx.Now()}
-	delays := tx.Delays(tooLong, budget.Console) // what lull chat has left waits for the next chat
+	delays := tx.Reports.Delays(tooLong, budget.Console) // what lull chat has left waits for the next chat
 	// Among problems of one level, a cause comes before its effects, and the present before the past.
 	c.checkDisk()
 	c.checkPlatforms()
@@ -155,7 +155,7 @@ func (c *checkup) checkDay(tx *store.Tx) {
 	if c.Limits.RepliesPerDay <= 0 {
 		return
 	}
-	refused := slices.DeleteFunc(tx.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
+	refused := slices.DeleteFunc(tx.Spending.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
 	if len(refused) > 0 {
 		midnight := budget.DayEnd(c.now)
 		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), c.when(midnight)))

@@ -9,6 +9,7 @@ import (
 	"lull/bot"
 	"lull/internal/budget"
 	"lull/internal/outage"
+	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
 
@@ -32,8 +33,8 @@ func newWorld(t *testing.T) *world {
 	}
 	t.Cleanup(func() { _ = w.db.Close() })
 	w.do(func(tx *store.Tx) {
-		w.account = tx.OpenAccount("telegram", "1")
-		w.chat = tx.OpenConversation(w.account, store.Chat{ID: "ann"})
+		w.account = tx.Accounts.Open("telegram", "1")
+		w.chat = tx.Conversations.Open(w.account, store.Chat{ID: "ann"})
 	})
 	return w
 }
@@ -47,11 +48,11 @@ func (w *world) do(apply func(*store.Tx)) {
 
 func (w *world) pass(d time.Duration) { w.now = w.now.Add(d) }
 
-func (w *world) ask() (turn *store.Turn) {
+func (w *world) ask() (turn *store.Lease) {
 	w.pass(time.Millisecond)
 	w.do(func(tx *store.Tx) {
-		tx.Arrive(w.chat, store.Message{PlatformID: w.now.String(), Author: "ann", Text: "hello", Sent: w.now})
-		turn = tx.Claim(w.chat)
+		tx.Messages.Arrive(w.chat, store.Message{PlatformID: w.now.String(), Author: "ann", Text: "hello", Sent: w.now})
+		turn = tx.Leases.Claim(w.chat)
 	})
 	return turn
 }
@@ -117,11 +118,11 @@ func TestALateAnswerWorsensAndRecovers(t *testing.T) {
 	turn := w.ask()
 	w.pass(time.Minute)
 	w.isWell() // the chat can watch it being written
-	w.do(func(tx *store.Tx) { tx.MarkLate(turn) })
+	w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
 	w.is(Warning, "Replies are late", "2026-03-09 15:20 (UTC)")
 	w.pass(tooLong)
 	w.is(Failing, "Replies are late")
-	w.do(func(tx *store.Tx) { tx.Commit(turn, "answer") })
+	w.do(func(tx *store.Tx) { tx.Leases.Commit(turn, "answer") })
 	w.isWell()
 
 	w.ask()
@@ -141,7 +142,7 @@ func TestTheCauseOfALateAnswerStaysTheHeadline(t *testing.T) {
 		turn := w.ask()
 		w.Holdups = []bot.Holdup{{Cause: bot.Busy}, {Cause: cause, Name: "it", Since: w.now}}
 		w.isWell() // the chat can watch it being written
-		w.do(func(tx *store.Tx) { tx.MarkLate(turn) })
+		w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
 		w.is(Warning, want.headline, want.detail)
 		w.pass(tooLong + time.Second)
 		w.is(Failing, want.headline, want.detail)
@@ -152,8 +153,8 @@ func TestABurstThatHasNotBegunIsInLine(t *testing.T) {
 	w := newWorld(t)
 	turn := w.ask()
 	w.do(func(tx *store.Tx) {
-		tx.MarkLate(turn)
-		tx.HandBack(turn)
+		tx.Leases.MarkLate(turn)
+		tx.Leases.HandBack(turn)
 	})
 	w.is(Warning, "lull is busy")
 }
@@ -162,20 +163,20 @@ func TestAReplayIsNoImprovementUntilItsWorkIsDone(t *testing.T) {
 	w := newWorld(t)
 	turn := w.ask()
 	w.do(func(tx *store.Tx) {
-		tx.Bury(turn, "HTTP 400")
-		tx.ReplayAll(0, store.KindTurn)
+		tx.Leases.MakeDeadLetter(turn, "HTTP 400")
+		deadletters.ReplayAll(tx, store.KindTurn)
 	})
 	w.is(Warning, "Dead letters are being replayed")
-	w.do(func(tx *store.Tx) { tx.Commit(tx.Claim(w.chat), "answer") })
+	w.do(func(tx *store.Tx) { tx.Leases.Commit(tx.Leases.Claim(w.chat), "answer") })
 	w.isWell()
 
 	w.do(func(tx *store.Tx) {
-		tx.Queue(w.chat, store.Part{Text: "answer"})
-		tx.BurySend(tx.ClaimSend(w.chat), "HTTP 403", false)
-		tx.ReplayAll(0, store.KindSend)
+		tx.Outbox.Queue(w.chat, store.Part{Text: "answer"})
+		tx.Sends.MakeDeadLetter(tx.Sends.Claim(w.chat), "HTTP 403", false)
+		deadletters.ReplayAll(tx, store.KindSend)
 	})
 	w.is(Warning, "Dead letters are being replayed")
-	w.do(func(tx *store.Tx) { tx.Sent(tx.ClaimSend(w.chat), "1") })
+	w.do(func(tx *store.Tx) { tx.Sends.Sent(tx.Sends.Claim(w.chat), "1") })
 	w.isWell()
 }
 
@@ -184,50 +185,50 @@ func TestAWaitForAYesIsNotLate(t *testing.T) {
 	turn := w.ask()
 	var call int64
 	w.do(func(tx *store.Tx) {
-		tx.MarkLate(turn)
-		tx.Ask(turn, store.Call{Tool: "delete"}, func(id int64) store.Part {
+		tx.Leases.MarkLate(turn)
+		tx.Questions.Ask(turn, store.Call{Tool: "delete"}, func(id int64) store.Part {
 			call = id
 			return store.Part{Text: "May I?", Notice: true}
 		})
-		tx.Sent(tx.ClaimSend(w.chat), "question")
+		tx.Sends.Sent(tx.Sends.Claim(w.chat), "question")
 	})
 	w.pass(50 * time.Minute)
 	w.isWell()
-	w.do(func(tx *store.Tx) { tx.Decide(w.chat, store.Message{Author: "ann"}, call, true) })
+	w.do(func(tx *store.Tx) { tx.Questions.Decide(w.chat, store.Message{Author: "ann"}, call, true) })
 	w.pass(tooLong + time.Second)
-	w.do(func(tx *store.Tx) { tx.Claim(w.chat) })
+	w.do(func(tx *store.Tx) { tx.Leases.Claim(w.chat) })
 	w.is(Failing, "Replies are late", "16:10")
 }
 
 func TestAHeldSend(t *testing.T) {
 	w := newWorld(t)
-	setBack := func(s store.Setback) { w.do(func(tx *store.Tx) { tx.RetrySend(tx.ClaimSend(w.chat), s) }) }
+	setBack := func(s store.FailedTry) { w.do(func(tx *store.Tx) { tx.Sends.Retry(tx.Sends.Claim(w.chat), s) }) }
 	var send *store.Send
 	w.do(func(tx *store.Tx) {
-		tx.Queue(w.chat, store.Part{Text: "answer"})
-		tx.Queue(tx.OpenConversation(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
+		tx.Outbox.Queue(w.chat, store.Part{Text: "answer"})
+		tx.Outbox.Queue(tx.Conversations.Open(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
 	})
-	setBack(store.Setback{Wait: 3 * time.Second})
+	setBack(store.FailedTry{Wait: 3 * time.Second})
 	w.pass(29 * time.Second)
-	w.do(func(tx *store.Tx) { send = tx.ClaimSend(w.chat) }) // its lease is no pause
+	w.do(func(tx *store.Tx) { send = tx.Sends.Claim(w.chat) }) // its lease is no pause
 	w.isWell()
 	w.pass(time.Second)
 	w.is(Warning, "Sending is held up", "1 chat")
 	w.pass(tooLong)
 	w.is(Failing, "Sending is held up")
-	w.do(func(tx *store.Tx) { tx.Sent(send, "1") })
+	w.do(func(tx *store.Tx) { tx.Sends.Sent(send, "1") })
 	w.isWell()
 
-	w.do(func(tx *store.Tx) { tx.Queue(w.chat, store.Part{Text: "answer"}) })
-	setBack(store.Setback{Wait: 200 * time.Second})
+	w.do(func(tx *store.Tx) { tx.Outbox.Queue(w.chat, store.Part{Text: "answer"}) })
+	setBack(store.FailedTry{Wait: 200 * time.Second})
 	w.is(Warning, "Sending is held up", "pause ends on 2026-03-09 15:28")
 }
 
 func TestBudgetsFollowTheLimitsAndTheCalendar(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
-		tx.Charge(w.account, "ann", store.Usage{Replies: 5, Tokens: 100})
-		tx.Charge(tx.OpenAccount(budget.Console, "model"), "you", store.Usage{Replies: 5})
+		tx.Spending.Charge(w.account, "ann", store.Usage{Replies: 5, Tokens: 100})
+		tx.Spending.Charge(tx.Accounts.Open(budget.Console, "model"), "you", store.Usage{Replies: 5})
 	})
 	w.isWell()
 	w.Limits.RepliesPerDay = 5
@@ -246,9 +247,11 @@ func TestBudgetsFollowTheLimitsAndTheCalendar(t *testing.T) {
 func TestThePresentComesBeforeDeadLettersAndNoChatIsQuoted(t *testing.T) {
 	w := newWorld(t)
 	turn := w.ask()
-	w.do(func(tx *store.Tx) { tx.Bury(turn, "private words") })
+	w.do(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(turn, "private words") })
 	turn = w.ask()
-	w.do(func(tx *store.Tx) { tx.Retry(turn, store.Setback{Error: "private words", Counts: true}, time.Hour) })
+	w.do(func(tx *store.Tx) {
+		tx.Leases.Retry(turn, store.FailedTry{Error: "private words", Counts: true}, time.Hour)
+	})
 	want := []string{
 		"1 answer has failed, and lull is trying again.",
 		"lull gave up on 1 piece of work, which you can replay or drop.",
@@ -262,7 +265,7 @@ func TestThePresentComesBeforeDeadLettersAndNoChatIsQuoted(t *testing.T) {
 func TestWhatTheTerminalLeftWaitingIsNotLate(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
-		w.chat = tx.OpenConversation(tx.OpenAccount(budget.Console, "model"), store.Chat{ID: "you"})
+		w.chat = tx.Conversations.Open(tx.Accounts.Open(budget.Console, "model"), store.Chat{ID: "you"})
 	})
 	w.ask()
 	w.pass(time.Hour)

@@ -46,7 +46,7 @@ type identity struct{ server, model string }
 func Load(db *store.Store) (*Record, error) {
 	r := &Record{db: db, outages: map[identity]store.Outage{}, heard: map[identity]time.Time{}}
 	return r, db.View(func(tx *store.Tx) {
-		for _, o := range tx.Outages() {
+		for _, o := range tx.Outages.List() {
 			r.outages[identity{o.Server, o.Model}] = o
 		}
 	})
@@ -180,9 +180,9 @@ func (r *Record) save(id identity) {
 	r.mu.Unlock()
 	_ = r.db.Update(func(tx *store.Tx) { // if that fails, the record in memory serves until a restart
 		if isOut {
-			tx.SaveOutage(o)
+			tx.Outages.Save(o)
 		} else {
-			tx.EndOutage(id.server, id.model)
+			tx.Outages.End(id.server, id.model)
 		}
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"lull/bot/failure"
 	"lull/internal/health"
 	"lull/internal/outage"
+	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
 
@@ -136,12 +137,12 @@ func (w *world) restart() {
 }
 
 func (w *world) chat(tx *store.Tx) int64 {
-	return tx.OpenConversation(tx.OpenAccount("chat", "1"), store.Chat{ID: "ann"})
+	return tx.Conversations.Open(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"})
 }
 
 func (w *world) ask() {
 	w.must(w.db.Update(func(tx *store.Tx) {
-		tx.Arrive(w.chat(tx), store.Message{PlatformID: rand.Text(), Author: "ann", Text: "hello", Sent: tx.Now()})
+		tx.Messages.Arrive(w.chat(tx), store.Message{PlatformID: rand.Text(), Author: "ann", Text: "hello", Sent: tx.Now()})
 	}))
 }
 
@@ -192,7 +193,7 @@ func TestTheHeadlineNeverSoftensDuringAnOutage(t *testing.T) {
 			w.restart, w.tryNow,
 			func() {
 				var replayed int
-				w.must(w.db.Update(func(tx *store.Tx) { replayed = tx.ReplayAll(0, store.KindTurn) }))
+				w.must(w.db.Update(func(tx *store.Tx) { replayed = deadletters.ReplayAll(tx, store.KindTurn) }))
 				if replayed != 1 {
 					w.Fatalf("replayed %d letters", replayed)
 				}
@@ -216,7 +217,7 @@ func TestASilenceStandsWhenNobodyWaitsAndATestCallEndsIt(t *testing.T) {
 	inWorld(t, 1, func(w *world) {
 		w.ask()
 		w.is("The model is not answering", time.Minute)
-		w.must(w.db.Update(func(tx *store.Tx) { tx.Stop(w.chat(tx)) }))
+		w.must(w.db.Update(func(tx *store.Tx) { tx.Bursts.Stop(w.chat(tx), "") }))
 		w.restart()
 		w.tryNow() // this one hangs
 		w.staysOut(time.Minute)
@@ -234,7 +235,7 @@ func TestATestCallKeepsToARetryAfterAndNeedsAWholeAnswer(t *testing.T) {
 		model.refusal.Store(&failure.Error{Class: failure.Retryable, RetryAfter: 10 * time.Minute, Summary: "HTTP 429"})
 		w.ask()
 		w.is("The model is failing", 2*time.Second)
-		w.must(w.db.Update(func(tx *store.Tx) { tx.Stop(w.chat(tx)) }))
+		w.must(w.db.Update(func(tx *store.Tx) { tx.Bursts.Stop(w.chat(tx), "") }))
 		w.restart()
 		for _, want := range []int64{1, 2} {
 			w.tryNow()

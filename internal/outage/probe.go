@@ -60,8 +60,8 @@ func (r *Record) callable() []*Model {
 func (r *Record) probe(ctx context.Context, m *Model) {
 	answer, _ := m.Generate(ctx, probePrompt) // the record has its verdict
 	_ = r.db.Update(func(tx *store.Tx) {      // a few tokens are not worth a second try
-		if accounts := tx.Accounts(); len(accounts) > 0 {
-			tx.Charge(accounts[0].ID, "", store.Usage{Tokens: answer.Tokens})
+		if accounts := tx.Accounts.List(); len(accounts) > 0 {
+			tx.Spending.Charge(accounts[0].ID, "", store.Usage{Tokens: answer.Tokens})
 		}
 	})
 }

@@ -52,47 +52,47 @@ func goOnWithThePast(t *testing.T, w *world) {
 
 func findAccounts(t *testing.T, tx *store.Tx) {
 	var accounts []string
-	for _, a := range tx.Accounts() {
+	for _, a := range tx.Accounts.List() {
 		accounts = append(accounts, fmt.Sprint(a.ID, " ", a.Platform, " ", a.Bot, " ", a.Listening))
 	}
 	equal(t, "accounts", strings.Join(accounts, ", "), "1 test 1 true, 2 other 2 false")
-	equal(t, "cursor", tx.Cursors(account)["updates"], "42")
-	equal(t, "something said a moment ago is said again", tx.Once(account, "still holds", tx.Now()), false)
-	equal(t, "something said long ago is said again", tx.Once(account, "has lapsed", tx.Now()), true)
+	equal(t, "cursor", tx.Accounts.Cursors(account)["updates"], "42")
+	equal(t, "something said a moment ago is said again", tx.Accounts.Once(account, "still holds", tx.Now()), false)
+	equal(t, "something said long ago is said again", tx.Accounts.Once(account, "has lapsed", tx.Now()), true)
 }
 
 func findPeople(t *testing.T, tx *store.Tx) {
-	owner, _ := tx.Member(account, "owner")
+	owner, _ := tx.Members.Get(account, "owner")
 	equal(t, "owner", owner, store.Member{Person: "owner", Name: "Name of owner", Owner: true})
-	guest, _ := tx.Member(account, "guest")
+	guest, _ := tx.Members.Get(account, "guest")
 	equal(t, "guest", guest, store.Member{Person: "guest", Name: "Name of guest"})
 
-	codes := tx.Cursors(unusedAccount)
-	equal(t, "owner's code", tx.PairingCode(unusedAccount), codes["owner's code"])
-	invited, valid := tx.Redeem(unusedAccount, codes["guest's code"], "new", "New")
+	codes := tx.Accounts.Cursors(unusedAccount)
+	equal(t, "owner's code", tx.Members.PairingCode(unusedAccount), codes["owner's code"])
+	invited, valid := tx.Members.Redeem(unusedAccount, codes["guest's code"], "new", "New")
 	equal(t, "the guest's code admits a guest", valid && !invited.Owner, true)
 }
 
 func findUsage(t *testing.T, tx *store.Tx) {
-	equal(t, "usage", tx.UsageToday(account, "past"), store.Usage{Replies: 2, Tokens: 200})
-	equal(t, "everyone's tokens", tx.TokensThisMonth(), 707)
+	equal(t, "usage", tx.Spending.Today(account, "past"), store.Usage{Replies: 2, Tokens: 200})
+	equal(t, "everyone's tokens", tx.Spending.TokensThisMonth(), 707)
 }
 
 func findHistory(t *testing.T, tx *store.Tx) {
 	const room = 10_000
-	past := tx.FindConversation(account, store.Chat{ID: "past"})
-	equal(t, "settings", tx.Settings(past), store.Settings{Model: "second", Prompt: "#own-prompt"})
-	memory := tx.Recall(past, room)
+	past := tx.Conversations.Find(account, store.Chat{ID: "past"})
+	equal(t, "settings", tx.Conversations.Settings(past), store.Settings{Model: "second", Prompt: "#own-prompt"})
+	memory := tx.History.Recall(past, room)
 	equal(t, "summary", memory.Summary, "#summary")
 	equal(t, "history", marksOf(memory.History), "#past-question #past-quote #past-file #past-answer")
-	equal(t, "summarised history", marksOf(tx.Oldest(past, 0, memory.SummaryTurn+1, room)), "#summarised-question #summarised-answer")
-	equal(t, "sent parts", strings.Join(tx.SentIDs(past), ", "), "reply to m2, reply to m1")
+	equal(t, "summarised history", marksOf(tx.History.Oldest(past, 0, memory.SummaryThrough+1, room)), "#summarised-question #summarised-answer")
+	equal(t, "sent parts", strings.Join(tx.Outbox.SentIDs(past), ", "), "reply to m2, reply to m1")
 	for _, id := range []string{"m1", "command"} {
-		equal(t, "a repeat of "+id+" is new", tx.Remember(past, store.Message{PlatformID: id}), false)
+		equal(t, "a repeat of "+id+" is new", tx.Messages.KeepKey(past, store.Message{PlatformID: id}), false)
 	}
 
-	group := tx.FindConversation(account, store.Chat{ID: "group", Topic: "7", Group: true})
-	equal(t, "a group's history", marksOf(tx.Recall(group, room).History), "#group-question #group-answer")
-	equal(t, "overheard talk", marksOf(tx.Overheard(group)), "#overheard")
-	equal(t, "former chat", tx.FormerChat(account, "moved-group"), "former-group")
+	group := tx.Conversations.Find(account, store.Chat{ID: "group", Topic: "7", Group: true})
+	equal(t, "a group's history", marksOf(tx.History.Recall(group, room).History), "#group-question #group-answer")
+	equal(t, "overheard talk", marksOf(tx.Messages.Overheard(group)), "#overheard")
+	equal(t, "former chat", tx.Conversations.FormerChat(account, "moved-group"), "former-group")
 }

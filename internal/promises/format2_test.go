@@ -56,7 +56,9 @@ func goOnWithTools(t *testing.T, w *world) {
 	w.say(t, "asked", "press", "/yes #7")
 	w.expectAfter(t, time.Minute, chats{"asked": {"#asked-said #asked-question #asked-argument"}})
 
-	must(t, w.db.Update(func(tx *store.Tx) { tx.SaveSettings(private(tx, "journal"), store.Settings{Model: "second"}) }))
+	must(t, w.db.Update(func(tx *store.Tx) {
+		tx.Conversations.SaveSettings(private(tx, "journal"), store.Settings{Model: "second"})
+	}))
 	w.say(t, "journal", "new", "#new")
 	w.expectAfter(t, time.Minute, chats{"journal": {
 		// What the model said before those calls never reached the chat, so the history leaves it out.
@@ -74,24 +76,24 @@ func goOnWithTools(t *testing.T, w *world) {
 }
 
 func private(tx *store.Tx, person string) int64 {
-	return tx.FindConversation(account, store.Chat{ID: person})
+	return tx.Conversations.Find(account, store.Chat{ID: person})
 }
 
 func reminders(tx *store.Tx) string {
 	var all []string
-	for _, r := range tx.Reminders(account, "reminded") {
+	for _, r := range tx.Reminders.Of(account, "reminded") {
 		all = append(all, r.Text+r.Due.UTC().Format(" 2006-01-02 15:04"))
 	}
 	return strings.Join(all, ", ")
 }
 
 func findChoices(t *testing.T, tx *store.Tx) {
-	equal(t, "person", tx.Person(account, "traveller"),
+	equal(t, "person", tx.People.Get(account, "traveller"),
 		store.Person{ID: "traveller", Name: "Name of traveller", Hint: "fr", Language: "de", Zone: "Asia/Tokyo"})
-	admitted, _ := tx.Member(account, "admitted-group")
+	admitted, _ := tx.Members.Get(account, "admitted-group")
 	equal(t, "admitted group", admitted, store.Member{Person: "admitted-group", Name: "Name of admitted-group"})
 	var knocks []string
-	for _, k := range tx.Knocks(account) {
+	for _, k := range tx.Members.Knocks(account) {
 		knocks = append(knocks, fmt.Sprint(k.ID, ", ", k.Name, ", ", k.Group))
 	}
 	equal(t, "knocks", strings.Join(knocks, "; "), "strange-group, Name of strange-group, true; stranger, Name of stranger, false")
@@ -99,14 +101,14 @@ func findChoices(t *testing.T, tx *store.Tx) {
 
 func findPlaces(t *testing.T, tx *store.Tx) {
 	thread := store.Chat{ID: "thread-group", Group: true}
-	conversation := tx.FindConversation(account, thread)
-	equal(t, "place", tx.Place(conversation), store.Place{
+	conversation := tx.Conversations.Find(account, thread)
+	equal(t, "place", tx.Conversations.Place(conversation), store.Place{
 		Title: "Thread", Opening: "#opening", Parent: "parent-group", Person: "dan", Chat: thread, BotName: "Lully", Prompt: "#parent-prompt",
 	})
 	scopes := map[string]string{}
-	for turn := tx.Claim(conversation); turn != nil; turn = tx.Claim(conversation) {
+	for turn := tx.Leases.Claim(conversation); turn != nil; turn = tx.Leases.Claim(conversation) {
 		scopes[turn.Asker()] = turn.Messages[0].Scopes
-		tx.Abandon(turn)
+		tx.Leases.Abandon(turn)
 	}
 	equal(t, "each asker's scopes", fmt.Sprint(scopes), "map[dan: eve:parent-group role]")
 }
@@ -114,17 +116,17 @@ func findPlaces(t *testing.T, tx *store.Tx) {
 func findReminders(t *testing.T, tx *store.Tx) {
 	equal(t, "reminders", reminders(tx), "#once 2026-03-10 12:01, #daily 2026-03-10 14:00, #weekdays 2026-03-10 14:01, "+
 		"#weekly 2026-03-10 14:02, #monthly 2026-03-10 14:03, #yearly 2026-03-10 14:04")
-	daily := tx.Reminders(account, "reminded")[1]
+	daily := tx.Reminders.Of(account, "reminded")[1]
 	equal(t, "a schedule", strings.Join([]string{daily.Wall, daily.Zone, daily.Scopes}, " "), "2026-03-10T23:00:00 Asia/Tokyo reminded")
-	equal(t, "a reminder that has come", strings.Join(tx.SentIDs(daily.Conversation), ", "), "id of rung")
+	equal(t, "a reminder that has come", strings.Join(tx.Outbox.SentIDs(daily.Conversation), ", "), "id of rung")
 }
 
 func findJournal(t *testing.T, tx *store.Tx) {
 	const room = 10_000
 	journal := private(tx, "journal")
-	memory := tx.Recall(journal, room)
+	memory := tx.History.Recall(journal, room)
 	equal(t, "history", marksOf(memory.History), "#journal-question #journal-reading #journal-answer")
-	equal(t, "history before the cut", marksOf(tx.Oldest(journal, 0, memory.History[0].Turn, room)), "#cut-question #cut-answer")
+	equal(t, "history before the cut", marksOf(tx.History.Oldest(journal, 0, memory.History[0].Exchange, room)), "#cut-question #cut-answer")
 	equal(t, "stamp", memory.History[0].Stamp, "[Tuesday 2026-03-10 12:00 UTC]")
 
 	var found []string
@@ -132,7 +134,7 @@ func findJournal(t *testing.T, tx *store.Tx) {
 		found = append(found, fact.Text)
 	}
 	for _, reading := range memory.Readings {
-		picture, _ := tx.Picture(reading.Pictures[0].ID)
+		picture, _ := tx.Journal.Picture(reading.Pictures[0].ID)
 		found = append(found, reading.Text, reading.Note, picture.MediaType, string(picture.Data))
 	}
 	equal(t, "facts and readings", strings.Join(found, " "), "#fact-1 #fact-2 #journal-reading #journal-note image/jpeg \xff\xd8\x00#journal-picture")
@@ -149,7 +151,7 @@ func findJournal(t *testing.T, tx *store.Tx) {
 
 func findCalls(t *testing.T, tx *store.Tx) {
 	var calls []string
-	for _, c := range tx.RecentCalls(100) {
+	for _, c := range tx.Reports.RecentCalls(100) {
 		calls = append(calls, fmt.Sprint(c.Tool, " ", marks(c.Text), " ", c.State))
 	}
 	equal(t, "calls", strings.Join(calls, "\n"), `lamp [#started-argument] started
@@ -166,8 +168,8 @@ look [#done-argument] done`)
 }
 
 func findLetterDetails(t *testing.T, tx *store.Tx) {
-	unsure, _ := tx.DeadLetter(2)
-	refused, _ := tx.DeadLetter(7)
+	unsure, _ := tx.Letters.Get(2)
+	refused, _ := tx.Letters.Get(7)
 	equal(t, "which sends may have arrived", [...]bool{unsure.Unsure, refused.Unsure}, [...]bool{true, false})
 	equal(t, "whose letter it is", refused.Person+", "+refused.Name, "refused, Name of refused")
 }

@@ -122,12 +122,12 @@ func TestFormatsOpenWhole(t *testing.T) {
 }
 
 func (f fixture) findTotals(t *testing.T, tx *store.Tx) {
-	status, hour := tx.Status(), tx.Activity(1)[0]
+	status, hour := tx.Reports.Status(), tx.Reports.Activity(1)[0]
 	found := totals{
 		waitingMessages: status.WaitingMessages, retryingTurns: status.RetryingTurns, unsentParts: status.UnsentParts,
 		messages: hour.Messages, replies: hour.Replies, discarded: hour.Discarded, failures: hour.Failures,
 	}
-	for _, letter := range tx.DeadLetters(-1) {
+	for _, letter := range tx.Letters.Newest(-1) {
 		if letter.Kind == store.KindEvent {
 			found.unreadableEvents++
 		}
@@ -138,7 +138,7 @@ func (f fixture) findTotals(t *testing.T, tx *store.Tx) {
 
 func (f fixture) findFailedWork(t *testing.T, tx *store.Tx) {
 	var got, want []string
-	for _, p := range tx.Pending(100) {
+	for _, p := range tx.Reports.Pending(100) {
 		if p.Failures > 0 {
 			got = append(got, fmt.Sprintf("%s in %s at %s after %d: %.8s", p.Kind, p.Chat, p.Due.Format(time.TimeOnly), p.Failures, p.LastError))
 		}
@@ -153,10 +153,10 @@ func (f fixture) findFailedWork(t *testing.T, tx *store.Tx) {
 
 func (f fixture) findDeadLetters(t *testing.T, tx *store.Tx) {
 	var got []string
-	for _, l := range tx.DeadLetters(-1) {
+	for _, l := range tx.Letters.Newest(-1) {
 		got = append(got, fmt.Sprintf("%d %s in %q: %s after %d: %s", l.ID, l.Kind, l.Chat, marks(l.Text()), len(l.Attempts), l.Error))
 	}
 	equal(t, "dead letters", strings.Join(got, "\n"), strings.Join(f.allLetters(), "\n"))
-	fresh, total := tx.MarkAlerted(account)
+	fresh, total := tx.Letters.MarkAlerted(account)
 	equal(t, "letters that the owner has heard of", total-fresh, 1)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/internal/testkit/deadletters"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -62,8 +63,8 @@ func (f fixture) finishWork(t *testing.T) {
 	w.expectAfter(t, 3*time.Minute, afterWaits) // those that the release had set still hold
 
 	must(t, w.db.Update(func(tx *store.Tx) {
-		tx.ReplayAll(0, store.KindSend)
-		tx.ReplayAll(0, store.KindTurn)
+		deadletters.ReplayAll(tx, store.KindSend)
+		deadletters.ReplayAll(tx, store.KindTurn)
 	}))
 	w.expectAfter(t, time.Minute, afterReplay)
 
@@ -71,7 +72,7 @@ func (f fixture) finishWork(t *testing.T) {
 		layer.goOn(t, w)
 	}
 	must(t, w.db.View(func(tx *store.Tx) {
-		equal(t, "work is left", tx.Busy(account), false)
-		equal(t, "dead letters", tx.Status().DeadLetters, f.totals.unreadableEvents)
+		equal(t, "work is left", tx.Accounts.HasWork(account), false)
+		equal(t, "dead letters", tx.Reports.Status().DeadLetters, f.totals.unreadableEvents)
 	}))
 }

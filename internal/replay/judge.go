@@ -22,7 +22,7 @@ func (r Rules) Judge(tx *store.Tx) Judge {
 	return Judge{
 		rules: r, tx: tx,
 		month: sync.OnceValues(func() (budget.Spent, bool) { return budget.Month(tx, r.Limits) }),
-		owed:  sync.OnceValue(func() ledger { return newLedger(tx.OwedAnswers()) }),
+		owed:  sync.OnceValue(func() ledger { return newLedger(tx.Reports.OwedAnswers()) }),
 	}
 }
 
@@ -53,13 +53,13 @@ func (j Judge) Obstacle(l store.LetterHead) Obstacle {
 func (j Judge) access(l store.LetterHead) (_ access.Rules, known bool) {
 	lists, known := j.rules.Access[l.Platform]
 	if !known {
-		lists, known = j.tx.Access(l.Account)
+		lists, known = j.tx.Accounts.Access(l.Account)
 	}
 	return access.Rules{Account: l.Account, Access: lists}, known
 }
 
 func (j Judge) fitsToday(l store.LetterHead) bool {
-	given := int(j.tx.UsageToday(l.Account, l.Person).Replies)
+	given := int(j.tx.Spending.Today(l.Account, l.Person).Replies)
 	return given+j.owed().with(burstOf(l)) <= j.rules.Limits.RepliesPerDay
 }
 

@@ -89,14 +89,14 @@ func (r Rules) Plan(tx *store.Tx, letters []store.LetterHead) (p Plan) {
 func (r Rules) Replay(tx *store.Tx, letters []store.LetterHead) Plan {
 	plan := r.Plan(tx, letters)
 	for _, letter := range plan.Replayed {
-		_ = tx.Replay(letter.ID) // it was listed in this transaction
+		_ = tx.Letters.Replay(letter.ID) // it was listed in this transaction
 	}
 	return plan
 }
 
 // Between returns the letters with an ID from first to last, in the order written.
 func Between(tx *store.Tx, first, last int64) (letters []store.LetterHead) {
-	for _, letter := range tx.LetterHeads(0) {
+	for _, letter := range tx.Letters.Heads(0) {
 		if first <= letter.ID && letter.ID <= last {
 			letters = append(letters, letter)
 		}

@@ -24,24 +24,26 @@ func inScene(t *testing.T, play func(*scene)) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = db.Close() })
-	if err := db.Update(func(tx *store.Tx) { play(&scene{Tx: tx, account: tx.OpenAccount("discord", "1")}) }); err != nil {
+	if err := db.Update(func(tx *store.Tx) { play(&scene{Tx: tx, account: tx.Accounts.Open("discord", "1")}) }); err != nil {
 		t.Fatal(err)
 	}
 }
 
 // ask claims a turn. A chat that is not named after the person is a group.
-func (s *scene) ask(chat, person, scopes string) *store.Turn {
+func (s *scene) ask(chat, person, scopes string) *store.Lease {
 	s.messages++
-	conversation := s.OpenConversation(s.account, store.Chat{ID: chat, Group: chat != person})
-	s.Arrive(conversation, store.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Scopes: scopes, Text: "hello", Sent: s.Now()})
-	return s.Claim(conversation)
+	conversation := s.Conversations.Open(s.account, store.Chat{ID: chat, Group: chat != person})
+	s.Messages.Arrive(conversation, store.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Scopes: scopes, Text: "hello", Sent: s.Now()})
+	return s.Leases.Claim(conversation)
 }
 
-func (s *scene) bury(chat, person, scopes string) { s.Bury(s.ask(chat, person, scopes), "HTTP 402") }
+func (s *scene) bury(chat, person, scopes string) {
+	s.Leases.MakeDeadLetter(s.ask(chat, person, scopes), "HTTP 402")
+}
 
 func (s *scene) burySend(conversation int64, person string) {
-	s.Queue(conversation, store.Part{Text: "answer", Person: person})
-	s.BurySend(s.ClaimSend(conversation), "HTTP 403", false)
+	s.Outbox.Queue(conversation, store.Part{Text: "answer", Person: person})
+	s.Sends.MakeDeadLetter(s.Sends.Claim(conversation), "HTTP 403", false)
 }
 
 func (s *scene) expectLeft(t *testing.T, rules Rules, reason Reason, want ...int64) {
@@ -63,11 +65,11 @@ func TestTheDailyLimitCountsTheAnswersThatAReplayWillBring(t *testing.T) {
 		s.bury("ann", "ann", "")
 		s.bury("ann", "ann", "") // it shares the first one's answer
 		acted := s.ask("ann", "ann", "")
-		s.StartEffect(acted, store.Call{Tool: "order"})
-		s.Bury(acted, "HTTP 402")
+		s.Journal.StartEffect(acted, store.Call{Tool: "order"})
+		s.Leases.MakeDeadLetter(acted, "HTTP 402")
 		s.bury("club", "ann", "")
 		s.bury("club", "bob", "")
-		s.Charge(s.account, "ann", store.Usage{Replies: 1})
+		s.Spending.Charge(s.account, "ann", store.Usage{Replies: 1})
 
 		var rules Rules
 		for limit, left := range map[int][]int64{0: nil, 1: {1, 2, 3, 4}, 2: {3, 4}, 3: {4}, 4: nil} {
@@ -78,7 +80,7 @@ func TestTheDailyLimitCountsTheAnswersThatAReplayWillBring(t *testing.T) {
 		rules.Limits.RepliesPerDay = 2
 		rules.Replay(s.Tx, Between(s.Tx, 4, 4))
 		s.expectLeft(t, rules, DaySpent, 1, 2, 3) // one at a time gets no further
-		s.SaveAccess(s.account, store.Access{Allow: []string{"everyone"}, Owners: []string{"ann"}})
+		s.Accounts.SaveAccess(s.account, store.Access{Allow: []string{"everyone"}, Owners: []string{"ann"}})
 		s.expectLeft(t, rules, DaySpent)
 	})
 }
@@ -86,17 +88,17 @@ func TestTheDailyLimitCountsTheAnswersThatAReplayWillBring(t *testing.T) {
 func TestNothingIsReplayedForThoseWhoHaveLostAccess(t *testing.T) {
 	inScene(t, func(s *scene) {
 		s.bury("ann", "ann", "")
-		s.burySend(s.FindConversation(s.account, store.Chat{ID: "ann"}), "ann")
+		s.burySend(s.Conversations.Find(s.account, store.Chat{ID: "ann"}), "ann")
 		s.bury("club", "bob", "server role")
 		answered := s.ask("club", "cat", "server")
-		s.Commit(answered, "answer")
+		s.Leases.Commit(answered, "answer")
 		s.burySend(answered.Conversation, "cat")
 		s.burySend(answered.Conversation, "dan") // a reminder, say, of someone whose roles are not on record
 
 		s.expectLeft(t, Rules{}, NoAccess) // no lists are known
-		s.SaveAccess(s.account, store.Access{Allow: []string{"server"}})
+		s.Accounts.SaveAccess(s.account, store.Access{Allow: []string{"server"}})
 		s.expectLeft(t, Rules{}, NoAccess, 1, 2)
-		s.Admit(s.account, "ann", "Ann")
+		s.Members.Admit(s.account, "ann", "Ann")
 		s.expectLeft(t, Rules{}, NoAccess)
 		s.expectLeft(t, Rules{Access: map[string]store.Access{"discord": {Allow: []string{"role"}}}}, NoAccess, 4)
 		s.expectLeft(t, Rules{Access: map[string]store.Access{"discord": {}}}, NoAccess, 3, 4)

@@ -43,7 +43,7 @@ func askToRemember(call Call) notice.Text {
 
 func (s Scope) remember(tx *store.Tx, a arguments) Outcome {
 	text := a.fact()
-	facts, size := tx.Facts(s.Conversation), len(text)
+	facts, size := tx.Facts.List(s.Conversation), len(text)
 	for _, fact := range facts {
 		if fact.Text == text {
 			return Outcome{Result: fmt.Sprintf("That is fact %d already.", fact.ID)}
@@ -60,11 +60,11 @@ func (s Scope) remember(tx *store.Tx, a arguments) Outcome {
 	case size > s.FactBytes:
 		return failed("this chat's facts fill their share of the prompt; erase one first")
 	}
-	return Outcome{Result: fmt.Sprintf("Kept as fact %d.", tx.AddFact(s.Conversation, text))}
+	return Outcome{Result: fmt.Sprintf("Kept as fact %d.", tx.Facts.Add(s.Conversation, text))}
 }
 
 func (s Scope) forgetFact(tx *store.Tx, a arguments) Outcome {
-	if !tx.DeleteFact(s.Conversation, int64(a.ID)) {
+	if !tx.Facts.Delete(s.Conversation, int64(a.ID)) {
 		return failed("there is no fact with that id here")
 	}
 	return Outcome{Result: "Erased."}

@@ -71,10 +71,10 @@ func (s Scope) SetReminder(tx *store.Tx, times schedule.Schedule, first time.Tim
 		return Outcome{Result: "text is missing", Told: notice.ReminderUsage.Text(), Failed: true}
 	case utf8.RuneCountInString(text) > MaxReminderChars:
 		return refused(notice.ReminderTooLong.With(MaxReminderChars))
-	case len(tx.Reminders(s.Account, s.Person)) >= maxReminders:
+	case len(tx.Reminders.Of(s.Account, s.Person)) >= maxReminders:
 		return refused(notice.TooManyReminders.With(maxReminders))
 	}
-	id := tx.AddReminder(store.Reminder{
+	id := tx.Reminders.Add(store.Reminder{
 		Conversation: s.Conversation, Person: s.Person, Scopes: strings.Join(s.IDs, " "), Text: text, ReplyTo: s.ReplyTo,
 		Due: first, Wall: times.Wall, Zone: times.Zone, Repeat: string(times.Repeat),
 	})
@@ -118,7 +118,7 @@ func repeats(repeat schedule.Repeat) notice.Text {
 
 // ownReminders keeps to this conversation, so that no group hears of a private one.
 func (s Scope) ownReminders(tx *store.Tx) []store.Reminder {
-	return slices.DeleteFunc(tx.Reminders(s.Account, s.Person), func(r store.Reminder) bool { return r.Conversation != s.Conversation })
+	return slices.DeleteFunc(tx.Reminders.Of(s.Account, s.Person), func(r store.Reminder) bool { return r.Conversation != s.Conversation })
 }
 
 // Reminders lists the person's reminders in this conversation, the next first. It is nil if there are none.
@@ -145,7 +145,7 @@ func (s Scope) CancelReminder(tx *store.Tx, id int64) Outcome {
 	if !slices.ContainsFunc(s.ownReminders(tx), func(r store.Reminder) bool { return r.ID == id }) {
 		return failed("the person has no reminder with that id here")
 	}
-	tx.MoveReminder(id, time.Time{})
+	tx.Reminders.Move(id, time.Time{})
 	return Outcome{Result: "Cancelled.", Told: notice.ReminderCancelled.With(id)}
 }
 
@@ -158,10 +158,10 @@ func Ring(tx *store.Tx, r store.Reminder, zone *time.Location) notice.Text {
 	}
 	next, repeating := schedule.Schedule{Wall: r.Wall, Zone: r.Zone, Repeat: schedule.Repeat(r.Repeat)}.Next(tx.Now())
 	if !repeating {
-		tx.MoveReminder(r.ID, time.Time{})
+		tx.Reminders.Move(r.ID, time.Time{})
 		return text
 	}
-	tx.MoveReminder(r.ID, next)
+	tx.Reminders.Move(r.ID, next)
 	// The date also tells this ring from the last one, when an unsure send is looked for.
 	return text.Then(notice.ReminderNext.With(notice.Time(next.In(zone))))
 }

@@ -76,7 +76,7 @@ func (s Scope) bestHits(ctx context.Context, words []string) (hits []hit, _ erro
 	var last store.Message
 	for len(hits) < maxHits || hits[maxHits-1].score < perfect {
 		var page []store.Message
-		err := s.Store.View(func(tx *store.Tx) { page = tx.Past(s.Conversation, last, searchStep) })
+		err := s.Store.View(func(tx *store.Tx) { page = tx.History.Past(s.Conversation, last, searchStep) })
 		if err != nil || ctx.Err() != nil || len(page) == 0 {
 			return hits, cmp.Or(err, ctx.Err())
 		}

@@ -1,5 +1,17 @@
-ALTER TABLE conversations ADD COLUMN last_turn INTEGER NOT NULL DEFAULT 0; -- numbers the turns of the history
-UPDATE conversations SET last_turn = fence;
+ALTER TABLE timers RENAME TO bursts;
+
+-- An exchange is a burst and its answer in the history, or a reminder that came.
+ALTER TABLE messages      RENAME COLUMN turn TO exchange;
+ALTER TABLE readings      RENAME COLUMN turn TO exchange;
+ALTER TABLE calls         RENAME COLUMN turn TO exchange;
+ALTER TABLE replies       RENAME COLUMN turn TO exchange;
+ALTER TABLE conversations RENAME COLUMN summary_turn TO summary_through;
+ALTER TABLE conversations RENAME COLUMN cut_turn TO cut_through;
+ALTER TABLE conversations ADD COLUMN last_exchange INTEGER NOT NULL DEFAULT 0;
+UPDATE conversations SET last_exchange = fence;
+
+-- An erased message has no words left. Its key stays, so that a repeat is recognised.
+UPDATE messages SET state = 'erased' WHERE state = 'settled';
 
 ALTER TABLE messages ADD COLUMN is_aside    INTEGER NOT NULL DEFAULT 0; -- in a group, it does not address lull
 ALTER TABLE messages ADD COLUMN is_reminder INTEGER NOT NULL DEFAULT 0; -- lull said it unasked

@@ -18,7 +18,7 @@ func TestEveryGuardIsStillInTheSource(t *testing.T) {
 
 func TestGuardThatIsGoneOrAmbiguousIsAnError(t *testing.T) {
 	for _, text := range []string{"no such text", "tx."} {
-		_, err := guard{name: "lost", file: "store/turns.go", text: text}.removeFrom(projectRoot)
+		_, err := guard{name: "lost", file: "store/leases.go", text: text}.removeFrom(projectRoot)
 		if err == nil || !strings.Contains(err.Error(), "not once") {
 			t.Errorf("removing %q gave %v", text, err)
 		}

@@ -3,17 +3,17 @@ package main
 // Each text is short, so that it outlasts changes to the code around it.
 var guards = []guard{
 	// Turns.
-	{name: "fencing", file: "store/turns.go", text: " && t.fence == turn.fence", percent: 20},
-	{name: "version", file: "store/turns.go", text: "t.version != turn.version", without: "false"},
-	{name: "window", file: "store/turns.go", text: "!moved && t.due > tx.now", without: "false"},
-	{name: "final", file: "store/timers.go", text: "isFinal(t timer) bool {", without: "isFinal(t timer) bool { return false;"},
-	{name: "cap", file: "store/window.go", text: "inHand && tx.capHasPassed(*t)", without: "false"},
-	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(turn, t, replacing)", without: "nil"},
+	{name: "fencing", file: "store/leases.go", text: " && b.fence == lease.fence", percent: 20},
+	{name: "version", file: "store/leases.go", text: "b.version != lease.version", without: "false"},
+	{name: "window", file: "store/leases.go", text: "!moved && b.due > tx.now", without: "false"},
+	{name: "final", file: "store/bursts.go", text: "isFinal(b burst) bool {", without: "isFinal(b burst) bool { return false;"},
+	{name: "cap", file: "store/window.go", text: "inHand && tx.capHasPassed(*b)", without: "false"},
+	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(lease, b, replacing)", without: "nil"},
 	{name: "inbound-key", file: "store/migrations/001_schema.sql", text: "UNIQUE INDEX messages_key", without: "INDEX messages_key"},
-	{name: "lease-renewal", file: "bot/turn.go", text: "tx.Renew(t.Turn)"},
+	{name: "lease-renewal", file: "bot/turn.go", text: "tx.Leases.Renew(t.Lease)"},
 
 	// Sends.
-	{name: "send-renewal", file: "bot/deliver.go", text: "tx.RenewSend(d.Send)", without: "true"},
+	{name: "send-renewal", file: "bot/deliver.go", text: "tx.Sends.Renew(d.Send)", without: "true"},
 	{name: "orphaned-send", file: "bot/deliver.go", text: "case d.Orphaned:", without: "case false:"},
 
 	// Crossings, groups and drafts.
@@ -21,11 +21,11 @@ var guards = []guard{
 	{name: "replace-mark", file: "internal/answer/tools.go", text: "marked && w.mark == replaceMark", without: "w.mark == replaceMark"},
 	{name: "hidden-mark", file: "internal/answer/tools.go", text: "w.conclude(text)", without: "w.conclude(got.Text)"},
 	{name: "silent-mark", file: "internal/answer/tools.go", text: "w.Aside && (marked", without: "false && (marked"},
-	{name: "removal", file: "store/crossing.go", text: "tx.Queue(turn.Conversation, Part{Role: Removal, Target: turn.CrossedReply})"},
+	{name: "removal", file: "store/crossing.go", text: "Outbox(tx).Queue(lease.Conversation, Part{Role: Removal, Target: lease.CrossedReply})"},
 	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
-	{name: "own-stop", file: "internal/command/work.go", text: "r.Tx.StopOwn(r.Conversation, r.Person)", without: "r.Tx.Stop(r.Conversation)"},
-	{name: "draft-removal", file: "store/drafts.go", text: "tx.Queue(t.conversation, Part{Role: DraftRemoval, Target: key})"},
-	{name: "crashed-draft", file: "store/turns.go", text: "tx.withdrawDraft(&t)", without: `t.draft = ""`},
+	{name: "own-stop", file: "internal/command/work.go", text: "Stop(r.Conversation, r.whose())", without: `Stop(r.Conversation, "")`},
+	{name: "draft-removal", file: "store/drafts.go", text: "Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key})"},
+	{name: "crashed-draft", file: "store/leases.go", text: "Drafts(tx).withdraw(&b)", without: `b.draft = ""`},
 
 	// Tools and reminders.
 	{name: "effect-record", file: "store/calls.go", text: "c.Effect, c.State = true, CallStarted", without: "c.Effect, c.State = true, CallDropped"},
@@ -35,8 +35,8 @@ var guards = []guard{
 	{name: "asking-in-doubt", file: "internal/answer/rules.go", text: "outside && slices", without: "outside && false && slices"},
 	{name: "no-means-no", file: "store/questions.go", text: "state := CallDeclined", without: "yes = true; state := CallDeclined"},
 	{name: "call-result", file: "internal/answer/wording.go", text: "resultOf(c store.Call) string {", without: "resultOf(c store.Call) string { return c.Result;"},
-	{name: "command-key", file: "bot/commands.go", text: "!tx.Remember(conversation, m.stored())", without: "false"},
-	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Queue(r.Conversation, part)"},
+	{name: "command-key", file: "bot/commands.go", text: "!tx.Messages.KeepKey(conversation, m.stored())", without: "false"},
+	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Outbox.Queue(r.Conversation, part)"},
 
 	// Fair shares.
 	{name: "slot-in-tool", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.ReadingFiles"},

@@ -9,23 +9,23 @@ import (
 // newGroupFixture has a group as its conversation.
 func newGroupFixture(t *testing.T) *fixture {
 	f := newFixture(t)
-	f.do(func(tx *Tx) { f.conversation = tx.OpenConversation(f.account, Chat{ID: "group", Group: true}) })
+	f.do(func(tx *Tx) { f.conversation = tx.Conversations.Open(f.account, Chat{ID: "group", Group: true}) })
 	return f
 }
 
 func (f *fixture) arriveFrom(person, text string) {
 	m := f.message(text)
 	m.Author = person
-	f.do(func(tx *Tx) { tx.Arrive(f.conversation, m) })
+	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	f.pass(10 * time.Millisecond)
 }
 
-func burstOf(turn *Turn) string {
-	if turn == nil {
+func burstOf(lease *Lease) string {
+	if lease == nil {
 		return "none"
 	}
 	var texts []string
-	for _, m := range turn.Messages {
+	for _, m := range lease.Messages {
 		texts = append(texts, m.Text)
 	}
 	return strings.Join(texts, "+")
@@ -49,9 +49,9 @@ func TestStoppingAWaitingAskerLeavesTheRunningTurnItsLease(t *testing.T) {
 	f := newGroupFixture(t)
 	running := f.begin("a")
 	f.arriveFrom("bob", "b")
-	f.do(func(tx *Tx) { equal(t, "stopping bob", tx.StopOwn(f.conversation, "bob"), true) })
+	f.do(func(tx *Tx) { equal(t, "stopping bob", tx.Bursts.Stop(f.conversation, "bob"), true) })
 	equal(t, "ann's standing", f.commit(running), Current)
-	equal(t, "timers", f.count("timers"), 0)
+	equal(t, "bursts", f.count("bursts"), 0)
 }
 
 func TestCrashCountsOnlyAgainstTheBurstThatWasRunning(t *testing.T) {
@@ -60,9 +60,9 @@ func TestCrashCountsOnlyAgainstTheBurstThatWasRunning(t *testing.T) {
 	f.arriveFrom("bob", "b")
 	f.pass(leaseTTL)
 	for _, want := range []int{1, 0} {
-		turn := f.claim()
-		equal(t, "the crashes of "+burstOf(turn), turn.Crashes, want)
-		f.commit(turn)
+		lease := f.claim()
+		equal(t, "the crashes of "+burstOf(lease), lease.Crashes, want)
+		f.commit(lease)
 	}
 }
 
@@ -76,16 +76,16 @@ func TestQueuedListsOnlyBurstsThatAreDueAndNotRunning(t *testing.T) {
 	f.arriveFrom("dan", "in its window")
 	f.do(func(tx *Tx) {
 		people := func(overdue time.Duration) (all string) {
-			for _, q := range tx.Queued(f.account, overdue, 10) {
+			for _, q := range tx.Bursts.Queued(f.account, overdue, 10) {
 				all += q.Person + " "
 			}
 			return all
 		}
 		equal(t, "the queue", people(0), "bob cy ")
 		equal(t, "the overdue", people(3*time.Second), "bob ")
-		bob := tx.Queued(f.account, 0, 1)[0]
-		equal(t, "marking bob", tx.MarkQueuedLate(bob), true)
-		equal(t, "marking him again", tx.MarkQueuedLate(bob), false)
+		bob := tx.Bursts.Queued(f.account, 0, 1)[0]
+		equal(t, "marking bob", tx.Bursts.MarkQueuedLate(bob), true)
+		equal(t, "marking him again", tx.Bursts.MarkQueuedLate(bob), false)
 		equal(t, "the overdue who are not told", people(3*time.Second), "")
 	})
 }

@@ -1,0 +1,214 @@
+package store
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+// burst is a row of the bursts table: the state of one burst. The migration describes each column.
+type burst struct {
+	id, conversation, place int64
+	asker                   string
+
+	version, fence   int64
+	due              int64
+	opened, latest   int64
+	typist           string
+	typingUntil      int64
+	final, finalTurn bool
+	started, sealed  bool
+
+	restarts, failures, crashes int
+	attempts                    string
+	retryAt, notBefore          int64
+	toldLate                    bool
+
+	question        int64
+	replaces, draft string
+
+	running bool // the conversation's lease is for this burst
+}
+
+const (
+	// selectBursts leaves out the columns that stay empty while all goes well. The driver's cost is by the column.
+	selectBursts = `SELECT conversation, asker, place, burst, version, t.fence, due, due_set, opened, latest, final, final_turn, started,
+			t.fence = c.fence AND holder != '' AS running,
+			(typist, typing_until, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft)
+				!= ('', 0, 0, 0, 0, 0, '[]', 0, 0, 0, 0, '', '') AS eventful
+		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation`
+
+	selectEvents = `SELECT typist, typing_until, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft
+		FROM bursts`
+
+	isBurst = ` WHERE conversation = ? AND asker = ? AND place = ?`
+
+	// isNext holds for a burst t that no earlier burst of its asker stands before.
+	isNext = `NOT EXISTS (SELECT 1 FROM bursts WHERE conversation = t.conversation AND asker = t.asker AND place < t.place)`
+)
+
+func (tx Bursts) list(query string, args ...any) (all []burst) {
+	var row burst
+	var set int64
+	var eventful bool
+	for range tx.query(query, args...).each(&row.conversation, &row.asker, &row.place, &row.id, &row.version, &row.fence,
+		&row.due, &set, &row.opened, &row.latest, &row.final, &row.finalTurn, &row.started, &row.running, &eventful) {
+		b := row
+		b.attempts = noAttempts
+		if eventful {
+			b = tx.withEvents(b)
+		}
+		if set > tx.now+clockSlack { // the clock went back, and saving these times again would hide that
+			b.due, b.opened, b.latest = tx.now, tx.now, tx.now
+			b.retryAt = min(b.retryAt, tx.now)
+			b.typingUntil, b.notBefore = 0, 0
+			if b.question != 0 && Questions(tx).isUnanswered(b) { // ending this wait would decline the question
+				b.due = tx.after(QuestionLifetime)
+			}
+		}
+		all = append(all, b)
+	}
+	return all
+}
+
+func (tx Bursts) withEvents(b burst) burst {
+	tx.query(selectEvents+isBurst, b.conversation, b.asker, b.place).one(&b.typist, &b.typingUntil, &b.sealed, &b.restarts, &b.failures, &b.crashes,
+		&b.attempts, &b.retryAt, &b.notBefore, &b.toldLate, &b.question, &b.replaces, &b.draft)
+	return b
+}
+
+// ofAsker returns a person's bursts in their order. A private chat has one asker, whoever writes there.
+func (tx Bursts) ofAsker(conversation int64, person string) []burst {
+	return tx.list(selectBursts+` WHERE conversation = ?1 AND asker = (SELECT iif(is_group, ?2, '') FROM conversations WHERE id = ?1) ORDER BY place`,
+		conversation, person)
+}
+
+// in is timersOf, except that "" stands for everyone.
+func (tx Bursts) in(conversation int64, person string) []burst {
+	if person != "" {
+		return tx.ofAsker(conversation, person)
+	}
+	return tx.list(selectBursts+` WHERE conversation = ?`, conversation)
+}
+
+func (tx Bursts) get(conversation, id int64) (b burst, found bool) {
+	for _, b := range tx.list(selectBursts+` WHERE conversation = ? AND burst = ?`, conversation, id) {
+		return b, true
+	}
+	return burst{}, false
+}
+
+// begin begins a burst behind a person's others, for the caller to save.
+func (tx Bursts) begin(conversation int64, person string, others []burst) burst {
+	b := burst{conversation: conversation, asker: person, id: newBurstID(), opened: tx.now, latest: tx.now, attempts: noAttempts}
+	if len(others) > 0 {
+		b.place = others[len(others)-1].place + 1
+	}
+	return b
+}
+
+// newBurstID is random, so that it needs no counter and no write.
+func newBurstID() int64 { return rand.Int64() | 1 }
+
+func (tx Bursts) save(b burst) {
+	tx.exec(`REPLACE INTO bursts (conversation, account, asker, place, burst, version, fence, due, due_set, opened, latest, typist, typing_until,
+			final, final_turn, started, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft)
+		VALUES (?, (SELECT account FROM conversations WHERE id = ?), (SELECT iif(is_group, ?, '') FROM conversations WHERE id = ?),
+			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		b.conversation, b.conversation, b.asker, b.conversation,
+		b.place, b.id, b.version, b.fence, max(b.due, b.notBefore), tx.now, b.opened, b.latest, b.typist, b.typingUntil,
+		b.final, b.finalTurn, b.started, b.sealed, b.restarts, b.failures, b.crashes, b.attempts, b.retryAt, b.notBefore, b.toldLate,
+		b.question, b.replaces, b.draft)
+}
+
+func (tx Bursts) delete(b burst) {
+	tx.exec(`DELETE FROM bursts`+isBurst, b.conversation, b.asker, b.place)
+}
+
+func (tx Bursts) isFinal(b burst) bool {
+	return b.final || b.sealed || b.restarts >= tx.store.options.MaxRestarts
+}
+
+// mayStartEarly reports whether a turn may be claimed before its window ends.
+func (tx Bursts) mayStartEarly(b burst) bool {
+	return tx.store.options.HeadStart && !tx.isFinal(b) && b.retryAt == 0 && b.question == 0
+}
+
+// Work names a conversation that has a turn or a part to claim.
+type Work struct {
+	Conversation int64
+	Chat         Chat
+	Due          time.Time // set for turns
+}
+
+// Never is the wait until the next deadline when there is none.
+const Never = time.Duration(1<<63 - 1)
+
+func (tx *transaction) until(deadline int64) time.Duration {
+	return time.UnixMilli(deadline).Sub(tx.store.Now())
+}
+
+// EachDue calls take, until that returns false, for each conversation whose turn can be claimed, the longest
+// due first. A group comes once for each of its askers. It returns how long it is until the next of the others.
+func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duration) {
+	// A head start may stand behind bursts that are not due, but is not worth a long search.
+	const searchedForHeadStart = 200
+	next = Never
+	var w Work
+	var b burst
+	notDue := 0
+	for range tx.query(`SELECT conversation, chat, is_group, due, final, sealed, restarts, retry_at, question
+		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE t.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
+		each(&w.Conversation, &w.Chat.ID, &w.Chat.Group, &b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
+		if b.due <= tx.now || tx.mayStartEarly(b) {
+			w.Due = time.UnixMilli(b.due)
+			if !take(w) {
+				break
+			}
+			continue
+		}
+		next = min(next, tx.until(b.due))
+		notDue++
+		if !tx.store.options.HeadStart || notDue == searchedForHeadStart {
+			break
+		}
+	}
+	return next
+}
+
+// Queued is a burst whose window has ended, and which waits for its turn.
+type Queued struct {
+	Work
+	Person string
+	Last   string // the platform's ID of its last message; set only if it is overdue
+
+	burst int64
+}
+
+// Queued returns the bursts that have waited longest for a turn, apart from asides.
+// With an overdue above zero, it keeps to those that have waited that long and
+// whose chat has not been told so.
+func (tx Bursts) Queued(account int64, overdue time.Duration, limit int) (all []Queued) {
+	var q Queued
+	var due int64
+	for range tx.query(`SELECT conversation, chat, topic, is_group, burst, iif(is_group, asker, person), due,
+			coalesce((SELECT platform_id FROM messages INDEXED BY messages_waiting
+				WHERE ?3 AND conversation = t.conversation AND state = 'waiting' AND burst = t.burst ORDER BY id DESC), '')
+		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE t.account = ?1 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (t.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
+			AND (NOT is_group OR EXISTS (SELECT 1 FROM messages INDEXED BY messages_waiting
+				WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst AND NOT is_aside))
+		ORDER BY due LIMIT ?5`, account, tx.after(-overdue), overdue > 0, tx.now, limit).
+		each(&q.Conversation, &q.Chat.ID, &q.Chat.Topic, &q.Chat.Group, &q.burst, &q.Person, &due, &q.Last) {
+		q.Due = time.UnixMilli(due)
+		all = append(all, q)
+	}
+	return all
+}
+
+// MarkQueuedLate reports whether a queued burst's chat has yet to be told that the answer is late.
+func (tx Bursts) MarkQueuedLate(q Queued) bool { return tx.markLate(q.Conversation, q.burst) }
+
+func (tx Bursts) markLate(conversation, burst int64) bool {
+	return tx.exec(`UPDATE bursts SET told_late = 1 WHERE conversation = ? AND burst = ? AND NOT told_late`, conversation, burst) > 0
+}

@@ -1,0 +1,154 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Turn is a lease on a conversation, and the burst as it was when that was claimed.
+type Lease struct {
+	Conversation   int64
+	Chat           Chat
+	Settings       Settings
+	Messages       []Message // to be answered, oldest first
+	Final          bool      // new messages did not outdate it from the start
+	Due            time.Time // the end of its window; still to come after a head start
+	Failures       int       // earlier attempts that counted
+	Crashes        int       // if the last of them is a lease that was left to expire, how many were
+	BroughtForward bool      // a new message brought it forward, so its failure does not count
+
+	// CrossedReply is the key of the reply that the burst crossed, and that this turn's reply may
+	// take the place of, or empty. CrossedExchange is that reply's turn in the history.
+	CrossedReply    string
+	CrossedExchange int64
+
+	crossed []Message // what that reply answered
+	number  int64     // of the turn in the history, once it is committed
+
+	burst, version, fence int64
+	restarts              int
+	hasJournal            bool // its conversation has one; most have none, which spares the queries
+}
+
+// Asker is the person whom the turn answers.
+func (b *Lease) Asker() string { return b.Messages[len(b.Messages)-1].Author }
+
+// orphaned is the recorded error of a lease that was left to expire.
+const orphaned = "the process that held the lease crashed or stalled"
+
+// Claim takes a conversation's lease, if that is free or has expired, for the
+// burst that has been due longest. If none is due it returns nil.
+func (tx Leases) Claim(conversation int64) *Lease {
+	bursts := Bursts(tx).list(selectBursts+` WHERE conversation = ? AND `+isNext, conversation)
+	slices.SortFunc(bursts, func(one, other burst) int { return cmp.Compare(one.due, other.due) })
+	i := slices.IndexFunc(bursts, func(b burst) bool { return b.due <= tx.now || Bursts(tx).mayStartEarly(b) })
+	if i < 0 {
+		return nil
+	}
+	b := bursts[i]
+	if tx.exec(`UPDATE conversations SET holder = ?2, fence = fence + 1, lease_expires = ?3, lease_set = ?4 WHERE id = ?1 AND lease_expires <= ?4`,
+		conversation, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now) == 0 {
+		return nil
+	}
+	Drafts(tx).withdraw(&b) // a crash may have left one
+	lease := tx.read(b)
+	if len(lease.Messages) == 0 { // they were deleted
+		tx.free(lease)
+		Bursts(tx).abandon(b)
+		return nil
+	}
+	if b.replaces != "" {
+		Replies(tx).readCrossed(lease, &b)
+	}
+	if b.fence != 0 { // counted now, because this turn may not live to count anything either
+		b.failures++
+		b.crashes++
+		b.attempts = tx.addAttempt(b.attempts, orphaned)
+		lease.Crashes = b.crashes
+	}
+	lease.Failures = b.failures
+	Questions(tx).expire(&b)
+	if b != bursts[i] {
+		Bursts(tx).save(b)
+	}
+	tx.exec(`UPDATE bursts SET fence = ?, started = 1, final_turn = ?`+isBurst, lease.fence, lease.Final, b.conversation, b.asker, b.place)
+	return lease
+}
+
+func (tx Leases) read(b burst) *Lease {
+	lease := &Lease{
+		Conversation: b.conversation, Final: Bursts(tx).isFinal(b), Due: time.UnixMilli(b.due), BroughtForward: tx.now < b.retryAt,
+		burst: b.id, version: b.version, restarts: b.restarts,
+	}
+	tx.query(`SELECT chat, topic, is_group, fence, model, prompt, `+hasJournal+` FROM conversations AS c WHERE id = ?`, b.conversation).
+		one(&lease.Chat.ID, &lease.Chat.Topic, &lease.Chat.Group, &lease.fence, &lease.Settings.Model, &lease.Settings.Prompt, &lease.hasJournal)
+	lease.Messages = Messages(tx).waitingIn(b)
+	return lease
+}
+
+func (tx Messages) waitingIn(b burst) []Message {
+	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_waiting
+		WHERE conversation = ? AND state = 'waiting' AND burst = ? ORDER BY id`, b.conversation, b.id).messages)
+}
+
+// Standing says whether a turn's answer is still wanted.
+type Standing int
+
+// The standings.
+const (
+	Current  Standing = iota
+	Early             // the window is still open
+	Outdated          // the version has moved, and the turn is not final
+	Lost              // the fencing number has moved
+)
+
+// check returns a turn's standing and, unless that is Lost, its burst's burst.
+func (tx Leases) check(lease *Lease) (Standing, burst) {
+	b, found := Bursts(tx).get(lease.Conversation, lease.burst)
+	held := found && b.running && b.fence == lease.fence
+	moved := b.version != lease.version
+	switch {
+	case !held:
+		return Lost, b
+	case moved && !b.finalTurn, b.replaces != lease.CrossedReply:
+		return Outdated, b
+	case !moved && b.due > tx.now:
+		return Early, b
+	}
+	return Current, b
+}
+
+// Check returns a turn's standing, and when its window ends.
+func (tx Leases) Check(lease *Lease) (Standing, time.Time) {
+	standing, b := tx.check(lease)
+	return standing, time.UnixMilli(b.due)
+}
+
+// Renew extends a turn's lease, unless that is lost.
+func (tx Leases) Renew(lease *Lease) {
+	tx.exec(`UPDATE conversations SET lease_expires = ?, lease_set = ? WHERE id = ? AND fence = ? AND holder != ''`,
+		tx.after(tx.store.options.LeaseTTL), tx.now, lease.Conversation, lease.fence)
+}
+
+// MarkLate reports whether a running turn's chat has yet to be told that the answer is late.
+func (tx Leases) MarkLate(lease *Lease) bool {
+	return Bursts(tx).markLate(lease.Conversation, lease.burst)
+}
+
+func (tx Leases) free(lease *Lease) {
+	tx.exec(`UPDATE conversations SET holder = '', lease_expires = 0 WHERE id = ? AND fence = ?`, lease.Conversation, lease.fence)
+}
+
+// release ends a turn that is not Lost. The caller saves or deletes the burst.
+func (tx Leases) release(lease *Lease, b *burst) {
+	tx.free(lease)
+	Drafts(tx).withdraw(b)
+	b.fence, b.running, b.finalTurn = 0, false, false
+}
+
+// ExpireAll ends all of this Store's leases as a crash would, only sooner.
+func (tx Leases) ExpireAll() {
+	tx.exec(`UPDATE conversations SET lease_expires = 0 WHERE id IN (SELECT conversation FROM bursts) AND holder = ?`, tx.store.holder)
+	tx.exec(`UPDATE outbox SET due = 0 WHERE `+unsent+` AND state = 'sending' AND holder = ?`, tx.store.holder)
+}
