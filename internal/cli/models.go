@@ -6,13 +6,14 @@ import (
 	"lull/bot"
 	"lull/internal/config"
 	"lull/internal/llm"
+	"lull/internal/llm/completions"
 	"lull/internal/outage"
 	"lull/store"
 )
 
 func modelOptions(cfg *config.Config, endpoint config.Endpoint, openAINames []string, log *slog.Logger) llm.Options {
 	options := llm.Options{
-		BaseURL: endpoint.BaseURL, Name: endpoint.Name, APIKey: endpoint.APIKey,
+		BaseURL: endpoint.BaseURL, Name: endpoint.Name, APIKey: endpoint.APIKey, Format: completions.Format,
 		Timeout: cfg.Model.Timeout, Deadline: cfg.Model.Deadline, MaxTokens: cfg.Model.MaxTokens,
 		Temperature: cfg.Model.Temperature, ReasoningEffort: cfg.Model.ReasoningEffort, Extra: cfg.Model.Extra,
 		Log: log,

@@ -96,7 +96,7 @@ func (c *call) decode(response *http.Response, into any) error {
 		return c.broken(brokeOff, err)
 	}
 	var outer envelope
-	if json.Unmarshal(body, &outer) != nil || present(outer.Error) || json.Unmarshal(body, into) != nil {
+	if json.Unmarshal(body, &outer) != nil || Present(outer.Error) || json.Unmarshal(body, into) != nil {
 		return c.refused(response, body[:min(len(body), maxErrorBody)])
 	}
 	return nil
@@ -114,7 +114,7 @@ func (c *call) broken(what string, err error) error {
 	if c.ctx.Err() != nil {
 		why = fmt.Sprintf("timeout after %v of silence", c.client.options.Timeout)
 	}
-	return retryable(what + ": " + clip(why))
+	return retryable(what + ": " + shorten(why))
 }
 
 func retryable(summary string) *failure.Error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lull/bot/failure"
+	"lull/internal/toolname"
 )
 
 // signs is what a refusal is judged by.
@@ -31,7 +32,7 @@ func (s signs) invalid() bool { return s.is(http.StatusBadRequest, http.StatusUn
 
 // names returns one of the fields that the refusal has as a word, or "".
 func (s signs) names(fields map[string]json.RawMessage) string {
-	words := strings.FieldsFunc(s.body, func(r rune) bool { return !nameCharacter(r) })
+	words := strings.FieldsFunc(s.body, func(r rune) bool { return !toolname.Allows(r) })
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
 		if slices.Contains(words, strings.ToLower(field)) {
 			return field

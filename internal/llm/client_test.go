@@ -32,6 +32,9 @@ var (
 
 const key = "sk-S3CRET"
 
+// TestedFormat is set in format_test.go.
+var TestedFormat Format
+
 // pipes is a listener without a network, on which synctest's clock can advance.
 type pipes chan net.Conn
 
@@ -55,7 +58,7 @@ func run(t *testing.T, name string, test func(*testing.T, *bench)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			b := &bench{server: &fake.Server{}, Client: New(Options{
-				BaseURL: "http://127.0.0.1/v1/", Name: "m", APIKey: key, Timeout: time.Minute, MaxTokens: 100,
+				BaseURL: "http://127.0.0.1/v1/", Format: TestedFormat, Name: "m", APIKey: key, Timeout: time.Minute, MaxTokens: 100,
 			})}
 			listener, server := make(pipes), &http.Server{Handler: b.server}
 			go func() { _ = server.Serve(listener) }()
@@ -98,30 +101,7 @@ func classified(t *testing.T, err error, class failure.Class, remedy failure.Rem
 	return got
 }
 
-func TestRequest(t *testing.T) {
-	run(t, "plain", func(t *testing.T, b *bench) {
-		answer, call := b.mustAnswer(t, hello), b.server.Await(0)
-		want := `{"model":"m","max_tokens":100,"stream":true,"stream_options":{"include_usage":true},` +
-			`"messages":[{"role":"system","content":"Be kind."},{"role":"user","content":"hello"}]}`
-		if call.Body != want || call.Header.Get("Authorization") != "Bearer "+key || !reflect.DeepEqual(answer, contract.Answer{Text: "echo: hello", Tokens: fake.Tokens}) {
-			t.Errorf("sent %+v, got %+v", call, answer)
-		}
-	})
-	run(t, "history, images and temperature", func(t *testing.T, b *bench) {
-		b.options.Temperature = new(0.0)
-		image, url := photo.Turns[0].Images[0], "data:image/png;base64,cG5n"
-		b.mustAnswer(t, contract.Prompt{Turns: []contract.Turn{
-			photo.Turns[0], {Assistant: true, Text: "\"a\"\n\x00\xff"}, {Text: "b", Images: []contract.Image{image, image}},
-		}})
-		call := b.server.Await(0)
-		want := []fake.Message{
-			{Role: "user", Images: []string{url}}, {Role: "assistant", Text: "\"a\"\n\x00\ufffd"},
-			{Role: "user", Text: "b", Images: []string{url, url}},
-		}
-		if !reflect.DeepEqual(call.Messages, want) || !strings.Contains(call.Body, `"temperature":0,`) {
-			t.Errorf("sent %s", call.Body)
-		}
-	})
+func TestConnections(t *testing.T) {
 	run(t, "one connection serves answers and refusals", func(t *testing.T, b *bench) {
 		b.server.Script(fake.Reply{Pace: time.Millisecond}, fake.Fail(503, "busy", "Busy"))
 		for range 3 {
@@ -146,16 +126,11 @@ func TestRequest(t *testing.T) {
 func TestAnswers(t *testing.T) {
 	hi, stop := fake.Delta("hi"), fake.Finish("stop")
 	for name, reply := range map[string]fake.Reply{
-		"null content and error": events(`data: {"error":null,"choices":[{"delta":{"content":null},"finish_reason":null}]}`, hi, stop),
-		"comments and CRLF":      events(": busy", "event: message", strings.Replace(hi, ": ", ":", 1)+"\r", "data:", stop),
-		"no finish_reason":       events(hi, "data: [DONE]"),
-		"typed parts":            events(deltaOf(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]`), deltaOf(`"content":[{"type":"text","text":"hi"}]`), stop),
-		"refusal":                events(`data: {"choices":[{"delta":{"refusal":"hi"},"finish_reason":"stop"}]}`),
-		"reasoning beside it":    events(`data: {"choices":[{"delta":{"reasoning":"a","reasoning_content":"a"}}]}`, hi, stop),
-		"slow but steady":        {Events: []string{hi, fake.Delta(""), fake.Delta(" "), stop}, Pace: 59 * time.Second},
-		"left open afterwards":   {Events: []string{hi, stop, "data: [DONE]"}, Stall: true},
-		"broken afterwards":      {Events: []string{hi, stop}, Reset: true},
-		"not streamed":           {Status: 200, Body: `{"choices":[{"message":{"content":"hi"},"finish_reason":"stop"}]}`},
+		"comments and CRLF":    events(": busy", "event: message", strings.Replace(hi, ": ", ":", 1)+"\r", "data:", stop),
+		"slow but steady":      {Events: []string{hi, fake.Delta(""), fake.Delta(" "), stop}, Pace: 59 * time.Second},
+		"left open afterwards": {Events: []string{hi, stop, "data: [DONE]"}, Stall: true},
+		"broken afterwards":    {Events: []string{hi, stop}, Reset: true},
+		"not streamed":         {Status: 200, Body: `{"choices":[{"message":{"content":"hi"},"finish_reason":"stop"}]}`},
 	} {
 		run(t, name, func(t *testing.T, b *bench) {
 			b.server.Script(reply)

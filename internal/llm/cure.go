@@ -61,24 +61,24 @@ func (g *generation) apply(try cure) (changed bool) {
 	case askAgain:
 		return !g.tried[askAgain]
 	case renameCap:
-		d.newCapName = !d.newCapName
+		d.NewCapName = !d.NewCapName
 		return !g.tried[renameCap]
 	case lowerCap:
 		return options.MaxTokens == 0 && d.lowerCap()
 	case moreRoom:
 		return d.raiseCap() || options.ReasoningEffort == "" && !d.noEffort && turnOn(&d.noReasoning)
 	case foldSystem:
-		return turnOn(&d.foldSystem)
+		return turnOn(&d.FoldSystem)
 	case omitUsage:
-		return turnOn(&d.noUsage)
+		return turnOn(&d.NoUsage)
 	case omitEffort:
 		return g.omitEffort()
 	case omitEcho:
-		return turnOn(&d.noEcho)
+		return turnOn(&d.NoEcho)
 	case addSignatures:
-		return turnOn(&d.needsSignatures)
+		return turnOn(&d.NeedsSignatures)
 	case addReasoning:
-		return turnOn(&d.needsReasoning)
+		return turnOn(&d.NeedsReasoning)
 	case toolsWithoutReasoning:
 		return turnOn(&d.noReasoningWithTools)
 	case sendNoImages:
@@ -91,7 +91,7 @@ func (g *generation) apply(try cure) (changed bool) {
 }
 
 func (g *generation) omitEffort() (changed bool) {
-	if g.effort(len(g.specs) > 0) == "" {
+	if g.effort(len(g.prompt.Tools) > 0) == "" {
 		return false
 	}
 	if g.client.options.ReasoningEffort != "" {

@@ -54,7 +54,7 @@ func TestCuresAreRemembered(t *testing.T) {
 			if got := failure.From(err, ""); got.Class != test.inVain || len(b.server.Calls()) != 2 {
 				t.Errorf("%#v after %d requests", got, len(b.server.Calls()))
 			}
-			if accepted := test.refusal.Status == 0; b.lessons.holdFor("m") != accepted {
+			if accepted := test.refusal.Status == 0; b.lessons["m"].expired() == accepted {
 				t.Errorf("remembering %+v", b.lessons)
 			}
 		})

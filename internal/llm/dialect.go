@@ -1,6 +1,9 @@
 package llm
 
 import (
+	"cmp"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -20,56 +23,75 @@ const (
 // room that a prompt leaves for its answer.
 var caps = [...]int{1024, 4096, defaultCap, highestCap}
 
+// Quirks are the lessons that change how a Format writes a request. It may ignore those that it has no use for.
+type Quirks struct {
+	NewCapName      bool // the cap is called max_completion_tokens
+	FoldSystem      bool // the system prompt goes inside the first user turn
+	NoUsage         bool // the server refuses stream_options
+	NoEcho          bool // the model refuses the reasoning that it sent
+	NeedsSignatures bool // every earlier call must have a signature
+	NeedsReasoning  bool // every assistant message must have reasoning
+}
+
 // dialect is how one model on one server must be asked.
 type dialect struct {
+	Quirks
 	cap, ceiling int // the cap on a reply, and the most that it may be raised to
-	newCapName   bool
-	foldSystem   bool // the system prompt goes inside the first user turn
 
-	noUsage  bool // it refuses stream_options
-	noEffort bool // it refuses reasoning_effort
-	noEcho   bool // it refuses the reasoning that it sent
-	noImages bool
-
+	noEffort             bool // it refuses reasoning_effort
+	noImages             bool
 	noReasoning          bool // its reasoning does not fit under the cap
 	noReasoningWithTools bool
-	needsSignatures      bool // on every earlier call
-	needsReasoning       bool // on every assistant message
 	omitsThinkTag        bool // its reasoning has only a closing tag
 
-	badTools []contract.ToolSpec // shared between calls, so never changed in place
+	badTools []contract.ToolSpec // calls share this slice, so it is never changed in place
 }
 
 // lessons is what earlier calls have shown about a model.
 type lessons struct {
-	model   string
 	dialect dialect
+	options Options // the settings under which it was learnt
 	expire  time.Time
 }
 
-func (l *lessons) holdFor(model string) bool { return l.model == model && time.Now().Before(l.expire) }
+func (l lessons) expired() bool { return !time.Now().Before(l.expire) }
 
+// holdUnder is false once Extra has changed, because those fields can alter anything about a model.
+func (l lessons) holdUnder(options Options) bool {
+	return !l.expired() && reflect.DeepEqual(l.options.Extra, options.Extra)
+}
+
+// recall returns what a model has taught, without the lessons that depend on a setting that has changed since.
 func (c *Client) recall(model string) dialect {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.lessons.holdFor(model) {
-		return c.lessons.dialect
+	learnt := c.lessons[model]
+	c.mu.Unlock()
+	fresh := dialect{cap: cmp.Or(c.options.MaxTokens, defaultCap), ceiling: cmp.Or(c.options.MaxTokens, highestCap)}
+	fresh.NewCapName = strings.HasPrefix(c.options.BaseURL, "https://api.openai.com/")
+	if !learnt.holdUnder(c.options) {
+		return fresh
 	}
-	d := dialect{cap: defaultCap, ceiling: highestCap, newCapName: strings.HasPrefix(c.options.BaseURL, "https://api.openai.com/")}
-	if c.options.MaxTokens > 0 {
-		d.cap, d.ceiling = c.options.MaxTokens, c.options.MaxTokens
+	d := learnt.dialect
+	newEffort := learnt.options.ReasoningEffort != c.options.ReasoningEffort
+	if newEffort || learnt.options.MaxTokens != c.options.MaxTokens {
+		d.cap, d.ceiling, d.noReasoning = fresh.cap, fresh.ceiling, false
+	}
+	if newEffort {
+		d.noEffort, d.noReasoningWithTools, d.NeedsReasoning, d.omitsThinkTag = false, false, false, false
 	}
 	return d
 }
 
-// remember may overwrite the lesson of a call that ran at the same time, which is then learnt again.
+// remember may overwrite the lesson of a call that ran at the same time. That lesson is then learnt again.
 func (c *Client) remember(model string, d dialect) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.lessons.holdFor(model) {
-		c.lessons.model, c.lessons.expire = model, time.Now().Add(lessonLife)
+	maps.DeleteFunc(c.lessons, func(_ string, l lessons) bool { return l.expired() })
+	expire := time.Now().Add(lessonLife)
+	if earlier := c.lessons[model]; earlier.holdUnder(c.options) {
+		expire = earlier.expire
 	}
-	c.lessons.dialect = d
+	c.lessons[model] = lessons{d, c.options, expire}
 }
 
 func (d *dialect) raiseCap() bool {

@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"lull/bot/contract"
@@ -15,20 +16,19 @@ const takesNoImages = "the model takes no images"
 type generation struct {
 	client *Client
 	prompt contract.Prompt
-	specs  []contract.ToolSpec
 
 	model   string
 	dialect dialect
 	tried   map[cure]bool
 
-	result result
+	answer contract.Answer
 	tokens int64 // of all its requests
 }
 
 // run repeats a request only with a cure for the last failure, and the cures run out.
 func (g *generation) run(ctx context.Context, model string) error {
 	g.model, g.dialect, g.tried = model, g.client.recall(model), map[cure]bool{}
-	if g.dialect.noImages && countImages(g.prompt) > 0 {
+	if g.dialect.noImages && hasImages(g.prompt) {
 		return &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages, Summary: takesNoImages}
 	}
 	for {
@@ -51,7 +51,7 @@ func (g *generation) attempt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if g.result, err = reply.result(g.echoOwner()); err != nil {
+	if g.answer, err = reply.answer(); err != nil {
 		return err
 	}
 	g.learnFrom(&reply)
@@ -60,7 +60,7 @@ func (g *generation) attempt(ctx context.Context) error {
 
 // learnFrom prepares the next call for a model that reasons as this one did.
 func (g *generation) learnFrom(reply *reply) {
-	raised := g.result.cut && reply.reasoned() && g.dialect.raiseCap()
+	raised := g.answer.Cut && reply.reasoned() && g.dialect.raiseCap()
 	if raised || g.dialect.omitsThinkTag != reply.text.bareClose {
 		g.dialect.omitsThinkTag = reply.text.bareClose
 		g.remember()
@@ -70,18 +70,20 @@ func (g *generation) learnFrom(reply *reply) {
 func (g *generation) remember() { g.client.remember(g.model, g.dialect) }
 
 // send makes one request, reads its answer into reply and counts what it cost.
-func (g *generation) send(ctx context.Context, request chatRequest, reply *reply) error {
-	content, err := request.body(g.client.options.Extra)
+func (g *generation) send(ctx context.Context, request *Request, reply *reply) error {
+	reply.exchange = g.client.options.Format(request)
+	route, fields := reply.exchange.Encode()
+	content, err := request.body(fields, g.client.options.Extra)
 	if err != nil {
 		return &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "model.extra is not JSON: " + err.Error()}
 	}
 	call := g.client.begin(ctx)
 	defer call.end()
-	call.holds = contents{chat: true, history: len(g.prompt.Turns) > 1, images: len(request.images) > 0, tools: len(request.tools) > 0}
+	call.holds = contents{chat: true, history: len(g.prompt.Turns) > 1, images: len(request.images) > 0, tools: len(request.Tools) > 0}
 	reply.wantsCalls = call.holds.tools
 	defer func() { g.tokens += reply.tokens(request.estimateTokens()) }()
 
-	response, err := call.send(http.MethodPost, "/chat/completions", content)
+	response, err := call.send(http.MethodPost, route, content)
 	if err != nil {
 		reply.billable = call.unanswered
 		return err
@@ -93,9 +95,6 @@ func (g *generation) send(ctx context.Context, request chatRequest, reply *reply
 	return reply.readWhole(call, response)
 }
 
-func countImages(prompt contract.Prompt) (n int) {
-	for _, turn := range prompt.Turns {
-		n += len(turn.Images)
-	}
-	return n
+func hasImages(prompt contract.Prompt) bool {
+	return slices.ContainsFunc(prompt.Turns, func(turn contract.Turn) bool { return len(turn.Images) > 0 })
 }

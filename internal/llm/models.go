@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 )
 
 // Listing is what a server's list says about a model.
@@ -78,7 +79,7 @@ func readDate(value json.RawMessage) time.Time {
 	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil && seconds > 0 {
 		return time.Unix(seconds, 0).UTC()
 	}
-	date, _ := time.Parse(time.DateOnly, firstBytes(text, len(time.DateOnly)))
+	date, _ := time.Parse(time.DateOnly, clip.End(text, len(time.DateOnly)))
 	return date
 }
 

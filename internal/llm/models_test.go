@@ -90,7 +90,7 @@ func TestKeyThatMayNotList(t *testing.T) {
 	routes.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
 	server := httptest.NewServer(routes)
 	defer server.Close()
-	b.Client = New(Options{BaseURL: server.URL + "/v1", Preferred: []string{"a", "b"}})
+	b.Client = New(Options{BaseURL: server.URL + "/v1", Format: TestedFormat, Preferred: []string{"a", "b"}})
 	defer b.Close()
 	b.server.Script(noSuchModel)
 	b.mustAnswer(t, hello)

@@ -17,6 +17,7 @@ var (
 type Options struct {
 	BaseURL string
 	APIKey  string
+	Format  Format // needed only by Generate
 
 	// Without a Name, the model is the first of Preferred that the server still
 	// offers, or else the server's first model.

@@ -18,7 +18,7 @@ func realToolModel(t *testing.T) *bench {
 		}
 		t.Skip(reason)
 	}
-	b := &bench{Client: New(Options{BaseURL: url})}
+	b := &bench{Client: New(Options{BaseURL: url, Format: TestedFormat})}
 	t.Cleanup(b.Close)
 	return b
 }
@@ -32,7 +32,7 @@ func TestRealModelCallsATool(t *testing.T) {
 	if len(calls) != 1 || calls[0].Name != "lamp" || json.Unmarshal([]byte(calls[0].Arguments), &arguments) != nil || arguments.State != "on" {
 		t.Fatalf("got %+v and %+v", answer, calls)
 	}
-	if bad := b.lessons.dialect.badTools; bad != nil {
+	if bad := b.recall(b.chosen.Name).badTools; bad != nil {
 		t.Errorf("the server refused %v", bad)
 	}
 	calls[0].Result = "done"
@@ -47,7 +47,7 @@ func TestRealServerRefusesOneSchema(t *testing.T) {
 	b := realToolModel(t)
 	unbalanced := contract.ToolSpec{Name: "unbalanced", Parameters: `{"properties":{"a":{"type":"string","pattern":"^[a$"}}}`}
 	_, calls := b.mustUse(t, hello, unbalanced, lamp)
-	if bad := b.lessons.dialect.badTools; len(calls) != 1 || len(bad) != 1 || bad[0] != unbalanced {
+	if bad := b.recall(b.chosen.Name).badTools; len(calls) != 1 || len(bad) != 1 || bad[0] != unbalanced {
 		t.Errorf("got %+v, leaving out %v", calls, bad)
 	}
 }

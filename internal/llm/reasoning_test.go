@@ -72,21 +72,12 @@ func TestOnlyAClosingTag(t *testing.T) {
 }
 
 func TestReasoningIsNotKept(t *testing.T) {
-	piece := strings.Repeat("hm ", 1000)
-	for name, d := range map[string]delta{
-		"tags":    {Content: writing{text: "<think>" + piece}},
-		"field":   {ReasoningContent: piece},
-		"details": {Details: []byte(`[{"type":"reasoning.text","text":"` + piece + `"}]`)},
-	} {
-		r := reply{wantsCalls: true}
-		for range 2 * maxText / len(piece) {
-			if err := r.take(&d); err != nil {
-				t.Fatal(name, err)
-			}
-		}
-		if held := r.text.size() + len(r.thoughts.reasoning); held > 2*maxEcho || r.thoughts.details != nil {
-			t.Errorf("%s: %d bytes and %d blocks are held", name, held, len(r.thoughts.details))
-		}
+	var text answerText
+	for range 1000 {
+		text.write("<think>" + strings.Repeat("hm ", 1000))
+	}
+	if text.size() > 0 {
+		t.Errorf("%d bytes are held", text.size())
 	}
 }
 
@@ -97,9 +88,9 @@ func BenchmarkLongAnswer(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", name, tokens), func(b *testing.B) {
 				for b.Loop() {
 					r := reply{progress: func(string) {}}
-					_ = r.take(&delta{Content: writing{text: "<think>hm</think>Well ``"}})
+					_ = r.add(nil, nil, Event{Wrote: true, Text: "<think>hm</think>Well ``"})
 					for range tokens {
-						_ = r.take(&delta{Content: writing{text: token}})
+						_ = r.add(nil, nil, Event{Wrote: true, Text: token})
 					}
 				}
 			})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/wire"
 )
 
@@ -19,7 +20,8 @@ const maxDetail = 500
 // envelope is any object that may carry an error.
 type envelope struct{ Error json.RawMessage }
 
-func present(value json.RawMessage) bool {
+// Present reports whether a JSON field holds more than null or "".
+func Present(value json.RawMessage) bool {
 	return len(value) > 0 && string(value) != "null" && string(value) != `""`
 }
 
@@ -37,7 +39,7 @@ func readComplaint(body []byte) (c complaint) {
 		body = array[0]
 	}
 	var outer envelope
-	if json.Unmarshal(body, &outer) == nil && present(outer.Error) {
+	if json.Unmarshal(body, &outer) == nil && Present(outer.Error) {
 		body = outer.Error
 	}
 	if json.Unmarshal(body, &c.Message) != nil {
@@ -69,7 +71,7 @@ func (c *call) refused(response *http.Response, body []byte) error {
 	err := &failure.Error{
 		Class: v.class, Remedy: v.remedy, RetryAfter: wait,
 		Summary: status + " from the model server: " + v.meaning,
-		Detail:  clip(wire.Redact(said.Message, c.client.options.APIKey)),
+		Detail:  shorten(wire.Redact(said.Message, c.client.options.APIKey)),
 	}
 	if v.cure != noCure {
 		return curable{v.cure, err}
@@ -77,13 +79,7 @@ func (c *call) refused(response *http.Response, body []byte) error {
 	return err
 }
 
-func clip(text string) string {
-	return strings.TrimSpace(firstBytes(text, maxDetail))
-}
-
-func firstBytes(text string, n int) string {
-	return strings.ToValidUTF8(text[:min(len(text), n)], "")
-}
+func shorten(text string) string { return strings.TrimSpace(clip.End(text, maxDetail)) }
 
 func retryAfter(header http.Header, said complaint) time.Duration {
 	spellings := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 	"net/http"
-	"strings"
 	"time"
 
 	"lull/bot/contract"
@@ -34,23 +33,17 @@ type reply struct {
 	wantsCalls bool // tools were offered
 	mayBeBlank bool
 
+	exchange Exchange
 	text     answerText
-	calls    callStream
-	thoughts thoughts
-	finish   string
+	end      Ending
 
+	calls     int
+	callBytes int
 	written   int64 // bytes that the model wrote, in any field
-	reasoning bool  // some came beside the text
+	reasoning bool  // the model sent reasoning in a field of its own
 	usage     int64
 	billable  bool
 	started   bool // the server accepted the request and began to answer
-}
-
-// result is a whole answer.
-type result struct {
-	text  string
-	cut   bool
-	calls []contract.ToolCall
 }
 
 func (r *reply) readStream(call *call, response *http.Response) error {
@@ -61,89 +54,64 @@ func (r *reply) readStream(call *call, response *http.Response) error {
 	}
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(make([]byte, usualLine), maxText)
-	// Reading on past [DONE] to the end frees the connection for the next call.
+	// Reading on to the end of the stream frees the connection for the next call.
 	for lines.Scan() {
 		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
 		data = bytes.TrimSpace(data)
 		if !isData || len(data) == 0 {
 			continue
 		}
-		finished := r.finish != ""
-		var event chunk
-		switch {
-		case string(data) == "[DONE]": // some servers give no other sign of the end
-			r.finish = cmp.Or(r.finish, "stop")
-		case json.Unmarshal(data, &event) == nil:
-			if err := r.add(call, response, &event); err != nil {
-				return err
-			}
-		case !finished:
+		hadEnded := r.end != NotEnded
+		event, err := r.exchange.Decode(data)
+		if err != nil && !hadEnded {
 			return call.broken(brokeOff, cmp.Or(lines.Err(), errGarbled))
 		}
-		if r.finish == "" {
+		if err := r.add(call, response, event); err != nil {
+			return err
+		}
+		if r.end == NotEnded {
 			call.silence.Reset(call.client.options.Timeout)
-		} else if !finished {
+		} else if !hadEnded {
 			call.silence.Reset(lastWords)
 		}
 	}
-	if r.finish == "" {
+	if r.end == NotEnded {
 		return call.broken(brokeOff, cmp.Or(lines.Err(), io.ErrUnexpectedEOF))
 	}
 	return nil
 }
 
 func (r *reply) readWhole(call *call, response *http.Response) error {
-	var whole chunk
+	var whole json.RawMessage
 	if err := call.decode(response, &whole); err != nil {
 		r.billable = call.ctx.Err() != nil
 		return err
 	}
+	event, err := r.exchange.Decode(whole)
+	if err != nil {
+		return call.refused(response, whole[:min(len(whole), maxErrorBody)])
+	}
 	r.billable = true
-	return r.add(call, response, &whole)
+	return r.add(call, response, event)
 }
 
-func (r *reply) add(call *call, response *http.Response, event *chunk) error {
-	r.usage = max(r.usage, event.Usage.Total, event.Usage.Prompt+event.Usage.Completion)
-	for _, outer := range [...]envelope{event.envelope, event.Groq} {
-		if present(outer.Error) {
-			return call.refused(response, outer.Error)
-		}
+func (r *reply) add(call *call, response *http.Response, event Event) error {
+	r.usage = max(r.usage, event.Tokens)
+	if event.Error != nil {
+		return call.refused(response, event.Error)
 	}
-	if len(event.Choices) == 0 {
+	r.started = r.started || event.Started
+	r.end = cmp.Or(r.end, event.End)
+	if !event.Wrote {
 		return nil
 	}
-	choice := &event.Choices[0]
-	if present(choice.Error) {
-		return call.refused(response, choice.Error)
-	}
-	r.started = true
-	r.finish = cmp.Or(r.finish, choice.FinishReason)
-	if !choice.Delta.empty() {
-		return r.take(&choice.Delta)
-	}
-	if !choice.Message.empty() {
-		return r.take(&choice.Message)
-	}
-	return nil
-}
-
-func (r *reply) take(d *delta) error {
-	const endless = "HTTP 200, but the model wrote on without end"
-	r.text.write(d.Content.text + d.Refusal)
-	r.reasoning = r.reasoning || d.reasoningSize() > 0
-	r.written += int64(len(d.Content.text) + len(d.Refusal) + d.reasoningSize())
-	if r.wantsCalls {
-		r.thoughts.add(d)
-	}
-	for _, fragment := range d.Calls {
-		r.calls.add(fragment)
-		r.written += int64(len(fragment.Function.Name) + len(fragment.Function.Arguments))
-		if len(r.calls.calls) > maxCalls {
-			return retryable(endless)
-		}
-	}
-	if r.text.size()+r.calls.size > maxText {
-		return retryable(endless)
+	r.text.write(event.Text)
+	r.calls = event.CallsSoFar
+	r.callBytes += event.CallBytes
+	r.reasoning = r.reasoning || event.ReasoningBytes > 0
+	r.written += int64(len(event.Text) + event.ReasoningBytes + event.CallBytes)
+	if r.calls > MaxCalls || r.text.size()+r.callBytes > maxText {
+		return retryable("HTTP 200, but the model wrote on without end")
 	}
 	if r.progress != nil {
 		r.progress(r.soFar())
@@ -152,7 +120,7 @@ func (r *reply) take(d *delta) error {
 }
 
 func (r *reply) soFar() string {
-	if r.stillReasoning() || len(r.calls.calls) > 0 {
+	if r.stillReasoning() || r.calls > 0 {
 		return ""
 	}
 	return r.text.String()
@@ -162,24 +130,24 @@ func (r *reply) stillReasoning() bool { return r.withhold && !r.text.bareClose }
 
 func (r *reply) reasoned() bool { return r.reasoning || r.text.hadReasoning }
 
-// result judges a reply that has been read to its end.
-func (r *reply) result(echoOwner string) (result, error) {
+// answer judges a reply that has been read to its end.
+func (r *reply) answer() (contract.Answer, error) {
 	r.text.end()
-	whole := result{text: r.text.String(), cut: r.finish == "length" || r.finish == "model_length" || r.finish == "max_tokens"}
-	if r.wantsCalls && !whole.cut {
-		whole.calls = r.calls.finish(&r.thoughts, echoOwner)
+	answer := contract.Answer{Text: r.text.String(), Cut: r.end == ReachedCap}
+	if r.wantsCalls && !answer.Cut {
+		answer.Calls = r.exchange.Calls()
 	}
 	switch {
-	case strings.HasPrefix(r.finish, "content_filter"):
-		return result{}, &failure.Error{Class: failure.Permanent, Summary: "HTTP 200, but the model's content filter stopped the answer"}
-	case r.finish == "error":
-		return result{}, retryable("HTTP 200, but the model failed while answering")
-	case whole.cut && (whole.text == "" || r.stillReasoning()):
-		return result{}, curable{moreRoom, retryable("HTTP 200, but " + usedUpTokens)}
-	case whole.text == "" && len(whole.calls) == 0 && !r.mayBeBlank:
-		return result{}, retryable("HTTP 200, but the model's answer was empty")
+	case r.end == Filtered:
+		return contract.Answer{}, &failure.Error{Class: failure.Permanent, Summary: "HTTP 200, but the model's content filter stopped the answer"}
+	case r.end == Failed:
+		return contract.Answer{}, retryable("HTTP 200, but the model failed while answering")
+	case answer.Cut && (answer.Text == "" || r.stillReasoning()):
+		return contract.Answer{}, curable{moreRoom, retryable("HTTP 200, but " + usedUpTokens)}
+	case answer.Text == "" && len(answer.Calls) == 0 && !r.mayBeBlank:
+		return contract.Answer{}, retryable("HTTP 200, but the model's answer was empty")
 	}
-	return whole, nil
+	return answer, nil
 }
 
 // tokens is what the request cost, by the server's count or else by estimate.

@@ -3,56 +3,28 @@ package llm
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
-	"slices"
 
 	"lull/bot/contract"
 )
 
 const imageTokens = 800 // about what one chat photo costs
 
-type chatRequest struct {
-	Model               string        `json:"model"`
-	MaxTokens           int           `json:"max_tokens,omitzero"`
-	MaxCompletionTokens int           `json:"max_completion_tokens,omitzero"`
-	Stream              bool          `json:"stream"`
-	StreamOptions       streamOptions `json:"stream_options,omitzero"`
-	Temperature         *float64      `json:"temperature,omitzero"`
-	ReasoningEffort     string        `json:"reasoning_effort,omitzero"`
-	Messages            []message     `json:"messages"`
-
-	// The tools are most of a short request and the same in each, so they are encoded only once.
-	tools []tool
-
-	// The messages hold imageMark in place of each image's data, which is encoded only as it is sent.
-	images    []contract.Image
-	imageMark string
-}
-
-type streamOptions struct {
-	IncludeUsage bool `json:"include_usage"`
-}
-
-func (g *generation) request(prompt contract.Prompt, tools []tool) chatRequest {
-	request := chatRequest{
-		Model:           g.model,
-		Stream:          true,
-		StreamOptions:   streamOptions{IncludeUsage: !g.dialect.noUsage},
-		Temperature:     g.client.options.Temperature,
-		ReasoningEffort: g.effort(len(tools) > 0),
-		tools:           tools,
-		imageMark:       rand.Text(),
-	}
-	request.setCap(g.dialect.cap, g.dialect.newCapName)
-	request.addMessages(prompt, g.dialect, g.echoOwner())
-	return request
-}
-
-func (r *chatRequest) setCap(limit int, newName bool) {
-	if newName {
-		r.MaxCompletionTokens = limit
-	} else {
-		r.MaxTokens = limit
+func (g *generation) request(prompt contract.Prompt, tools []Tool) *Request {
+	owner := sha256.Sum256([]byte(g.client.options.BaseURL + "\n" + g.model)) // the address may hold a secret
+	return &Request{
+		Model:       g.model,
+		System:      prompt.System,
+		Turns:       prompt.Turns,
+		Tools:       tools,
+		MaxTokens:   g.dialect.cap,
+		Temperature: g.client.options.Temperature,
+		Effort:      g.effort(len(tools) > 0),
+		EchoOwner:   hex.EncodeToString(owner[:8]),
+		Quirks:      g.dialect.Quirks,
+		imageMark:   rand.Text(),
 	}
 }
 
@@ -66,15 +38,14 @@ func (g *generation) effort(withTools bool) string {
 	return g.client.options.ReasoningEffort
 }
 
-func (r *chatRequest) body(extra map[string]json.RawMessage) (body, error) {
-	encoded, err := marshal(r)
+func (r *Request) body(fields any, extra map[string]json.RawMessage) (body, error) {
+	encoded, err := Marshal(fields)
 	if err == nil && len(extra) > 0 {
 		encoded, err = withFields(encoded, extra)
 	}
 	if err != nil {
 		return body{}, err
 	}
-	encoded = withTools(encoded, r.tools)
 	content := body{mediaType: "application/json"}
 	for i, text := range bytes.Split(encoded, []byte(r.imageMark)) {
 		if i > 0 {
@@ -85,28 +56,13 @@ func (r *chatRequest) body(extra map[string]json.RawMessage) (body, error) {
 	return content, nil
 }
 
-// withTools puts the field "tools" at the start of an encoded request, unless there are none.
-func withTools(request []byte, tools []tool) []byte {
-	if len(tools) == 0 {
-		return request
-	}
-	var pieces [][]byte
-	before := []byte(`{"tools":[`)
-	for _, offered := range tools {
-		pieces = append(pieces, before, offered.encoded)
-		before = []byte(",")
-	}
-	pieces = append(pieces, []byte("],"), bytes.TrimPrefix(request, []byte("{")))
-	return slices.Concat(pieces...)
-}
-
 // withFields lays the owner's fields over those of a request.
 func withFields(request []byte, extra map[string]json.RawMessage) ([]byte, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(request, &fields); err != nil {
 		return nil, err
 	}
-	if present(extra["max_tokens"]) || present(extra["max_completion_tokens"]) { // some servers refuse the two together
+	if Present(extra["max_tokens"]) || Present(extra["max_completion_tokens"]) { // some servers refuse the two together
 		delete(fields, "max_tokens")
 		delete(fields, "max_completion_tokens")
 	}
@@ -119,11 +75,11 @@ func withFields(request []byte, extra map[string]json.RawMessage) ([]byte, error
 			fields[name] = value
 		}
 	}
-	return marshal(fields)
+	return Marshal(fields)
 }
 
-// marshal leaves <, > and & as they are, which json.Marshal would write with six bytes each.
-func marshal[T any](value T) ([]byte, error) {
+// Marshal is json.Marshal, but it does not spend six bytes on each <, > and &.
+func Marshal(value any) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -131,15 +87,15 @@ func marshal[T any](value T) ([]byte, error) {
 	return bytes.TrimSpace(out.Bytes()), err
 }
 
-func (r *chatRequest) estimateTokens() int64 {
-	size := 0
-	for _, offered := range r.tools {
-		size += len(offered.Function.Name) + len(offered.Function.Description) + len(offered.Function.Parameters)
+func (r *Request) estimateTokens() int64 {
+	size := len(r.System)
+	for _, tool := range r.Tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
 	}
-	for _, m := range r.Messages {
-		size += len(m.Content.text) + len(m.Reasoning)
-		for _, call := range m.Calls {
-			size += len(call.Function.Name) + len(call.Function.Arguments)
+	for _, turn := range r.Turns {
+		size += len(turn.Preface) + len(turn.Text)
+		for _, call := range turn.Calls {
+			size += len(call.Name) + len(call.Arguments) + len(call.Echo) + len(call.Result)
 		}
 	}
 	return contract.EstimateTokens(size) + int64(len(r.images))*imageTokens

@@ -66,7 +66,8 @@ func firstRequest(options Options, prompt contract.Prompt) (body, error) {
 	g := generation{client: New(options)}
 	g.dialect = g.client.recall("")
 	request := g.request(prompt, nil)
-	return request.body(nil)
+	_, fields := TestedFormat(request).Encode()
+	return request.body(fields, nil)
 }
 
 func TestOpenAIGetsTheNewerNameForTheCap(t *testing.T) {

@@ -79,7 +79,7 @@ func acceptableSchema(written string) (json.RawMessage, error) {
 		plain.absorb(schema{Properties: alternative.Properties})
 	}
 	plain.complete()
-	return marshal(plain)
+	return Marshal(plain)
 }
 
 // readSchema skips each value of an unexpected kind, such as true for a schema.
@@ -113,8 +113,8 @@ func (m *mender) mend(in schema, path []string) schema {
 		m.budget -= len(name)
 		out.setProperty(name, m.mend(property, below))
 	}
-	if len(in.Properties) == 0 && present(in.Values) && string(in.Values) != "false" {
-		out.Values, _ = marshal(m.mend(readSchema(in.Values), below)) // it was JSON a moment ago
+	if len(in.Properties) == 0 && Present(in.Values) && string(in.Values) != "false" {
+		out.Values, _ = Marshal(m.mend(readSchema(in.Values), below)) // it was JSON a moment ago
 	}
 	if in.Items != nil {
 		out.Items = new(m.mend(*in.Items, below))

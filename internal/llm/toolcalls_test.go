@@ -41,49 +41,6 @@ func fragments(finish string, pieces ...string) (reply fake.Reply) {
 	return reply
 }
 
-func TestCallsOnTheWire(t *testing.T) {
-	const (
-		a, b     = `'function':{'name':'a','arguments':'{}'}`, `'function':{'name':'b','arguments':'{}'}`
-		open     = `'function':{'name':'a','arguments':'{'}`
-		closing  = `'function':{'arguments':'}'}`
-		whole    = `{"choices":[{"message":{"content":null,"tool_calls":[{"id":"1","function":{"name":"a","arguments":"{}"}},{"id":"2","function":{"name":"b"}}]}}]}`
-		one, two = "a{}", "a{} b{}"
-	)
-	done := fake.Finish("tool_calls")
-	for name, test := range map[string]struct {
-		reply fake.Reply
-		want  string
-	}{
-		"in fragments":          {fake.Use("lamp", `{"é":1}`), `lamp{"é":1}`},
-		"interleaved":           {fragments(done, `'index':0,'id':'1',`+open, `'index':1,'id':'2','function':{'name':'b','arguments':'{'}`, `'index':0,`+closing, `'index':1,`+closing), two},
-		"first index above 0":   {fragments(done, `'index':1,'id':'1',`+open, `'index':1,`+closing), one},
-		"no index":              {fragments(done, `'id':'1',`+open, closing, `'id':'2',`+b), two},
-		"stuck index":           {fragments(done, `'index':0,'id':'1',`+a, `'index':0,'id':'2',`+a), "a{} a{}"},
-		"stuck index, no ID":    {fragments(fake.Finish("stop"), `'index':0,'id':'',`+a, `'index':0,'id':'',`+a, `'index':0,'id':'',`+b), "a{} a{} b{}"},
-		"one ID for all":        {fragments(done, `'index':0,'id':'1',`+a, `'index':1,'id':'1',`+b), two},
-		"ID and name repeated":  {fragments(done, `'index':0,'id':'1',`+open, `'index':0,'id':'1','function':{'name':'a','arguments':'}'}`), one},
-		"arguments as object":   {fragments(done, `'id':'1','function':{'name':'a','arguments':{'x':1}}`), `a{"x":1}`},
-		"empty arguments":       {fragments(done, `'id':'1','function':{'name':'a','arguments':''}`, `'id':'2','function':{'name':'b','arguments':null}`), two},
-		"broken arguments":      {fragments(done, `'id':'1',`+open), "a{"},
-		"no finish_reason":      {fragments("data: [DONE]", `'id':'1',`+a), one},
-		"not streamed":          {fake.Reply{Status: 200, Body: whole}, two},
-		"cut by the cap":        {events(fake.Delta("Wait."), fragments("", `'id':'1',`+a).Events[0], fake.Finish("length")), ""},
-		"an empty list of them": {events(deltaOf(`"content":"hi","tool_calls":[]`), done), ""},
-	} {
-		run(t, name, func(t *testing.T, b *bench) {
-			b.server.Script(test.reply)
-			_, calls := b.mustUse(t, hello, lamp)
-			got, ids := []string{}, map[string]bool{"": true}
-			for _, call := range calls {
-				got, ids[call.ID] = append(got, call.Name+call.Arguments), true
-			}
-			if strings.Join(got, " ") != test.want || len(ids) != len(calls)+1 {
-				t.Errorf("got %+v", calls)
-			}
-		})
-	}
-}
-
 func TestNoCallsFromAFailedResponse(t *testing.T) {
 	const call = `'id':'1','function':{'name':'lamp','arguments':'{}'}`
 	refuse := func(status int, message string) fake.Reply {
@@ -98,7 +55,7 @@ func TestNoCallsFromAFailedResponse(t *testing.T) {
 		"cut stream":       {fragments("", call), failure.NoRemedy, 1},
 		"error":            {fragments(fake.Finish("error"), call), failure.NoRemedy, 1},
 		"length":           {fragments(fake.Finish("length"), call), failure.NoRemedy, 2},
-		"endless calls":    {fragments(fake.Finish("stop"), slices.Repeat([]string{call}, maxCalls+1)...), failure.NoRemedy, 1},
+		"endless calls":    {fragments(fake.Finish("stop"), slices.Repeat([]string{call}, MaxCalls+1)...), failure.NoRemedy, 1},
 		"Ollama's blank":   {events(fake.Finish("stop")), failure.NoRemedy, 1},
 		"Groq's 400":       {groq, failure.NoRemedy, 2},
 		"Groq, mid-stream": {fragments("data: "+groq.Body, call), failure.NoRemedy, 2},
@@ -139,81 +96,6 @@ func TestCallsShowProgressAndCost(t *testing.T) {
 		answer, _ := b.mustUse(t, prompt, contract.ToolSpec{Name: "a", Description: long})
 		if answer.Tokens/1000 != 4 || !slices.Equal(shown, []string{"", ""}) {
 			t.Errorf("%d tokens, showing %q", answer.Tokens, shown)
-		}
-	})
-}
-
-// The fake server itself refuses orphans, bad IDs, broken arguments and a user's message after a result.
-func TestReplay(t *testing.T) {
-	run(t, "of an awkward history", func(t *testing.T, b *bench) {
-		awkward := contract.ToolCall{Name: "1 a.b", Arguments: `["no object"]`}
-		b.mustUse(t, contract.Prompt{Turns: []contract.Turn{
-			{Text: "a"}, using(lampOn, lampOn), {Assistant: true, Text: "Also:", Calls: []contract.ToolCall{awkward, {Name: "b", Arguments: "{"}}},
-			{Text: "b"}, using(lampOn),
-		}}, lamp)
-		call := b.server.Await(0)
-		var got []string
-		for _, m := range call.Messages {
-			got = append(got, m.Role+":"+m.Text)
-			for _, past := range m.Calls {
-				got = append(got, past.Name+past.Arguments)
-			}
-		}
-		const on = `lamp{"state":"on"}`
-		want := []string{
-			"user:a", "assistant:", on, on, "tool:done", "tool:done", "assistant:Also:", "_1_a_b{}", "b{}", "tool:" + noResult, "tool:" + noResult,
-			"assistant:" + noReply, "user:b", "assistant:", on, "tool:done",
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("sent %q", got)
-		}
-	})
-	run(t, "extends the earlier request", func(t *testing.T, b *bench) {
-		b.mustUse(t, contract.Prompt{System: hello.System, Turns: afterLamp.Turns[:2]}, lamp)
-		b.mustUse(t, afterLamp, lamp)
-		if first, second := b.server.Await(0).Body, b.server.Await(1).Body; !strings.HasPrefix(second, strings.TrimSuffix(first, "]}")) {
-			t.Errorf("sent %s\nthen %s", first, second)
-		}
-	})
-}
-
-func TestEcho(t *testing.T) {
-	const call = `"tool_calls":[{"id":"1","function":{"name":"lamp","arguments":"{}"}`
-	detail := func(fields string) string {
-		return deltaOf(`"reasoning_details":[{"type":"reasoning.text","index":0,` + fields + `}]`)
-	}
-	plain, long := deltaOf(call+"}]"), strings.Repeat("x", maxEcho)
-	for name, test := range map[string]struct {
-		events []string
-		want   string
-	}{
-		"Gemini":     {[]string{deltaOf(call + `,"extra_content":{"google":{"thought_signature":"S"}}}]`)}, `"extra_content":{"google":{"thought_signature":"S"}}`},
-		"DeepSeek":   {[]string{deltaOf(`"reasoning_content":"h"`), deltaOf(`"reasoning_content":"m"`), plain}, `"reasoning_content":"hm"`},
-		"too long":   {[]string{deltaOf(`"reasoning_content":"` + long + `"`), plain}, `"reasoning_content":"` + long[:maxEcho/2] + `"`},
-		"OpenRouter": {[]string{detail(`"text":"h"`), detail(`"text":"m"`), detail(`"signature":"S"`), plain}, `"reasoning_details":[{"type":"reasoning.text","index":0,"text":"hm","signature":"S"}]`},
-	} {
-		run(t, name, func(t *testing.T, b *bench) {
-			b.server.Script(events(append(test.events, fake.Finish("stop"))...))
-			_, calls := b.mustUse(t, hello, lamp)
-			prompt := contract.Prompt{Turns: []contract.Turn{{Text: "hello"}, using(calls...)}}
-			b.mustUse(t, prompt, lamp)
-			if _, err := b.Sibling("other").Generate(t.Context(), prompt); err != nil {
-				t.Fatal(err)
-			}
-			b.server.Script(fake.Fail(400, "", "property 'reasoning_content' is unsupported"))
-			b.mustUse(t, prompt, lamp)
-			b.mustUse(t, prompt, lamp)
-			for i, want := range []bool{false, true, false, true, false, false} {
-				if body := b.server.Await(i).Body; strings.Contains(body, test.want) != want || len(calls[0].Echo) > maxEcho {
-					t.Errorf("request %d: %.900s", i, body)
-				}
-			}
-		})
-	}
-	run(t, "Groq's reasoning is not echoed", func(t *testing.T, b *bench) {
-		b.server.Script(events(deltaOf(`"reasoning":"hm"`), plain, fake.Finish("stop")))
-		if _, calls := b.mustUse(t, hello, lamp); calls[0].Echo != "" {
-			t.Error(calls)
 		}
 	})
 }

@@ -6,103 +6,61 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/toolname"
 )
 
 const (
-	maxTools    = 128 // OpenAI's limit
-	maxToolName = 64
-	probeCap    = 16 // the least that OpenAI takes
+	maxTools = 128 // OpenAI's limit
+	probeCap = 16  // the least that OpenAI takes
 )
 
-type tool struct {
-	Type     string `json:"type"`
-	Function struct {
-		Name        string          `json:"name"`
-		Description string          `json:"description,omitzero"`
-		Parameters  json.RawMessage `json:"parameters"`
-	} `json:"function"`
-
-	spec    contract.ToolSpec
-	encoded []byte
-}
-
 // offer returns the tools that can be sent, in their order.
-func (g *generation) offer() []tool {
-	tools := make([]tool, 0, len(g.specs))
-	for _, spec := range g.specs {
+func (g *generation) offer() []Tool {
+	tools := make([]Tool, 0, len(g.prompt.Tools))
+	for _, spec := range g.prompt.Tools {
 		if len(tools) == maxTools {
 			break
 		}
-		nameTaken := slices.ContainsFunc(tools, func(t tool) bool { return t.spec.Name == spec.Name })
+		nameTaken := slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == spec.Name })
 		if nameTaken || slices.Contains(g.dialect.badTools, spec) {
 			continue
 		}
-		defined, err := g.client.define(spec)
+		schema, err := g.client.schemaFor(spec)
 		if err != nil {
 			g.leaveOut(spec, err.Error())
 			continue
 		}
-		tools = append(tools, defined)
+		tools = append(tools, Tool{spec, schema})
 	}
 	return tools
 }
 
-// define keeps its work, since the same tools go with every request.
-func (c *Client) define(spec contract.ToolSpec) (tool, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if defined, known := c.defined[spec]; known {
-		return defined, nil
+// schemaFor caches the rewritten schemas, since the same tools go with every request.
+func (s *server) schemaFor(spec contract.ToolSpec) (json.RawMessage, error) {
+	if spec.Name != toolname.Safe(spec.Name) {
+		return nil, errors.New("its name is not one that servers take")
 	}
-	defined, err := define(spec)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if schema, known := s.schemas[spec.Parameters]; known {
+		return schema, nil
+	}
+	schema, err := acceptableSchema(spec.Parameters)
 	if err != nil {
-		return defined, err
+		return nil, err
 	}
-	if c.defined == nil || len(c.defined) > 2*maxTools { // the servers' lists have changed many times
-		c.defined = map[contract.ToolSpec]tool{}
+	if len(s.schemas) > 2*maxTools { // most of them belong to tools that are gone
+		clear(s.schemas)
 	}
-	c.defined[spec] = defined
-	return defined, nil
-}
-
-func define(spec contract.ToolSpec) (tool, error) {
-	if spec.Name != safeName(spec.Name) {
-		return tool{}, errors.New("its name is not one that servers take")
-	}
-	parameters, err := acceptableSchema(spec.Parameters)
-	if err != nil {
-		return tool{}, err
-	}
-	defined := tool{Type: "function", spec: spec}
-	defined.Function.Name, defined.Function.Description, defined.Function.Parameters = spec.Name, spec.Description, parameters
-	defined.encoded, err = marshal(defined)
-	return defined, err
-}
-
-// safeName makes a name fit [A-Za-z_][A-Za-z0-9_-]{0,63}. A model may have called any.
-func safeName(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if nameCharacter(r) {
-			return r
-		}
-		return '_'
-	}, name)
-	if name == "" || strings.ContainsAny(name[:1], "-0123456789") {
-		name = "_" + name
-	}
-	return firstBytes(name, maxToolName)
-}
-
-func nameCharacter(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
+	s.schemas[spec.Parameters] = schema
+	return schema, nil
 }
 
 func (g *generation) leaveOut(spec contract.ToolSpec, why string) {
-	g.client.options.Log.Warn("a tool is not offered to the model", "model", g.model, "tool", safeName(spec.Name), "why", why)
+	g.client.options.Log.Warn("a tool is not offered to the model", "model", g.model, "tool", toolname.Safe(spec.Name), "why", why)
 	g.dialect.badTools = append(slices.Clip(g.dialect.badTools), spec)
 	g.remember()
 }
@@ -112,8 +70,8 @@ func (g *generation) dropBadTools(ctx context.Context, refusal *failure.Error) e
 	const why = "the server refuses its schema"
 	tools := g.offer()
 	for i, t := range tools {
-		if blames(refusal.Detail, t.spec.Name, i) {
-			g.leaveOut(t.spec, why)
+		if blames(refusal.Detail, t.Name, i) {
+			g.leaveOut(t.ToolSpec, why)
 			return nil
 		}
 	}
@@ -122,7 +80,7 @@ func (g *generation) dropBadTools(ctx context.Context, refusal *failure.Error) e
 		return refusal // no single tool is to blame
 	}
 	for _, t := range bad {
-		g.leaveOut(t.spec, why)
+		g.leaveOut(t.ToolSpec, why)
 	}
 	return err
 }
@@ -134,9 +92,9 @@ func blames(complaint, name string, index int) bool {
 }
 
 // refusedAmong halves the tools for as long as the server refuses them, with requests that cost next to nothing.
-func (g *generation) refusedAmong(ctx context.Context, tools []tool) ([]tool, error) {
+func (g *generation) refusedAmong(ctx context.Context, tools []Tool) ([]Tool, error) {
 	probe := g.request(contract.Prompt{Turns: []contract.Turn{{Text: "Say OK."}}}, tools)
-	probe.setCap(min(probeCap, g.dialect.cap), g.dialect.newCapName)
+	probe.MaxTokens = min(probeCap, probe.MaxTokens)
 	err := g.send(ctx, probe, &reply{})
 	switch try := cureFor(err); {
 	case try == moreRoom, try == askAgain: // the model got to see them

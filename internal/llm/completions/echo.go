@@ -1,9 +1,10 @@
-package llm
+package completions
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
+
+	"lull/internal/clip"
+	"lull/internal/llm"
 )
 
 const (
@@ -52,18 +53,11 @@ func (t *growingText) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// echoOwner names the model and its server. It is a hash, as an address may hold a secret.
-func (g *generation) echoOwner() string {
-	const length = 8
-	sum := sha256.Sum256([]byte(g.client.options.BaseURL + "\n" + g.model))
-	return hex.EncodeToString(sum[:length])
-}
-
 // encode leaves out what does not fit. Signed blocks are worthless once cut, so they go whole.
 func (e echo) encode() string {
 	for _, shed := range [...]func(){
 		func() {},
-		func() { e.Reasoning = firstBytes(e.Reasoning, maxEcho/2) },
+		func() { e.Reasoning = clip.End(e.Reasoning, maxEcho/2) },
 		func() { e.Details = nil },
 		func() { e.Reasoning = "" },
 	} {
@@ -71,7 +65,7 @@ func (e echo) encode() string {
 		if e.Signature == "" && e.Reasoning == "" && len(e.Details) == 0 {
 			break
 		}
-		if encoded, err := marshal(e); err == nil && len(encoded) <= maxEcho {
+		if encoded, err := llm.Marshal(e); err == nil && len(encoded) <= maxEcho {
 			return string(encoded)
 		}
 	}

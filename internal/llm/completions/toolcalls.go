@@ -1,4 +1,4 @@
-package llm
+package completions
 
 import (
 	"bytes"
@@ -11,13 +11,8 @@ import (
 	"lull/bot/contract"
 )
 
-const maxCalls = 128 // in one response
-
 // callStream joins the fragments of a response's tool calls.
-type callStream struct {
-	calls []*growingCall
-	size  int // in bytes
-}
+type callStream []*growingCall
 
 type growingCall struct {
 	index               *int
@@ -29,17 +24,16 @@ func (s *callStream) add(fragment callFragment) {
 	call := s.addressed(fragment)
 	if call == nil || call.endsBefore(fragment) {
 		call = &growingCall{index: fragment.Index, id: fragment.ID}
-		s.calls = append(s.calls, call)
+		*s = append(*s, call)
 	}
 	call.name = cmp.Or(call.name, fragment.Function.Name)
 	call.signature = cmp.Or(call.signature, fragment.Extra.Google.Signature)
 	call.arguments = append(call.arguments, fragment.Function.Arguments...)
-	s.size += len(fragment.Function.Name) + len(fragment.Function.Arguments) + len(fragment.Extra.Google.Signature)
 }
 
 // addressed is the latest call with the fragment's ID and index, as far as it has them.
 func (s *callStream) addressed(fragment callFragment) *growingCall {
-	for _, call := range slices.Backward(s.calls) {
+	for _, call := range slices.Backward(*s) {
 		sameID := fragment.ID == "" || fragment.ID == call.id
 		sameIndex := fragment.Index == nil || call.index == nil || *fragment.Index == *call.index
 		if sameID && sameIndex {
@@ -59,10 +53,10 @@ func (c *growingCall) endsBefore(fragment callFragment) bool {
 	return name != c.name || strings.HasPrefix(string(fragment.Function.Arguments), "{") && json.Valid(c.arguments)
 }
 
-// finish returns the calls, each with an ID of its own.
-func (s *callStream) finish(thought *thoughts, echoOwner string) (calls []contract.ToolCall) {
+// Calls gives each call an ID of its own.
+func (x *exchange) Calls() (calls []contract.ToolCall) {
 	used := map[string]bool{"": true}
-	for _, call := range s.calls {
+	for _, call := range x.calls {
 		if call.name == "" && len(call.arguments) == 0 {
 			continue
 		}
@@ -70,9 +64,9 @@ func (s *callStream) finish(thought *thoughts, echoOwner string) (calls []contra
 			call.id = rand.Text()[:callIDLength]
 		}
 		used[call.id] = true
-		e := echo{Owner: echoOwner, Signature: call.signature}
+		e := echo{Owner: x.request.EchoOwner, Signature: call.signature}
 		if len(calls) == 0 {
-			e.Reasoning, e.Details = string(thought.reasoning), thought.details
+			e.Reasoning, e.Details = string(x.thoughts.reasoning), x.thoughts.details
 		}
 		written := cmp.Or(string(bytes.TrimSpace(call.arguments)), "{}")
 		calls = append(calls, contract.ToolCall{ID: call.id, Name: call.name, Arguments: written, Echo: e.encode()})

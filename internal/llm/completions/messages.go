@@ -1,4 +1,4 @@
-package llm
+package completions
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"lull/bot/contract"
+	"lull/internal/llm"
+	"lull/internal/toolname"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 
 type message struct {
 	Role    string     `json:"role"`
-	Content content    `json:"content"`
+	Content any        `json:"content"` // a string, a []contentPart or nil
 	Calls   []pastCall `json:"tool_calls,omitzero"`
 	CallID  string     `json:"tool_call_id,omitzero"`
 
@@ -38,13 +40,6 @@ type pastCall struct {
 	Extra callExtra `json:"extra_content,omitzero"`
 }
 
-// content is a plain string unless it has images, as servers for text models take nothing else.
-type content struct {
-	text      string
-	imageURLs []string
-	null      bool
-}
-
 type contentPart struct {
 	Type  string   `json:"type"`
 	Text  string   `json:"text,omitzero"`
@@ -55,78 +50,70 @@ type imageURL struct {
 	URL string `json:"url"`
 }
 
-func (c content) MarshalJSON() ([]byte, error) {
-	if c.null {
-		return []byte("null"), nil
-	}
-	if len(c.imageURLs) == 0 {
-		return marshal(c.text)
-	}
-	var parts []contentPart
-	if c.text != "" { // some servers refuse an empty part
-		parts = append(parts, contentPart{Type: "text", Text: c.text})
-	}
-	for _, url := range c.imageURLs {
-		parts = append(parts, contentPart{Type: "image_url", Image: imageURL{url}})
-	}
-	return marshal(parts)
-}
-
-func (r *chatRequest) addMessages(prompt contract.Prompt, d dialect, echoOwner string) {
+func messages(r *llm.Request) (all []message) {
 	var folded string
 	switch {
-	case prompt.System == "":
-	case d.foldSystem:
-		folded = prompt.System + "\n\n"
+	case r.System == "":
+	case r.FoldSystem:
+		folded = r.System + "\n\n"
 	default:
-		r.Messages = append(r.Messages, message{Role: "system", Content: content{text: prompt.System}})
+		all = append(all, message{Role: "system", Content: r.System})
 	}
 	ids, afterResult := callIDs{}, false
-	for _, turn := range prompt.Turns {
+	for _, turn := range r.Turns {
 		if turn.Assistant || len(turn.Calls) > 0 {
-			r.addAssistant(turn, ids, d, echoOwner)
+			all = append(all, assistantMessages(r, turn, ids)...)
 		} else {
-			if afterResult { // Mistral refuses a user's message there
-				r.addAssistant(contract.Turn{Text: noReply}, ids, d, echoOwner)
+			if afterResult { // Mistral refuses a user's message right after a tool's result
+				all = append(all, assistantMessages(r, contract.Turn{Text: noReply}, ids)...)
 			}
-			r.addUser(folded+turn.Preface+turn.Text, turn.Images)
+			all = append(all, userMessage(r, folded+turn.Preface+turn.Text, turn.Images))
 			folded = ""
 		}
 		afterResult = len(turn.Calls) > 0
 	}
+	return all
 }
 
-func (r *chatRequest) addUser(text string, images []contract.Image) {
-	said := content{text: text}
-	for _, image := range images {
-		said.imageURLs = append(said.imageURLs, "data:"+image.MediaType+";base64,"+r.imageMark)
+// userMessage has a plain string unless there are images, because servers for text models take nothing else.
+func userMessage(r *llm.Request, text string, images []contract.Image) message {
+	if len(images) == 0 {
+		return message{Role: "user", Content: text}
 	}
-	r.images = append(r.images, images...)
-	r.Messages = append(r.Messages, message{Role: "user", Content: said})
+	var parts []contentPart
+	if text != "" { // some servers refuse an empty part
+		parts = append(parts, contentPart{Type: "text", Text: text})
+	}
+	for _, image := range images {
+		parts = append(parts, contentPart{Type: "image_url", Image: imageURL{r.ImageURL(image)}})
+	}
+	return message{Role: "user", Content: parts}
 }
 
-// addAssistant adds the assistant's message, and one more for the result of each of its calls.
-func (r *chatRequest) addAssistant(turn contract.Turn, ids callIDs, d dialect, echoOwner string) {
-	m := message{Role: "assistant", Content: content{text: turn.Text, null: turn.Text == "" && len(turn.Calls) > 0}}
+// assistantMessages returns the assistant's message, and one more for the result of each of its calls.
+func assistantMessages(r *llm.Request, turn contract.Turn, ids callIDs) []message {
+	m := message{Role: "assistant"}
+	if turn.Text != "" || len(turn.Calls) == 0 {
+		m.Content = turn.Text
+	}
 	var results []message
 	for _, call := range turn.Calls {
 		past := pastCall{ID: ids.next(call), Type: "function"}
-		past.Function.Name = safeName(call.Name)
+		past.Function.Name = toolname.Safe(call.Name) // the model may have called any name
 		past.Function.Arguments = validArguments(call.Arguments)
-		if !d.noEcho {
-			readEcho(call.Echo, echoOwner).giveBack(&m, &past)
+		if !r.NoEcho {
+			readEcho(call.Echo, r.EchoOwner).giveBack(&m, &past)
 		}
-		if d.needsSignatures {
+		if r.NeedsSignatures {
 			past.Extra.Google.Signature = cmp.Or(past.Extra.Google.Signature, standInSignature)
 		}
 		m.Calls = append(m.Calls, past)
-		results = append(results, message{Role: "tool", CallID: past.ID, Content: content{text: cmp.Or(call.Result, noResult)}})
+		results = append(results, message{Role: "tool", CallID: past.ID, Content: cmp.Or(call.Result, noResult)})
 	}
-	if d.needsReasoning {
+	if r.NeedsReasoning {
 		m.Reasoning = cmp.Or(m.Reasoning, standInReasoning)
 	}
-	r.Messages = append(r.Messages, m)
-	r.Messages = append(r.Messages, results...)
+	return append([]message{m}, results...)
 }
 
 // validArguments replaces what is no JSON object, as servers parse the arguments of earlier calls.

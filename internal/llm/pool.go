@@ -1,0 +1,49 @@
+package llm
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+
+	"lull/internal/wire"
+)
+
+// server holds what the clients with one base URL and API key share. It holds no settings.
+type server struct {
+	transport *http.Transport
+
+	mu      sync.Mutex
+	chosen  Listing                    // the model in use where the options name none
+	lessons map[string]lessons         // by model
+	schemas map[string]json.RawMessage // the rewritten form of each tool's parameters
+}
+
+type serverKey struct{ baseURL, apiKey string }
+
+// Pool makes the clients of one configuration after another. Chat and speech need
+// a Pool each, since they choose different models. It is not safe for concurrent use.
+type Pool struct{ servers map[serverKey]*server }
+
+// Renew returns a client for each of the options. A server that the last Renew also
+// named keeps its lessons, its chosen model and its connections. The others are forgotten.
+// Earlier clients go on working, with their own options.
+func (p *Pool) Renew(all ...Options) (clients []*Client) {
+	kept := map[serverKey]*server{}
+	for _, options := range all {
+		options.BaseURL = strings.TrimRight(options.BaseURL, "/")
+		options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+		key := serverKey{options.BaseURL, options.APIKey}
+		kept[key] = cmp.Or(kept[key], p.servers[key], newServer())
+		clients = append(clients, &Client{options, kept[key]})
+	}
+	p.servers = kept // a forgotten server's idle connections time out
+	return clients
+}
+
+func newServer() *server {
+	return &server{transport: wire.NewTransport(), lessons: map[string]lessons{}, schemas: map[string]json.RawMessage{}}
+}
