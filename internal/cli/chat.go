@@ -52,7 +52,8 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	defer func() { err = errors.Join(err, db.Close()) }()
 
 	cfg.Log.Level = max(cfg.Log.Level, slog.LevelWarn)
-	options := botOptions(cfg, db, a.newLog(cmd.ErrOrStderr(), cfg.Log))
+	log := a.newLog(cmd.ErrOrStderr(), cfg.Log)
+	options := botOptions(cfg, db, log, new(modelPools).renew(cfg, log))
 	tools := newToolbox(cfg, options.Log)
 	defer tools.servers.Close()
 	options.Tools = tools.kit(cfg)

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"log/slog"
+	"slices"
 
 	"lull/bot"
 	"lull/internal/config"
 	"lull/internal/llm"
 	"lull/internal/llm/completions"
-	"lull/internal/outage"
 	"lull/store"
 )
 
@@ -32,20 +32,38 @@ func newTranscriber(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
 	return llm.New(modelOptions(cfg, endpoint, llm.OpenAISpeechModels, nil))
 }
 
-func newModels(cfg *config.Config, log *slog.Logger, endpoints ...config.Endpoint) (models []bot.Model) {
-	for _, endpoint := range endpoints {
-		models = append(models, llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, log)))
+// modelPools keep what the model servers have taught through a reload.
+type modelPools struct{ chat, speech llm.Pool }
+
+// modelSet holds the models of one configuration.
+type modelSet struct {
+	chain       []bot.Model // the default model, and then its fallbacks
+	choices     []bot.Model
+	transcriber bot.Transcriber // nil if there is none
+}
+
+func (p *modelPools) renew(cfg *config.Config, log *slog.Logger) modelSet {
+	var options []llm.Options
+	for _, endpoint := range slices.Concat([]config.Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback, cfg.Model.Choices) {
+		options = append(options, modelOptions(cfg, endpoint, llm.OpenAIChatModels, log))
+	}
+	var all []bot.Model
+	for _, client := range p.chat.Renew(options...) {
+		all = append(all, client)
+	}
+	chain := 1 + len(cfg.Model.Fallback)
+	models := modelSet{chain: all[:chain:chain], choices: all[chain:]}
+	if cfg.Model.Transcribes() {
+		models.transcriber = p.speech.Renew(modelOptions(cfg, cfg.Model.Transcription, llm.OpenAISpeechModels, nil))[0]
 	}
 	return models
 }
 
 // botOptions returns all but the platforms and the tools.
-func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Options {
+func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger, models modelSet) bot.Options {
 	options := bot.Options{
 		Store: db, Log: log,
-		Model:     newModels(cfg, log, cfg.Model.Endpoint)[0],
-		Fallbacks: newModels(cfg, log, cfg.Model.Fallback...),
-		Choices:   newModels(cfg, log, cfg.Model.Choices...),
+		Model: models.chain[0], Fallbacks: models.chain[1:], Choices: models.choices, Transcriber: models.transcriber,
 
 		SystemPrompt: cfg.Model.SystemPrompt,
 		PromptTokens: cfg.Model.PromptTokens(),
@@ -62,26 +80,5 @@ func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger) bot.Optio
 	if cfg.Debounce.Crossed == "keep" {
 		options.Crossed = bot.KeepCrossed
 	}
-	if cfg.Model.Transcribes() {
-		options.Transcriber = newTranscriber(cfg, cfg.Model.Transcription)
-	}
 	return options
-}
-
-// watchModels puts the calls to each of the options' models on the record of outages.
-func (s *service) watchModels(cfg *config.Config, options *bot.Options) {
-	watch := func(model *bot.Model, endpoint config.Endpoint) *outage.Model {
-		watched := s.outages.Watch((*model).(outage.Client), endpoint.BaseURL)
-		*model = watched
-		return watched
-	}
-	chain := []*outage.Model{watch(&options.Model, cfg.Model.Endpoint)}
-	for i, endpoint := range cfg.Model.Fallback {
-		chain = append(chain, watch(&options.Fallbacks[i], endpoint))
-	}
-	var choices []*outage.Model
-	for i, endpoint := range cfg.Model.Choices {
-		choices = append(choices, watch(&options.Choices[i], endpoint))
-	}
-	s.outages.Use(chain, choices)
 }

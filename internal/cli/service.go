@@ -26,6 +26,7 @@ type service struct {
 	bot       *bot.Bot
 	platforms platforms
 	tools     toolbox
+	pools     modelPools
 	outages   *outage.Record
 
 	started   *config.Config
@@ -74,8 +75,9 @@ func (s *service) tryNow() (admin.Tried, error) {
 }
 
 func (s *service) options(cfg *config.Config) bot.Options {
-	options := botOptions(cfg, s.db, s.log)
-	s.watchModels(cfg, &options)
+	models := s.pools.renew(cfg, s.log)
+	models.chain, models.choices = s.outages.Watch(models.chain, models.choices)
+	options := botOptions(cfg, s.db, s.log, models)
 	options.Attachments = s.platforms.attach(cfg)
 	options.Tools = s.tools.kit(cfg)
 	options.Reload = s.reload

@@ -44,6 +44,21 @@ func TestHangUpAppliesAGoodFileAndEndsNoTurn(t *testing.T) {
 	w.expectCalls(2)
 }
 
+func TestHangUpKeepsWhatTheModelServerHasTaught(t *testing.T) {
+	w := newWorld(t).withTelegram().with(settings{"debounce.crossed": "keep"})
+	w.model.Script(fakemodel.Fail(400, "", "Unknown field stream_options"), fakemodel.Reply{Text: "first"}, fakemodel.Reply{Text: "second"})
+	c, lull := w.telegramChat(), w.start()
+	c.say("one")
+	c.expect("first")
+	w.with(settings{"model.temperature": "0.5"}).hangUp(lull, "the configuration is reloaded")
+	c.say("two")
+	c.expect("first", "second")
+	lull.stop()
+	if body := w.call(2).Body; strings.Contains(body, "stream_options") || !strings.Contains(body, `"temperature":0.5`) {
+		t.Errorf("after the reload, sent %s", body)
+	}
+}
+
 func TestHangUpWithABadFileChangesNothing(t *testing.T) {
 	w := newWorld(t).withTelegram().with(settings{"model.system_prompt": "Old rules."})
 	c, lull := w.telegramChat(), w.start()

@@ -50,6 +50,8 @@ func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 type bench struct {
 	*Client
 	server *fake.Server
+	pool   Pool
+	dial   func(context.Context, string, string) (net.Conn, error)
 	dials  int
 }
 
@@ -57,17 +59,19 @@ type bench struct {
 func run(t *testing.T, name string, test func(*testing.T, *bench)) {
 	t.Run(name, func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
-			b := &bench{server: &fake.Server{}, Client: New(Options{
+			b := &bench{server: &fake.Server{}}
+			b.Client = b.pool.Renew(Options{
 				BaseURL: "http://127.0.0.1/v1/", Format: TestedFormat, Name: "m", APIKey: key, Timeout: time.Minute, MaxTokens: 100,
-			})}
+			})[0]
 			listener, server := make(pipes), &http.Server{Handler: b.server}
 			go func() { _ = server.Serve(listener) }()
-			b.transport.DialContext = func(context.Context, string, string) (net.Conn, error) {
+			b.dial = func(context.Context, string, string) (net.Conn, error) {
 				near, far := net.Pipe()
 				b.dials++
 				listener <- far
 				return near, nil
 			}
+			b.transport.DialContext = b.dial
 			defer func() {
 				synctest.Wait()
 				b.Close()

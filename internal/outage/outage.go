@@ -31,32 +31,25 @@ type Record struct {
 	db *store.Store
 
 	mu      sync.Mutex
-	outages map[identity]store.Outage
-	heard   map[identity]time.Time // when each model last gave a sign of life
-	inUse   []*Model               // the default model and its fallbacks, and then all others
-	chain   int                    // how many the former are
+	outages map[key]store.Outage
+	heard   map[key]time.Time // when each model last gave a sign of life
+	inUse   []*Model          // the default model and its fallbacks, and then all others
+	chain   int               // how many the former are
 
 	saving sync.Mutex // keeps the writes in order
 	probes probes
 }
 
-type identity struct{ server, model string }
+type key struct{ server, model string }
 
 // Load returns the record as the last run left it.
 func Load(db *store.Store) (*Record, error) {
-	r := &Record{db: db, outages: map[identity]store.Outage{}, heard: map[identity]time.Time{}}
+	r := &Record{db: db, outages: map[key]store.Outage{}, heard: map[key]time.Time{}}
 	return r, db.View(func(tx *store.Tx) {
 		for _, o := range tx.Outages.List() {
-			r.outages[identity{o.Server, o.Model}] = o
+			r.outages[key{o.Server, o.Model}] = o
 		}
 	})
-}
-
-// Use names the models that are configured now. The chain is the default one and its fallbacks.
-func (r *Record) Use(chain, others []*Model) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.inUse, r.chain = slices.Concat(chain, others), len(chain)
 }
 
 // Outages lists those of the models in use, the default one's first.
@@ -64,9 +57,9 @@ func (r *Record) Outages() (all []Outage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	chain := r.inUse[:r.chain]
-	total := !slices.ContainsFunc(chain, func(m *Model) bool { return r.outages[m.identity].Cause == "" })
+	total := !slices.ContainsFunc(chain, func(m *Model) bool { return r.outages[m.key].Cause == "" })
 	for _, m := range r.troubled() {
-		all = append(all, Outage{Outage: r.outages[m.identity], Total: total && slices.Contains(chain, m)})
+		all = append(all, Outage{Outage: r.outages[m.key], Total: total && slices.Contains(chain, m)})
 	}
 	return all
 }
@@ -75,7 +68,7 @@ func (r *Record) Outages() (all []Outage) {
 func (r *Record) troubled() (models []*Model) {
 	var defaultIsOut bool
 	for i, m := range r.inUse {
-		o, isOut := r.outages[m.identity]
+		o, isOut := r.outages[m.key]
 		defaultIsOut = defaultIsOut || i == 0 && isOut
 		stands := defaultIsOut && i < r.chain || r.db.Now().Sub(o.Seen) < othersStand
 		if isOut && stands && !slices.ContainsFunc(models, m.is) {
@@ -96,8 +89,8 @@ func (r *Record) NoteSilence(name string, since time.Time) {
 	if silent == nil {
 		return
 	}
-	r.change(silent.identity, func(o *store.Outage, isOut bool) bool {
-		if r.heard[silent.identity].After(since) {
+	r.change(silent.key, func(o *store.Outage, isOut bool) bool {
+		if r.heard[silent.key].After(since) {
 			return isOut
 		}
 		r.renew(o, since)
@@ -119,21 +112,21 @@ func (r *Record) Stalled(name string) bool {
 }
 
 // hear ends a silence. A model that has failed may do so again halfway, so that takes a whole answer to end.
-func (r *Record) hear(id identity) {
+func (r *Record) hear(id key) {
 	r.change(id, func(o *store.Outage, _ bool) bool {
 		r.heard[id] = time.Now()
 		return o.Cause != ""
 	})
 }
 
-func (r *Record) succeed(id identity) {
+func (r *Record) succeed(id key) {
 	r.change(id, func(*store.Outage, bool) bool {
 		r.heard[id] = time.Now()
 		return false
 	})
 }
 
-func (r *Record) fail(id identity, cause *failure.Error) {
+func (r *Record) fail(id key, cause *failure.Error) {
 	r.change(id, func(o *store.Outage, _ bool) bool {
 		now := r.db.Now()
 		r.renew(o, now)
@@ -155,7 +148,7 @@ func (r *Record) renew(o *store.Outage, since time.Time) {
 }
 
 // change runs update under the lock. That returns whether the model is out afterwards.
-func (r *Record) change(id identity, update func(o *store.Outage, isOut bool) bool) {
+func (r *Record) change(id key, update func(o *store.Outage, isOut bool) bool) {
 	r.mu.Lock()
 	before, wasOut := r.outages[id]
 	after := before
@@ -172,7 +165,7 @@ func (r *Record) change(id identity, update func(o *store.Outage, isOut bool) bo
 	}
 }
 
-func (r *Record) save(id identity) {
+func (r *Record) save(id key) {
 	r.saving.Lock()
 	defer r.saving.Unlock()
 	r.mu.Lock()

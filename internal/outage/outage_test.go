@@ -24,13 +24,17 @@ const timeout = 5 * time.Minute
 // server is a model that hangs until it is mended, or that fails as it is told.
 type server struct {
 	contract.Lister
+	address string
 	mended  atomic.Bool
 	refusal atomic.Pointer[failure.Error]
 	calls   atomic.Int64
 }
 
-func (*server) Name() string     { return "small" }
-func (*server) Identity() string { return "" }
+func (*server) Name() string       { return "small" }
+func (s *server) Identity() string { return "identity of " + s.address }
+func (s *server) BaseURL() string  { return s.address }
+
+func (s *server) Sibling(name string) contract.Model { return &server{address: s.address + "/" + name} }
 
 func (s *server) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
 	s.calls.Add(1)
@@ -83,8 +87,8 @@ type world struct {
 func inWorld(t *testing.T, models int, play func(*world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{T: t, stop: func() {}}
-		for range models {
-			w.servers = append(w.servers, &server{})
+		for i := range models {
+			w.servers = append(w.servers, &server{address: strings.Repeat("/", i)})
 		}
 		var err error
 		w.db, err = store.Open(store.InMemory, store.Options{LeaseTTL: time.Hour, MaxRestarts: 2})
@@ -109,13 +113,12 @@ func (w *world) options() bot.Options {
 		Attachments: []bot.Attachment{{Platform: &w.platform, Allow: []string{"everyone"}}},
 		Heartbeat:   func() { w.bot.EachSilence(w.record.NoteSilence) },
 	}
-	var chain []*outage.Model
-	for i, s := range w.servers {
-		chain = append(chain, w.record.Watch(s, strings.Repeat("/", i)))
-		options.Fallbacks = append(options.Fallbacks, chain[i])
+	var chain []contract.Model
+	for _, s := range w.servers {
+		chain = append(chain, s)
 	}
-	options.Model, options.Fallbacks = chain[0], options.Fallbacks[1:]
-	w.record.Use(chain, nil)
+	chain, _ = w.record.Watch(chain, nil)
+	options.Model, options.Fallbacks = chain[0], chain[1:]
 	return options
 }
 
@@ -249,17 +252,28 @@ func TestATestCallKeepsToARetryAfterAndNeedsAWholeAnswer(t *testing.T) {
 
 func TestOnlyTheDefaultModelsFailureStandsForLong(t *testing.T) {
 	inWorld(t, 1, func(w *world) {
-		broken := w.servers[0]
-		broken.refusal.Store(&failure.Error{Class: failure.Retryable, Summary: "HTTP 503"})
-		chosen, other := w.record.Watch(broken, "here"), w.record.Watch(broken, "there")
-		w.record.Use([]*outage.Model{chosen}, []*outage.Model{other})
-		for _, model := range []*outage.Model{chosen, other} {
+		here, there := &server{address: "here"}, &server{address: "there"}
+		here.refusal.Store(&failure.Error{Class: failure.Retryable, Summary: "HTTP 503"})
+		there.refusal.Store(here.refusal.Load())
+		chain, others := w.record.Watch([]contract.Model{here}, []contract.Model{there})
+		for _, model := range []contract.Model{chain[0], others[0]} {
 			_, _ = model.Generate(t.Context(), contract.Prompt{})
 		}
 		atOnce := len(w.record.Outages())
 		time.Sleep(20 * time.Minute)
 		if later := w.record.Outages(); atOnce != 2 || len(later) != 1 || !later[0].Total {
 			t.Errorf("%d models were out at once, and later these: %+v", atOnce, later)
+		}
+	})
+}
+
+func TestAWatchedModelAndItsSiblingsKeepTheirIdentities(t *testing.T) {
+	inWorld(t, 1, func(w *world) {
+		chain, _ := w.record.Watch([]contract.Model{&server{address: "here"}}, nil)
+		model := chain[0].(outage.Client)
+		own, siblings := model.Identity(), model.Sibling("large").(outage.Client).Identity()
+		if own != "identity of here" || siblings != "identity of here/large" {
+			t.Errorf("got %q and %q", own, siblings)
 		}
 	})
 }

@@ -53,7 +53,7 @@ func (p *probes) stop() {
 func (r *Record) callable() []*Model {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.DeleteFunc(r.troubled(), func(m *Model) bool { return r.outages[m.identity].PausedUntil.After(r.db.Now()) })
+	return slices.DeleteFunc(r.troubled(), func(m *Model) bool { return r.outages[m.key].PausedUntil.After(r.db.Now()) })
 }
 
 // probe charges its tokens to lull itself.
