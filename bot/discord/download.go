@@ -2,8 +2,6 @@ package discord
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"path"
@@ -11,14 +9,10 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
-	"lull/internal/crash"
 	"lull/internal/wire"
 )
 
-// downloadLimit ends a download that trickles.
-const downloadLimit = 2 * time.Minute
-
-var errStalled = errors.New("it stalled")
+const downloadTimeout = 2 * time.Minute
 
 // Stream reads the file's message again for a fresh URL, and downloads it to w.
 func (p *Platform) Stream(ctx context.Context, file bot.File, limit int64, w io.Writer) error {
@@ -43,48 +37,14 @@ func (p *Platform) Stream(ctx context.Context, file bot.File, limit int64, w io.
 
 // download sends no token: the URL is signed, and on another host.
 func (p *Platform) download(ctx context.Context, url string, limit int64, w io.Writer) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stall := time.AfterFunc(p.stallLimit, crash.Guarded(func() { cancel(errStalled) }))
-	defer stall.Stop()
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return downloadError(err, url)
-	}
-	client := &http.Client{Transport: p.api.transport, Timeout: downloadLimit}
-	response, err := client.Do(request)
-	if err != nil {
-		return downloadError(err, url)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return downloadError(fmt.Errorf("HTTP %d", response.StatusCode), url)
-	}
-	if response.ContentLength > limit {
-		return bot.ErrTooLarge
-	}
-	body := response.Body
-	_, err = io.Copy(w, readerFunc(func(buffer []byte) (int, error) {
-		stall.Reset(p.stallLimit)
-		n, err := body.Read(buffer)
-		limit -= int64(n)
-		switch {
-		case limit < 0:
-			return 0, bot.ErrTooLarge
-		case err == nil || errors.Is(err, io.EOF):
-			return n, err
-		default:
-			return n, downloadError(err, url)
-		}
-	}))
-	return err
+	return wire.Download{
+		Client:  &http.Client{Transport: p.api.transport},
+		URL:     url,
+		Secret:  url,
+		Label:   "download failed",
+		Silence: p.stallLimit,
+		Timeout: downloadTimeout,
+		// The next try gets a fresh URL, so no refusal is final.
+		Classify: func(int) failure.Class { return failure.Retryable },
+	}.Copy(ctx, w, limit)
 }
-
-func downloadError(err error, url string) error {
-	return &failure.Error{Class: failure.Retryable, Summary: "download failed: " + wire.Describe(err, url)}
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }

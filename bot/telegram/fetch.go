@@ -2,7 +2,6 @@ package telegram
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -13,16 +12,13 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
-	"lull/internal/crash"
 	"lull/internal/wire"
 )
 
 const (
-	downloadSilence = 30 * time.Second // without a byte for this long, a download has stalled
-	downloadTimeout = 5 * time.Minute  // ends one that only trickles
+	downloadSilence = 30 * time.Second
+	downloadTimeout = 5 * time.Minute
 )
-
-var errStalled = errors.New("no data came for " + downloadSilence.String())
 
 // Stream writes a file of at most limit bytes to w. After an error, w may hold a part of it.
 func (p *Platform) Stream(ctx context.Context, wanted bot.File, limit int64, w io.Writer) error {
@@ -54,75 +50,23 @@ func (p *Platform) locate(ctx context.Context, id string) (file, error) {
 	return file{}, refused
 }
 
+// download builds its own URL, because the library's always points at Telegram's own host.
 func (p *Platform) download(ctx context.Context, path string, limit int64, w io.Writer) error {
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
-	defer cancel()
-	ctx, abort := context.WithCancelCause(ctx)
-	defer abort(nil)
-	silence := time.AfterFunc(downloadSilence, crash.Guarded(func() { abort(errStalled) }))
-	defer silence.Stop()
-
-	response, err := p.requestFile(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return downloadRefusal(response.StatusCode)
-	}
-	if response.ContentLength > limit {
-		return bot.ErrTooLarge
-	}
-	err = copyAtMost(w, watchedReader{response.Body, silence}, limit)
-	if err == nil || errors.Is(err, bot.ErrTooLarge) {
-		return err
-	}
-	return &failure.Error{Class: failure.Retryable, Summary: "telegram download: " + wire.Describe(err, p.api.Token)}
+	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse } // the URL holds the token
+	return wire.Download{
+		Client:   &http.Client{Transport: p.transport, CheckRedirect: noRedirects},
+		URL:      p.filesURL + (&url.URL{Path: path}).EscapedPath(),
+		Secret:   p.api.Token,
+		Label:    "telegram download",
+		Silence:  downloadSilence,
+		Timeout:  downloadTimeout,
+		Classify: classifyDownload,
+	}.Copy(ctx, w, limit)
 }
 
-// requestFile builds its own URL, because the library's always points at Telegram's own host.
-func (p *Platform) requestFile(ctx context.Context, path string) (*http.Response, error) {
-	ctx, requestLeft := wire.Watch(ctx)
-	address := p.filesURL + (&url.URL{Path: path}).EscapedPath()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, p.unanswered("download", false, err)
-	}
-	response, err := p.transport.RoundTrip(request)
-	if err != nil {
-		return nil, repeatable(p.unanswered("download", requestLeft(), err))
-	}
-	return response, nil
-}
-
-func downloadRefusal(status int) error {
-	class := failure.Permanent
+func classifyDownload(status int) failure.Class {
 	if status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
-		class = failure.Retryable
+		return failure.Retryable
 	}
-	return &failure.Error{Class: class, Summary: httpSummary("download", status)}
-}
-
-// copyAtMost returns bot.ErrTooLarge, having written limit bytes, if there are more.
-func copyAtMost(to io.Writer, from io.Reader, limit int64) error {
-	if _, err := io.Copy(to, io.LimitReader(from, limit)); err != nil {
-		return err
-	}
-	surplus, err := io.Copy(io.Discard, io.LimitReader(from, 1))
-	if surplus > 0 {
-		return bot.ErrTooLarge
-	}
-	return err
-}
-
-// watchedReader gives each read downloadSilence before the timer fires.
-type watchedReader struct {
-	io.Reader
-	silence *time.Timer
-}
-
-func (r watchedReader) Read(buffer []byte) (int, error) {
-	r.silence.Reset(downloadSilence)
-	defer r.silence.Stop() // a slow disk is no stalled download
-	return r.Reader.Read(buffer)
+	return failure.Permanent
 }

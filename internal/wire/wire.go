@@ -1,5 +1,5 @@
-// Package wire holds the HTTP settings that lull's clients share, and tells
-// whether a request can have left the process.
+// Package wire holds the HTTP settings that lull's clients share. It also
+// downloads files, and tells whether a request can have left the process.
 package wire
 
 import (
