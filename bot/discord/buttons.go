@@ -4,6 +4,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
+	"lull/internal/clip"
 )
 
 const maxLabel = 80
@@ -22,28 +23,17 @@ type button struct {
 
 // buttonRows returns nil if there is no button.
 func buttonRows(buttons []bot.Button) []buttonRow {
-	row := buttonRow{Type: discordgo.ActionsRowComponent}
-	for _, b := range buttons {
-		if b.Label != "" {
-			row.Buttons = append(row.Buttons, button{
-				Type:     discordgo.ButtonComponent,
-				Style:    discordgo.SecondaryButton,
-				Label:    clip(b.Label, maxLabel),
-				CustomID: b.Command,
-			})
-		}
-	}
-	if row.Buttons == nil {
+	if len(buttons) == 0 {
 		return nil
 	}
-	return []buttonRow{row}
-}
-
-// clip shortens text to at most limit characters.
-func clip(text string, limit int) string {
-	characters := []rune(text)
-	if len(characters) <= limit {
-		return text
+	row := buttonRow{Type: discordgo.ActionsRowComponent}
+	for _, b := range buttons {
+		row.Buttons = append(row.Buttons, button{
+			Type:     discordgo.ButtonComponent,
+			Style:    discordgo.SecondaryButton,
+			Label:    clip.Chars(b.Label, maxLabel),
+			CustomID: b.Command,
+		})
 	}
-	return string(characters[:limit-1]) + "…"
+	return []buttonRow{row}
 }

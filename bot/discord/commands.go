@@ -7,6 +7,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
+	"lull/internal/clip"
 	"lull/internal/notice"
 )
 
@@ -43,12 +44,12 @@ func translatedMenus() map[discordgo.Locale]map[string]string {
 func menuEntry(c bot.Command, menus map[discordgo.Locale]map[string]string) discordgo.ApplicationCommand {
 	translations := map[discordgo.Locale]string{}
 	for locale, descriptions := range menus {
-		translations[locale] = clip(descriptions[c.Name], maxDescription)
+		translations[locale] = clip.Chars(descriptions[c.Name], maxDescription)
 	}
 	entry := discordgo.ApplicationCommand{
 		Type:                     discordgo.ChatApplicationCommand,
 		Name:                     c.Name,
-		Description:              clip(c.Description, maxDescription),
+		Description:              clip.Chars(c.Description, maxDescription),
 		DescriptionLocalizations: &translations,
 	}
 	if c.Argument != "" {

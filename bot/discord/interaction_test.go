@@ -10,6 +10,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	fake "lull/internal/testkit/fakediscord"
 )
@@ -101,7 +102,7 @@ func TestMenuIsTranslated(t *testing.T) {
 			t.Errorf("registered %+v", entry)
 		}
 		for locale, got := range *entry.DescriptionLocalizations {
-			want := clip(notice.Menu(entry.Name).In(string(locale)), maxDescription)
+			want := clip.Chars(notice.Menu(entry.Name).In(string(locale)), maxDescription)
 			if got != want || got == "" || !slices.Contains(listed, string(locale)) {
 				t.Errorf("/%s in %s is %q, want %q", entry.Name, string(locale), got, want)
 			}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 )
 
 const (
@@ -74,7 +75,7 @@ func (r *reader) learnOpening(c *channel, result openingResult) {
 	}
 	if m := result.found.message; m != nil {
 		text := join(": ", m.Author.name(), r.setting(c).cite(m, "file, not read"))
-		known = opening{id: m.ID, text: clip(text, openingLength)}
+		known = opening{id: m.ID, text: clip.Chars(text, openingLength)}
 	}
 	r.openings.put(c.ChannelID, known)
 }

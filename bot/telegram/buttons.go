@@ -34,7 +34,7 @@ type button struct {
 func encodeKeyboard(buttons []bot.Button) string {
 	var row []button
 	for _, b := range buttons {
-		if b.Label != "" && b.Command != "" && len(b.Command) <= maxButtonData {
+		if len(b.Command) <= maxButtonData {
 			row = append(row, button{Label: b.Label, Data: b.Command})
 		}
 	}

@@ -18,6 +18,15 @@ func Middle(text string, size int) string {
 	return End(text, half) + gap + strings.ToValidUTF8(text[len(text)-half:], "")
 }
 
+// Chars keeps a text to at most limit characters. If it has to cut, the last of them is an ellipsis.
+func Chars(text string, limit int) string {
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text
+	}
+	return string(runes[:limit-1]) + "…"
+}
+
 // Line puts a text on one line. If that has more than so many characters, it keeps those and adds an ellipsis.
 func Line(text string, chars int) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"lull/internal/clip"
 )
 
 // Text spells out each character that a terminal would obey rather than show, except
@@ -23,9 +25,5 @@ func Text(text string) string {
 
 // Line is Text on one line of at most width characters.
 func Line(text string, width int) string {
-	line := []rune(Text(strings.Join(strings.Fields(text), " ")))
-	if len(line) > width {
-		return string(line[:width-1]) + "…"
-	}
-	return string(line)
+	return clip.Chars(Text(strings.Join(strings.Fields(text), " ")), width)
 }

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 )
 
 // delivery follows one call on its way out. It travels in the call's context,
@@ -142,5 +143,5 @@ func notSent(cause string) error {
 
 func reported(summary, detail string) error {
 	const maxBytes = 2 << 10
-	return &failure.Error{Class: failure.Permanent, Summary: summary, Detail: clip(detail, maxBytes)}
+	return &failure.Error{Class: failure.Permanent, Summary: summary, Detail: clip.End(detail, maxBytes)}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/tool"
 )
 
@@ -48,7 +49,7 @@ func (l *link) explain(s *session, err error) *failure.Error {
 	trouble := describe(s, err)
 	trouble.Class = failure.Unsure
 	trouble.Summary = l.server.redact(trouble.Summary)
-	trouble.Detail = clip(strings.Join(strings.Fields(l.server.redact(trouble.Detail)), " "), maxDetailBytes)
+	trouble.Detail = clip.End(strings.Join(strings.Fields(l.server.redact(trouble.Detail)), " "), maxDetailBytes)
 	return trouble
 }
 

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"lull/bot/contract"
+	"lull/internal/clip"
 	"lull/internal/tool"
 )
 
@@ -91,7 +92,7 @@ func (l *list) add(server *Server, listed *sdk.Tool, schema string) {
 	description := server.redact(strings.TrimSpace(cmp.Or(listed.Description, listed.Title)))
 	spec := contract.ToolSpec{
 		Name:        name,
-		Description: strings.Clone(clip(description, maxDescriptionBytes)),
+		Description: strings.Clone(clip.End(description, maxDescriptionBytes)),
 		Parameters:  server.redact(schema),
 	}
 	effect, confirm := server.policy(listed)

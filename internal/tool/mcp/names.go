@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/crc32"
 
+	"lull/internal/clip"
 	"lull/internal/toolname"
 )
 
@@ -19,5 +20,5 @@ func offeredName(server, name string) string {
 // withChecksum tells apart two tools whose safe names are the same.
 func withChecksum(safe, server, name string) string {
 	suffix := fmt.Sprintf("_%08x", crc32.ChecksumIEEE([]byte(server+"\x00"+name)))
-	return clip(safe, toolname.MaxBytes-len(suffix)) + suffix
+	return clip.End(safe, toolname.MaxBytes-len(suffix)) + suffix
 }

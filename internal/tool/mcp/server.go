@@ -76,8 +76,3 @@ func (s *Server) redact(text string) string {
 	}
 	return text
 }
-
-// clip cuts text to at most limit bytes of whole characters.
-func clip(text string, limit int) string {
-	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
-}

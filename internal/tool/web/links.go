@@ -3,6 +3,7 @@ package web
 import (
 	"strings"
 
+	"lull/internal/clip"
 	"lull/internal/document"
 )
 
@@ -30,7 +31,7 @@ func oneLine(text string, limit int) string {
 	var line strings.Builder
 	for word := range strings.FieldsSeq(text) {
 		if line.Len() == 0 {
-			line.WriteString(strings.ToValidUTF8(word[:min(len(word), limit)], ""))
+			line.WriteString(clip.End(word, limit))
 			continue
 		}
 		if line.Len()+len(word) >= limit {

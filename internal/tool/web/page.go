@@ -19,6 +19,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/document"
 	"lull/internal/tool"
 )
@@ -193,7 +194,7 @@ func fit(text string, limit int, alreadyCut bool) string {
 	room := max(0, limit-len(cutMark))
 	if len(text) > room {
 		const longestWord = 512
-		text = strings.ToValidUTF8(text[:room], "")
+		text = clip.End(text, room)
 		space := strings.LastIndexAny(text, " \n")
 		if space >= 0 && len(text)-space < longestWord {
 			text = text[:space]
