@@ -13,7 +13,6 @@ import (
 	"lull/debounce"
 	"lull/internal/answer"
 	"lull/internal/crash"
-	"lull/internal/memory"
 	"lull/internal/pause"
 	"lull/store"
 )
@@ -117,7 +116,6 @@ func (b *Bot) serve() {
 func (b *Bot) spawn(work func()) {
 	b.background.Go(func() {
 		defer crash.Guard()
-		memory.ReserveStack()
 		work()
 	})
 }

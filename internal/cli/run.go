@@ -51,7 +51,6 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	ctx, release := untilSignal(cmd.Context(), b.Abort)
 	defer release()
 	memory.TuneCollector()
-	memory.UnmapStartUp()
 	defer memory.ReturnWhenIdle(ctx)()
 	defer onHangUp(func() { _, _ = svc.reload() })() // it logs what came of it
 	defer admin.Start(admin.Options{

@@ -33,6 +33,11 @@ func (p *process) counter(file, name string) float64 {
 	return value
 }
 
+func (p *process) residentMiB() float64 { return p.counter("status", "VmRSS") / 1024 }
+
+// privateMiB leaves out the pages of files, such as the executable's code, which the kernel can take back.
+func (p *process) privateMiB() float64 { return p.counter("status", "RssAnon") / 1024 }
+
 // BenchmarkIdle watches 15 s that begin 5 s after one exchange.
 func BenchmarkIdle(b *testing.B) {
 	for b.Loop() {
@@ -43,7 +48,8 @@ func BenchmarkIdle(b *testing.B) {
 		time.Sleep(5 * time.Second)
 		written := lull.counter("io", "write_bytes")
 		time.Sleep(15 * time.Second)
-		b.ReportMetric(residentMiB(b, lull), "MiB")
+		b.ReportMetric(lull.residentMiB(), "resident-MiB")
+		b.ReportMetric(lull.privateMiB(), "private-MiB")
 		b.ReportMetric(lull.counter("io", "write_bytes")-written, "B-written")
 		lull.stop()
 	}
@@ -81,6 +87,7 @@ func BenchmarkFlood(b *testing.B) {
 			time.Sleep(100 * time.Millisecond)
 		}
 		b.ReportMetric(lull.counter("status", "VmHWM")/1024, "peak-MiB")
+		b.ReportMetric(lull.privateMiB(), "end-private-MiB")
 		lull.stop()
 		used := lull.cmd.ProcessState.UserTime() + lull.cmd.ProcessState.SystemTime()
 		b.ReportMetric(used.Seconds()*1000/chats, "CPU-ms/reply")

@@ -2,11 +2,9 @@ package e2e
 
 import (
 	"flag"
-	"fmt"
 	"image"
 	"image/jpeg"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +32,7 @@ func TestSoak(t *testing.T) {
 	attachment := w.discord.Attachment("photo.jpg", "image/jpeg", photo)
 	lull := w.start()
 
-	var resident []float64
+	var resident, private []float64
 	bursts, pace, began := 0, time.NewTicker(300*time.Millisecond), time.Now()
 	defer pace.Stop()
 	for ; len(resident) < samples; <-pace.C {
@@ -50,13 +48,14 @@ func TestSoak(t *testing.T) {
 		w.telegram.AwaitPosts(bursts)
 		w.discord.Posts(bursts)
 		if time.Since(began) > *soak*time.Duration(len(resident)+1)/samples {
-			resident = append(resident, residentMiB(t, lull))
+			resident = append(resident, lull.residentMiB())
+			private = append(private, lull.privateMiB())
 		}
 	}
 	lull.stop()
 
 	photos := len(slices.DeleteFunc(w.model.Calls(), func(c fakemodel.Call) bool { return c.Messages[len(c.Messages)-1].Images == nil }))
-	t.Logf("%d replies, %d photos; resident MiB: %.1f", 2*bursts, photos, resident)
+	t.Logf("%d replies, %d photos; resident MiB: %.1f; private MiB: %.1f", 2*bursts, photos, resident, private)
 	if posts := len(w.telegram.Posts()) + len(w.discord.Posts(0)); posts != 2*bursts || photos != bursts/10*2 {
 		t.Errorf("%d posts and %d photos for %d bursts on each platform", posts, photos, bursts)
 	}
@@ -74,16 +73,4 @@ func noisyPhoto(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return content.String()
-}
-
-func residentMiB(t testing.TB, p *process) float64 {
-	var total, resident int
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.cmd.Process.Pid))
-	if err == nil {
-		_, err = fmt.Sscan(string(statm), &total, &resident)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return float64(resident*os.Getpagesize()) / (1 << 20)
 }
