@@ -68,14 +68,14 @@ func (a *app) examine(ctx context.Context, report func(bot.Finding)) error {
 		report(failed("configuration", place, fault.Problem))
 		return &config.Error{Problem: "the other checks need a valid configuration"}
 	}
-	platforms := newPlatforms(cfg, slog.New(slog.DiscardHandler)).attach(cfg)
+	attached := newAdapters(cfg, slog.New(slog.DiscardHandler)).attach(cfg)
 	checks := []check{
 		func(context.Context) []bot.Finding { return checkConfig(cfg) },
-		func(context.Context) []bot.Finding { return checkStorage(cfg, platforms) },
+		func(context.Context) []bot.Finding { return checkStorage(cfg, attached) },
 		checkDocuments,
 	}
-	for _, platform := range platforms {
-		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkPlatform(ctx, platform.Platform) })
+	for _, attachment := range attached {
+		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkPlatform(ctx, attachment.Platform) })
 	}
 	var results []chan []bot.Finding
 	for _, check := range slices.Concat(checks, modelChecks(cfg), toolChecks(cfg)) {
@@ -133,8 +133,12 @@ func checkConfig(cfg *config.Config) []bot.Finding {
 		}
 	}
 	if cfg.RequirePlatform() != nil {
+		var variables []string
+		for _, p := range platforms {
+			variables = append(variables, "$"+p.variable)
+		}
 		findings = append(findings, failed("platforms", "no bot token, so only 'lull chat' works",
-			"run 'lull init', or set $TELEGRAM_BOT_TOKEN or $DISCORD_BOT_TOKEN"))
+			"run 'lull init', or set "+strings.Join(variables, " or ")))
 	}
 	return findings
 }

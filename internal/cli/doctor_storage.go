@@ -20,7 +20,7 @@ const (
 )
 
 // checkStorage includes who is allowed, since the database holds those who were let in by a code.
-func checkStorage(cfg *config.Config, platforms []bot.Attachment) []bot.Finding {
+func checkStorage(cfg *config.Config, attached []bot.Attachment) []bot.Finding {
 	folder := disk.Nearest(filepath.Dir(cfg.Database))
 	if err := disk.Writable(folder); err != nil {
 		return []bot.Finding{failed("database", err.Error(), accessFix)}
@@ -32,7 +32,7 @@ func checkStorage(cfg *config.Config, platforms []bot.Attachment) []bot.Finding 
 	}
 	findings := []bot.Finding{database, checkFreeSpace(folder)}
 	if !database.Failed {
-		for _, platform := range platforms {
+		for _, platform := range attached {
 			findings = append(findings, checkAccess(cfg.Limits, platform, members[platform.Platform.Identity()]))
 		}
 	}

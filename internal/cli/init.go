@@ -45,10 +45,11 @@ variable or a model flag; otherwise the answers are read one a line.`,
 		},
 	}
 	flags := cmd.Flags()
-	for _, p := range s.platforms() {
-		flags.StringVar(&p.Token, p.key+"-token", "", "the bot's `TOKEN` (default: $"+p.variable+")")
-		flags.StringSliceVar(&p.Owners, p.key+"-owner", nil, "an owner's user `ID`; may be repeated (default: whoever sends the code in the log)")
-		flags.StringVar(&p.APIURL, p.key+"-api-url", "", "the `URL` of a server that stands in for "+p.name)
+	for _, p := range platforms {
+		section := p.section(&s.sections)
+		flags.StringVar(&section.Token, p.key+"-token", "", "the bot's `TOKEN` (default: $"+p.variable+")")
+		flags.StringSliceVar(&section.Owners, p.key+"-owner", nil, "an owner's user `ID`; may be repeated (default: whoever sends the code in the log)")
+		flags.StringVar(&section.APIURL, p.key+"-api-url", "", "the `URL` of a server that stands in for "+p.name)
 	}
 	flags.StringVar(&s.model.BaseURL, "model-url", "", "the model server's base `URL` (default: $OPENAI_BASE_URL, OpenAI if there is a key, or a local server)")
 	flags.StringVar(&s.model.Name, "model", "", "the model's `NAME` (default: $LULL_MODEL, or lull's choice)")
@@ -71,8 +72,9 @@ func (s *setup) run(ctx context.Context) error {
 		return err
 	}
 	// A service will not have this shell's environment, so its values go into the file.
-	s.telegram.Token = cfg.Telegram.Token
-	s.discord.Token = cfg.Discord.Token
+	for _, p := range platforms {
+		p.section(&s.sections).Token = p.section(cfg).Token
+	}
 	s.model.Name = cfg.Model.Name
 	if cfg.Model.APIKey != "" || given.model.BaseURL != "" || os.Getenv("OPENAI_BASE_URL") != "" {
 		s.model = cfg.Model.Endpoint
@@ -88,7 +90,7 @@ func (s *setup) run(ctx context.Context) error {
 	if err := s.askToReplace(path); err != nil {
 		return err
 	}
-	for _, p := range s.platforms() {
+	for _, p := range platforms {
 		if err := s.settleToken(ctx, p); err != nil {
 			return err
 		}
@@ -146,22 +148,18 @@ func (s *setup) settle(answered bool, ask, verify func() error) error {
 	}
 }
 
-func (s *setup) settleToken(ctx context.Context, p platformDraft) error {
-	return s.settle(p.Token != "", func() (err error) {
-		s.say("\nA %s bot's token comes from %s.", p.name, p.source)
-		p.Token, err = s.askSecret(p.name + " token (hidden; Enter skips): ")
+func (s *setup) settleToken(ctx context.Context, p platform) error {
+	section := p.section(&s.sections)
+	return s.settle(section.Token != "", func() (err error) {
+		s.say("\nA %s bot's token comes from %s.", p.name, p.tokenSource)
+		section.Token, err = s.askSecret(p.name + " token (hidden; Enter skips): ")
 		return err
 	}, func() error {
 		cfg, err := s.load()
-		if err != nil || p.Token == "" || s.noCheck {
+		if err != nil || section.Token == "" || s.noCheck {
 			return err
 		}
-		for _, attachment := range newPlatforms(cfg, slog.New(slog.DiscardHandler)).attach(cfg) {
-			if attachment.Platform.Identity().Platform == p.key {
-				return s.show(checkPlatform(ctx, attachment.Platform)...)
-			}
-		}
-		return nil
+		return s.show(checkPlatform(ctx, p.newAdapter(cfg, slog.New(slog.DiscardHandler)))...)
 	})
 }
 
@@ -191,8 +189,11 @@ func (s *setup) sayWhatNext(path string) {
 	default:
 		s.say("  lull run%s", flag)
 	}
-	lacksOwner := func(p platformDraft) bool { return p.Token != "" && len(p.Owners) == 0 }
-	if slices.ContainsFunc(s.platforms(), lacksOwner) {
+	lacksOwner := func(p platform) bool {
+		section := p.section(&s.sections)
+		return section.Token != "" && len(section.Owners) == 0
+	}
+	if slices.ContainsFunc(platforms, lacksOwner) {
 		s.say("If the bot has no owner yet, its log shows a /start code. Send that to the bot to become its owner.")
 	}
 }

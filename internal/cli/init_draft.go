@@ -12,25 +12,12 @@ import (
 
 // draft holds the settings that lull init writes.
 type draft struct {
-	telegram, discord  config.Platform
+	sections           config.Config // only the platforms' sections are used
 	model, voice       config.Endpoint
 	language, timezone string
 }
 
-// platformDraft is a platform's settings, and the words to ask for them with.
-type platformDraft struct {
-	*config.Platform
-	key, name, variable, source string
-}
-
-func (d *draft) platforms() []platformDraft {
-	return []platformDraft{
-		{&d.telegram, "telegram", "Telegram", "TELEGRAM_BOT_TOKEN", "@BotFather: send it /newbot"},
-		{&d.discord, "discord", "Discord", "DISCORD_BOT_TOKEN", "the Bot page at discord.com/developers/applications"},
-	}
-}
-
-func (d *draft) hasToken() bool { return d.telegram.Token != "" || d.discord.Token != "" }
+func (d *draft) hasToken() bool { return d.sections.RequirePlatform() == nil }
 
 // render relies on Go's quoted strings being YAML's too.
 func (d *draft) render() string {
@@ -44,16 +31,17 @@ func (d *draft) render() string {
 		"# 'lull doctor' checks it, and config.example.yaml lists every key.\n")
 	fmt.Fprintf(&file, "\nlanguage: %q  # of lull's own notices; each person can choose another\n", d.language)
 	fmt.Fprintf(&file, "timezone: %q  # such as Europe/Madrid; empty is this machine's\n", d.timezone)
-	for _, p := range d.platforms() {
-		owners := make([]string, len(p.Owners))
-		for i, id := range p.Owners {
+	for _, p := range platforms {
+		section := p.section(&d.sections)
+		owners := make([]string, len(section.Owners))
+		for i, id := range section.Owners {
 			owners[i] = strconv.Quote(id)
 		}
-		fmt.Fprintf(&file, "\n%s:\n  token: %q  # without one, %s is off\n", p.key, p.Token, p.name)
-		optional("  api_url", p.APIURL)
+		fmt.Fprintf(&file, "\n%s:\n  token: %q  # without one, %s is off\n", p.key, section.Token, p.name)
+		optional("  api_url", section.APIURL)
 		fmt.Fprintf(&file, "  owners: [%s]  # user IDs; with nobody allowed, the log shows a code for the first owner\n", strings.Join(owners, ", "))
 		file.WriteString("  allow: []  # the IDs of further people and groups, or everyone\n")
-		if p.Platform == &d.discord {
+		if p.localDrafts {
 			fmt.Fprintf(&file, "  drafts: %t  # show a slow reply while it is being written\n", d.model.Local())
 		}
 	}

@@ -20,14 +20,14 @@ import (
 
 // service is a running bot, and what it needs to take a new configuration.
 type service struct {
-	app       *app
-	db        *store.Store
-	log       *slog.Logger
-	bot       *bot.Bot
-	platforms platforms
-	tools     toolbox
-	pools     modelPools
-	outages   *outage.Record
+	app      *app
+	db       *store.Store
+	log      *slog.Logger
+	bot      *bot.Bot
+	adapters adapters
+	tools    toolbox
+	pools    modelPools
+	outages  *outage.Record
 
 	started   *config.Config
 	inForce   atomic.Pointer[health.Rules]
@@ -39,7 +39,7 @@ func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) 
 	if err != nil {
 		return nil, err
 	}
-	s := &service{app: a, db: db, log: log, platforms: newPlatforms(cfg, log), tools: newToolbox(cfg, log), outages: outages, started: cfg}
+	s := &service{app: a, db: db, log: log, adapters: newAdapters(cfg, log), tools: newToolbox(cfg, log), outages: outages, started: cfg}
 	s.bot = bot.New(s.options(cfg))
 	s.inForce.Store(new(rulesOf(cfg)))
 	return s, nil
@@ -48,13 +48,11 @@ func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) 
 // rulesOf leaves out a platform of which nothing is configured, since a service's variables may be missing from this shell.
 func rulesOf(cfg *config.Config) (rules health.Rules) {
 	rules.Limits, rules.Access = limitsOf(cfg), map[string]store.Access{}
-	add := func(platform, token string, allow, owners []string) {
-		if token != "" || len(allow) > 0 {
-			rules.Access[platform] = store.Access{Allow: allow, Owners: owners}
+	for _, p := range platforms {
+		if section := p.section(cfg); section.Token != "" || len(section.Allow) > 0 {
+			rules.Access[p.key] = store.Access{Allow: section.Allow, Owners: section.Owners}
 		}
 	}
-	add("telegram", cfg.Telegram.Token, cfg.Telegram.Allow, cfg.Telegram.Owners)
-	add("discord", cfg.Discord.Token, cfg.Discord.Allow, cfg.Discord.Owners)
 	return rules
 }
 
@@ -78,7 +76,7 @@ func (s *service) options(cfg *config.Config) bot.Options {
 	models := s.pools.renew(cfg, s.log)
 	models.chain, models.choices = s.outages.Watch(models.chain, models.choices)
 	options := botOptions(cfg, s.db, s.log, models)
-	options.Attachments = s.platforms.attach(cfg)
+	options.Attachments = s.adapters.attach(cfg)
 	options.Tools = s.tools.kit(cfg)
 	options.Reload = s.reload
 	options.Health = func(language string) []string { return health.Check(s.db, s.facts()).Lines(language) }

@@ -62,9 +62,9 @@ func (a *app) statusCommand() *cobra.Command {
 // listener, since a service's tokens may be missing from this shell.
 func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Account) []bot.PlatformStatus {
 	found := map[string]bot.PlatformStatus{}
-	for name, token := range map[string]string{"telegram": cfg.Telegram.Token, "discord": cfg.Discord.Token} {
-		if token != "" {
-			found[name] = bot.PlatformStatus{Platform: name, State: health.NotRunning}
+	for _, p := range platforms {
+		if p.section(cfg).Token != "" {
+			found[p.key] = bot.PlatformStatus{Platform: p.key, State: health.NotRunning}
 		}
 	}
 	for _, account := range accounts {
@@ -84,16 +84,16 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 		}
 		found[account.Platform] = status
 	}
-	platforms := slices.AppendSeq([]bot.PlatformStatus{}, maps.Values(found))
-	slices.SortFunc(platforms, func(a, b bot.PlatformStatus) int { return cmp.Compare(a.Platform, b.Platform) })
-	return platforms
+	statuses := slices.AppendSeq([]bot.PlatformStatus{}, maps.Values(found))
+	slices.SortFunc(statuses, func(a, b bot.PlatformStatus) int { return cmp.Compare(a.Platform, b.Platform) })
+	return statuses
 }
 
 func running(p bot.PlatformStatus) bool { return p.State == health.Running }
 
 // askServer returns what only the running process knows, if its admin server answers.
-func askServer(ctx context.Context, cfg *config.Config, platforms []bot.PlatformStatus) admin.Standing {
-	if cfg.Admin.Listen == "" || !slices.ContainsFunc(platforms, running) {
+func askServer(ctx context.Context, cfg *config.Config, statuses []bot.PlatformStatus) admin.Standing {
+	if cfg.Admin.Listen == "" || !slices.ContainsFunc(statuses, running) {
 		return admin.Standing{}
 	}
 	told, _ := admin.Ask(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the locks have the last word
@@ -104,17 +104,17 @@ func askServer(ctx context.Context, cfg *config.Config, platforms []bot.Platform
 }
 
 // speaksFor reports whether a server's own verdict covers all the platforms as they were found.
-func speaksFor(told admin.Standing, platforms []bot.PlatformStatus) bool {
+func speaksFor(told admin.Standing, statuses []bot.PlatformStatus) bool {
 	uncovered := func(p bot.PlatformStatus) bool { return !slices.Contains(told.Platforms, p) }
-	return told.Level != "" && !slices.ContainsFunc(platforms, uncovered)
+	return told.Level != "" && !slices.ContainsFunc(statuses, uncovered)
 }
 
-func refinePlatforms(platforms, live []bot.PlatformStatus) {
-	for i, known := range platforms {
+func refinePlatforms(statuses, live []bot.PlatformStatus) {
+	for i, known := range statuses {
 		for _, told := range live {
 			// The server may be another process's, so believe only what fits the lock.
 			if told.Platform == known.Platform && told.State != bot.Standby && running(known) == (told.State != bot.Stopped) {
-				platforms[i] = told
+				statuses[i] = told
 			}
 		}
 	}
