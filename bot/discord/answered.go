@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"lull/internal/notice"
 )
 
 // A database that was restored from a backup has forgotten what lull answered
@@ -48,7 +46,7 @@ func (job *readJob) findAnswered(ctx context.Context) (err error) {
 	if !slices.ContainsFunc(since, job.me.wrote) {
 		return nil
 	}
-	e := evidence{me: job.me, isNotice: notice.Recognizer(), answered: map[string]bool{}}
+	e := evidence{me: job.me, isNotice: job.recognizer(), answered: map[string]bool{}}
 	if job.GuildID != "" {
 		e.readChannel(since)
 	} else {

@@ -3,9 +3,11 @@ package discord
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/notice"
 )
 
 // readJob is one turn of a channel in the queue. It runs in a goroutine of its
@@ -13,7 +15,7 @@ import (
 type readJob struct {
 	channel *channel // not for the job itself
 	api     *api
-	members *cache[string, member]
+	*lookups
 	place
 	me        self
 	wanted    bool
@@ -29,6 +31,14 @@ type readJob struct {
 	err      error
 }
 
+// lookups is what the jobs share for as long as any channel is behind.
+type lookups struct {
+	members    cache[string, member] // by path
+	recognizer func() (isNotice func(text string) bool)
+}
+
+func newLookups() *lookups { return &lookups{recognizer: sync.OnceValue(notice.Recognizer)} }
+
 func (r *reader) fallBehind(c *channel) {
 	c.checked = true
 	if r.maxAge == 0 {
@@ -41,7 +51,7 @@ func (r *reader) fallBehind(c *channel) {
 
 func (r *reader) newJob(c *channel) *readJob {
 	job := &readJob{
-		channel: c, api: r.api, members: r.members, place: c.place, me: r.setting(c).me,
+		channel: c, api: r.api, lookups: r.lookups, place: c.place, me: r.setting(c).me,
 		wanted: c.wanted, missed: c.missed, from: r.from(c), ahead: c.ahead,
 	}
 	if !c.overtaken {
@@ -202,7 +212,7 @@ func (r *reader) finish(c *channel) {
 		r.save(c)
 	}
 	if len(r.queue.waiting) == 0 {
-		r.members = &cache[string, member]{} // roles change
+		r.lookups = newLookups() // roles change, and the recognizer is large
 	}
 }
 

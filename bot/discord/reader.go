@@ -20,7 +20,7 @@ type reader struct {
 	me       user
 	guilds   map[string]*guild
 	openings cache[string, opening] // by thread
-	members  *cache[string, member] // by path, for as long as any channel is behind
+	lookups  *lookups
 	queue    queue
 	progress
 
@@ -34,7 +34,7 @@ func newReader(p *Platform, cursors map[string]string) *reader {
 		api:      p.api,
 		log:      p.log,
 		guilds:   map[string]*guild{},
-		members:  &cache[string, member]{},
+		lookups:  newLookups(),
 		progress: progress{maxAge: p.catchUp, channels: map[string]*channel{}},
 	}
 	r.load(cursors)
@@ -132,7 +132,7 @@ func (r *reader) onMessage(m *message, kind arrivalKind) {
 		r.learnOpening(c, openingResult{settled: true, found: nested{message: m}})
 	}
 	if c.missed && forLull { // it spares a lookup for the same person's missed messages
-		r.members.put(memberPath(c.GuildID, m.Author.ID), m.Member)
+		r.lookups.members.put(memberPath(c.GuildID, m.Author.ID), m.Member)
 	}
 	r.inOrder(c, arrival{at: m.id(), kind: kind, message: m})
 }
@@ -171,11 +171,15 @@ func (r *reader) onTyping(t typing) {
 	}
 	event := bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts}
 	c := r.channels[t.ChannelID]
-	if c == nil || c.lastHeldBy(t.UserID) == 0 {
+	var held snowflake
+	if c != nil {
+		held = c.lastHeldBy(t.UserID)
+	}
+	if held == 0 {
 		r.emit(event)
 		return
 	}
-	r.holdEvent(c, c.lastHeldBy(t.UserID), event)
+	r.holdEvent(c, held, event)
 }
 
 // holdEvent puts an event behind a message, unless the channel holds too much already.

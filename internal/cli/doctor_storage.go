@@ -9,11 +9,11 @@ import (
 	"lull/bot"
 	"lull/internal/config"
 	"lull/internal/disk"
+	"lull/internal/health"
 	"lull/store"
 )
 
 const (
-	leastFreeMB = 10 // the write-ahead log alone grows to 4 MB
 	ampleFreeMB = 200
 
 	accessFix = "run lull as the user who owns it, or set database to a path that this user can write"
@@ -82,7 +82,7 @@ func checkFreeSpace(folder string) bot.Finding {
 }
 
 func judgeFreeSpace(folder string, megabytes float64) bot.Finding {
-	finding := bot.Finding{Subject: "free space", Detail: fmt.Sprintf("%.0f MB in %s", megabytes, folder), Failed: megabytes < leastFreeMB}
+	finding := bot.Finding{Subject: "free space", Detail: fmt.Sprintf("%.0f MB in %s", megabytes, folder), Failed: megabytes < health.FullMB}
 	if megabytes < ampleFreeMB {
 		finding.Fix = "make room on that disk, or move the database; lull takes no messages in while it is full"
 	}

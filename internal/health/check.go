@@ -17,7 +17,8 @@ const (
 	// tooLong is the wait that turns a warning into a failure. A healthy Pi with a local model can take minutes.
 	tooLong = 5 * time.Minute
 
-	fullMB = 10 // the write-ahead log alone grows to 4 MB
+	// FullMB is the free space below which a disk counts as full. The write-ahead log alone grows to 4 MB.
+	FullMB = 10
 	lowMB  = 50
 )
 
@@ -83,7 +84,7 @@ func (c *checkup) checkDisk() {
 		c.add(storage, Failing, "The database cannot be written", notice.HealthUnwritable.With(c.WriteError))
 	}
 	switch {
-	case c.Disk.Known && c.Disk.FreeMB < fullMB:
+	case c.Disk.Known && c.Disk.FreeMB < FullMB:
 		c.add(storage, Failing, "The disk is full", notice.HealthDiskLow.With(c.Disk.FreeMB))
 	case c.Disk.Known && c.Disk.FreeMB < lowMB:
 		c.add(storage, Warning, "The disk is nearly full", notice.HealthDiskLow.With(c.Disk.FreeMB))

@@ -239,7 +239,7 @@ func (m message) leftZone(w when, text span) span {
 			return found
 		}
 		for end := p.to + 2; end <= min(p.to+3, text.to) && m.words[p.to].plain == "in"; end++ {
-			if _, isCity := City(strings.TrimRight(m.asTyped(span{p.to + 1, end}), punctuation)); isCity {
+			if _, isCity := City(m.bare(span{p.to + 1, end})); isCity {
 				return span{p.to, end}
 			}
 		}

@@ -81,7 +81,7 @@ func (r *reading) timeOfDay() (time.Duration, error) {
 			return 0, r.refuse(clockSlot | periodSlot)
 		}
 		return clock, nil
-	case r.twelveHour && (!r.fromModel || !strings.Contains(r.refuse(clockSlot).Words, ":")):
+	case r.twelveHour && (!r.fromModel || !strings.Contains(r.wordsFor(clockSlot), ":")):
 		return r.halfOfDay()
 	default:
 		return r.clock, nil
@@ -102,7 +102,7 @@ func (r *reading) halfOfDay() (time.Duration, error) {
 		}
 	}
 	// Without "at", 6:30 may well come from someone who writes 18:30 for the evening.
-	asWritten := likely == r.clock || strings.HasPrefix(strings.ToLower(r.refuse(clockSlot).Words), "at ")
+	asWritten := likely == r.clock || strings.HasPrefix(strings.ToLower(r.wordsFor(clockSlot)), "at ")
 	isDaytime := likely >= daytimeStart && likely < daytimeEnd
 	if asWritten && (isDaytime || r.isToday() && likely == pm) {
 		return likely, nil

@@ -34,7 +34,7 @@ func (e *WordsError) Error() string {
 }
 
 func (m message) refuse(reason error, s span) *WordsError {
-	return &WordsError{Reason: reason, Words: strings.TrimRight(m.asTyped(s), punctuation)}
+	return &WordsError{Reason: reason, Words: m.bare(s)}
 }
 
 const maxYears = 20
@@ -125,17 +125,21 @@ func (r *reading) read(given Repeat) error {
 	return nil
 }
 
-// refuse names the phrases that fill some slots.
-func (r *reading) refuse(s slots) *WordsError {
+// wordsFor returns the phrases that fill some slots, as they were typed.
+func (r *reading) wordsFor(s slots) string {
 	var named []string
 	for _, p := range r.phrases {
 		if p.fills&s != 0 {
-			named = append(named, r.message.refuse(nil, p.span).Words)
+			named = append(named, r.message.bare(p.span))
 		}
 	}
-	return &WordsError{Reason: ErrUnreadable, Words: strings.Join(named, " ")}
+	return strings.Join(named, " ")
+}
+
+func (r *reading) refuse(s slots) *WordsError {
+	return &WordsError{Reason: ErrUnreadable, Words: r.wordsFor(s)}
 }
 
 func (r *reading) either(s slots, layout string, one, other time.Time) error {
-	return &WordsError{Reason: ErrAmbiguous, Words: r.refuse(s).Words, Meanings: [2]string{one.Format(layout), other.Format(layout)}}
+	return &WordsError{Reason: ErrAmbiguous, Words: r.wordsFor(s), Meanings: [2]string{one.Format(layout), other.Format(layout)}}
 }

@@ -96,6 +96,9 @@ func (m message) asTyped(s span) string {
 	return m.typed[m.words[s.from].start:m.words[s.to-1].end]
 }
 
+// bare is asTyped without the punctuation at the end.
+func (m message) bare(s span) string { return strings.TrimRight(m.asTyped(s), punctuation) }
+
 // pattern matches whole words. It is compiled when first needed, as many a bot never sets a reminder.
 type pattern func() *regexp.Regexp
 

@@ -2,11 +2,16 @@ package schedule
 
 import (
 	"os"
+	"path"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // a container or Windows may have no zone files
 	"unicode"
 )
+
+// loadedZones holds each *time.Location by its name, because time.LoadLocation reads a file every time.
+var loadedZones sync.Map
 
 // Zone finds a zone by its IANA name, in any case and with spaces for
 // underscores. "Local" is not one.
@@ -15,7 +20,13 @@ func Zone(name string) (*time.Location, bool) {
 	if name == "" || name == "Local" || name == "Factory" {
 		return nil, false
 	}
+	if zone, ok := loadedZones.Load(name); ok {
+		return zone.(*time.Location), true
+	}
 	zone, err := time.LoadLocation(name)
+	if err == nil && name == path.Clean(name) { // "Europe//Rome" loads too, and such spellings have no end
+		loadedZones.Store(name, zone)
+	}
 	return zone, err == nil
 }
 
@@ -96,8 +107,8 @@ func nameZone(local *time.Location, variable string, hints ...string) *time.Loca
 }
 
 // zoneAt takes a zone's name or the path of its file.
-func zoneAt(path string) (*time.Location, bool) {
-	name := strings.TrimPrefix(path, ":")
+func zoneAt(nameOrPath string) (*time.Location, bool) {
+	name := strings.TrimPrefix(nameOrPath, ":")
 	if _, below, found := strings.Cut(name, "zoneinfo/"); found {
 		name = strings.TrimPrefix(below, "posix/")
 	}

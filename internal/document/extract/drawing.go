@@ -5,7 +5,11 @@ import "strings"
 // writeDrawings writes each related part of one kind.
 func (p part) writeDrawings(out *outline, kind string) error {
 	for _, name := range p.related(kind) {
-		if err := writeDrawing(out, p.archive, name); err != nil {
+		drawing, err := p.archive.part(name)
+		if err != nil {
+			return err
+		}
+		if err := drawing.writeDrawing(out); err != nil {
 			return err
 		}
 	}
@@ -21,12 +25,8 @@ type drawingReader struct {
 	numbers listCounters
 }
 
-func writeDrawing(out *outline, a *archive, name string) error {
-	p, err := a.part(name)
-	if err != nil {
-		return err
-	}
-	r := drawingReader{cursor: a.cursor(name), out: out, part: p}
+func (p part) writeDrawing(out *outline) error {
+	r := drawingReader{cursor: p.archive.cursor(p.name), out: out, part: p}
 	for r.feeding(out) {
 		r.open()
 		r.close()

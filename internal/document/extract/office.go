@@ -118,7 +118,7 @@ func writeSlide(out *outline, a *archive, name string, number int) error {
 	}
 	title := "slide " + strconv.Itoa(number)
 	out.section(title)
-	if err := writeDrawing(out, a, name); err != nil {
+	if err := slide.writeDrawing(out); err != nil {
 		return err
 	}
 	out.section("notes on " + title)
