@@ -54,7 +54,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	cfg.Log.Level = max(cfg.Log.Level, slog.LevelWarn)
 	log := a.newLog(cmd.ErrOrStderr(), cfg.Log)
 	options := botOptions(cfg, db, log, new(modelPools).renew(cfg, log))
-	tools := newToolbox(cfg, options.Log)
+	tools := newToolbox(cfg, db, options.Log)
 	defer tools.servers.Close()
 	options.Tools = tools.kit(cfg)
 	options.Tools.Sources = []tool.Source{asOwner{tools.servers}}

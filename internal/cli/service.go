@@ -39,7 +39,7 @@ func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) 
 	if err != nil {
 		return nil, err
 	}
-	s := &service{app: a, db: db, log: log, adapters: newAdapters(cfg, log), tools: newToolbox(cfg, log), outages: outages, started: cfg}
+	s := &service{app: a, db: db, log: log, adapters: newAdapters(cfg, log), tools: newToolbox(cfg, db, log), outages: outages, started: cfg}
 	s.bot = bot.New(s.options(cfg))
 	s.inForce.Store(new(rulesOf(cfg)))
 	return s, nil

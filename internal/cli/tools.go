@@ -9,6 +9,7 @@ import (
 	"lull/internal/tool"
 	"lull/internal/tool/mcp"
 	"lull/internal/tool/web"
+	"lull/store"
 )
 
 func mcpServers(cfg *config.Config) []mcp.Server {
@@ -28,17 +29,18 @@ func mcpServers(cfg *config.Config) []mcp.Server {
 type toolbox struct {
 	servers   *mcp.Pool
 	documents *document.Reader
+	downloads string // the database's folder, because the system's temporary folder can be memory
 }
 
-func newToolbox(cfg *config.Config, log *slog.Logger) toolbox {
-	return toolbox{servers: mcp.New(mcpServers(cfg), log), documents: document.NewReader()}
+func newToolbox(cfg *config.Config, db *store.Store, log *slog.Logger) toolbox {
+	return toolbox{servers: mcp.New(mcpServers(cfg), log), documents: document.NewReader(), downloads: db.Dir()}
 }
 
 func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 	return &tool.Kit{
 		Reminders: slices.Contains(cfg.Tools.Builtin, "reminders"),
 		Memory:    slices.Contains(cfg.Tools.Builtin, "memory"),
-		Web:       webTools(cfg, t.documents),
+		Web:       t.webTools(cfg),
 		Sources:   []tool.Source{t.servers},
 		Documents: t.documents,
 		MaxSteps:  cfg.Tools.MaxSteps,
@@ -46,10 +48,10 @@ func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 	}
 }
 
-func webTools(cfg *config.Config, documents *document.Reader) []tool.Tool {
+func (t toolbox) webTools(cfg *config.Config) []tool.Tool {
 	var tools []tool.Tool
 	if slices.Contains(cfg.Tools.Builtin, "pages") {
-		tools = append(tools, web.ReadPage(cfg.Tools.PrivateHosts, documents))
+		tools = append(tools, web.ReadPage(cfg.Tools.PrivateHosts, t.documents, t.downloads))
 	}
 	if search := cfg.Tools.Search; search.Kind != "" {
 		tools = append(tools, web.Search(search.Kind, search.URL, search.APIKey))

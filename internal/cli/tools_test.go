@@ -65,7 +65,7 @@ func TestWebToolsFollowTheConfiguration(t *testing.T) {
 		"search_web": {Search: config.Search{Kind: "brave"}},
 	} {
 		var names []string
-		for _, offered := range webTools(&config.Config{Tools: tools}, nil) {
+		for _, offered := range (toolbox{}).webTools(&config.Config{Tools: tools}) {
 			names = append(names, offered.Name)
 		}
 		if got := strings.Join(names, " "); got != want {

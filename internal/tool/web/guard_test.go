@@ -40,11 +40,11 @@ func TestAPrivateAddressIsNeverDialled(t *testing.T) {
 	redirecting := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, byName, http.StatusFound) })
 	for address, listed := range map[string][]string{private: nil, byName: {"127.0.0.1"}, redirecting: {"127.0.0.1"}} {
 		g := newGuard(listed)
-		_, err := read(t, newPageReader(g, nil), address)
+		_, err := read(t, newPageReader(g, nil, t.TempDir()), address)
 		expectError(t, err, "tools.private_hosts")
 
 		*g.public = *ssrf.New(ssrf.WithAnyPort()) // so that the address, and not the test's port, is the reason
-		_, err = read(t, newPageReader(g, nil), address)
+		_, err = read(t, newPageReader(g, nil, t.TempDir()), address)
 		expectError(t, err, errPrivate.Error())
 	}
 }
@@ -78,7 +78,7 @@ func TestAProxyIsUsedForPublicAddressesOnly(t *testing.T) {
 		"http://public.example/onward": errPrivate.Error(),
 		"http://intranet.example/":     "the site's name cannot be found",
 	} {
-		got, err := read(t, newPageReader(g, document.NewReader()), address)
+		got, err := read(t, newPageReader(g, document.NewReader(), t.TempDir()), address)
 		if err != nil {
 			got = err.Error()
 		}

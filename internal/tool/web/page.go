@@ -44,8 +44,9 @@ var (
 )
 
 // ReadPage returns the tool read_page. It reaches no private address except
-// those of privateHosts, which are names or IP addresses.
-func ReadPage(privateHosts []string, documents *document.Reader) tool.Tool {
+// those of privateHosts, which are names or IP addresses. It keeps its downloads
+// in folder, or with "" in the system's temporary folder.
+func ReadPage(privateHosts []string, documents *document.Reader, folder string) tool.Tool {
 	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
 			Name:        "read_page",
@@ -53,17 +54,18 @@ func ReadPage(privateHosts []string, documents *document.Reader) tool.Tool {
 			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
 		},
 		Untrusted: true,
-		Run:       newPageReader(newGuard(privateHosts), documents).run,
+		Run:       newPageReader(newGuard(privateHosts), documents, folder).run,
 	}
 }
 
 type pageReader struct {
 	client       *http.Client
 	documents    *document.Reader
+	folder       string
 	downloadTime time.Duration
 }
 
-func newPageReader(guard *guard, documents *document.Reader) *pageReader {
+func newPageReader(guard *guard, documents *document.Reader, folder string) *pageReader {
 	client := &http.Client{Transport: guard, CheckRedirect: func(next *http.Request, before []*http.Request) error {
 		if len(before) > maxRedirects {
 			return errRedirects
@@ -71,7 +73,7 @@ func newPageReader(guard *guard, documents *document.Reader) *pageReader {
 		next.Header.Del("Referer")
 		return nil
 	}}
-	return &pageReader{client: client, documents: documents, downloadTime: downloadTime}
+	return &pageReader{client: client, documents: documents, folder: folder, downloadTime: downloadTime}
 }
 
 func (r *pageReader) run(ctx context.Context, call tool.Call) (string, error) {
@@ -102,7 +104,7 @@ type download struct {
 }
 
 func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
-	file, remove, err := document.TempFile("")
+	file, remove, err := document.TempFile(r.folder)
 	if err != nil {
 		return "", errors.New("there is no room for the page on this machine")
 	}

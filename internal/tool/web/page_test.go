@@ -35,7 +35,7 @@ func content(kind, body string) http.HandlerFunc {
 }
 
 func localReader() *pageReader {
-	return newPageReader(newGuard([]string{"127.0.0.1"}), document.NewReader())
+	return newPageReader(newGuard([]string{"127.0.0.1"}), document.NewReader(), "")
 }
 
 func read(t testing.TB, reader *pageReader, address string) (string, error) {
@@ -219,7 +219,7 @@ func TestEachFailureIsOneShortLine(t *testing.T) {
 
 func TestAnAddressThatNobodyGaveIsNotFetched(t *testing.T) {
 	site := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("it was fetched") })
-	page := ReadPage([]string{"127.0.0.1"}, nil)
+	page := ReadPage([]string{"127.0.0.1"}, nil, "")
 	for arguments, words := range map[string]string{`{"url":"` + site + `/soup?tulip"}`: "copy it exactly", `{}`: "missing", `{"url":1}`: "missing"} {
 		_, err := page.Run(t.Context(), tool.Call{Arguments: arguments, Given: []string{site + "/soup"}})
 		expectError(t, err, words)
