@@ -65,7 +65,10 @@ func (p *Platform) download(ctx context.Context, path string, limit int64, w io.
 }
 
 func classifyDownload(status int) failure.Class {
-	if status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
+	switch {
+	case status == wire.NotSent:
+		return failure.NotYet
+	case status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
 		return failure.Retryable
 	}
 	return failure.Permanent

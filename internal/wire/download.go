@@ -13,6 +13,9 @@ import (
 	"lull/internal/crash"
 )
 
+// NotSent stands for the status of a request that never left.
+const NotSent = 0
+
 var errStalled = errors.New("it stalled")
 
 // Download is one file to fetch from a chat service.
@@ -24,7 +27,7 @@ type Download struct {
 	Silence time.Duration // without a byte for this long, the download has stalled
 	Timeout time.Duration // ends a download that only trickles
 
-	// Classify gives the class of an HTTP status other than 200.
+	// Classify gives the class of an HTTP status other than 200, or of NotSent.
 	Classify func(status int) failure.Class
 }
 
@@ -73,7 +76,7 @@ func (d Download) request(ctx context.Context) (*http.Response, error) {
 	case requestLeft():
 		return nil, d.failed(failure.Retryable, err)
 	}
-	return nil, d.failed(failure.NotYet, err)
+	return nil, d.failed(d.Classify(NotSent), err)
 }
 
 func (d Download) failed(class failure.Class, err error) error {
