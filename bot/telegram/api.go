@@ -58,7 +58,12 @@ func (p *Platform) call(ctx context.Context, timeout time.Duration, method strin
 	response, err := api.MakeRequest(method, params)
 	switch {
 	case client.status == 0:
-		return &tgbotapi.APIResponse{}, p.unanswered(method, requestLeft(), err)
+		class := failure.NotYet
+		if requestLeft() {
+			class = failure.Unsure
+		}
+		summary := "telegram " + method + ": " + wire.Describe(err, p.api.Token)
+		return &tgbotapi.APIResponse{}, &failure.Error{Class: class, Summary: summary}
 	case response.Ok || bytes.HasPrefix(client.body, []byte(`{"ok":true`)): // done, even if the rest is cut off
 		return response, nil
 	case response.ErrorCode == 0:
@@ -88,14 +93,6 @@ func repeatable(err error) error {
 		classified.Class = failure.Retryable
 	}
 	return classified
-}
-
-func (p *Platform) unanswered(method string, requestLeft bool, err error) error {
-	class := failure.NotYet
-	if requestLeft {
-		class = failure.Unsure
-	}
-	return &failure.Error{Class: class, Summary: "telegram " + method + ": " + wire.Describe(err, p.api.Token)}
 }
 
 func (p *Platform) refusal(method string, response *tgbotapi.APIResponse) error {

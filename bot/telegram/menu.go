@@ -12,6 +12,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/pause"
 )
@@ -51,7 +52,7 @@ func encodeCommands(language string) string {
 		description := cmp.Or(descriptions[command.Name], command.Description)
 		commands = append(commands, tgbotapi.BotCommand{
 			Command:     command.Name,
-			Description: fmt.Sprintf("%.*s", maxDescription, description),
+			Description: clip.Chars(description, maxDescription),
 		})
 	}
 	encoded, _ := json.Marshal(commands) // strings always encode

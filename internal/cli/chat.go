@@ -18,6 +18,7 @@ import (
 	"lull/internal/config"
 	"lull/internal/crash"
 	"lull/internal/markup"
+	"lull/internal/pause"
 	"lull/internal/tool"
 	"lull/internal/wire"
 	"lull/store"
@@ -166,10 +167,8 @@ type echoModel struct{}
 func (echoModel) Name() string { return "echo" }
 
 func (echoModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answer, error) {
-	select {
-	case <-time.After(time.Second): // long enough to be interrupted
-		return bot.Answer{Text: markup.Escape(prompt.Turns[len(prompt.Turns)-1].Text)}, nil
-	case <-ctx.Done():
+	if !pause.Sleep(ctx, time.Second) { // long enough to be interrupted
 		return bot.Answer{}, ctx.Err()
 	}
+	return bot.Answer{Text: markup.Escape(prompt.Turns[len(prompt.Turns)-1].Text)}, nil
 }

@@ -29,3 +29,14 @@ var menu = map[string]Sentence{
 
 // Menu returns a chat command's description for a platform's menu.
 func Menu(command string) Text { return menu[command].Text() }
+
+// MenuIn returns each chat command's description in one of Languages, by the command's name.
+// Unlike Text.In it does not keep the catalogue, since a platform reads the menus of all languages at each start.
+func MenuIn(code string) map[string]string {
+	translations, _ := readCatalogue(code) // English has none
+	descriptions := map[string]string{}
+	for command, sentence := range menu {
+		descriptions[command] = translations.format(line{sentence: sentence})
+	}
+	return descriptions
+}
