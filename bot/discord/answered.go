@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// A database that was restored from a backup has forgotten what lull answered
-// since. The channel has not. What follows reads it, and in any doubt takes a
-// message for unanswered: a second answer is better than none.
+// A database that was restored from a backup does not know what lull answered since,
+// but the channel's history shows it. This file reads that history. In doubt it takes
+// a message for unanswered, because a second answer is better than none.
 
 const (
 	dmContext = 50 // known messages that are read to see what lull still owed in a DM
@@ -18,10 +18,10 @@ const (
 	burstGap  = 1500 * time.Millisecond
 	burstSpan = 10 * time.Second
 
-	// An answer that is still owed comes sooner than this, or together with the next.
+	// After a silence this long, any answer that is still owed comes together with the next one.
 	longSilence = 10 * time.Minute
 
-	// A post this long may be a part with more to follow, which then comes this soon.
+	// A post of partLength characters may have a further part, which then follows within partGap.
 	partLength = 1000
 	partGap    = time.Minute
 )
@@ -34,7 +34,7 @@ func (job *readJob) findAnswered(ctx context.Context) (err error) {
 	if first < 0 {
 		return nil
 	}
-	if job.page.more { // the answer may be overleaf
+	if job.page.more { // the answer may be on the next page
 		job.ahead, err = job.readFrom(ctx, job.page.last)
 	}
 	if err != nil {
@@ -80,7 +80,8 @@ func (e *evidence) isAnswer(m *message) bool {
 	return e.me.wrote(m) && (m.Type == plainMessage || m.Type == replyMessage) && saidByModel
 }
 
-// asksModel is false for most commands. Their work was lost with the database, so they run again.
+// asksModel reports whether a message needs the model's answer. Other commands never
+// count as answered: their effect was lost with the database, so they must run again.
 func (e *evidence) asksModel(m *message) bool {
 	return m.fromPerson() && slices.Contains([]string{"", "retry", "resend", "yes", "no"}, m.command(e.me))
 }
@@ -111,9 +112,9 @@ func (e *evidence) readChannel(messages []*message) {
 	}
 }
 
-// readDM has only the order to go by. Each answer settles the oldest burst that
-// is owed one, and whatever else was written by then waits as one burst.
-// The database does not know the message unknown, nor any after it.
+// readDM goes by the order of the messages, because an answer in a DM is attached to none.
+// Each answer settles the oldest unanswered burst, and the other waiting lines become one burst.
+// The parameter unknown is the first message that the database does not have.
 func (e *evidence) readDM(messages []*message, unknown snowflake) {
 	var owed [][]*message
 	var previous, lastAnswer *message
@@ -142,7 +143,7 @@ func (e *evidence) readDM(messages []*message, unknown snowflake) {
 // joins reports whether m is certain to be answered no later than the burst before it.
 func joins(m *message, burst []*message, previous, lastAnswer *message, unknown snowflake) bool {
 	if previous == lastAnswer {
-		// Before the first unknown message lull may have been off, with an answer still to give.
+		// lull may have been off before the first unknown message, so that silence proves nothing.
 		return between(previous, m) > longSilence && m.id() != unknown
 	}
 	// Known lines may have reached lull further apart than they were written.

@@ -108,7 +108,7 @@ func (a *api) noteHeaders(route string, header http.Header) {
 	}
 }
 
-// paced is request within the rate limits. It does not wait for a route
+// paced makes a request within the rate limits. It does not wait for a route
 // that is used up, because its caller has other chats to serve.
 func (a *api) paced(ctx context.Context, method, path string, body, result any) error {
 	if wait := a.limits.paused(route(method, path)); wait > 0 {
@@ -120,7 +120,7 @@ func (a *api) paced(ctx context.Context, method, path string, body, result any) 
 	return a.request(ctx, method, path, body, result)
 }
 
-// call is paced, for a request whose outcome need not be known before it is repeated.
+// call is paced for a request that is safe to repeat, so an unsure outcome becomes retryable.
 func (a *api) call(ctx context.Context, method, path string, body, result any) error {
 	err := a.paced(ctx, method, path, body, result)
 	if f, ok := errors.AsType[*failure.Error](err); ok && f.Class == failure.Unsure {
@@ -155,7 +155,7 @@ func (a *api) unreachable(err error) error {
 // now is Discord's time, to the second, as of its latest response. The local clock may be hours off.
 func (a *api) now() time.Time { return time.Unix(a.clock.Load(), 0) }
 
-// birth divides what earlier processes posted from what this one may have.
+// birth returns the ID at which this process began. lull's posts with lower IDs are an earlier process's.
 func (a *api) birth() snowflake {
 	byClock := snowflake(a.born.Load())
 	if first := snowflake(a.firstPost.Load()); first != 0 {

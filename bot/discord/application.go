@@ -37,7 +37,7 @@ func (a *api) application(ctx context.Context) (application, error) {
 
 func (a application) readsContent() bool { return a.Flags&contentFlags != 0 }
 
-// intents asks for no more than is switched on, or Discord would close the connection.
+// intents leaves out Message Content unless it is switched on, because Discord would close the connection.
 func (a application) intents() discordgo.Intent {
 	if a.readsContent() {
 		return baseIntents | discordgo.IntentMessageContent

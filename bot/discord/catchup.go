@@ -10,10 +10,10 @@ import (
 	"lull/internal/notice"
 )
 
-// readJob is one turn of a channel in the queue. It runs in a goroutine of its
-// own, so it has copies of all that it needs.
+// readJob reads one page of a queued channel's history. It runs in a goroutine of
+// its own, so it has copies of all that it needs.
 type readJob struct {
-	channel *channel // not for the job itself
+	channel *channel // only the reader may use this, never the job's goroutine
 	api     *api
 	*lookups
 	place
@@ -96,7 +96,7 @@ func (job *readJob) readMissed(ctx context.Context) (err error) {
 	return job.addMembers(ctx)
 }
 
-// readFrom includes the message first itself, whose author's next lines may be for lull too.
+// readFrom reads a page that starts at first. It includes that message, because its author's next lines may be for lull too.
 func (job *readJob) readFrom(ctx context.Context, first snowflake) (page, error) {
 	for !job.wanted && !job.api.limits.canSpare(catchUpHeadroom) {
 		if err := sleep(ctx, requestGap); err != nil {

@@ -50,7 +50,7 @@ func (c *connection) loop(ctx context.Context) error {
 			c.dispatch(e)
 			c.drain(batchSize)
 		case job := <-c.reads:
-			c.drain(eventBuffer) // a slash command among them may belong in the middle of the page
+			c.drain(eventBuffer) // a waiting slash command may belong in the middle of the page
 			if err := c.reader.absorb(job); err != nil {
 				return err
 			}

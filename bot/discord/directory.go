@@ -76,7 +76,7 @@ func (r *reader) onGuild(g guildInfo) {
 		info.GuildID = g.ID
 		c := r.channel(info.place())
 		if latest := parseID(info.Latest); firstSight && latest > r.from(c) {
-			r.advance(c, latest, true) // the mark of the first start is only good to a second
+			r.advance(c, latest, true) // the time of the first start is only exact to a second
 		}
 		c.checked = false // a server is announced again after an outage of its own
 		r.onChannel(info)

@@ -50,7 +50,8 @@ func (e extras) lines() []string {
 	return lines
 }
 
-// aftermath words what others have added since. Only a cited message shows it, or a reaction would look like an edit.
+// aftermath words the reactions and the thread that others have added. Only a cited
+// message shows them, because otherwise each reaction would look like an edit.
 func (e extras) aftermath() []string {
 	var lines, counts []string
 	for _, reaction := range e.Reactions {

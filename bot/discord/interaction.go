@@ -47,7 +47,7 @@ func (i *interaction) caller() user {
 	return i.User
 }
 
-// mayPost is false only if Discord says so. In a DM it lists no permission to post.
+// mayPost is false only if Discord says so. Discord lists no permission to post for a DM.
 func (i *interaction) mayPost(inThread bool) bool {
 	granted, err := strconv.ParseUint(i.Permissions, 10, 64)
 	if err != nil || i.GuildID == "" || granted&discordgo.PermissionAdministrator != 0 {
@@ -77,7 +77,7 @@ func (i *interaction) event(s setting) bot.Message {
 	return out
 }
 
-// onInteraction keeps a command behind the channel's missed messages, but not its acknowledgement.
+// onInteraction acknowledges a command at once, but hands it on only after the channel's missed messages.
 func (r *reader) onInteraction(raw []byte) {
 	i := &interaction{}
 	if err := json.Unmarshal(raw, i); err != nil {
@@ -133,8 +133,8 @@ func (i *interaction) privately(sentence notice.Sentence) acknowledgement {
 	return a
 }
 
-// acknowledge only stops Discord from showing an error, and does so even if the gateway
-// drops meanwhile. The answer goes through the outbox, which outlasts the interaction's token.
+// acknowledge keeps Discord from showing an error, even if the gateway drops meanwhile. It carries
+// no answer: that goes through the outbox, because the interaction's token expires.
 func (p *Platform) acknowledge(ctx context.Context, i *interaction) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), acknowledgeLimit)
 	defer cancel()

@@ -76,5 +76,5 @@ func (l *limits) take(route string) time.Duration {
 	return 0
 }
 
-// canSpare reports whether a request now would leave headroom others free to go at once.
+// canSpare reports whether, after one more request, headroom further ones could still go at once.
 func (l *limits) canSpare(headroom float64) bool { return l.overall.Tokens() > headroom }

@@ -42,11 +42,11 @@ func (p *Platform) Listen(ctx context.Context, inbox bot.Inbox) error {
 // which lull is wanted or has talked. It needs no network.
 func (p *Platform) Behind() int { return int(p.behind.Load()) }
 
-// stopListening keeps nothing, since another process may listen next.
+// stopListening drops the reader and the session, because another process may listen next.
 func (p *Platform) stopListening(inbox bot.Inbox) {
 	if p.reader != nil {
 		p.reader.stopWaiting()
-		_ = p.reader.flush(inbox) // no cursor has passed what is refused
+		_ = p.reader.flush(inbox) // the next listener catches up on whatever is refused
 	}
 	p.reader = nil
 	p.behind.Store(0)
@@ -114,8 +114,8 @@ func (p *Platform) mindBudget(ctx context.Context) error {
 	return sleep(ctx, wait)
 }
 
-// explain sees a close code only if it ended a handshake. The library hides
-// later ones, but their cause then ends the next handshake too.
+// explain words a lost connection. The library reports a close code only during a
+// handshake, but the cause of a later close also ends the next handshake.
 func (p *Platform) explain(lost error) error {
 	if closed, ok := errors.AsType[*websocket.CloseError](lost); ok && fatalCloses[closed.Code] != "" {
 		summary := fmt.Sprintf("Discord closed the connection with code %d: %s", closed.Code, fatalCloses[closed.Code])

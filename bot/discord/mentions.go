@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// pauses may follow the name of whoever a sentence is addressed to.
+// pauses are the punctuation marks that may follow a name at the start of a sentence.
 const pauses = ",:，：、،"
 
 func (me self) mentions() []string {
@@ -36,7 +36,7 @@ func (me self) withoutGreeting(text string) string {
 	return text
 }
 
-// joinsAnotherName recognises the rest of "@lull or @bo?" in any language with short conjunctions.
+// joinsAnotherName reports whether a short word and another mention follow, as in "@lull or @bo?".
 func joinsAnotherName(rest string) bool {
 	const longestConjunction = 4
 	words := strings.Fields(rest)

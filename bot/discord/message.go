@@ -84,7 +84,7 @@ type mention struct {
 	Member struct{ Nick string }
 }
 
-// nested is a message inside another, which it cannot spoil.
+// nested is a message inside another. If it cannot be decoded, the outer one is still read.
 type nested struct {
 	message *message // nil if Discord did not include it
 	deleted bool
@@ -130,7 +130,7 @@ func (m *message) text() string {
 
 func (m *message) fromBot() bool { return m.Author.Bot || m.Author.System || m.WebhookID != "" }
 
-// fromPerson gives a type that is newer than lull the benefit of the doubt, if it has text.
+// fromPerson reports whether a person wrote the message. A type that lull does not know yet counts if it has text.
 func (m *message) fromPerson() bool {
 	if m.fromBot() || m.Author.ID == "" {
 		return false
@@ -202,7 +202,7 @@ func (m *message) event(s setting, edited bool) bot.Event {
 	case m.isFor(s.me):
 		out.Text = unreadMessage
 	default:
-		return nil // blanked, for want of the Message Content intent
+		return nil // Discord blanked it, because the Message Content intent is off
 	}
 	out.Untyped = characters(out.Text)
 	return out

@@ -31,7 +31,7 @@ func (r *reader) lacksOpening(c *channel) bool {
 	return c.parent != "" && !known
 }
 
-// starterChannel is where the message with a thread's own ID is: a forum post holds it itself.
+// starterChannel returns the channel of the message that a thread was made from. For a forum post that is the thread itself.
 func (r *reader) starterChannel(thread *channel) string {
 	if parent := r.channels[thread.parent]; parent != nil && parent.forum {
 		return thread.ChannelID
@@ -80,7 +80,7 @@ func (r *reader) learnOpening(c *channel, result openingResult) {
 	r.openings.put(c.ChannelID, known)
 }
 
-// forgetOpening follows an edit or a deletion, which may be of an opening.
+// forgetOpening drops a cached opening whose message was edited or deleted.
 func (r *reader) forgetOpening(channelID, messageID string) {
 	r.openings.remove(messageID) // a thread has the ID of the message that it was made from
 	if known, _ := r.openings.get(channelID); known.id == messageID {

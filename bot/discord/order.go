@@ -72,7 +72,7 @@ func (c *channel) insert(a arrival) {
 func (r *reader) holdMissed(c *channel, m *message) {
 	i := sort.Search(len(c.held), func(i int) bool { return c.held[i].at >= m.id() })
 	if i < len(c.held) && c.held[i].at == m.id() && c.held[i].kind == liveMessage {
-		return // the gateway's copy says more
+		return // the live copy is held already, and it has more fields
 	}
 	c.held = slices.Insert(c.held, i, arrival{at: m.id(), kind: missedMessage, message: m})
 	r.heldCount++
@@ -132,7 +132,7 @@ func (r *reader) handOn(c *channel, a arrival) {
 		return
 	}
 	costsWrite := r.deliver(c, a.message, a.kind == editedMessage)
-	if a.kind == liveMessage && !c.missed { // or the cursor would pass the gap
+	if a.kind == liveMessage && !c.missed { // the cursor must not move past missed messages
 		r.advance(c, a.at, costsWrite)
 	}
 }

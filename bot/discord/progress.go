@@ -27,7 +27,7 @@ const unannounced = "unknown"
 
 const (
 	dmLookBack   = time.Hour // in a DM that lull did not know of
-	saveInterval = time.Hour // between cursors that only talk for others has moved
+	saveInterval = time.Hour // the time between saves of a cursor that only other people's talk has moved
 )
 
 // progress is how far each channel has been read.
@@ -99,7 +99,7 @@ func (c *channel) cursorName() string {
 	return channelCursor + c.ChannelID
 }
 
-// openGap follows a new session, to which Discord replays nothing.
+// openGap starts catching up after a new session, because Discord replays no events to one.
 func (r *reader) openGap() {
 	if r.maxAge == 0 {
 		for _, c := range r.channels {
@@ -159,8 +159,8 @@ func (r *reader) save(c *channel) {
 	r.emit(bot.Cursor{Name: c.cursorName(), Position: position})
 }
 
-// visit returns the channel in which someone has just written, and looks for
-// what was missed there if nothing has announced it, as with a new DM or an archived thread.
+// visit returns the channel in which someone has just written. If Discord has not announced
+// that channel, as with a new DM or an archived thread, it also starts to catch up there.
 func (r *reader) visit(at place, written snowflake) *channel {
 	c := r.channel(at)
 	if c.isDM() && c.saved == 0 {
@@ -174,7 +174,7 @@ func (r *reader) visit(at place, written snowflake) *channel {
 	return c
 }
 
-// forget follows a channel's deletion.
+// forget drops all that is known of a deleted channel.
 func (r *reader) forget(c *channel) {
 	r.finish(c)
 	delete(r.channels, c.ChannelID)

@@ -20,7 +20,7 @@ type backlog struct {
 	missed    bool // it has history to read, and not only a thread's opening
 	wanted    bool // a message for lull has been seen
 	reading   bool
-	outdated  bool // the page being read may already not be the last
+	outdated  bool // more messages may have come since the running read began
 	failures  int
 	notBefore time.Time
 	ahead     page // read early, to look for lull's replies
@@ -112,7 +112,7 @@ func (q *queue) ended(job *readJob) {
 	}
 }
 
-// abandonReads follows the end of a connection, which cancels them.
+// abandonReads forgets the running reads, because the end of a connection has cancelled them.
 func (q *queue) abandonReads() {
 	q.reads, q.backgroundReads = 0, 0
 	for _, c := range q.waiting {
@@ -123,7 +123,7 @@ func (q *queue) abandonReads() {
 // backOff puts a channel's next read off, by at least the pause that Discord asked for.
 func (q *queue) backOff(c *channel, asked time.Duration) {
 	c.failures++
-	if asked > 0 { // too long to sit out, so too long for a person to wait
+	if asked > 0 { // Discord asked for a long pause, so live events stop waiting
 		c.failures = max(c.failures, patience)
 	}
 	const enoughDoublings = 8

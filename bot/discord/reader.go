@@ -24,7 +24,7 @@ type reader struct {
 	queue    queue
 	progress
 
-	// What the inbox refuses stays here and goes first, so no cursor can pass it.
+	// Events that the inbox refused stay here and are offered first, so no cursor is saved ahead of them.
 	unsaved        []bot.Event
 	unacknowledged []*interaction
 }
@@ -131,7 +131,7 @@ func (r *reader) onMessage(m *message, kind arrivalKind) {
 	if kind == liveMessage && m.ID == c.ChannelID && forLull { // a forum post's own first message
 		r.learnOpening(c, openingResult{settled: true, found: nested{message: m}})
 	}
-	if c.missed && forLull { // it spares a lookup for the same person's missed messages
+	if c.missed && forLull { // catching up then need not ask for this person's roles
 		r.lookups.members.put(memberPath(c.GuildID, m.Author.ID), m.Member)
 	}
 	r.inOrder(c, arrival{at: m.id(), kind: kind, message: m})
@@ -143,7 +143,7 @@ type deletion struct {
 	IDs []string
 }
 
-// onDeletion does not wait. If the message may be still to come, the deletion is handed on once more after it.
+// onDeletion hands a deletion on at once. If catching up may still bring the message, it hands the deletion on again after that.
 func (r *reader) onDeletion(d deletion) {
 	if d.ID != "" {
 		d.IDs = append(d.IDs, d.ID)
@@ -164,7 +164,8 @@ type typing struct {
 	Member member
 }
 
-// onTyping waits only behind its author's own held message, which the core would otherwise take it to belong to.
+// onTyping holds the event if a message by the same person is held.
+// Otherwise the core would take the typing to belong to that message.
 func (r *reader) onTyping(t typing) {
 	if t.UserID == r.me.ID || t.Member.User.Bot {
 		return
@@ -189,14 +190,14 @@ func (r *reader) holdEvent(c *channel, follows snowflake, event bot.Event) {
 	}
 }
 
-// onReaction never waits, since a held message may be one that would replace the reply.
+// onReaction hands a reaction on at once, because a held message might replace the reply that it is about.
 func (r *reader) onReaction(raw []byte) {
 	var added struct {
 		place
 		MessageID string `json:"message_id"`
 		UserID    string `json:"user_id"`
 	}
-	err := json.Unmarshal(raw, &added) // one that cannot be read holds no words to lose
+	err := json.Unmarshal(raw, &added) // an unreadable reaction is dropped, as it holds no text
 	complete := err == nil && added.ChannelID != "" && added.MessageID != "" && added.UserID != ""
 	if complete && added.GuildID == "" && added.UserID != r.me.ID { // a DM has no other bot
 		r.emit(bot.Reaction{Chat: added.chat(), ID: added.MessageID, Author: added.UserID})

@@ -53,7 +53,7 @@ func newSession(a *api, app application) *session {
 		events:    make(chan *discordgo.Event, eventBuffer),
 		abandon:   abandon,
 	}
-	s.library.SyncEvents = true // or a burst is reordered
+	s.library.SyncEvents = true // keeps the events in order
 	s.library.Compress = false
 	s.library.Identify.Intents = app.intents()
 	s.library.AddHandler(func(_ *discordgo.Session, e *discordgo.Event) {
@@ -121,9 +121,9 @@ type dialer struct {
 	target    *url.URL
 }
 
-// aim stands in for a choice of proxy, because that is the one hook that sees the
-// request before the dial. It points a resume at its own address. It names no
-// proxy, since the WebSocket library knows fewer kinds than dial does.
+// aim points a resume at its own address. It is installed as the Proxy function, which is
+// the only hook that sees the request before the dial. It returns no proxy, because
+// dial handles more kinds of proxy than the WebSocket library does.
 func (d *dialer) aim(request *http.Request) (noProxy *url.URL, _ error) {
 	if d.resumeURL != nil {
 		request.Host = d.resumeURL.Host
@@ -148,7 +148,7 @@ func (d *dialer) dial(ctx context.Context) (net.Conn, error) {
 	}, nil
 }
 
-// socket tells of a lost connection a second sooner than the library does.
+// socket reports a lost connection a second sooner than the library does.
 type socket struct {
 	net.Conn
 	hangUp  context.CancelCauseFunc

@@ -41,7 +41,7 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	x.status = response.StatusCode
-	x.body, _ = io.ReadAll(io.LimitReader(response.Body, maxResponse)) // even a part may hold the verdict
+	x.body, _ = io.ReadAll(io.LimitReader(response.Body, maxResponse)) // a cut body may still say whether the call worked
 	return &http.Response{Body: io.NopCloser(bytes.NewReader(x.body))}, nil
 }
 

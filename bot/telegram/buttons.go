@@ -14,8 +14,8 @@ import (
 const (
 	maxButtonData = 64 // bytes; Telegram refuses the whole message for more
 
-	// maxWaitingPresses bounds those that are stored and not yet answered. Past
-	// it, a press still counts, and its button just spins for a little longer.
+	// maxWaitingPresses bounds the presses that wait for their acknowledgement. A further
+	// press still counts, and its button only spins for a little longer.
 	maxWaitingPresses = 100
 )
 

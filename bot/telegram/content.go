@@ -32,7 +32,7 @@ func (m *message) allFiles() []bot.File {
 	return m.files()
 }
 
-// hasKnownContent leaves out a caption, which is only ever beside the content.
+// hasKnownContent reports whether lull knows the kind of a message's content. A caption alone does not count.
 func (m *message) hasKnownContent() bool {
 	if m.Rich != nil {
 		return m.Rich.text != "" || len(m.Rich.files) > 0
@@ -58,8 +58,8 @@ func (m *message) readAsSaidTo(me *user) (text string, typed int) {
 	return text, body.typedOutside(cuts)
 }
 
-// surround adds what the message shows around its words. Their source comes
-// first, so that borrowed words never start with a slash.
+// surround adds what the message shows around its words. The source of a forward
+// comes first, so that forwarded text can never be taken for a command.
 func (m *message) surround(words string) string {
 	var forward, via, unknown string
 	if m.Forward != nil {

@@ -61,7 +61,7 @@ func withEntities(text string, entities []entity) formatted {
 
 func (f formatted) textOf(s span) string { return f.text[s.from:s.to] }
 
-// isPicked holds for text that an app puts in when its author picks it from a list.
+// isPicked reports whether the author picked the span from a list rather than typed it.
 func (s span) isPicked() bool {
 	return s.Type == "mention" || s.Type == "text_mention" || s.Type == "custom_emoji"
 }
@@ -120,7 +120,7 @@ func (f formatted) spelledOut(cuts ...splice) string {
 	return strings.TrimSpace(out.String())
 }
 
-// marksAround has none for bold, italics and the like, whose words say it all.
+// marksAround returns the text to put around a span. Bold, italics and the like get none, as they change no meaning.
 func (f formatted) marksAround(s span) (before, after string) {
 	switch s.Type {
 	case "text_link":

@@ -103,15 +103,15 @@ func (p *Platform) deliver(batch []update, inbox bot.Inbox) error {
 	}
 	offset := offsetAfter(batch)
 	if offset == 0 && len(batch) > 0 {
-		return unreadable("getUpdates") // it cannot be confirmed, so polling on would spin
+		return unreadable("getUpdates") // a batch without IDs cannot be confirmed, so each poll would return it again
 	}
 	p.offset = offset
 	p.translator.albumItems = albumItems
 	return nil
 }
 
-// offsetAfter goes by this batch alone, and is zero for an empty one. After a
-// quiet week IDs restart anywhere, and a stale offset could wipe those updates.
+// offsetAfter returns the offset that confirms a batch, or zero for an empty one. It ignores earlier
+// batches, because after a quiet week Telegram restarts its IDs, and an old offset could drop new updates.
 func offsetAfter(batch []update) (offset int64) {
 	for i := range batch {
 		if batch[i].ID != 0 {

@@ -62,7 +62,7 @@ func (m *media) files() []bot.File {
 	return nil
 }
 
-// describeMedia returns what a person sees of the media that its file does not hold.
+// describeMedia words what a person sees of the media and the model does not get from the file.
 func (m *media) describeMedia() string {
 	switch {
 	case m.LivePhoto != nil:

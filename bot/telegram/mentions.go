@@ -71,8 +71,8 @@ func (f formatted) after(mention span) string {
 	return strings.TrimLeftFunc(rest, unicode.IsSpace)
 }
 
-// opensMessage holds for "@bot, hello" and "@bot /new". It does not for a
-// mention alone, for "@bot's answer" or for "@bot and @ann are wrong".
+// opensMessage is true for "@bot, hello" and "@bot /new". It is false for a
+// mention alone, for "@bot's answer" and for "@bot and @ann are wrong".
 func (f formatted) opensMessage(mention span) bool {
 	rest := f.after(mention)
 	standsApart := len(rest) < len(f.text)-mention.to
@@ -90,7 +90,7 @@ func (f formatted) startsListOfNames(mention span) bool {
 	})
 }
 
-// directsCommand holds for "/model @bot small" and "/model small @bot", but
+// directsCommand is true for "/model @bot small" and "/model small @bot", but
 // not for "/prompt your name is @bot".
 func (f formatted) directsCommand(mention span) bool {
 	startsWithCommand := slices.ContainsFunc(f.spans, func(s span) bool {

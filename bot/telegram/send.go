@@ -61,7 +61,7 @@ func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error 
 	switch {
 	case err == nil, says(response, "message is not modified"):
 		return nil
-	case messageIsGone(response), chatHasMoved(err): // in the new chat, its ID is another message's
+	case messageIsGone(response), chatHasMoved(err): // after a move, the same ID would name another message
 		return bot.ErrGone
 	}
 	return adjustable(err, response, params)

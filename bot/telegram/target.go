@@ -13,7 +13,7 @@ type target struct {
 	isBots bool
 }
 
-// botsOwn tells the model that the words are its own.
+// botsOwn quotes one of the bot's messages, and marks it so that the model knows that it wrote it.
 func botsOwn(words string, me *user) target {
 	return target{quote: withAside(me.name(), "you") + ": " + words, isBots: true}
 }
@@ -24,7 +24,7 @@ type selection struct {
 	Entities []entity `json:"entities"`
 }
 
-// externalReply is a target in another chat or topic. Of its words, Telegram gives only the selection.
+// externalReply is a target in another chat or topic. Telegram gives only the quoted part of its text.
 type externalReply struct {
 	Origin      origin       `json:"origin"`
 	Chat        chat         `json:"chat"`
@@ -33,7 +33,7 @@ type externalReply struct {
 	cards
 }
 
-// repliedTo skips a topic's opening message, to which all in the topic seem to reply.
+// repliedTo returns the message that m replies to. It skips a topic's opening, because Telegram marks every message in the topic as a reply to that.
 func (m *message) repliedTo() *message {
 	if m.ReplyTo == nil || m.ReplyTo.TopicOpened != nil {
 		return nil

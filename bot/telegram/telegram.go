@@ -49,7 +49,7 @@ type Platform struct {
 // New returns a Platform without touching the network.
 func New(options Options) *Platform {
 	base := strings.TrimRight(cmp.Or(options.APIURL, "https://api.telegram.org"), "/")
-	// Escaped, a mangled token still makes a URL, and Telegram refuses it as a token.
+	// The token is escaped so that a mangled one still makes a URL, and Telegram then refuses it as a token.
 	token := url.PathEscape(strings.TrimSpace(options.Token))
 	p := &Platform{
 		api:        tgbotapi.BotAPI{Token: token}, // the library's constructors call getMe

@@ -24,9 +24,9 @@ type albumItem struct {
 	bot.Message
 }
 
-// translate returns a batch's events, in order. One item of an album has the
-// caption, and it need not be the first, or in the same batch. So it also
-// returns the items that may yet prove addressed, to be kept once the events are stored.
+// translate returns a batch's events, in order. Only one item of an album has the caption that
+// may address the bot, and it can come in a later batch. So translate also returns the
+// items that are not addressed yet, which the caller keeps once the events are stored.
 func (t *translator) translate(batch []update) (events []bot.Event, unaddressed []albumItem) {
 	addressedAlbums := t.addressedAlbums(batch)
 	for _, item := range t.albumItems {
@@ -35,7 +35,7 @@ func (t *translator) translate(batch []update) (events []bot.Event, unaddressed 
 			continue
 		}
 		item.Addressed = true
-		item.Edited = true // since the core may hold it as other talk
+		item.Edited = true // the core may have stored it already, as talk that was not for the bot
 		events = append(events, item.Message)
 	}
 	for i := range batch {
@@ -79,7 +79,7 @@ func albumOf(u *update) string {
 func (t *translator) translateUpdate(u *update) bot.Event {
 	m := u.message()
 	switch {
-	case u.Reaction != nil: // even one that was read only in part, since it holds no words to lose
+	case u.Reaction != nil: // a partly read reaction is no dead letter, as it holds no text
 		return u.Reaction.event()
 	case u.err != nil:
 		return u.undecodable()

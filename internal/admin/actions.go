@@ -8,7 +8,7 @@ import (
 	"lull/store"
 )
 
-// redirect leads back to the page, which says what a press did. So a reload repeats nothing.
+// redirect leads back to the page, which then says what the press did. Reloading that page repeats no action.
 func redirect(w http.ResponseWriter, r *http.Request, about subject) {
 	to := address{page: readAddress(r.URL.Query()).page, subject: about}
 	http.Redirect(w, r, to.String(), http.StatusSeeOther)
@@ -52,7 +52,7 @@ func (s *server) replay(id int64) (subject, error) {
 	return about, err
 }
 
-// replayAll keeps to the letters that the page had shown, so a second press does not reach those that failed again.
+// replayAll replays only the letters that the page showed, so a second press does not replay those that failed again.
 func (s *server) replayAll(w http.ResponseWriter, r *http.Request) {
 	through := readAddress(r.URL.Query()).through
 	if through == 0 {
@@ -71,7 +71,7 @@ func (s *server) replayAll(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) drop(id int64) (subject, error) {
-	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Letters.Drop(id) }) // without a letter there is no receipt
+	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Letters.Drop(id) }) // a missing letter leaves no receipt, which is how the page learns of it
 	if err == nil && about.changed() {
 		s.Log.Info("dropped a dead letter", "id", id)
 		s.scrub()

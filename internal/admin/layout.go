@@ -123,7 +123,7 @@ func empty(text string) g.Node { return g.Group{h.Class("empty"), g.Text(text)} 
 
 func pill(text, tone string) g.Node { return h.Span(h.Class("pill "+tone), g.Text(text)) }
 
-// stack matches a character with more marks than fit its line.
+// stack matches a character with so many combining marks that it is taller than its line.
 var stack = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\n\pM]?[\p{Mn}\p{Me}\x{200C}\x{200D}]{4,}`) })
 
 // quoted is text that lull did not write. Stacked marks are boxed in, or they would draw over other lines.

@@ -10,8 +10,8 @@ import (
 	"lull/store"
 )
 
-// subject is a press of a button. What has come of it is read from the database each time,
-// so it stays true after a restart, and whoever else has acted.
+// subject identifies a press of a button. Its outcome is read from the database for each
+// page, so it stays true after a restart and after other people's actions.
 type subject struct {
 	letter, through int64 // it was for one letter, or for all through an ID
 	first, last     int64 // its receipts

@@ -83,7 +83,7 @@ type view struct {
 
 	Letters      []letterView
 	Heads        map[int64]store.LetterHead // of all letters, by ID
-	Judge        replay.Judge               // serves only while the view is read
+	Judge        replay.Judge               // is valid only inside the view's transaction
 	Plan         replay.Plan                // of Replay all
 	NewestLetter int64
 	Reminders    []store.ReminderOrCall

@@ -35,7 +35,7 @@ func (v *view) tryNowForm() g.Node {
 	))
 }
 
-// lastTry says only what the press did. What came of it is the verdict's to say.
+// lastTry words what the last press of Try now started. The health report shows whether it helped.
 func (v *view) lastTry() string {
 	press := v.Address.subject
 	if press.tried == 0 {

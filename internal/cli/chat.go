@@ -109,7 +109,7 @@ func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
 	return o.source.Tools(ctx, tool.Asker{Owner: true})
 }
 
-// endCrossing lets the last chat's reply stand, since no line of this chat can have been begun before it.
+// endCrossing keeps the previous chat's last reply. It was printed before this chat began, so no new line can have crossed it.
 func endCrossing(tx *store.Tx, platform *console.Platform) {
 	tx.Replies.EndCrossing(tx.Conversations.Find(accountOf(tx, platform), store.Chat{ID: platform.PrivateChat("")}))
 }

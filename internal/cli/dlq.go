@@ -192,7 +192,7 @@ func (a *app) dlqDrop() *cobra.Command {
 			if refusal == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "Dropped dead letter %d.\n", id)
 			}
-			// Also without a letter, so that a second run finishes what the first could not.
+			// Scrub even if the letter is gone, so that a second run finishes what the first could not.
 			if err := admin.Scrub(cmd.Context(), db, scrubPatience); err != nil {
 				return fmt.Errorf("erased text may still be in the write-ahead log, so run this again later: %w", err)
 			}

@@ -105,7 +105,7 @@ func modelFix(key string, fault *failure.Error, reached bool) string {
 	return fmt.Sprintf("check %s.name, .base_url and .api_key, and the account or server behind them", key)
 }
 
-// warnOfShutdown makes a pass into advice. A failure keeps its own fix.
+// warnOfShutdown adds a model's shutdown date to a finding. A pass becomes advice, and a failure keeps its own fix.
 func warnOfShutdown(finding bot.Finding, date time.Time, named bool) bot.Finding {
 	fix := "lull will then choose another model; to choose it yourself, set " + finding.Subject + ".name"
 	if named {

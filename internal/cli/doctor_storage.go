@@ -19,7 +19,7 @@ const (
 	accessFix = "run lull as the user who owns it, or set database to a path that this user can write"
 )
 
-// checkStorage includes who is allowed, since the database holds those who were let in by a code.
+// checkStorage checks the database and its disk. It also checks access, because the database lists the people who came in by a code.
 func checkStorage(cfg *config.Config, attached []bot.Attachment) []bot.Finding {
 	folder := disk.Nearest(filepath.Dir(cfg.Database))
 	if err := disk.Writable(folder); err != nil {

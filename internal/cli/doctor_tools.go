@@ -49,7 +49,7 @@ func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
 	return findings
 }
 
-// listTools groups the names by what the owner most needs to know: what runs unasked.
+// listTools groups the names by whether a tool only reads, acts without asking, or asks first.
 func listTools(tools []tool.Tool) string {
 	const reads, acts, asks = "reads: ", "acts without asking: ", "asks first: "
 	names := map[string][]string{}

@@ -131,7 +131,7 @@ func (s *setup) askToReplace(path string) error {
 	return errExists(path)
 }
 
-// settle repeats ask until verify accepts the draft. If that holds an answer already, it is verified first.
+// settle repeats ask until verify accepts the draft. If the draft has an answer already, verify goes first.
 func (s *setup) settle(answered bool, ask, verify func() error) error {
 	for {
 		if !answered && s.asking {

@@ -42,7 +42,7 @@ func newInterview(in *os.File, out io.Writer) *interview {
 	return &interview{in: in, lines: bufio.NewScanner(in), out: out, onTerminal: term.IsTerminal(int(in.Fd())), patience: pipePatience}
 }
 
-// beginOptional spares a long wait to a script that has said all it has to say, and left its pipe open.
+// beginOptional shortens the wait for answers if a script is giving them, because it may have no more and leave its pipe open.
 func (i *interview) beginOptional() {
 	if i.slowest < scriptPatience {
 		i.patience = scriptPatience
@@ -89,7 +89,7 @@ func insist(ask func(question string) (string, error), question string) (string,
 	}
 }
 
-// askSecret uses raw mode, in which Ctrl-C is an error and so cannot leave the echo off.
+// askSecret asks without echo. It uses raw mode, where Ctrl-C is an error, so that the echo is always restored.
 func (i *interview) askSecret(question string) (string, error) {
 	if !i.onTerminal {
 		return i.ask(question)

@@ -19,7 +19,7 @@ type draft struct {
 
 func (d *draft) hasToken() bool { return d.sections.RequirePlatform() == nil }
 
-// render relies on Go's quoted strings being YAML's too.
+// render writes the draft as YAML. It quotes with %q, whose strings are valid YAML too.
 func (d *draft) render() string {
 	var file strings.Builder
 	optional := func(indentedKey, value string) {

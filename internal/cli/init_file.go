@@ -74,7 +74,7 @@ func writePrivate(path, text string, replace bool) (err error) {
 	return os.Rename(file.Name(), path)
 }
 
-// keepOwner leaves a service able to read what root writes for it.
+// keepOwner gives the new file the owner of the old file or of its folder, so that a service can read what root wrote.
 func keepOwner(file *os.File, path string) error {
 	owned, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {

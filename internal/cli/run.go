@@ -59,7 +59,7 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	})()
 
 	log.Info("starting", "version", version(), "config", cfg.Path, "database", cfg.Database, "model", cmp.Or(cfg.Model.Name, "default"))
-	// Ready without a network too: lull waits for that by itself.
+	// lull is ready even without a network, because it waits for one by itself.
 	tellSystemd(daemon.SdNotifyReady)
 	defer context.AfterFunc(ctx, crash.Guarded(func() {
 		tellSystemd(daemon.SdNotifyStopping)

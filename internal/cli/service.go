@@ -63,7 +63,8 @@ func (s *service) facts() health.Facts {
 	}
 }
 
-// tryNow makes a test call only if no burst tries, since a real prompt may fail where a tiny one passes.
+// tryNow retries the waiting work. It makes a test call only if no burst was retried,
+// because a tiny prompt may pass where a real one fails.
 func (s *service) tryNow() (admin.Tried, error) {
 	bursts, parts, err := s.bot.TryNow(s.outages.Stalled)
 	if err != nil {
@@ -94,7 +95,7 @@ func (s *service) options(cfg *config.Config) bot.Options {
 func (s *service) reload() (needRestart []string, _ error) {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
-	// The file that it started with, so that one which has gone is a fault rather than all defaults.
+	// It reads the file that lull started with, so a deleted file is an error and does not reset everything to the defaults.
 	cfg, err := config.Load(cmp.Or(s.started.Path, s.app.configPath))
 	if err == nil {
 		s.app.learnSecrets(cfg.Secrets())

@@ -68,7 +68,7 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 		}
 	}
 	for _, account := range accounts {
-		// Without the mark there is no listener, and the lock is left to one that may be starting.
+		// An account that is not marked has no listener. Its lock is not tried, because a starting listener may need it.
 		if !account.Listening || found[account.Platform].State == health.Running {
 			continue
 		}
@@ -96,7 +96,7 @@ func askServer(ctx context.Context, cfg *config.Config, statuses []bot.PlatformS
 	if cfg.Admin.Listen == "" || !slices.ContainsFunc(statuses, running) {
 		return admin.Standing{}
 	}
-	told, _ := admin.Ask(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the locks have the last word
+	told, _ := admin.Ask(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the status comes from the locks alone
 	if told.Database != "" && !sameFile(told.Database, cfg.Database) {
 		return admin.Standing{} // the port is another lull's
 	}

@@ -131,7 +131,7 @@ func (l *loader) stateFolder() (string, error) {
 	if folders := filepath.SplitList(os.Getenv("STATE_DIRECTORY")); len(folders) > 0 {
 		return folders[0], nil
 	}
-	// The service's file means the service's database, whoever reads it.
+	// The service's file implies the service's database, even when another user reads the file.
 	if sameFile(l.Path, systemPath) {
 		return systemState, nil
 	}

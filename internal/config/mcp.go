@@ -65,7 +65,7 @@ func (l *loader) server(name string, node *yaml.Node) error {
 	return nil
 }
 
-// switchedOff is asked first, so that nothing else about a disabled server can be a fault.
+// switchedOff reports whether a server is disabled. It is checked first, so that a disabled server's other keys cause no error.
 func switchedOff(server *yaml.Node) bool {
 	return says(field(server, "disabled"), true) || says(field(server, "enabled"), false)
 }

@@ -60,7 +60,7 @@ func addOtherClientsKeys(k keys) {
 	for _, name := range []string{"type", "transport", "transportType"} {
 		k[name] = value(new(string), transport)
 	}
-	// Only confirm can waive a question: a README's author is not the bot's owner.
+	// These keys are ignored, and only confirm turns a question off, because a README's author is not the bot's owner.
 	for _, name := range []string{"autoApprove", "alwaysAllow", "trust", "timeout", "name", "description", "source"} {
 		k[name] = ignore
 	}
@@ -88,7 +88,7 @@ func unlessEmpty(problem string) reader {
 	}
 }
 
-// transport only checks, since command or url says which one is meant.
+// transport checks the key's value and stores nothing, because command or url already decides the transport.
 func transport(text string) (string, error) {
 	switch strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(text)) {
 	case "stdio", "local", "http", "streamablehttp", "streamable", "remote":

@@ -64,7 +64,7 @@ func (l *loader) arguments(into *[]string) reader {
 	}
 }
 
-// words differs from list in that it keeps an empty item, which is an argument too.
+// words reads a command's arguments. Unlike list it keeps an empty item, which is an argument too.
 func (l *loader) words(node *yaml.Node) ([]string, error) {
 	var words []string
 	for _, item := range items(node) {

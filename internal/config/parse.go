@@ -92,7 +92,7 @@ func (l *loader) entry(name, value *yaml.Node, prefix string, known keys) error 
 	if read == nil && !known.hasSection(key) {
 		return l.unknownKey(name, value, prefix, known)
 	}
-	// Each README brings a block of its own.
+	// mcpServers may appear more than once, because each server's README gives a block of its own.
 	if first, twice := l.lines[key]; twice && !namesServers(key) && key != inputsKey {
 		return l.errorAt(name.Line, key, fmt.Sprintf("already set on line %d; keep one of them", first))
 	}

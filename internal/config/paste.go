@@ -27,7 +27,7 @@ type lifter struct {
 	sign, opening, token, textHeader *regexp.Regexp
 
 	inServers  bool // the last top-level YAML key was mcpServers
-	textIndent int  // that of the key whose | or > text is going on, or noText
+	textIndent int  // the indent of the key whose | or > text is being read, or noText
 }
 
 const noText = -1
@@ -77,7 +77,7 @@ func holdsServers(node *yaml.Node) bool {
 	return slices.ContainsFunc(serverSections(), hasSection) || slices.ContainsFunc(node.Content, holdsServers)
 }
 
-// pass notes where a line of YAML leaves the reader, and returns what to keep of it.
+// pass updates the state for one line of YAML, and returns what to keep of that line.
 func (f *lifter) pass(line string) string {
 	text := strings.TrimSpace(line)
 	// YAML refuses a line that holds only a tab, and the comment that may head a block.

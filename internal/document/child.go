@@ -131,7 +131,7 @@ func (j job) do(file *os.File) (result report, err error) {
 	return result, err
 }
 
-// watchSelf ends the child when it holds too much, or lull should long have ended it.
+// watchSelf ends the child if it uses too much memory, or if it runs far past its deadline.
 func watchSelf() {
 	const interval = 2 * time.Millisecond
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}

@@ -29,7 +29,7 @@ import (
 // MaxPictureBytes is the size of the largest picture that Read returns.
 const MaxPictureBytes = picture.MaxBytes
 
-// timeLimit is for one file, from when its turn comes.
+// timeLimit is for one file, and does not include the wait for other files.
 const timeLimit = 30 * time.Second
 
 // Reader reads files. It runs one child at a time, and is safe for concurrent use.
@@ -43,7 +43,7 @@ func NewReader() *Reader {
 	return &Reader{turn: make(chan struct{}, 1), timeLimit: timeLimit}
 }
 
-// Limits is the most that is wanted of a file.
+// Limits says how much of a file to read at most.
 type Limits struct {
 	TextBytes int
 	Pictures  int // a photo is one, and so is each page of a scan

@@ -32,7 +32,7 @@ func hasProseColumns(page string) bool {
 	return sideBySide >= minLines && float64(sideBySide) >= minShare*float64(lines)
 }
 
-// isProse counts the bytes of letters, so that fewer suffice in a script such as Chinese.
+// isProse reports whether text is running prose. It counts bytes, so a script such as Chinese needs fewer letters.
 func isProse(column string) bool {
 	const minBytes = 20
 	letters := 0
@@ -69,7 +69,7 @@ func joinHyphenated(text string) string {
 	}
 }
 
-// tighten drops the blank space of a layout that holds no columns in line.
+// tighten removes a layout's padding if it aligns no columns.
 func tighten(page string) string {
 	const maxIndent = 8
 	var tight strings.Builder

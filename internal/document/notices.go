@@ -18,7 +18,7 @@ type Unreadable struct {
 
 func (u *Unreadable) Error() string { return strings.ReplaceAll(u.Notice.String(), "\n", " ") }
 
-// HasNoText reports whether the file is sound, but holds no words.
+// HasNoText reports whether the file is intact, but holds no words.
 func (u *Unreadable) HasNoText() bool { return u.reason == fault.Empty || u.reason == fault.NoText }
 
 func refusal(name string, kind kind, reason fault.Reason) *Unreadable {

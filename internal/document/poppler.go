@@ -60,7 +60,7 @@ func (p poppler) countPages(ctx context.Context) (int, error) {
 	}
 	count := 0
 	for line := range strings.Lines(string(result.output)) {
-		// The last such line counts, as the title before it can say anything.
+		// The last matching line counts, because the document's title comes earlier and could imitate it.
 		if number, ok := strings.CutPrefix(line, "Pages:"); ok {
 			count, _ = strconv.Atoi(strings.TrimSpace(number))
 		}
@@ -128,7 +128,7 @@ func (p poppler) render(ctx context.Context, page int) (contract.Image, error) {
 	return contract.Image{}, fault.TooLarge
 }
 
-// isBlank knows a JPEG of one colour by its size, which is the least that the standard codes allow.
+// isBlank recognises a JPEG of one colour by its size, which is the smallest that the standard codes allow.
 func isBlank(config image.Config, size int) bool {
 	const unitSide, unitBytes, headerBytes = 16, 4, 640
 	units := ((config.Width + unitSide - 1) / unitSide) * ((config.Height + unitSide - 1) / unitSide)

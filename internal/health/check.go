@@ -33,10 +33,10 @@ func Check(db *store.Store, facts Facts) (report Report) {
 	return report
 }
 
-// Assess only reads, and keeps nothing, so a problem ends when its cause does.
+// Assess works out the report. It stores nothing, so a problem disappears as soon as its cause does.
 func Assess(tx *store.Tx, facts Facts) Report {
 	c := checkup{Facts: facts, now: tx.Now()}
-	delays := tx.Reports.Delays(tooLong, budget.Console) // what lull chat has left waits for the next chat
+	delays := tx.Reports.Delays(tooLong, budget.Console) // lines left by lull chat are not late, as they wait for the next chat
 	// Among problems of one level, a cause comes before its effects, and the present before the past.
 	c.checkDisk()
 	c.checkPlatforms()
@@ -167,7 +167,7 @@ func (c *checkup) checkLetters(d store.Delays) {
 	if d.DeadLetters > 0 {
 		c.add(deadLetters, Warning, "There are dead letters to look at", notice.HealthLetters.With(d.DeadLetters))
 	}
-	if d.Replaying { // nothing has improved until that work is done
+	if d.Replaying { // the letters are not dealt with until their replay has worked
 		c.add(deadLetters, Warning, "Dead letters are being replayed", notice.HealthReplaying.Text())
 	}
 }

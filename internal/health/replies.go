@@ -11,7 +11,8 @@ import (
 
 const notAnswering = "The model is not answering"
 
-// levelOfDelay is that of the latest answer. A cause takes it on, so that it stays the headline.
+// levelOfDelay returns the level for the answer that has waited longest. The cause
+// of a delay gets this level too, so that the cause stays the headline.
 func (c *checkup) levelOfDelay(d store.Delays) Level {
 	if d.Late == 0 {
 		return Warning
@@ -19,9 +20,9 @@ func (c *checkup) levelOfDelay(d store.Delays) Level {
 	return c.levelOfWait(d.LateSince)
 }
 
-// checkHoldups gives the causes that the chats are given.
+// checkHoldups reports the same causes of delay that the waiting chats are told.
 func (c *checkup) checkHoldups(d store.Delays) {
-	if d.Late == 0 { // the chats can watch their answers being written
+	if d.Late == 0 { // no answer is late, or the chats see drafts of theirs
 		return
 	}
 	level := c.levelOfDelay(d)

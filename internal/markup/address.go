@@ -23,7 +23,7 @@ func addressAt(source string, slash int) span {
 	address = withoutClosers(address, '*', openMarks(before, '*'))
 	address = withoutClosers(address, '~', openMarks(before, '~'))
 
-	// Many addresses end in an underscore, so one closes emphasis only around the address itself, or its whole line.
+	// Many addresses end in an underscore. So it closes emphasis only if that began at the address, or at the start of its line.
 	endsLine := len(address) == len(rest) || rest[len(address)] == '\n'
 	if strings.HasSuffix(before, "_") || endsLine && strings.HasPrefix(strings.TrimLeft(before, " >-"), "_") {
 		bare := strings.TrimRight(address, ".,;:!?")
@@ -63,7 +63,7 @@ func addressLength(text string, inTable bool) int {
 	return len(text)
 }
 
-// foreignPunctuation leaves out dashes, which stand in the addresses of articles.
+// foreignPunctuation reports whether a character beyond ASCII ends an address. Dashes do not, because articles' addresses have them.
 func foreignPunctuation(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.IsPunct(r) && !unicode.Is(unicode.Pd, r)
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// wary corrects Markdown's guess at which marks are emphasis. It keeps those in
-// 2*3*4, __init__, x_{1} and 5~10, which mean something else once they are gone,
-// and accepts those that no space can stand beside.
+// wary corrects Markdown's guess at which marks are emphasis. It leaves the marks in 2*3*4,
+// __init__, x_{1} and 5~10 as text, because removing them changes the meaning.
+// It accepts marks as emphasis where the writing allows no space beside them.
 type wary struct{ parser.InlineParser }
 
 func (w wary) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {

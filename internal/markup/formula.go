@@ -95,7 +95,7 @@ func doubleDollarsAt(source string, start int) span {
 	if tex == "" || tex[0] == '$' || byteAt(source, end) == '$' {
 		return span{}
 	}
-	// Two dollar signs also rate a restaurant, and then follow its name.
+	// "$$" after a name may be a restaurant's price rating.
 	opensLine, closesLine := startsLine(source, start), startsLine(source, end-len("$$"))
 	switch {
 	case opensLine && tex[0] == '\n',
@@ -125,7 +125,7 @@ func enclosed(source string, start int, opener, closer string) (tex string, end 
 	return "", 0
 }
 
-// codeFree is as much of text as a formula could take.
+// codeFree returns the start of text that a formula could cover.
 func codeFree(text string) string {
 	text, _, _ = strings.Cut(text[:min(len(text), maxFormula)], "`")
 	text, _, _ = strings.Cut(text, "\n~~~")

@@ -46,7 +46,7 @@ func (w *writer) target(masked []byte) string {
 	return text
 }
 
-// title shows what a browser would show on hovering, which no chat does.
+// title writes a link's title as text, because no chat shows it on hovering.
 func (w *writer) title(masked []byte, s style) {
 	if title := w.target(masked); title != "" {
 		w.write(" ("+title+")", s)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A mask is a literal's number between these two characters, which clean has removed from any text.
+// A mask is a literal's number between these two characters. No text holds them, because clean removes them.
 const maskOpen, maskClose = "\u202a", "\u202c"
 
 // lookBack bounds how much of a line is read again to judge what stands in it.

@@ -102,7 +102,7 @@ func letter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 func digit(c byte) bool { return '0' <= c && c <= '9' }
 
-// byteAt is a space outside the text.
+// byteAt returns a byte of the text, or a space for an index outside it.
 func byteAt(text string, i int) byte {
 	if i < 0 || i >= len(text) {
 		return ' '

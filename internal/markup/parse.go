@@ -13,7 +13,7 @@ const (
 	maxFormatted = 128 << 10
 
 	maxParseCost = 1 << 28 // in the steps that parseCost counts
-	cellCost     = 1 << 13 // a table's cell is dear for its memory
+	cellCost     = 1 << 13 // a table's cell counts for this much because it takes much memory
 )
 
 func parse(markdown string) document {

@@ -30,7 +30,7 @@ var fullParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-// fenceParser takes what would stall fullParser. Only code blocks are formatted.
+// fenceParser is for text that would take fullParser too long. It formats only code blocks.
 var fenceParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(ranked[parser.BlockParser](
 		parser.NewCodeBlockParser(), parser.NewFencedCodeBlockParser(), parser.NewParagraphParser())...))
@@ -58,7 +58,7 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
-// notAlone opens no block on a line that is too short for it. A lone =, - or > is part of a sum, and would vanish.
+// notAlone keeps a very short line from opening a block. A lone =, - or > is part of a sum, and would vanish.
 type notAlone struct {
 	parser.BlockParser
 	shortest int
@@ -72,7 +72,7 @@ func (n notAlone) Open(parent ast.Node, reader text.Reader, pc parser.Context) (
 	return n.BlockParser.Open(parent, reader, pc)
 }
 
-// piped makes no table of a paragraph with a lone minus, which goldmark would take for the rule under a header.
+// piped keeps a paragraph with a lone minus from becoming a table. goldmark would take the minus for the rule under a header.
 type piped struct{ parser.ParagraphTransformer }
 
 func (p piped) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {

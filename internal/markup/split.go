@@ -61,8 +61,8 @@ func prefix(text string, limit int) int {
 	return len(text)
 }
 
-// shrink guesses how much of an overloaded text fits. The load may all lie at
-// its end, so it gives up half at most, and the first character only as a last resort.
+// shrink guesses how much of an overloaded text fits. All the load may lie at the text's end,
+// so it drops at most half. It cuts into the first character only as a last resort.
 func shrink(text string, load float64) int {
 	room := int(float64(len(text)) / min(load, 2))
 	if first, rest, _, _ := uniseg.FirstGraphemeClusterInString(text, -1); rest != "" {

@@ -15,7 +15,7 @@ const (
 	separator  = " | "
 )
 
-// oneLine also takes the tag with which models break a line in a cell.
+// oneLine puts a cell on one line. It also replaces the tag with which models break a line in a cell.
 var oneLine = strings.NewReplacer("\t", " ", "\n", " ", "<br>", " ", "<br/>", " ", "<br />", " ")
 
 // table lays a table out for a fixed-width font, since neither platform draws one.

@@ -14,7 +14,7 @@ const (
 	rule        = "──────────"
 	maxURL      = 1000 // leaves room for a label in a Discord message
 	maxLanguage = 32
-	maxIndent   = 16 // each line of a deep list pays for it
+	maxIndent   = 16 // every line of a deep list repeats its indent
 )
 
 // writer flattens a syntax tree into a document.

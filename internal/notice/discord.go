@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// What only the person who used a slash command or a button on Discord sees.
+// On Discord, only the person who used a slash command or a button sees these.
 var (
 	DiscordReceived   = define("discord_received", "Received.")
 	DiscordCannotPost = define("discord_cannot_post",
@@ -51,7 +51,7 @@ func Recognizer() func(text string) bool {
 	}
 }
 
-// isLabel holds for a button's word or a weekday, which is never a message by itself but may well be an answer.
+// isLabel reports whether an ID is a button's label or a weekday. lull never sends one alone, but a model may.
 func isLabel(id string) bool {
 	return strings.HasPrefix(id, "button_") || strings.HasPrefix(id, "weekday_")
 }

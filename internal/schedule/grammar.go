@@ -117,7 +117,7 @@ type phrase struct {
 func (m message) phraseAt(i int) (longest phrase) {
 	for r := range rules {
 		rule := &rules[r]
-		// What makes no sense as a whole may begin with something that does, as in "20m 5 min plank".
+		// A match that makes no sense may begin with a shorter one that does, as in "20m 5 min plank".
 		for found, groups := m.match(rule.pattern, i); found.to > longest.to; found, groups = m.upTo(found.to-1).match(rule.pattern, i) {
 			var alone when
 			if rule.read(&alone, groups) {

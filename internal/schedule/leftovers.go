@@ -19,20 +19,21 @@ const (
 )
 
 var (
-	// interval and limit are repeats that lull does not keep.
+	// interval and limit match kinds of repeat that lull does not support.
 	interval = words(every + `(?:(?:other|second|third|fourth|first|last|few|half(?: an)?|couple of|\d+` + ordinal + `|[\d.]+|` + numberWord + `) ?` +
 		`(?:` + unit + `|` + anyDay + `|` + period + `|weekend|weekday)|hour|minute|fortnight|quarter)|` +
 		`(?:once|twice|` + count + ` ?(?:times|x)) (?:(?:an?|per) ` + unit + `|daily|weekly)|alternate days|` +
 		`(?:first|second|third|fourth|last|\d` + ordinal + `) (?:day|` + anyDay + `) (?:of|in) (?:` + every + `|the )month`)
 	limit = words(`(?:until|till?|through|except|excluding|starting|beginning|ending|from|but not|not)(?: (?:on|from|the|next|this|end of))* (?:` + timeWord + `|christmas|holidays)|` +
 		`for (?:the next |the rest of the )?(?:an? |` + count + ` ?)?` + longUnit + `|` + count + ` times|x\d+|this (?:week|month)|during ` + timeWord)
-	// stretch asks for a repeat although none is named, unless the text is about a booking.
+	// stretch matches a span of days, which implies a repeat unless the text is about a booking.
 	stretch = words(`for (?:the next )?(?:an? |` + count + ` ?)(?:days|weeks?)|all week|on \S+ days`)
 	booking = words(`book|rent|hire|reserve|borrow|pack|buy|order|shop|plan|ask|tell|away`)
-	// intervalWord counts only at a text's ends, as in the middle it is an adjective.
+	// intervalWord counts only as a text's first or last word, because elsewhere it is an adjective.
 	intervalWord = words(`hourly|nightly|fortnightly|bi-?weekly|quarterly`)
 
-	// goesOn carries a time on into the text's first words, and leadsIn is a text's last word that leads into a time.
+	// goesOn matches first words of a text that continue the time before it.
+	// leadsIn matches a last word of a text that belongs to the time after it.
 	goesOn  = words(`(?:` + joint + ` )+(?:the |an? )?` + timeWord + `|(?:until|till?|every|each|except) \S+|ago|earlier|ish|or so|[ap]\.?m|weeks?|` + zoneName)
 	leadsIn = words(`and|or|&|at|to|from|between|through|past|half|quarter|before|after|until|till?|every|each|other|except|not|starting|next|last|first|second|third`)
 	// secondClock is one more time of day: "8:00 pills and at 20:00".
@@ -56,7 +57,7 @@ var (
 	eveningWord  = words(`afternoon|evening|night|dinner|supper|bed|bedtime|` + foreignEvenings)
 )
 
-// hints count anywhere in a text, while the time leaves their slot open.
+// hints match words anywhere in a text that may be a part of the time. Each counts only if its slot is still open.
 var hints = []struct {
 	pattern pattern
 	slot    slots

@@ -17,7 +17,7 @@ const (
 	bareDateTime = 9 * time.Hour // a date alone means its morning
 )
 
-// periods have the time that they mean alone, and the times that can be in them.
+// periods gives each part of the day its default time, and the range of times that it covers.
 var periods = map[string]struct{ usual, from, to time.Duration }{
 	"morning":   {bareDateTime, time.Hour, noon - time.Second},
 	"afternoon": {15 * time.Hour, noon, daytimeEnd},
@@ -48,7 +48,7 @@ func (r *reading) start() (wall, instant time.Time, err error) {
 	return wall, r.upcoming(wall), err
 }
 
-// upcoming takes the second pass of a repeated hour once the first has gone.
+// upcoming returns the instant of a wall time. In a repeated hour it takes the second one once the first has passed.
 func (r *reading) upcoming(wall time.Time) time.Time {
 	first, last := instants(wall, r.now.Location())
 	if first.After(r.now) {

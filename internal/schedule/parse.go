@@ -57,7 +57,7 @@ func ParseTyped(typed string, now time.Time, zone *time.Location) (s Schedule, f
 	return s, first, text, err
 }
 
-// schedule lets a repeat whose start has passed begin at its next time.
+// schedule works out the schedule and its first time. A repeat whose start has passed begins at its next time.
 func (r *reading) schedule(repeat Repeat) (s Schedule, first time.Time, err error) {
 	now := r.now
 	r.today = wallOf(r.now).Truncate(day)

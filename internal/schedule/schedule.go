@@ -40,8 +40,8 @@ func (s Schedule) Next(after time.Time) (time.Time, bool) {
 	}
 }
 
-// stepsSurelyPast lets Next skip years of downtime. It errs on the low side, by
-// more than any zone's offset.
+// stepsSurelyPast returns how many repeats are certainly over, so that Next can skip years of
+// downtime. It counts too few by a margin that exceeds any zone's offset.
 func stepsSurelyPast(start, after time.Time, days, months int) int {
 	const margin = 2
 	if days > 0 {

@@ -8,11 +8,11 @@ var (
 	separator = words(`to|[-–—]|`) // the empty word was only punctuation
 	// subject comes before a time that the text speaks of: "tickets for Friday", "the Sunday paper".
 	subject = words(`for|about|of|by|re|the|an?|my|our|your|his|their|is|are|was|since`)
-	// clause makes a day at the end a part of what the text is about: "at 5pm ask about the party on Friday".
+	// clause matches a word after which a closing day belongs to the text: "at 5pm ask about the party on Friday".
 	clause = words(`for|about|that|if|whether|is|are`)
 )
 
-// split parts what someone typed into a time and a text. The time may
+// split divides what someone typed into a time and a text. The time may
 // come first, last or both. It refuses a text that may hold more of the time,
 // unless that is in quotes.
 func split(typed string) (timeWords, text string, err error) {

@@ -31,7 +31,7 @@ type when struct {
 // calendarDate has zero for what was not said.
 type calendarDate struct{ year, month, day int }
 
-// with returns the time with one more phrase, unless that says again what is known.
+// with adds a phrase to the time. It reports false if the phrase fills a slot that is filled already.
 func (w when) with(p phrase) (when, bool) {
 	if p.isEmpty() || w.filled&p.fills != 0 {
 		return w, false

@@ -49,7 +49,7 @@ func newMessage(typed string) message {
 	return m
 }
 
-// hideQuoted keeps all from the first opening quote to the last closing one from being read as a time.
+// hideQuoted hides the words from the first opening quote to the last closing one, so that they are not read as a time.
 func (m message) hideQuoted() {
 	first := slices.IndexFunc(m.words, func(w word) bool { return strings.TrimLeft(w.plain, openingQuotes) != w.plain })
 	inside := false
@@ -115,7 +115,7 @@ func (m message) match(p pattern, i int) (span, []string) {
 	if i < 0 || i >= len(m.words) {
 		return span{}, nil
 	}
-	const longestPhrase = 12 // words, which keeps a long message from costing its square
+	const longestPhrase = 12 // words; without a bound, the time would grow with the square of the length
 	groups := p().FindStringSubmatch(m.upTo(i + longestPhrase).plain[m.words[i].at:])
 	if groups == nil {
 		return span{}, nil

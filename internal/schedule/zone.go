@@ -73,7 +73,7 @@ func spellWord(word string) string {
 	return strings.ToUpper(word[:1]) + strings.ToLower(word[1:])
 }
 
-// storedZone loads a Schedule's zone. What has no IANA name was the machine's.
+// storedZone loads a Schedule's zone. A name that is no IANA name stands for the machine's zone.
 func storedZone(name string) *time.Location {
 	zone, ok := Zone(name)
 	if !ok {
@@ -91,8 +91,8 @@ func MachineZone() *time.Location {
 	return nameZone(time.Local, os.Getenv("TZ"), link, string(file))
 }
 
-// nameZone believes the variable outright. It believes a hint only if that
-// keeps local's time, since /etc/timezone is often stale.
+// nameZone finds the IANA name of local. It trusts the TZ variable. It trusts a hint
+// only if that zone shows the same times as local, since /etc/timezone is often stale.
 func nameZone(local *time.Location, variable string, hints ...string) *time.Location {
 	if zone, ok := zoneAt(variable); ok {
 		return zone

@@ -79,7 +79,7 @@ func (c *cursor) fail(err error) {
 	}
 }
 
-// feeding is next, for a walk that ends when out is full.
+// feeding is like next, but also stops when out is full.
 func (c *cursor) feeding(out *outline) bool {
 	if out.Full() {
 		c.fail(errFull)

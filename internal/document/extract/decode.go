@@ -30,14 +30,14 @@ type encoded struct {
 	wanted int64 // the bytes that may be read; a fault in later ones does not matter
 }
 
-// decode takes valid UTF-8 for that, since servers and editors leave stale labels on it.
+// decode reads valid UTF-8 as UTF-8 whatever its label says, since servers and editors leave stale labels.
 // Otherwise it believes a byte order mark or a declared charset, and assumes Windows-1252 without one.
 func (e encoded) decode() (text io.Reader, assumed bool) {
 	valid, invalid := e.beyondASCII()
 	if valid && !invalid {
 		return e.fromStart(), false
 	}
-	// A file with no UTF-8 in it gains nothing from that label.
+	// A UTF-8 label is ignored if the file holds no UTF-8.
 	if declared, name := e.declared(); declared != nil && (valid || name != "utf-8") {
 		return declared.NewDecoder().Reader(e.fromStart()), false
 	}
@@ -94,7 +94,7 @@ func (e encoded) beyondASCII() (valid, invalid bool) {
 	for offset := int64(0); offset < min(end, e.wanted); {
 		r, size, err := runes.ReadRune()
 		if err != nil {
-			break // whoever reads the text meets it again
+			break // the error comes up again when the text is read
 		}
 		valid = valid || size > 1
 		invalid = invalid || r == utf8.RuneError && size == 1

@@ -21,7 +21,7 @@ func isHidden(element *html.Node) bool {
 	return hasAttribute(element, "hidden") && !folded || hasStyle(element, "display", "none")
 }
 
-// isFrame names the elements around a whole page. Some pages hide them until a script has run.
+// isFrame reports whether an element wraps a whole page. Some pages hide those until a script has run.
 func isFrame(element atom.Atom) bool {
 	return element == atom.Html || element == atom.Head || element == atom.Body
 }
@@ -54,7 +54,7 @@ func isBlock(element atom.Atom) bool {
 	return isHeading(element)
 }
 
-// isEmphasis names the elements that may begin and end within a word or a number.
+// isEmphasis reports whether an element may begin and end within a word or a number.
 func isEmphasis(element atom.Atom) bool {
 	switch element {
 	case atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Mark, atom.Font, atom.Wbr:

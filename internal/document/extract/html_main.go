@@ -11,12 +11,12 @@ import (
 
 const (
 	proseBytes    = 200
-	menuDensity   = 5  // what precedes the matter is a menu if it has a byte in choices for so many outside them
+	menuDensity   = 5  // an element before the content is a menu if it has more than 1 byte in links for this many outside them
 	longMenu      = 20 // choices
 	menuItemBytes = 30 // on average; a shop's products and a paper's headlines are longer
 )
 
-// putMainFirst moves what stands in the way of a page's matter to its end, so that a cut takes that first.
+// putMainFirst moves menus and navigation to the end of a page, so that a cut drops them before the content.
 func putMainFirst(root *html.Node) {
 	main := first(root, func(node *html.Node) bool { return node.DataAtom == atom.Main || attribute(node, "role") == "main" })
 	part := cmp.Or(main, root)
@@ -72,7 +72,7 @@ func menusBefore(start, main *html.Node) (menus []*html.Node) {
 			count := countText(before)
 			isMenu := outside && before.DataAtom != atom.Title || count.inChoices*menuDensity > count.other
 			found := outermost(before, func(inner *html.Node) bool {
-				// A short word may belong to its line, and on a cell or an item depends another's column or number.
+				// Only whole blocks move. Inline text may belong to its line, and moving a cell or an item would shift the others.
 				isWhole := isBlock(inner.DataAtom) && !is(atom.Td, atom.Th, atom.Tr, atom.Li)(inner)
 				return isBesideMatter(inner) || isMenu && (inner == before && isWhole || isLongMenu(inner))
 			})
@@ -101,7 +101,7 @@ func menusAfter(start *html.Node) (menus []*html.Node) {
 	return menus
 }
 
-// isMatter counts a table's heading too, so that no value is taken out of that table.
+// isMatter reports whether a node is content. A table's heading counts, so that no value is moved out of its table.
 func isMatter(node *html.Node) bool { return is(atom.H1, atom.H2, atom.Th)(node) || isProse(node) }
 
 // isLongMenu reports whether a node holds many short choices and little else.
@@ -131,7 +131,7 @@ func countText(node *html.Node) (sum textCount) {
 	return sum
 }
 
-// move leaves an empty element behind, which keeps a cell's column and parts the words around it.
+// move puts a node at the end. It leaves an empty element behind, which keeps a cell's column and separates the words around it.
 func move(node, end *html.Node) {
 	place := &html.Node{Type: html.ElementNode, DataAtom: atom.Br}
 	if node.DataAtom == atom.Td {

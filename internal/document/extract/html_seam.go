@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// seam is what stands between two pieces of text that have no space between them.
-// A style sheet parts most such pieces, and lull reads none.
+// seam is the kind of boundary between two pieces of text that have no space between them.
+// A browser separates most such pieces by the style sheet, which lull does not read.
 type seam int
 
 const (
@@ -19,7 +19,7 @@ const (
 	neighbours      // one element ends and the next begins
 )
 
-// seamBetween takes two siblings, of which either may be nil.
+// seamBetween returns the seam between two siblings, of which either may be nil.
 func seamBetween(before, after *html.Node) seam {
 	switch {
 	case !isElement(before) || !isElement(after):
@@ -35,7 +35,8 @@ func isElement(node *html.Node) bool {
 	return node != nil && node.Type == html.ElementNode && node.DataAtom != atom.Wbr
 }
 
-// edgeOf lets plain emphasis begin and end within a number. With a class it is often an icon or a badge.
+// edgeOf returns the seam at an element's start or end. Plain emphasis makes none, because it may
+// lie within a number. Emphasis with a class does, because it is often an icon or a badge.
 func edgeOf(node *html.Node) seam {
 	if !isElement(node) || isEmphasis(node.DataAtom) && !hasAttribute(node, "class") {
 		return noSeam
@@ -43,7 +44,7 @@ func edgeOf(node *html.Node) seam {
 	return edge
 }
 
-// onlyFormats names what an editor puts around a run of letters, even within a word.
+// onlyFormats reports whether an element only styles letters, as editors do even within a word.
 func onlyFormats(element *html.Node) bool {
 	isRun := hasAttribute(element, "lang") || strings.Contains(attribute(element, "style"), "font-family")
 	return edgeOf(element) == noSeam || element.DataAtom == atom.Span && isRun

@@ -48,7 +48,7 @@ func (p *pageWriter) block(node *html.Node) {
 	marker, length := p.out.marker, p.out.text.Len()
 	p.element(node)
 	p.out.endParagraph()
-	if p.out.text.Len() == length { // an item's number outlasts an empty ornament
+	if p.out.text.Len() == length { // keep the item's number if the element wrote nothing
 		p.out.marker = marker
 	}
 }

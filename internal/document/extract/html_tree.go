@@ -63,7 +63,7 @@ func parsePage(page io.Reader) (*html.Node, error) {
 
 func (b *treeBuilder) current() *html.Node { return b.open[len(b.open)-1] }
 
-// shows is false within a hidden element, which is never joined to the tree.
+// shows reports whether the open element is visible. A hidden element is never joined to the tree.
 func (b *treeBuilder) shows() bool { return len(b.open) == 1 || b.current().Parent != nil }
 
 func (b *treeBuilder) add(node *html.Node) {
@@ -156,7 +156,7 @@ func (b *treeBuilder) close(depth int) {
 	element := b.open[depth].DataAtom
 	isInline := isEmphasis(element) || element == atom.A || element == atom.Span
 	if isInline && slices.ContainsFunc(b.open[depth:], func(inner *html.Node) bool { return isBlock(inner.DataAtom) }) {
-		b.open = slices.Delete(b.open, depth, depth+1) // a list or a paragraph outlasts it
+		b.open = slices.Delete(b.open, depth, depth+1) // the lists and paragraphs inside it stay open
 		return
 	}
 	b.open = b.open[:depth]
@@ -168,7 +168,7 @@ func (b *treeBuilder) closeWithin(depth int) {
 	}
 }
 
-// end lets no stray end tag within a table close what is around that table.
+// end closes an element. A stray end tag within a table closes nothing outside that table.
 func (b *treeBuilder) end(tag html.Token) {
 	for depth, element := range slices.Backward(b.open) {
 		if element.Data == tag.Data || isHeading(element.DataAtom) && isHeading(tag.DataAtom) {

@@ -199,7 +199,7 @@ func (r *odfReader) markItem() {
 	}
 }
 
-// writeRow repeats only a row that holds something, as a sheet may end in a million empty ones.
+// writeRow writes a row. It repeats only a row with content, because a sheet may end in a million empty ones.
 func (r *odfReader) writeRow() {
 	repeats := r.number("number-rows-repeated", 1)
 	row := r.oneLine()

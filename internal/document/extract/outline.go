@@ -22,7 +22,7 @@ type outline struct {
 	heading    string // a line that goes before the next word
 	asides     string // notes and addresses wait for the paragraph's end, so that its sentences stay whole
 	rowDepth   int    // a table within a cell runs on in that cell
-	separators int    // those that the row owes
+	separators int    // the cell separators to write before the next word
 }
 
 func newOutline(limit int) *outline { return &outline{Buffer: NewBuffer(limit)} }
@@ -84,7 +84,7 @@ func (o *outline) picture(description string) {
 	o.label(" [picture, not shown: " + description + "] ")
 }
 
-// link follows a link's words with its web address, unless they are that.
+// link adds a link's web address after its words, unless the words are that address.
 func (o *outline) link(address string) {
 	if strings.HasPrefix(address, "http") && !strings.HasSuffix(o.text.String(), address) {
 		o.aside("link: " + address)
@@ -129,7 +129,7 @@ func (o *outline) endParagraph() {
 	o.marker = ""
 }
 
-// section names what follows, if anything does.
+// section sets a heading, which is written only if text follows.
 func (o *outline) section(name string) {
 	o.rowDepth, o.separators = 0, 0
 	o.endParagraph()

@@ -69,7 +69,7 @@ func readWordLists(c *cursor) (map[string]*wordListUse, error) {
 			list = &wordList{}
 			definitions[c.attribute("abstractNumId")] = list
 		case "num":
-			list = &wordList{} // takes a use's own levels, which only change the look
+			list = &wordList{} // a throwaway for a use's own levels, which only change the look
 			use = &wordListUse{wordList: list, restarts: map[int]int{}}
 			uses[c.attribute("numId")] = use
 		case "abstractNumId":

@@ -14,7 +14,7 @@ import (
 const (
 	maxParts    = 20_000
 	maxUnpacked = 32 << 20 // of all parts together
-	maxPacking  = 100      // a larger part is read in part, unless it packs better than any real one
+	maxPacking  = 100      // a part over maxUnpacked is cut, or refused if it is compressed more than this many times
 )
 
 // Zipped reads an Office, OpenDocument or EPUB file.

@@ -11,7 +11,7 @@ import (
 
 func pixels(config image.Config) int64 { return int64(config.Width) * int64(config.Height) }
 
-// decode judges a picture by the memory that decoding it would take, before any is taken.
+// decode first estimates the memory that decoding would take, and refuses a picture that needs too much.
 func decode(source *io.SectionReader, config image.Config, format string) (image.Image, error) {
 	if format == "jpeg" {
 		return decodeJPEG(source)

@@ -69,7 +69,7 @@ func explain(err error) error {
 	return err
 }
 
-// encode gives up sharpness, then size, until the picture fits in MaxBytes.
+// encode lowers the quality, and then the size, until the picture fits in MaxBytes.
 func encode(picture *image.RGBA, tryLossless bool) (contract.Image, error) {
 	var encoded bytes.Buffer
 	if tryLossless && png.Encode(boundedWriter{&encoded}, picture) == nil {

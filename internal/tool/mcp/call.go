@@ -18,7 +18,7 @@ import (
 // delivery follows one call on its way out. It travels in the call's context,
 // and the carrier fills it in, since the SDK's errors do not say whether a call left.
 type delivery struct {
-	begun   atomic.Bool // the SDK has been let through once
+	begun   atomic.Bool // the SDK has made its one allowed try
 	carried atomic.Bool // a carrier has taken the call
 	left    atomic.Bool // the server may have it
 	status  atomic.Int32
@@ -116,7 +116,7 @@ func (l *link) classify(s *session, sent *delivery, err error) error {
 	}
 }
 
-// serversOwn finds an error that the server sent as its verdict.
+// serversOwn finds an error that the server itself sent in answer to the call.
 func serversOwn(err error) (*jsonrpc.Error, bool) {
 	const (
 		relayTimedOut = -32001 // from a server that passes calls on

@@ -18,8 +18,8 @@ import (
 	"lull/internal/crash"
 )
 
-// A server that prints without end is stopped. Each request renews its
-// allowance, and even the shortest line uses some.
+// A server that prints without end is stopped. It may print allowanceBytes after
+// each request, and every line counts as at least leastLineBytes.
 const (
 	allowanceBytes = 4 * maxMessageBytes
 	leastLineBytes = 1 << 10

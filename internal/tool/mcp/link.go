@@ -14,7 +14,7 @@ import (
 // sockets do not run on a fake clock.
 type patience struct {
 	firstTurn  time.Duration // how long a turn waits for a server's first list
-	laterTurn  time.Duration // and for a new try at one that has never answered
+	laterTurn  time.Duration // how long a turn waits for a new try at a server that has never answered
 	probe      time.Duration // for an answer to server/discover, which some old servers ignore
 	start      time.Duration // for a command to list its tools; npx may be downloading it
 	answer     time.Duration // for any other list
@@ -94,7 +94,7 @@ func (l *link) refreshDue() bool {
 	}
 }
 
-// refresh leaves its outcome in the link's state.
+// refresh lists the server's tools, and records the list or the failure in the link.
 func (l *link) refresh(ctx context.Context) {
 	s, fresh, err := l.acquire(ctx)
 	if err != nil {
@@ -152,7 +152,7 @@ func (l *link) fail(s *session, trouble *failure.Error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.session != s {
-		return // it was given up already, and this is only the echo
+		return // the session was given up already, and this failure only follows from that
 	}
 	l.abandon(s)
 	if l.trouble == nil || l.trouble.Summary != trouble.Summary {

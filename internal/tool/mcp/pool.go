@@ -140,7 +140,7 @@ func trimLongest(lists [][]entry, limit int) {
 	}
 }
 
-// runner finds its server at each call, since a turn may outlast a reload.
+// runner returns a tool's Run. That looks the server up at each call, because a reload may have replaced it.
 func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Context, tool.Call) (string, error) {
 	return func(ctx context.Context, call tool.Call) (string, error) {
 		for _, l := range p.current() {

@@ -30,7 +30,7 @@ func startProcess(server *Server, grace time.Duration) (*process, error) {
 	p.command.Env = environment(server)
 	p.command.Stderr = &p.stderr
 	p.command.WaitDelay = grace // a grandchild may hold the pipe open
-	// Wait would close StdoutPipe's end under the last answer.
+	// StdoutPipe is not used, because Wait would close it before the last answer is read.
 	output, childsOutput, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func environment(server *Server) []string {
 	return variables
 }
 
-// stop asks by closing the input, then by a signal, and then no longer asks.
+// stop closes the command's input. If the command goes on, it gets a signal to end, and then it is killed.
 func (p *process) stop() {
 	_ = p.input.Close() // Wait has closed it if the command has ended
 	if !p.exitsSoon() {

@@ -42,7 +42,7 @@ func (s *Server) offers(name string) bool {
 	return len(s.Tools) == 0 || named(s.Tools, s.Name, name)
 }
 
-// named also takes a tool's name as lull shows it, with its server's in front.
+// named reports whether a list has a tool, by its own name or with its server's name in front.
 func named(names []string, server, name string) bool {
 	return slices.Contains(names, name) || slices.Contains(names, offeredName(server, name))
 }

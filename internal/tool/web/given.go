@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 )
 
-// findGiven looks for the asked address, whole, in what was given. It returns
-// the address as it was given, so that nothing of the model's own making, not
-// even a letter's case, can leave in a request.
+// findGiven looks for the whole asked address in what was given. It returns the
+// address as it was given, so that the model cannot put anything of its own into a
+// request, not even by changing a letter's case.
 func findGiven(asked string, given []string) (*url.URL, bool) {
 	for _, reading := range readings(strings.Trim(asked, " \t\r\n<>\"`")) {
 		wanted, ok := parseAddress(reading)
@@ -80,8 +80,8 @@ func endsInPunctuation(word string) bool {
 	return size > 0 && (isEmoji || strings.ContainsRune(".,;:!?'*_~|]}’…।؟", last))
 }
 
-// withoutLead drops what stands before an address, as in "(see:https://". An
-// address inside another one's path or query is not a beginning.
+// withoutLead drops what stands before an address, as in "(see:https://". It does
+// not start at an address that lies inside another one's path or query.
 func withoutLead(word string) string {
 	before, _, found := strings.Cut(word, "://")
 	for _, scheme := range []string{"https", "http"} {

@@ -92,7 +92,7 @@ func (r *pageReader) run(ctx context.Context, call tool.Call) (string, error) {
 	return text, nil
 }
 
-// refused classes an error. These tools only read, so no outcome is unknown.
+// refused makes an error permanent. These tools only read, so no outcome is unsure.
 func refused(err error) error {
 	return &failure.Error{Class: failure.Permanent, Summary: err.Error()}
 }
