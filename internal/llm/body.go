@@ -8,7 +8,7 @@ import (
 )
 
 // body is a request's content in segments, so that pictures and recordings
-// are sent from where they lie, without a copy. The zero value is no content.
+// are sent without being copied. The zero value is no content.
 type body struct {
 	mediaType string
 	segments  []segment
@@ -42,7 +42,7 @@ func (b body) length() (total int64) {
 }
 
 func (b body) open() io.ReadCloser {
-	if len(b.segments) == 1 && !b.segments[0].base64 { // net/http sends this kind in one write with the headers
+	if len(b.segments) == 1 && !b.segments[0].base64 { // net/http writes a bytes.Reader together with the headers
 		return io.NopCloser(bytes.NewReader(b.segments[0].data))
 	}
 	readers := make([]io.Reader, len(b.segments))

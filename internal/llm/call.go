@@ -65,8 +65,8 @@ func (c *call) send(method, path string, content body) (*http.Response, error) {
 	if err != nil {
 		return nil, &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "the model's base_url is not a URL"}
 	}
-	// llama-server closes connections that it has offered to keep. This entry is
-	// not sent; it lets net/http take another when a reused one turns out dead.
+	// llama-server closes connections that it has offered to keep. This header is not
+	// sent, but it lets net/http retry on a new connection when a reused one is dead.
 	request.Header["Idempotency-Key"] = nil
 	request.Header.Set("User-Agent", "lull")
 	content.attach(request)
@@ -82,7 +82,7 @@ func (c *call) send(method, path string, content body) (*http.Response, error) {
 		return response, nil
 	}
 	defer response.Body.Close()
-	refusal, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status stands without it
+	refusal, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status is enough if the body cannot be read
 	if err := c.caller.Err(); err != nil {
 		return nil, err
 	}

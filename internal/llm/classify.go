@@ -11,9 +11,9 @@ import (
 	"lull/internal/toolname"
 )
 
-// signs is what a refusal is judged by.
+// signs holds the facts by which a refusal is classified.
 type signs struct {
-	status      int    // 200 for an error inside an answer that gives no status of its own
+	status      int    // 200 if the error came inside an answer and has no status of its own
 	body        string // in lower case
 	holds       contents
 	waitGiven   bool
@@ -30,7 +30,7 @@ func (s signs) is(statuses ...int) bool { return slices.Contains(statuses, s.sta
 
 func (s signs) invalid() bool { return s.is(http.StatusBadRequest, http.StatusUnprocessableEntity) }
 
-// names returns one of the fields that the refusal has as a word, or "".
+// names returns the first of the fields that the refusal mentions, or "".
 func (s signs) names(fields map[string]json.RawMessage) string {
 	words := strings.FieldsFunc(s.body, func(r rune) bool { return !toolname.Allows(r) })
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
@@ -41,7 +41,7 @@ func (s signs) names(fields map[string]json.RawMessage) string {
 	return ""
 }
 
-// verdict is what a refusal means. With a cure, the rest holds only if that does not help.
+// verdict is what a refusal means. If it has a cure, the other fields apply only once that has failed.
 type verdict struct {
 	class   failure.Class
 	remedy  failure.Remedy
@@ -79,7 +79,7 @@ func classify(s signs) verdict {
 	return classifyByStatus(s)
 }
 
-// classifyQuoting knows the refusals that quote the prompt or the answer, and so may seem to say anything.
+// classifyQuoting comes first, because a refusal that quotes the prompt or the answer may match any phrase.
 func classifyQuoting(s signs) verdict {
 	switch {
 	case s.is(http.StatusForbidden) && s.says("moderation", "flagged"):
@@ -100,7 +100,7 @@ func classifySize(s signs) verdict {
 		return adjust(failure.Shrink, noCure, tooLong)
 	case s.says("context_length_exceeded", "maximum context length", "reduce the length of the messages",
 		"request too large", "exceed context limit", "tokens + `max_new_tokens`"):
-		// These servers may count the cap in. Without a history, it is all that can shrink.
+		// These servers may count the cap as part of the context. Without a history, only the cap can shrink.
 		if !s.holds.history || s.says("completion", "in the output", "output tokens", "max_tokens", "max_new_tokens", "request too large") {
 			return adjust(failure.Shrink, lowerCap, tooLong)
 		}
@@ -116,7 +116,7 @@ func classifyAccount(s signs) verdict {
 	switch {
 	case s.is(http.StatusPaymentRequired) && s.says("fewer max_tokens"):
 		return modelFault(lowerCap, noCredit)
-	// "Exceeded your current quota" is no sign: Gemini says it of a limit per minute.
+	// "Exceeded your current quota" is not listed, because Gemini also says it of a limit per minute.
 	case s.says("insufficient_quota", "credit_balance_exhausted", "spend_limit_", "usage_limit_exceeded",
 		"credit balance is too low", "specified api usage limits", "credits are depleted"),
 		s.says("quotaid") && s.says("perday"),
@@ -190,7 +190,7 @@ func classifyFields(s signs) verdict {
 	case s.says("reasoning_effort", "reasoning effort", "reasoning.effort", "not support thinking", "think value", "reasoning is mandatory"):
 		return modelFault(omitEffort, "it refuses this model.reasoning_effort")
 	case s.says("max_tokens", "max_completion_tokens"):
-		// A server that only dislikes the number might ignore the other name, and leave replies uncapped.
+		// The cap is not renamed if only its value is refused, because the server might ignore the other name.
 		if s.says("too large", "must be", "exceed", "at most", "maximum allowed", "less than", "range") {
 			return modelFault(lowerCap, "it refuses this model.max_tokens; lower it")
 		}

@@ -18,7 +18,7 @@ const defaultTimeout = 5 * time.Minute
 var errDeadline = errors.New("model.deadline has passed")
 
 // Client is a contract.Model, Lister and Transcriber, safe for concurrent
-// use. Its errors are *failure.Error, or the context's own once that has ended.
+// use. Its errors are *failure.Error, or the context's error if the context has ended.
 type Client struct {
 	options Options
 	*server
@@ -27,10 +27,10 @@ type Client struct {
 // New returns a client that shares nothing with others. It needs no network.
 func New(options Options) *Client { return new(Pool).Renew(options)[0] }
 
-// Close drops the connections that are kept for reuse, its siblings' too.
+// Close drops the idle connections to the server.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-// Name implements contract.Model. It never changes, because a chat's choice is stored by it.
+// Name implements contract.Model. It never changes, because a chat's choice is stored under this name.
 func (c *Client) Name() string { return cmp.Or(c.options.Name, "default") }
 
 // BaseURL is the address of the server. It may hold a password.

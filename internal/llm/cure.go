@@ -25,7 +25,7 @@ const (
 	addReasoning
 	toolsWithoutReasoning
 	dropBadTools
-	sendNoImages // only the caller can word a prompt without them
+	sendNoImages // the caller must rebuild the prompt without them
 )
 
 // curable is a failure with a cure to try first.

@@ -23,7 +23,7 @@ const (
 // room that a prompt leaves for its answer.
 var caps = [...]int{1024, 4096, defaultCap, highestCap}
 
-// Quirks are the lessons that change how a Format writes a request. It may ignore those that it has no use for.
+// Quirks are the lessons that change how a Format writes a request. A Format may ignore some.
 type Quirks struct {
 	NewCapName      bool // the cap is called max_completion_tokens
 	FoldSystem      bool // the system prompt goes inside the first user turn

@@ -25,7 +25,7 @@ type generation struct {
 	tokens int64 // of all its requests
 }
 
-// run repeats a request only with a cure for the last failure, and the cures run out.
+// run repeats the request while its failure has a cure. The loop ends because the cures run out.
 func (g *generation) run(ctx context.Context, model string) error {
 	g.model, g.dialect, g.tried = model, g.client.recall(model), map[cure]bool{}
 	if g.dialect.noImages && hasImages(g.prompt) {
@@ -58,7 +58,7 @@ func (g *generation) attempt(ctx context.Context) error {
 	return nil
 }
 
-// learnFrom prepares the next call for a model that reasons as this one did.
+// learnFrom remembers how the model reasoned, so that the next call suits it.
 func (g *generation) learnFrom(reply *reply) {
 	raised := g.answer.Cut && reply.reasoned() && g.dialect.raiseCap()
 	if raised || g.dialect.omitsThinkTag != reply.text.bareClose {

@@ -42,7 +42,7 @@ func (c *Client) Listing(ctx context.Context) Listing {
 		defer c.mu.Unlock()
 		return c.chosen
 	}
-	listings, _ := c.list(ctx) // a server without a list announces nothing
+	listings, _ := c.list(ctx) // without a list, no shutdown date is known
 	if i := slices.IndexFunc(listings, func(l Listing) bool { return l.Name == c.options.Name }); i >= 0 {
 		return listings[i]
 	}
@@ -105,7 +105,7 @@ func (c *Client) tryModels(ctx context.Context, suits func(name string) bool, wo
 		if refusal == nil || failure.From(refusal, failure.Retryable).Remedy != failure.OtherModel {
 			return refusal
 		}
-		c.forgetChoice() // whatever the server says, the model may have been removed
+		c.forgetChoice() // the model may have been removed, even if the error does not say so
 		if cureFor(refusal) != chooseAgain {
 			return refusal
 		}
@@ -156,7 +156,7 @@ func (c *Client) best(listings []Listing, suits func(name string) bool, missing 
 	return listings[max(0, slices.IndexFunc(listings, func(l Listing) bool { return suits(l.Name) }))]
 }
 
-// chats tells a chat model by its name, since a list has nothing else.
+// chats guesses from the name whether a model chats, since the list does not say.
 func chats(name string) bool {
 	return !listens(name) && !containsAny(strings.ToLower(name), "embed", "minilm", "bge-", "rerank", "tts", "dall-e", "gpt-image", "moderation")
 }

@@ -10,7 +10,7 @@ const (
 	// bareCloser ends reasoning whose opening tag the server's template wrote.
 	bareCloser = "</think>"
 
-	// lookAhead is how far a backtick's partner is looked for. It bounds what is held back and read again.
+	// lookAhead limits the search for a closing backtick, and so the text that is held back and read again.
 	lookAhead = 512
 
 	shortestFence = 3
@@ -28,18 +28,18 @@ var reasoningTags = [...]tagPair{
 	{"<|channel|>", "final<|message|>"}, {"<|start|>assistant", ""}, {"<|end|>", ""}, {"<|return|>", ""},
 }
 
-// answerText takes a model's text piece by piece, and keeps what is not
-// reasoning: that stands between tags, after one that is never closed, or before
+// answerText takes a model's text piece by piece, and drops the reasoning.
+// Reasoning stands between tags, after a tag that is never closed, or before
 // a </think> that was never opened. A tag inside Markdown code, or used as a word
-// of a sentence, is only text. Its work is linear in the length of the text.
+// of a sentence, is only text. The work is linear in the length of the text.
 type answerText struct {
 	kept    strings.Builder // without leading space
 	visible int             // the length of kept without trailing space
 	pending string          // an ending that may yet turn out to be a tag or code
 	ended   bool
 
-	closer string // inside reasoning, what ends it
-	fence  string // inside a block of code, what ends it
+	closer string // the tag that ends the reasoning; empty outside reasoning
+	fence  string // the fence that ends the code block; empty outside one
 
 	aboutTags    bool // a sentence has named a tag
 	hadReasoning bool
@@ -62,13 +62,13 @@ func (a *answerText) write(piece string) {
 	}
 }
 
-// end settles what was held back.
+// end processes the text that was held back.
 func (a *answerText) end() {
 	a.ended = true
 	a.write("")
 }
 
-// step deals with the start of text, and returns how many bytes that was. With 0, it must see more.
+// step consumes the start of text, and returns how many bytes it used. It returns 0 if it needs more text.
 func (a *answerText) step(text string) int {
 	switch {
 	case a.closer != "":
@@ -86,7 +86,8 @@ func (a *answerText) step(text string) int {
 	return a.keep(text)
 }
 
-// until measures text through the mark, and clears that. Without the mark, it stops short of what may begin it.
+// until returns the length of text up to and including the mark, and clears the mark.
+// If the mark is missing, it leaves out an ending that may be the start of the mark.
 func (a *answerText) until(mark *string, text string) int {
 	if at := strings.Index(text, *mark); at >= 0 {
 		at += len(*mark)
@@ -139,7 +140,7 @@ func (a *answerText) code(text string) int {
 
 func (a *answerText) tag(text string) int {
 	for _, pair := range reasoningTags {
-		if !a.ended && strings.HasPrefix(pair.opener, text) { // what follows a tag matters too
+		if !a.ended && strings.HasPrefix(pair.opener, text) { // wait for the whole tag and the character after it
 			return 0
 		}
 		if after, found := strings.CutPrefix(text, pair.opener); found {

@@ -32,7 +32,7 @@ type complaint struct {
 	Details []struct{ RetryDelay string }
 }
 
-// readComplaint takes what it can: a field of another type is skipped, and a body that is no JSON is the message.
+// readComplaint skips fields of an unexpected type. A body that is not JSON becomes the message.
 func readComplaint(body []byte) (c complaint) {
 	var array []json.RawMessage
 	if json.Unmarshal(body, &array) == nil && len(array) > 0 {

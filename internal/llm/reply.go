@@ -17,7 +17,7 @@ import (
 
 const (
 	usualLine = 512
-	maxStream = 64 << 20 // without a deadline; each token comes in some 300 bytes of JSON
+	maxStream = 64 << 20 // applies only without a deadline; a token takes some 300 bytes of JSON
 	maxText   = 1 << 20  // also the longest line
 
 	// lastWords is how long a finished answer waits for its usage and the stream's end.

@@ -16,8 +16,8 @@ const (
 	schemaOverhead = 32 // about what a schema costs beside its texts
 )
 
-// schema is the part of JSON Schema that model servers agree on. What it
-// leaves out only makes it looser, and a tool checks its arguments itself.
+// schema is the part of JSON Schema that model servers agree on. Leaving out
+// the rest only loosens a schema, which is safe because a tool checks its own arguments.
 type schema struct {
 	Type        json.RawMessage   `json:"type,omitzero"` // a name or a list of them
 	Description string            `json:"description,omitzero"`
@@ -29,7 +29,7 @@ type schema struct {
 	Pattern     string            `json:"pattern,omitzero"`
 	constraints
 
-	// These are read, and sent in other words.
+	// These are read but never sent. They are rewritten as the fields above.
 	Const       json.RawMessage   `json:"const,omitzero"`
 	OneOf       []schema          `json:"oneOf,omitzero"`
 	AllOf       []schema          `json:"allOf,omitzero"`
@@ -91,10 +91,10 @@ func readSchema(valid []byte) (s schema) {
 // mender rewrites the schemas below one root.
 type mender struct {
 	root   schema
-	budget int // references can multiply a schema's size
+	budget int // the bytes that are left, since references can multiply a schema's size
 }
 
-// mend is given the reference, or "", by which each enclosing schema was reached.
+// mend rewrites one schema. The path holds the $ref, or "", of each enclosing schema.
 func (m *mender) mend(in schema, path []string) schema {
 	m.budget -= in.ownSize()
 	if m.budget < 0 || len(path) > maxSchemaDepth {
@@ -114,7 +114,7 @@ func (m *mender) mend(in schema, path []string) schema {
 		out.setProperty(name, m.mend(property, below))
 	}
 	if len(in.Properties) == 0 && Present(in.Values) && string(in.Values) != "false" {
-		out.Values, _ = Marshal(m.mend(readSchema(in.Values), below)) // it was JSON a moment ago
+		out.Values, _ = Marshal(m.mend(readSchema(in.Values), below)) // a schema that was read from JSON always encodes
 	}
 	if in.Items != nil {
 		out.Items = new(m.mend(*in.Items, below))
@@ -127,7 +127,7 @@ func (m *mender) mend(in schema, path []string) schema {
 	}
 	if in.Ref != "" {
 		target := m.root.at(in.Ref)
-		if slices.Contains(path, in.Ref) { // it holds itself
+		if slices.Contains(path, in.Ref) { // the schema is recursive
 			target = schema{Type: target.Type}
 		}
 		out.absorb(m.mend(target, below))
@@ -179,7 +179,7 @@ func (s *schema) setProperty(name string, property schema) {
 	s.Properties[name] = property
 }
 
-// absorb adds what another schema says of the same value. Where both speak, s prevails.
+// absorb adds what another schema says of the same value. Where both set a field, s wins.
 func (s *schema) absorb(other schema) {
 	own := *s
 	*s = other

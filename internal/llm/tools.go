@@ -91,13 +91,13 @@ func blames(complaint, name string, index int) bool {
 	return containsAny(complaint, "function '"+name+"'", "function_declarations["+place+"]", "tools["+place+"].function.", "tools."+place+".")
 }
 
-// refusedAmong halves the tools for as long as the server refuses them, with requests that cost next to nothing.
+// refusedAmong finds the refused tools by bisection, with tiny requests.
 func (g *generation) refusedAmong(ctx context.Context, tools []Tool) ([]Tool, error) {
 	probe := g.request(contract.Prompt{Turns: []contract.Turn{{Text: "Say OK."}}}, tools)
 	probe.MaxTokens = min(probeCap, probe.MaxTokens)
 	err := g.send(ctx, probe, &reply{})
 	switch try := cureFor(err); {
-	case try == moreRoom, try == askAgain: // the model got to see them
+	case try == moreRoom, try == askAgain: // the model ran, so the server accepted these tools
 		return nil, nil
 	case try != dropBadTools:
 		return nil, err

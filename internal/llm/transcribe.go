@@ -22,7 +22,7 @@ func (c *Client) Transcribe(ctx context.Context, name string, audio []byte) (str
 func recordingForm(model, name string, audio []byte) body {
 	extension := strings.ToLower(path.Ext(name))
 	if extension == ".oga" || extension == ".opus" || extension == "" {
-		extension = ".ogg" // servers go by the name, and know this format by no other
+		extension = ".ogg" // servers go by the extension, and know Opus only as .ogg
 	}
 	// Writes to a buffer cannot fail.
 	var frame bytes.Buffer

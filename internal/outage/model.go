@@ -70,7 +70,7 @@ func (m *Model) Generate(ctx context.Context, prompt contract.Prompt) (contract.
 		}
 	}
 	answer, err := m.Client.Generate(ctx, prompt)
-	if ctx.Err() == nil { // a call that lull cut off shows nothing
+	if ctx.Err() == nil { // a call that lull cancelled says nothing about the model
 		m.note(err)
 	}
 	return answer, err

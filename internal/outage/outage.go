@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	// othersStand is how long an outage counts beside a default model that works, since its model may never be called again.
+	// othersStand is how long another model's outage counts while the default model works.
+	// It must expire, because that model may never be called again.
 	othersStand = 15 * time.Minute
 
-	// renewAfter spares the disk a write for each sign of an outage that is already on record.
+	// renewAfter is how often a known outage is saved again, so that not every failure costs a write.
 	renewAfter = 30 * time.Second
 )
 
@@ -34,7 +35,7 @@ type Record struct {
 	outages map[key]store.Outage
 	heard   map[key]time.Time // when each model last gave a sign of life
 	inUse   []*Model          // the default model and its fallbacks, and then all others
-	chain   int               // how many the former are
+	chain   int               // how many of inUse are the default model and its fallbacks
 
 	saving sync.Mutex // keeps the writes in order
 	probes probes
@@ -52,7 +53,7 @@ func Load(db *store.Store) (*Record, error) {
 	})
 }
 
-// Outages lists those of the models in use, the default one's first.
+// Outages lists the outages of the models in use, with the default model's first.
 func (r *Record) Outages() (all []Outage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -111,7 +112,7 @@ func (r *Record) Stalled(name string) bool {
 	return true
 }
 
-// hear ends a silence. A model that has failed may do so again halfway, so that takes a whole answer to end.
+// hear ends a silence. It does not end a failure, because the model may fail again before its answer is whole.
 func (r *Record) hear(id key) {
 	r.change(id, func(o *store.Outage, _ bool) bool {
 		r.heard[id] = time.Now()
@@ -147,7 +148,7 @@ func (r *Record) renew(o *store.Outage, since time.Time) {
 	}
 }
 
-// change runs update under the lock. That returns whether the model is out afterwards.
+// change runs update under the lock. The update returns whether the model is out afterwards.
 func (r *Record) change(id key, update func(o *store.Outage, isOut bool) bool) {
 	r.mu.Lock()
 	before, wasOut := r.outages[id]

@@ -21,7 +21,7 @@ type probes struct {
 }
 
 // Probe starts a test call to each model that is out and has asked for no pause, and reports whether
-// there is one. The calls of an earlier Probe end first, since they may hang on the very fault that was mended.
+// there is one. The calls of an earlier Probe end first, because they may still hang on a fault that is now mended.
 func (r *Record) Probe() (started bool) {
 	p := &r.probes
 	p.mu.Lock()
@@ -58,7 +58,7 @@ func (r *Record) callable() []*Model {
 
 // probe charges its tokens to lull itself.
 func (r *Record) probe(ctx context.Context, m *Model) {
-	answer, _ := m.Generate(ctx, probePrompt) // the record has its verdict
+	answer, _ := m.Generate(ctx, probePrompt) // Generate has put any failure on the record
 	_ = r.db.Update(func(tx *store.Tx) {      // a few tokens are not worth a second try
 		if accounts := tx.Accounts.List(); len(accounts) > 0 {
 			tx.Spending.Charge(accounts[0].ID, "", store.Usage{Tokens: answer.Tokens})

@@ -53,7 +53,7 @@ func (t *growingText) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// encode leaves out what does not fit. Signed blocks are worthless once cut, so they go whole.
+// encode leaves out what does not fit. It drops signed blocks whole, because a cut would break their signatures.
 func (e echo) encode() string {
 	for _, shed := range [...]func(){
 		func() {},
@@ -109,7 +109,7 @@ func (t *thoughts) add(d *delta) {
 	}
 }
 
-// addDetail joins a block's fragments, as its signature is for the whole.
+// addDetail joins a block's fragments, because the signature covers the whole block.
 func (t *thoughts) addDetail(fragment reasoningDetail) {
 	t.detailBytes += len(fragment.Text) + len(fragment.Summary) + len(fragment.Data) + len(fragment.Signature)
 	if n := len(t.details); n > 0 {

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	callIDLength = 9 // Mistral takes no other
+	callIDLength = 9 // Mistral takes no other length
 
-	// These fill places that some servers do not let be empty.
+	// These replace empty content, which some servers refuse.
 	noReply  = "(no reply)"
 	noResult = "(no output)"
 )
@@ -116,7 +116,7 @@ func assistantMessages(r *llm.Request, turn contract.Turn, ids callIDs) []messag
 	return append([]message{m}, results...)
 }
 
-// validArguments replaces what is no JSON object, as servers parse the arguments of earlier calls.
+// validArguments replaces anything but a JSON object, because servers parse the arguments of earlier calls.
 func validArguments(written string) string {
 	if strings.HasPrefix(strings.TrimSpace(written), "{") && json.Valid([]byte(written)) {
 		return written

@@ -31,7 +31,7 @@ func (s *callStream) add(fragment callFragment) {
 	call.arguments = append(call.arguments, fragment.Function.Arguments...)
 }
 
-// addressed is the latest call with the fragment's ID and index, as far as it has them.
+// addressed returns the latest call that matches the fragment's ID and index. A missing ID or index matches any.
 func (s *callStream) addressed(fragment callFragment) *growingCall {
 	for _, call := range slices.Backward(*s) {
 		sameID := fragment.ID == "" || fragment.ID == call.id
@@ -43,8 +43,8 @@ func (s *callStream) addressed(fragment callFragment) *growingCall {
 	return nil
 }
 
-// endsBefore tells calls apart that have neither ID nor index of their own, as
-// Gemini's. A name alone is no sign, since others repeat it in every fragment.
+// endsBefore reports whether the fragment begins a new call. Gemini's calls have no ID or index
+// to show that, and a name alone does not, because other servers repeat it in every fragment.
 func (c *growingCall) endsBefore(fragment callFragment) bool {
 	name := fragment.Function.Name
 	if name == "" || c.name == "" {
