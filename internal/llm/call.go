@@ -28,11 +28,12 @@ const (
 
 // call is one HTTP exchange, which is given up after too long a silence.
 type call struct {
-	client  *Client
-	caller  context.Context
-	ctx     context.Context
-	cancel  context.CancelFunc
-	silence *time.Timer
+	client   *Client
+	caller   context.Context
+	ctx      context.Context
+	cancel   context.CancelFunc
+	silence  *time.Timer
+	response *http.Response // nil until a status has come
 
 	holds      contents
 	unanswered bool // the request may have arrived, and no status came back
@@ -52,18 +53,31 @@ func (c *Client) begin(caller context.Context) *call {
 }
 
 func (c *call) end() {
+	if c.response != nil {
+		_ = c.response.Body.Close()
+	}
 	c.silence.Stop()
 	c.cancel()
 }
 
-// send returns the response if its status is 200. It follows no redirect,
+// fetch makes a whole call, and decodes its JSON answer.
+func (c *Client) fetch(ctx context.Context, method, path string, content body, into any) error {
+	call := c.begin(ctx)
+	defer call.end()
+	if err := call.send(method, path, content); err != nil {
+		return err
+	}
+	return call.decode(into)
+}
+
+// send fails unless the status is 200. It follows no redirect,
 // which would turn a POST into a GET or carry the key elsewhere.
-func (c *call) send(method, path string, content body) (*http.Response, error) {
+func (c *call) send(method, path string, content body) error {
 	options := &c.client.options
 	ctx, left := wire.Watch(c.ctx)
 	request, err := http.NewRequestWithContext(ctx, method, options.BaseURL+path, nil)
 	if err != nil {
-		return nil, &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "the model's base_url is not a URL"}
+		return &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel, Summary: "the model's base_url is not a URL"}
 	}
 	// llama-server closes connections that it has offered to keep. This header is not
 	// sent, but it lets net/http retry on a new connection when a reused one is dead.
@@ -73,31 +87,30 @@ func (c *call) send(method, path string, content body) (*http.Response, error) {
 	if options.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+options.APIKey)
 	}
-	response, err := c.client.transport.RoundTrip(request)
+	c.response, err = c.client.transport.RoundTrip(request) //nolint:bodyclose // end closes it
 	if err != nil {
 		c.unanswered = left()
-		return nil, c.broken("no answer from the model server", err)
+		return c.broken("no answer from the model server", err)
 	}
-	if response.StatusCode == http.StatusOK {
-		return response, nil
+	if c.response.StatusCode == http.StatusOK {
+		return nil
 	}
-	defer response.Body.Close()
-	refusal, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // the status is enough if the body cannot be read
+	refusal, _ := io.ReadAll(io.LimitReader(c.response.Body, maxErrorBody)) // the status is enough if the body cannot be read
 	if err := c.caller.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	return nil, c.refused(response, refusal)
+	return c.refused(refusal)
 }
 
 // decode reads a whole JSON body, which may hold an error in spite of its status.
-func (c *call) decode(response *http.Response, into any) error {
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxBody))
+func (c *call) decode(into any) error {
+	body, err := io.ReadAll(io.LimitReader(c.response.Body, maxBody))
 	if err != nil {
 		return c.broken(brokeOff, err)
 	}
 	var outer envelope
 	if json.Unmarshal(body, &outer) != nil || Present(outer.Error) || json.Unmarshal(body, into) != nil {
-		return c.refused(response, body[:min(len(body), maxErrorBody)])
+		return c.refused(body[:min(len(body), maxErrorBody)])
 	}
 	return nil
 }

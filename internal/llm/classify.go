@@ -45,7 +45,7 @@ func (s signs) names(fields map[string]json.RawMessage) string {
 type verdict struct {
 	class   failure.Class
 	remedy  failure.Remedy
-	cure    cure
+	cure    Cure
 	meaning string
 }
 
@@ -58,11 +58,11 @@ var (
 	notFound = modelFault(chooseAgain, "no such model or service here; check the name and base_url, which usually ends in /v1")
 )
 
-func adjust(remedy failure.Remedy, try cure, meaning string) verdict {
+func adjust(remedy failure.Remedy, try Cure, meaning string) verdict {
 	return verdict{failure.Adjust, remedy, try, meaning}
 }
 
-func modelFault(try cure, meaning string) verdict {
+func modelFault(try Cure, meaning string) verdict {
 	return verdict{failure.Permanent, failure.OtherModel, try, meaning}
 }
 
@@ -140,11 +140,11 @@ func classifyEcho(s signs) verdict {
 	switch {
 	case !s.invalid():
 	case missing && s.says("thought_signature"):
-		return modelFault(addSignatures, "it wants signatures on earlier tool calls")
+		return modelFault(AddSignatures, "it wants signatures on earlier tool calls")
 	case missing && s.says("reasoning_content"):
-		return modelFault(addReasoning, "it wants its earlier reasoning back")
+		return modelFault(AddReasoning, "it wants its earlier reasoning back")
 	case s.says("reasoning_content", "reasoning_details", "extra_content", "thought signature", "thought_signature", "`signature`"):
-		return modelFault(omitEcho, "it refuses its earlier reasoning")
+		return modelFault(OmitEcho, "it refuses its earlier reasoning")
 	}
 	return unknown
 }
@@ -183,10 +183,10 @@ func classifyImages(s signs) verdict {
 func classifyFields(s signs) verdict {
 	switch {
 	case s.says("roles must alternate", "system role not supported", "developer instruction is not enabled"):
-		return modelFault(foldSystem, "the model's template refuses the conversation's roles")
+		return modelFault(FoldSystem, "the model's template refuses the conversation's roles")
 	case !s.invalid():
 	case s.says("stream_options", "include_usage"):
-		return modelFault(omitUsage, "it refuses stream_options")
+		return modelFault(OmitUsage, "it refuses stream_options")
 	case s.says("reasoning_effort", "reasoning effort", "reasoning.effort", "not support thinking", "think value", "reasoning is mandatory"):
 		return modelFault(omitEffort, "it refuses this model.reasoning_effort")
 	case s.says("max_tokens", "max_completion_tokens"):
@@ -194,7 +194,7 @@ func classifyFields(s signs) verdict {
 		if s.says("too large", "must be", "exceed", "at most", "maximum allowed", "less than", "range") {
 			return modelFault(lowerCap, "it refuses this model.max_tokens; lower it")
 		}
-		return modelFault(renameCap, "it refuses the cap on the reply")
+		return modelFault(RenameCap, "it refuses the cap on the reply")
 	case s.says("temperature"):
 		return modelFault(noCure, "it refuses this model.temperature; leave that unset")
 	}

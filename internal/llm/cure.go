@@ -7,37 +7,49 @@ import (
 	"lull/bot/failure"
 )
 
-// cure is a change to a request that may get it past a failure.
-type cure int
+// Cure is a change to a request that may get it past a failure.
+type Cure int
 
+// A Format carries out the exported cures, where they apply to it.
 const (
-	noCure cure = iota
+	noCure Cure = iota
 	askAgain
 	chooseAgain // the model is gone
-	renameCap   // max_completion_tokens for max_tokens, or the reverse
 	lowerCap
-	moreRoom // a higher cap, or else no reasoning
-	foldSystem
-	omitUsage
+	moreRoom // a higher cap, or else noReasoning
+	noReasoning
 	omitEffort
-	omitEcho
-	addSignatures
-	addReasoning
 	toolsWithoutReasoning
 	dropBadTools
-	sendNoImages // the caller must rebuild the prompt without them
+	sendNoImages  // the caller must rebuild the prompt without them
+	RenameCap     // max_completion_tokens for max_tokens
+	FoldSystem    // the system prompt goes inside the first user turn
+	OmitUsage     // no stream_options
+	OmitEcho      // the model's reasoning is not given back
+	AddSignatures // every earlier call gets a signature
+	AddReasoning  // every assistant message gets reasoning
+	cureCount
 )
+
+// Cures is a set of cures.
+type Cures [cureCount]bool
+
+func (c *Cures) add(cure Cure) (changed bool) {
+	changed = !c[cure]
+	c[cure] = true
+	return changed
+}
 
 // curable is a failure with a cure to try first.
 type curable struct {
-	cure      cure
+	cure      Cure
 	otherwise *failure.Error
 }
 
 func (c curable) Error() string { return c.otherwise.Error() }
 func (c curable) Unwrap() error { return c.otherwise }
 
-func cureFor(err error) cure {
+func cureFor(err error) Cure {
 	fault, _ := errors.AsType[curable](err)
 	return fault.cure
 }
@@ -55,53 +67,31 @@ func (g *generation) cure(ctx context.Context, err error) error {
 	return nil
 }
 
-func (g *generation) apply(try cure) (changed bool) {
+func (g *generation) apply(try Cure) (changed bool) {
 	d, options := &g.dialect, &g.client.options
 	switch try {
+	case noCure, chooseAgain:
+		return false
 	case askAgain:
 		return !g.tried[askAgain]
-	case renameCap:
-		d.NewCapName = !d.NewCapName
-		return !g.tried[renameCap]
+	case RenameCap: // OpenAI starts with the new name, so this cure works both ways
+		d.cures[RenameCap] = !d.cures[RenameCap]
+		return !g.tried[RenameCap]
 	case lowerCap:
 		return options.MaxTokens == 0 && d.lowerCap()
 	case moreRoom:
-		return d.raiseCap() || options.ReasoningEffort == "" && !d.noEffort && turnOn(&d.noReasoning)
-	case foldSystem:
-		return turnOn(&d.FoldSystem)
-	case omitUsage:
-		return turnOn(&d.NoUsage)
+		return d.raiseCap() || options.ReasoningEffort == "" && !d.cures[omitEffort] && d.cures.add(noReasoning)
 	case omitEffort:
-		return g.omitEffort()
-	case omitEcho:
-		return turnOn(&d.NoEcho)
-	case addSignatures:
-		return turnOn(&d.NeedsSignatures)
-	case addReasoning:
-		return turnOn(&d.NeedsReasoning)
-	case toolsWithoutReasoning:
-		return turnOn(&d.noReasoningWithTools)
+		if g.effort(len(g.prompt.Tools) > 0) == "" {
+			return false
+		}
+		if options.ReasoningEffort != "" {
+			options.Log.Warn("the model refuses model.reasoning_effort, so it is left out", "model", g.model)
+		}
 	case sendNoImages:
-		d.noImages = true
+		d.cures.add(sendNoImages)
 		g.remember()
 		return false
-	default:
-		return false
 	}
-}
-
-func (g *generation) omitEffort() (changed bool) {
-	if g.effort(len(g.prompt.Tools) > 0) == "" {
-		return false
-	}
-	if g.client.options.ReasoningEffort != "" {
-		g.client.options.Log.Warn("the model refuses model.reasoning_effort, so it is left out", "model", g.model)
-	}
-	return turnOn(&g.dialect.noEffort)
-}
-
-func turnOn(flag *bool) (changed bool) {
-	changed = !*flag
-	*flag = true
-	return changed
+	return d.cures.add(try)
 }

@@ -23,28 +23,12 @@ const (
 // room that a prompt leaves for its answer.
 var caps = [...]int{1024, 4096, defaultCap, highestCap}
 
-// Quirks are the lessons that change how a Format writes a request. A Format may ignore some.
-type Quirks struct {
-	NewCapName      bool // the cap is called max_completion_tokens
-	FoldSystem      bool // the system prompt goes inside the first user turn
-	NoUsage         bool // the server refuses stream_options
-	NoEcho          bool // the model refuses the reasoning that it sent
-	NeedsSignatures bool // every earlier call must have a signature
-	NeedsReasoning  bool // every assistant message must have reasoning
-}
-
 // dialect is how one model on one server must be asked.
 type dialect struct {
-	Quirks
-	cap, ceiling int // the cap on a reply, and the most that it may be raised to
-
-	noEffort             bool // it refuses reasoning_effort
-	noImages             bool
-	noReasoning          bool // its reasoning does not fit under the cap
-	noReasoningWithTools bool
-	omitsThinkTag        bool // its reasoning has only a closing tag
-
-	badTools []contract.ToolSpec // calls share this slice, so it is never changed in place
+	cures         Cures
+	cap, ceiling  int                 // the cap on a reply, and the most that it may be raised to
+	omitsThinkTag bool                // its reasoning has only a closing tag
+	badTools      []contract.ToolSpec // calls share this slice, so it is never changed in place
 }
 
 // lessons is what earlier calls have shown about a model.
@@ -67,17 +51,19 @@ func (c *Client) recall(model string) dialect {
 	learnt := c.lessons[model]
 	c.mu.Unlock()
 	fresh := dialect{cap: cmp.Or(c.options.MaxTokens, defaultCap), ceiling: cmp.Or(c.options.MaxTokens, highestCap)}
-	fresh.NewCapName = strings.HasPrefix(c.options.BaseURL, "https://api.openai.com/")
+	fresh.cures[RenameCap] = strings.HasPrefix(c.options.BaseURL, "https://api.openai.com/")
 	if !learnt.holdUnder(c.options) {
 		return fresh
 	}
 	d := learnt.dialect
 	newEffort := learnt.options.ReasoningEffort != c.options.ReasoningEffort
 	if newEffort || learnt.options.MaxTokens != c.options.MaxTokens {
-		d.cap, d.ceiling, d.noReasoning = fresh.cap, fresh.ceiling, false
+		d.cap, d.ceiling = fresh.cap, fresh.ceiling
+		d.cures[noReasoning] = false
 	}
 	if newEffort {
-		d.noEffort, d.noReasoningWithTools, d.NeedsReasoning, d.omitsThinkTag = false, false, false, false
+		d.cures[omitEffort], d.cures[toolsWithoutReasoning], d.cures[AddReasoning] = false, false, false
+		d.omitsThinkTag = false
 	}
 	return d
 }

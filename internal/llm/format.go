@@ -34,7 +34,7 @@ type Request struct {
 	Temperature *float64 // nil leaves it to the server
 	Effort      string   // empty leaves it to the server
 	EchoOwner   string   // names this model and server, so that no other is given their echoes
-	Quirks
+	Cures       Cures
 
 	images    []contract.Image
 	imageMark string

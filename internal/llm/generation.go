@@ -19,16 +19,16 @@ type generation struct {
 
 	model   string
 	dialect dialect
-	tried   map[cure]bool
+	tried   Cures
 
 	answer contract.Answer
-	tokens int64 // of all its requests
+	tokens int64 // the cost of all its requests
 }
 
 // run repeats the request while its failure has a cure. The loop ends because the cures run out.
 func (g *generation) run(ctx context.Context, model string) error {
-	g.model, g.dialect, g.tried = model, g.client.recall(model), map[cure]bool{}
-	if g.dialect.noImages && hasImages(g.prompt) {
+	g.model, g.dialect, g.tried = model, g.client.recall(model), Cures{}
+	if g.dialect.cures[sendNoImages] && hasImages(g.prompt) {
 		return &failure.Error{Class: failure.Adjust, Remedy: failure.DropImages, Summary: takesNoImages}
 	}
 	for {
@@ -45,7 +45,7 @@ func (g *generation) run(ctx context.Context, model string) error {
 func (g *generation) attempt(ctx context.Context) error {
 	reply := reply{progress: g.prompt.Progress, withhold: g.dialect.omitsThinkTag, mayBeBlank: g.prompt.MayBeBlank}
 	err := g.send(ctx, g.request(g.prompt, g.offer()), &reply)
-	if reply.started && len(g.tried) > 0 { // the cures were accepted
+	if reply.started && g.tried != (Cures{}) { // the cures were accepted
 		g.remember()
 	}
 	if err != nil {
@@ -83,16 +83,14 @@ func (g *generation) send(ctx context.Context, request *Request, reply *reply) e
 	reply.wantsCalls = call.holds.tools
 	defer func() { g.tokens += reply.tokens(request.estimateTokens()) }()
 
-	response, err := call.send(http.MethodPost, route, content)
-	if err != nil {
+	if err := call.send(http.MethodPost, route, content); err != nil {
 		reply.billable = call.unanswered
 		return err
 	}
-	defer response.Body.Close()
-	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		return reply.readStream(call, response)
+	if strings.HasPrefix(call.response.Header.Get("Content-Type"), "text/event-stream") {
+		return reply.readStream(call)
 	}
-	return reply.readWhole(call, response)
+	return reply.readWhole(call)
 }
 
 func hasImages(prompt contract.Prompt) bool {

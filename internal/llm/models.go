@@ -50,20 +50,13 @@ func (c *Client) Listing(ctx context.Context) Listing {
 }
 
 func (c *Client) list(ctx context.Context) ([]Listing, error) {
-	call := c.begin(ctx)
-	defer call.end()
-	response, err := call.send(http.MethodGet, "/models", body{})
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
 	var list struct {
 		Data []struct {
 			ID       string
 			Shutdown json.RawMessage `json:"shutdown_date"`
 		}
 	}
-	if err := call.decode(response, &list); err != nil {
+	if err := c.fetch(ctx, http.MethodGet, "/models", body{}, &list); err != nil {
 		return nil, err
 	}
 	listings := make([]Listing, len(list.Data))
@@ -98,14 +91,14 @@ func (c *Client) tryModels(ctx context.Context, suits func(name string) bool, wo
 			return err
 		}
 		if slices.Contains(missing, model) || len(missing) > len(c.options.Preferred)+1 {
-			c.forgetChoice()
+			c.setChoice(Listing{})
 			return refusal
 		}
 		refusal = work(ctx, model)
 		if refusal == nil || failure.From(refusal, failure.Retryable).Remedy != failure.OtherModel {
 			return refusal
 		}
-		c.forgetChoice() // the model may have been removed, even if the error does not say so
+		c.setChoice(Listing{}) // the model may have been removed, even if the error does not say so
 		if cureFor(refusal) != chooseAgain {
 			return refusal
 		}
@@ -113,10 +106,10 @@ func (c *Client) tryModels(ctx context.Context, suits func(name string) bool, wo
 	}
 }
 
-func (c *Client) forgetChoice() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.chosen = Listing{}
+func (s *server) setChoice(chosen Listing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.chosen = chosen
 }
 
 // choose keeps to its last choice for as long as that is offered. It passes over preferred models that are missing.
@@ -140,9 +133,7 @@ func (c *Client) choose(ctx context.Context, suits func(name string) bool, missi
 			Summary: "the model server has no models; get one, for example with `ollama pull llama3.2`"}
 	}
 	chosen = c.best(listings, suits, missing)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.chosen = chosen
+	c.setChoice(chosen)
 	return chosen.Name, nil
 }
 

@@ -32,7 +32,7 @@ type Options struct {
 	ReasoningEffort string   // empty leaves it to the server
 
 	// Extra holds further fields for the body of a chat request. They replace
-	// lull's own, except model, messages, tools and stream. A null removes one.
+	// lull's own, and a null removes one. Package config refuses those that lull needs.
 	Extra map[string]json.RawMessage
 
 	Log *slog.Logger // told of a tool or a setting that had to be left out; may be nil

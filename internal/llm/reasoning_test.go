@@ -88,9 +88,9 @@ func BenchmarkLongAnswer(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", name, tokens), func(b *testing.B) {
 				for b.Loop() {
 					r := reply{progress: func(string) {}}
-					_ = r.add(nil, nil, Event{Wrote: true, Text: "<think>hm</think>Well ``"})
+					_ = r.add(nil, Event{Wrote: true, Text: "<think>hm</think>Well ``"})
 					for range tokens {
-						_ = r.add(nil, nil, Event{Wrote: true, Text: token})
+						_ = r.add(nil, Event{Wrote: true, Text: token})
 					}
 				}
 			})

@@ -50,12 +50,12 @@ func readComplaint(body []byte) (c complaint) {
 }
 
 // refused turns an error body, or an error inside a 200, into a classified error.
-func (c *call) refused(response *http.Response, body []byte) error {
+func (c *call) refused(body []byte) error {
 	said := readComplaint(body)
-	wait := retryAfter(response.Header, said)
+	wait := retryAfter(c.response.Header, said)
 	s := signs{
-		status: response.StatusCode, body: strings.ToLower(string(bytes.TrimSpace(body))),
-		holds: c.holds, waitGiven: wait > 0, shouldRetry: response.Header.Get("X-Should-Retry"),
+		status: c.response.StatusCode, body: strings.ToLower(string(bytes.TrimSpace(body))),
+		holds: c.holds, waitGiven: wait > 0, shouldRetry: c.response.Header.Get("X-Should-Retry"),
 	}
 	status := fmt.Sprintf("HTTP %d", s.status)
 	if code, _ := strconv.Atoi(strings.Trim(string(said.Code), `"`)); s.status == http.StatusOK && code >= 400 && code < 600 {

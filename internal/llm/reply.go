@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"net/http"
 	"time"
 
 	"lull/bot/contract"
@@ -46,9 +45,9 @@ type reply struct {
 	started   bool // the server accepted the request and began to answer
 }
 
-func (r *reply) readStream(call *call, response *http.Response) error {
+func (r *reply) readStream(call *call) error {
 	r.billable = true
-	stream := io.Reader(response.Body)
+	stream := io.Reader(call.response.Body)
 	if call.client.options.Deadline == 0 {
 		stream = io.LimitReader(stream, maxStream)
 	}
@@ -66,7 +65,7 @@ func (r *reply) readStream(call *call, response *http.Response) error {
 		if err != nil && !hadEnded {
 			return call.broken(brokeOff, cmp.Or(lines.Err(), errGarbled))
 		}
-		if err := r.add(call, response, event); err != nil {
+		if err := r.add(call, event); err != nil {
 			return err
 		}
 		if r.end == NotEnded {
@@ -81,24 +80,24 @@ func (r *reply) readStream(call *call, response *http.Response) error {
 	return nil
 }
 
-func (r *reply) readWhole(call *call, response *http.Response) error {
+func (r *reply) readWhole(call *call) error {
 	var whole json.RawMessage
-	if err := call.decode(response, &whole); err != nil {
+	if err := call.decode(&whole); err != nil {
 		r.billable = call.ctx.Err() != nil
 		return err
 	}
 	event, err := r.exchange.Decode(whole)
 	if err != nil {
-		return call.refused(response, whole[:min(len(whole), maxErrorBody)])
+		return call.refused(whole[:min(len(whole), maxErrorBody)])
 	}
 	r.billable = true
-	return r.add(call, response, event)
+	return r.add(call, event)
 }
 
-func (r *reply) add(call *call, response *http.Response, event Event) error {
+func (r *reply) add(call *call, event Event) error {
 	r.usage = max(r.usage, event.Tokens)
 	if event.Error != nil {
-		return call.refused(response, event.Error)
+		return call.refused(event.Error)
 	}
 	r.started = r.started || event.Started
 	r.end = cmp.Or(r.end, event.End)

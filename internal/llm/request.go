@@ -23,16 +23,16 @@ func (g *generation) request(prompt contract.Prompt, tools []Tool) *Request {
 		Temperature: g.client.options.Temperature,
 		Effort:      g.effort(len(tools) > 0),
 		EchoOwner:   hex.EncodeToString(owner[:8]),
-		Quirks:      g.dialect.Quirks,
+		Cures:       g.dialect.cures,
 		imageMark:   rand.Text(),
 	}
 }
 
 func (g *generation) effort(withTools bool) string {
-	switch d := g.dialect; {
-	case d.noEffort:
+	switch cures := g.dialect.cures; {
+	case cures[omitEffort]:
 		return ""
-	case d.noReasoning, d.noReasoningWithTools && withTools:
+	case cures[noReasoning], cures[toolsWithoutReasoning] && withTools:
 		return "none"
 	}
 	return g.client.options.ReasoningEffort
@@ -62,16 +62,10 @@ func withFields(request []byte, extra map[string]json.RawMessage) ([]byte, error
 	if err := json.Unmarshal(request, &fields); err != nil {
 		return nil, err
 	}
-	if Present(extra["max_tokens"]) || Present(extra["max_completion_tokens"]) { // some servers refuse the two together
-		delete(fields, "max_tokens")
-		delete(fields, "max_completion_tokens")
-	}
 	for name, value := range extra {
-		switch {
-		case name == "model", name == "messages", name == "tools", name == "stream":
-		case string(value) == "null":
+		if string(value) == "null" {
 			delete(fields, name)
-		default:
+		} else {
 			fields[name] = value
 		}
 	}

@@ -42,12 +42,13 @@ func TestImagesArriveWhole(t *testing.T) {
 
 func TestExtraFields(t *testing.T) {
 	run(t, "replace, remove and add", func(t *testing.T, b *bench) {
-		const extra = `{"model":"other","stream":false,"stream_options":null,"max_completion_tokens":7,"provider":{"sort": "price"}}`
+		b.options.Temperature = new(0.5)
+		const extra = `{"stream_options":null,"temperature":1,"provider":{"sort": "price"}}`
 		if err := json.Unmarshal([]byte(extra), &b.options.Extra); err != nil {
 			t.Fatal(err)
 		}
 		b.mustAnswer(t, contract.Prompt{Turns: hello.Turns})
-		const want = `{"max_completion_tokens":7,"messages":[{"role":"user","content":"hello"}],"model":"m","provider":{"sort":"price"},"stream":true}`
+		const want = `{"max_tokens":100,"messages":[{"role":"user","content":"hello"}],"model":"m","provider":{"sort":"price"},"stream":true,"temperature":1}`
 		if got := b.server.Await(0).Body; got != want {
 			t.Error(got)
 		}

@@ -11,12 +11,17 @@ import (
 
 // Transcribe implements contract.Transcriber. A recording without speech gives an empty text.
 func (c *Client) Transcribe(ctx context.Context, name string, audio []byte) (string, error) {
-	var text string
-	err := c.withModel(ctx, listens, func(ctx context.Context, model string) (err error) {
-		text, err = c.transcribe(ctx, recordingForm(model, name, audio))
-		return err
+	var heard struct{ Text *string }
+	err := c.withModel(ctx, listens, func(ctx context.Context, model string) error {
+		return c.fetch(ctx, http.MethodPost, "/audio/transcriptions", recordingForm(model, name, audio), &heard)
 	})
-	return text, err
+	if err != nil {
+		return "", err
+	}
+	if heard.Text == nil {
+		return "", retryable("HTTP 200, but the model server sent no transcript")
+	}
+	return strings.TrimSpace(*heard.Text), nil
 }
 
 func recordingForm(model, name string, audio []byte) body {
@@ -32,22 +37,4 @@ func recordingForm(model, name string, audio []byte) body {
 	head := frame.Len()
 	_ = form.Close()
 	return body{form.FormDataContentType(), []segment{{data: frame.Bytes()[:head]}, {data: audio}, {data: frame.Bytes()[head:]}}}
-}
-
-func (c *Client) transcribe(ctx context.Context, form body) (string, error) {
-	call := c.begin(ctx)
-	defer call.end()
-	response, err := call.send(http.MethodPost, "/audio/transcriptions", form)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	var heard struct{ Text *string }
-	if err := call.decode(response, &heard); err != nil {
-		return "", err
-	}
-	if heard.Text == nil {
-		return "", retryable("HTTP 200, but the model server sent no transcript")
-	}
-	return strings.TrimSpace(*heard.Text), nil
 }

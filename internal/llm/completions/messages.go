@@ -54,7 +54,7 @@ func messages(r *llm.Request) (all []message) {
 	var folded string
 	switch {
 	case r.System == "":
-	case r.FoldSystem:
+	case r.Cures[llm.FoldSystem]:
 		folded = r.System + "\n\n"
 	default:
 		all = append(all, message{Role: "system", Content: r.System})
@@ -101,16 +101,16 @@ func assistantMessages(r *llm.Request, turn contract.Turn, ids callIDs) []messag
 		past := pastCall{ID: ids.next(call), Type: "function"}
 		past.Function.Name = toolname.Safe(call.Name) // the model may have called any name
 		past.Function.Arguments = validArguments(call.Arguments)
-		if !r.NoEcho {
+		if !r.Cures[llm.OmitEcho] {
 			readEcho(call.Echo, r.EchoOwner).giveBack(&m, &past)
 		}
-		if r.NeedsSignatures {
+		if r.Cures[llm.AddSignatures] {
 			past.Extra.Google.Signature = cmp.Or(past.Extra.Google.Signature, standInSignature)
 		}
 		m.Calls = append(m.Calls, past)
 		results = append(results, message{Role: "tool", CallID: past.ID, Content: cmp.Or(call.Result, noResult)})
 	}
-	if r.NeedsReasoning {
+	if r.Cures[llm.AddReasoning] {
 		m.Reasoning = cmp.Or(m.Reasoning, standInReasoning)
 	}
 	return append([]message{m}, results...)

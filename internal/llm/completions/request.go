@@ -48,12 +48,12 @@ func (x *exchange) Encode() (route string, fields any) {
 	b := body{
 		Model:           r.Model,
 		Stream:          true,
-		StreamOptions:   streamOptions{IncludeUsage: !r.NoUsage},
+		StreamOptions:   streamOptions{IncludeUsage: !r.Cures[llm.OmitUsage]},
 		Temperature:     r.Temperature,
 		ReasoningEffort: r.Effort,
 		Messages:        messages(r),
 	}
-	if r.NewCapName {
+	if r.Cures[llm.RenameCap] {
 		b.MaxCompletionTokens = r.MaxTokens
 	} else {
 		b.MaxTokens = r.MaxTokens
