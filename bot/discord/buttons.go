@@ -21,10 +21,10 @@ type button struct {
 	CustomID string                  `json:"custom_id"`
 }
 
-// buttonRows returns nil if there is no button.
+// buttonRows returns one row, or an empty list if there is no button. In an edit, that takes the buttons away.
 func buttonRows(buttons []bot.Button) []buttonRow {
 	if len(buttons) == 0 {
-		return nil
+		return []buttonRow{}
 	}
 	row := buttonRow{Type: discordgo.ActionsRowComponent}
 	for _, b := range buttons {

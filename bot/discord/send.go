@@ -85,9 +85,6 @@ func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error 
 		return err
 	}
 	body := revision{Content: out.Text, Components: buttonRows(out.Buttons)}
-	if body.Components == nil {
-		body.Components = []buttonRow{}
-	}
 	err = p.api.paced(ctx, http.MethodPatch, messagePath(channelID, id), body, nil)
 	if isGone(err) {
 		return bot.ErrGone

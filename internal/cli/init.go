@@ -13,6 +13,7 @@ import (
 
 	"lull/bot"
 	"lull/internal/config"
+	"lull/internal/disk"
 )
 
 // setup is one run of lull init.
@@ -177,14 +178,14 @@ func (s *setup) show(findings ...bot.Finding) error {
 func (s *setup) sayWhatNext(path string) {
 	s.say("\nWrote %s. Next:", path)
 	flag := ` --config "` + path + `"`
-	if found, err := config.Load(""); err == nil && sameFile(found.Path, path) {
+	if found, err := config.Load(""); err == nil && disk.SameFile(found.Path, path) {
 		flag = ""
 	}
 	switch {
 	case !s.hasToken():
 		s.say("  lull chat%s\nThere is no token, so the bot works only in the terminal.", flag)
 		return
-	case sameFile(path, servicePath):
+	case disk.SameFile(path, servicePath):
 		s.say("  sudo systemctl restart lull\n  sudo journalctl -u lull -f")
 	default:
 		s.say("  lull run%s", flag)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"lull/internal/config"
 	"lull/internal/disk"
 )
 
@@ -16,12 +17,9 @@ const servicePath = "/etc/lull/lull.yaml"
 
 // destination returns the file that path stands for, and fails before any question if that cannot be written.
 func destination(path string) (string, error) {
-	if below, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok { // no shell expands --config=~/
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(home, below)
+	path, err := config.ExpandHome(path) // no shell expands --config=~/
+	if err != nil {
+		return "", err
 	}
 	info, err := os.Stat(path)
 	special := err == nil && !info.Mode().IsRegular()
@@ -87,10 +85,4 @@ func keepOwner(file *os.File, path string) error {
 		return err
 	}
 	return disk.CopyOwner(file, owned)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

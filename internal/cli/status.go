@@ -15,6 +15,7 @@ import (
 	"lull/bot"
 	"lull/internal/admin"
 	"lull/internal/config"
+	"lull/internal/disk"
 	"lull/internal/health"
 	"lull/internal/terminal"
 	"lull/store"
@@ -97,7 +98,7 @@ func askServer(ctx context.Context, cfg *config.Config, statuses []bot.PlatformS
 		return admin.Standing{}
 	}
 	told, _ := admin.Ask(ctx, cfg.Admin.Listen, cfg.Admin.Token) // without an answer, the status comes from the locks alone
-	if told.Database != "" && !sameFile(told.Database, cfg.Database) {
+	if told.Database != "" && !disk.SameFile(told.Database, cfg.Database) {
 		return admin.Standing{} // the port is another lull's
 	}
 	return told

@@ -21,3 +21,11 @@ func TestClippingKeepsWholeCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestCharsCountsItsEllipsis(t *testing.T) {
+	for text, want := range map[string]string{"": "", "é\né": "é\né", "éééé": "éé…"} {
+		if got := Chars(text, 3); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"lull/internal/disk"
 )
 
 const (
@@ -74,7 +76,7 @@ func find() string {
 }
 
 func (l *loader) readFile() error {
-	path, err := expandHome(l.Path)
+	path, err := ExpandHome(l.Path)
 	if err != nil {
 		return l.errorAt(0, "", err.Error())
 	}
@@ -95,7 +97,8 @@ func read(path string) ([]byte, error) {
 	return content, err
 }
 
-func expandHome(path string) (string, error) {
+// ExpandHome replaces the ~ of a path that starts with ~/ by the home folder.
+func ExpandHome(path string) (string, error) {
 	if !strings.HasPrefix(filepath.ToSlash(path), "~/") {
 		return path, nil
 	}
@@ -108,7 +111,7 @@ func expandHome(path string) (string, error) {
 
 // locate makes a path from the file absolute.
 func (l *loader) locate(path string) (string, error) {
-	path, err := expandHome(path)
+	path, err := ExpandHome(path)
 	if err != nil || filepath.IsAbs(path) {
 		return path, err
 	}
@@ -132,7 +135,7 @@ func (l *loader) stateFolder() (string, error) {
 		return folders[0], nil
 	}
 	// The service's file implies the service's database, even when another user reads the file.
-	if sameFile(l.Path, systemPath) {
+	if disk.SameFile(l.Path, systemPath) {
 		return systemState, nil
 	}
 	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
@@ -147,10 +150,4 @@ func (l *loader) stateFolder() (string, error) {
 	}
 	folder, err := base()
 	return filepath.Join(folder, below), err
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

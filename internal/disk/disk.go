@@ -26,3 +26,10 @@ func Writable(folder string) error {
 	}
 	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
+
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

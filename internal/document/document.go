@@ -90,10 +90,10 @@ func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Or
 		return Content{}, refusal(name, kind, fault.Of(err))
 	}
 	if content.Partial != nil {
-		content.Partial = partlyRead(name).Then(content.Partial)
+		content.Partial = aboutFile(name, notice.DocumentPartly, notice.DocumentPartlyUnnamed).Then(content.Partial)
 	}
 	if content.Assumed != nil {
-		content.Assumed = notUTF8(name).Then(content.Assumed)
+		content.Assumed = aboutFile(name, notice.DocumentNotUTF8, notice.DocumentNotUTF8Unnamed).Then(content.Assumed)
 	}
 	return content, nil
 }

@@ -22,13 +22,11 @@ func (u *Unreadable) Error() string { return strings.ReplaceAll(u.Notice.String(
 func (u *Unreadable) HasNoText() bool { return u.reason == fault.Empty || u.reason == fault.NoText }
 
 func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
-	name = shownName(name)
-	opening := notice.DocumentUnreadUnnamed.Text()
-	if name != "" {
-		opening = notice.DocumentUnread.With(name)
-	} else if kind.format == photo {
-		opening = notice.DocumentUnreadPhoto.Text()
+	unnamed := notice.DocumentUnreadUnnamed
+	if kind.format == photo {
+		unnamed = notice.DocumentUnreadPhoto
 	}
+	opening := aboutFile(name, notice.DocumentUnread, unnamed)
 	return &Unreadable{Notice: opening.Then(explain(reason).Text()), reason: reason}
 }
 
@@ -60,20 +58,13 @@ func explain(reason fault.Reason) notice.Sentence {
 	return sentence
 }
 
-func partlyRead(name string) notice.Text {
+// aboutFile opens a notice with the file's name, or with the sentence for a file that has none.
+func aboutFile(name string, named, unnamed notice.Sentence) notice.Text {
 	name = shownName(name)
 	if name == "" {
-		return notice.DocumentPartlyUnnamed.Text()
+		return unnamed.Text()
 	}
-	return notice.DocumentPartly.With(name)
-}
-
-func notUTF8(name string) notice.Text {
-	name = shownName(name)
-	if name == "" {
-		return notice.DocumentNotUTF8Unnamed.Text()
-	}
-	return notice.DocumentNotUTF8.With(name)
+	return named.With(name)
 }
 
 func textContent(text extract.Text) Content {

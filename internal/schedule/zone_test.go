@@ -48,3 +48,11 @@ func TestAZoneWithoutANameCanBeStored(t *testing.T) {
 		t.Errorf("first at %v, loaded as %v, %v", first, next, err)
 	}
 }
+
+func TestAZoneIsLoadedOnce(t *testing.T) {
+	first, _ := Zone("Europe/Rome")
+	second, known := Zone("europe/rome")
+	if !known || first != second {
+		t.Errorf("got %p and then %p", first, second)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -266,4 +267,11 @@ func BenchmarkHeavyPages(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAPageIsDownloadedIntoTheGivenFolder(t *testing.T) {
+	reader := localReader()
+	reader.folder = filepath.Join(t.TempDir(), "missing")
+	_, err := read(t, reader, serve(t, content("text/plain", "Stew")))
+	expectError(t, err, "no room")
 }
