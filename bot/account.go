@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/internal/access"
+	"lull/internal/presence"
 	"lull/internal/retry"
+	"lull/internal/tell"
 	"lull/store"
 )
 
@@ -18,7 +21,10 @@ type account struct {
 	bot      *Bot
 	identity Identity
 	id       int64
+	queue    presence.Queue
 	sends    *senders // its own, so that trouble on one platform delays no other
+
+	owners []store.Person // as the chores last read them, for when the database is gone
 
 	serving context.Context // also ends when the platform stops
 	stop    context.CancelFunc
@@ -28,7 +34,6 @@ type account struct {
 	cause        *failure.Error // of Unreachable or Stopped
 	offlineTries int
 	offlineUntil time.Time
-	owners       []store.Person // as last read, for when the database is gone
 }
 
 func (b *Bot) newAccount(platform Platform) *account {
@@ -41,7 +46,32 @@ func (b *Bot) newAccount(platform Platform) *account {
 // rules returns what holds on the platform in a snapshot.
 func (a *account) rules(s *setup) Attachment { return s.attachments[a.identity] }
 
-// setState returns the state before. Stopped is for good.
+func (a *account) access(s *setup) access.Rules {
+	rules := a.rules(s)
+	return access.Rules{Account: a.id, Access: store.Access{Allow: rules.Allow, Owners: rules.Owners}}
+}
+
+func (a *account) teller() tell.Account {
+	return tell.Account{ID: a.id, Language: a.bot.setup().Language, PrivateChat: a.Platform.PrivateChat}
+}
+
+// typing is nil if the platform is no Typist.
+func (a *account) typing() presence.Typing {
+	if typist, ok := a.Platform.(Typist); ok {
+		return typist.Typing
+	}
+	return nil
+}
+
+// startLink words a code as a link, where the platform has such links.
+func (a *account) startLink(code string) string {
+	if linker, ok := a.Platform.(Linker); ok {
+		return linker.StartLink(code)
+	}
+	return ""
+}
+
+// setState returns the state before. Nothing follows Stopped.
 func (a *account) setState(state State, cause *failure.Error) (was State) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

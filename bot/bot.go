@@ -12,7 +12,9 @@ import (
 
 	"lull/debounce"
 	"lull/internal/answer"
+	"lull/internal/background"
 	"lull/internal/crash"
+	"lull/internal/models"
 	"lull/internal/pause"
 	"lull/store"
 )
@@ -26,7 +28,8 @@ type Bot struct {
 	accounts  []*account
 	ticker    *debounce.Ticker
 	turns     *scheduler
-	summaries *summariser
+	summaries *background.Worker
+	models    models.Knowledge
 	resources *answer.Resources
 	stats     *tally
 	warnings  throttle
@@ -34,31 +37,27 @@ type Bot struct {
 	// serving ends when shutdown begins, and working when it runs out of patience.
 	serving, working context.Context
 	stop, abort      context.CancelFunc
-	background       sync.WaitGroup
+	goroutines       sync.WaitGroup
 
 	closing       atomic.Bool            // shutdown is so near its limit that a new send might be cut off
-	unscrubbed    atomic.Bool            // the write-ahead log may hold erased words
 	accessChanged atomic.Bool            // since the chores last looked
 	writeFault    atomic.Pointer[string] // why the last update failed, if it did
 	damage        atomic.Pointer[error]  // why the database can no longer be used
-
-	mu      sync.Mutex
-	running map[int64]*turn // by conversation
 }
 
 // New returns a Bot that does nothing until Run.
 func New(options Options) *Bot {
 	b := &Bot{
 		db: options.Store, log: cmp.Or(options.Log, slog.Default()),
-		ticker: debounce.NewTicker(), stats: newTally(), running: map[int64]*turn{},
-		resources: answer.NewResources(options.Tools.Reader(), options.Store.Dir()),
+		ticker: debounce.NewTicker(), stats: newTally(),
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)
-	b.summaries = newSummariser(b)
+	b.summaries = background.NewWorker()
 	b.turns = newScheduler(b, options.Concurrency)
+	b.resources = answer.NewResources(options.tools().Documents, options.Store.Dir())
 	b.current.Store(b.newSetup(options))
-	b.unscrubbed.Store(true) // the last run may have ended between an erasure and its scrub
+	b.db.ScrubSoon() // the last run may have ended between an erasure and its scrub
 	b.accessChanged.Store(true)
 	for _, attachment := range options.Attachments {
 		b.accounts = append(b.accounts, b.newAccount(attachment.Platform))
@@ -98,6 +97,7 @@ func (b *Bot) Run(ctx context.Context) error {
 func (b *Bot) openAccounts(tx *store.Tx) {
 	for _, a := range b.accounts {
 		a.id = tx.Accounts.Open(a.identity.Platform, a.identity.Bot)
+		a.queue.Account, a.queue.Typing = a.id, a.typing()
 	}
 }
 
@@ -105,16 +105,16 @@ func (b *Bot) serve() {
 	for _, a := range b.accounts {
 		b.spawn(func() { b.listen(a) })
 	}
-	b.spawn(b.summaries.run)
+	b.spawn(func() { b.summaries.Run(b.serving) })
 	b.spawn(b.pruneRegularly)
 	b.spawn(b.limitShutdown)
 	b.ticker.Run(b.working, newDispatcher(b).tick)
-	b.background.Wait()
+	b.goroutines.Wait()
 }
 
 // spawn starts a goroutine that Run waits for.
 func (b *Bot) spawn(work func()) {
-	b.background.Go(func() {
+	b.goroutines.Go(func() {
 		defer crash.Guard()
 		work()
 	})
@@ -123,7 +123,7 @@ func (b *Bot) spawn(work func()) {
 // Abort ends Run as if ShutdownTimeout had passed.
 func (b *Bot) Abort() { b.abort() }
 
-// closingMargin is the last part of a shutdown, in which no send begins: one that is cut off is unsure.
+// closingMargin is the last part of a shutdown, in which no send begins, because one that is cut off may or may not have arrived.
 func closingMargin(timeout time.Duration) time.Duration {
 	const share, longest = 6, 5 * time.Second
 	return min(timeout/share, longest)

@@ -5,21 +5,18 @@ import (
 
 	"lull/debounce"
 	"lull/internal/pause"
-	"lull/internal/tool"
+	"lull/internal/tool/builtin"
 	"lull/store"
 )
 
-// choreBatch bounds how many reminders or late notices one round of chores takes.
-const choreBatch = 64
+// reminderBatch bounds how many reminders one round of chores takes.
+const reminderBatch = 64
 
 // chores are what the ticker loop sees to once a second.
 type chores struct {
 	*Bot
-	queue *queueWatch
-	done  time.Time
+	done time.Time
 }
-
-func newChores(b *Bot) *chores { return &chores{Bot: b, queue: newQueueWatch(b)} }
 
 // doIfDue looks before it writes, because an idle lull must not write.
 func (c *chores) doIfDue() {
@@ -30,72 +27,67 @@ func (c *chores) doIfDue() {
 	if heartbeat := c.setup().Heartbeat; heartbeat != nil {
 		heartbeat()
 	}
-	if c.unscrubbed.Load() {
-		c.scrub()
-	}
-	c.followAccess()
-	c.queue.readClock()
-	var needed bool
-	if c.view(func(tx *store.Tx) { needed = c.look(tx) }) && needed {
-		c.update(c.write)
-	}
-	c.queue.showTyping()
-}
-
-// followAccess withdraws the questions of those who are no longer allowed.
-func (c *chores) followAccess() {
-	changed := c.accessChanged.Swap(false)
-	if !changed {
-		return
-	}
-	followed := c.update(func(tx *store.Tx) {
-		for _, a := range c.accounts {
-			a.noteOwners(tx, c.setup())
-			for _, q := range a.forfeitedQuestions(tx) {
-				tx.Bursts.Stop(q.Conversation, q.Last.Author)
-			}
-		}
-	})
-	if !followed {
+	c.db.ScrubIfDue()
+	if c.accessChanged.Swap(false) && !c.update(c.enforceAccess) {
 		c.accessChanged.Store(true)
 	}
-}
-
-func (c *chores) look(tx *store.Tx) (needed bool) {
-	needed = tx.Upkeep.ClockWentBack()
 	for _, a := range c.accounts {
-		c.queue.look(tx, a)
-		needed = needed || tx.Letters.AlertDue(a.id, alertPause) || len(c.queue.overdue(tx, a)) > 0 || len(c.dueReminders(tx, a)) > 0
+		a.doChores()
 	}
-	return needed
 }
 
-func (c *chores) write(tx *store.Tx) {
-	tx.Upkeep.ResetDeadlines()
+func (c *chores) enforceAccess(tx *store.Tx) {
 	for _, a := range c.accounts {
-		a.alertOfLetters(tx)
-		c.queue.tellLate(tx, a)
-		for _, reminder := range c.dueReminders(tx, a) {
-			a.ring(tx, reminder)
+		rules := a.access(c.setup())
+		rules.Enforce(tx)
+		a.owners = nil
+		for _, id := range rules.AllOwners(tx) {
+			a.owners = append(a.owners, tx.People.Get(a.id, id))
 		}
 	}
 }
 
-// dueReminders leaves them for the next start once shutdown has begun.
-func (c *chores) dueReminders(tx *store.Tx, a *account) []store.Reminder {
-	if a.serving.Err() != nil {
-		return nil
+func (a *account) doChores() {
+	b := a.bot
+	a.queue.ReadClock(b.db.Now())
+	serving := a.serving.Err() == nil // after that, reminders and queued bursts are left for the next start
+	var mustWrite bool
+	var waiting []store.Work
+	read := b.view(func(tx *store.Tx) {
+		mustWrite = tx.Upkeep.ClockWentBack() || a.teller().AlertIsDue(tx) ||
+			serving && (len(a.queue.Overdue(tx)) > 0 || len(tx.Reminders.Due(a.id, 1)) > 0)
+		if serving && a.sends.mayStart() {
+			waiting = a.queue.Waiting(tx)
+		}
+	})
+	if read && mustWrite {
+		b.update(func(tx *store.Tx) { a.writeChores(tx, serving) })
 	}
-	return tx.Reminders.Due(a.id, choreBatch)
+	if read && len(waiting) > 0 {
+		hasBegun := func(conversation int64) bool { return b.turns.turnIn(conversation) != nil }
+		b.spawn(func() { a.queue.ShowTyping(a.serving, waiting, hasBegun) })
+	}
+}
+
+func (a *account) writeChores(tx *store.Tx, serving bool) {
+	tx.Upkeep.ResetDeadlines()
+	a.teller().AlertOfLetters(tx, a.access(a.bot.setup()).AllOwners(tx))
+	if !serving {
+		return
+	}
+	a.queue.TellLate(tx, a.teller())
+	for _, reminder := range tx.Reminders.Due(a.id, reminderBatch) {
+		a.ring(tx, reminder)
+	}
 }
 
 // ring queues a reminder in the transaction that moves it on, so that it is neither lost nor doubled.
 func (a *account) ring(tx *store.Tx, r store.Reminder) {
-	to := a.audience(tx, r.Conversation, r.Person)
-	to.replyTo = r.ReplyTo
-	part := to.part(tool.Ring(tx, r, a.bot.setup().zoneOf(tx.People.Get(a.id, r.Person))))
-	part.Notice, part.Role, part.Follows = false, store.Reminding, r.ReplyTo
-	if a.stillAllows(tx, r.Conversation, store.Message{Author: r.Person, Scopes: r.Scopes}) {
+	s := a.bot.setup()
+	text := builtin.Ring(tx.Reminders, r, s.zoneOf(tx.People.Get(a.id, r.Person)))
+	part := a.teller().Audience(tx, r.Conversation, r.Person).Part(store.Reminding, text)
+	part.ReplyTo, part.Follows = r.ReplyTo, r.ReplyTo
+	if a.access(s).StillAllows(tx, r.Conversation, r.Person, r.Scopes) {
 		tx.Outbox.Queue(r.Conversation, part)
 	}
 }
@@ -112,7 +104,7 @@ func (b *Bot) pruneRegularly() {
 			}
 		}
 		if progress.Erased {
-			b.unscrubbed.Store(true)
+			b.db.ScrubSoon()
 		}
 	}
 }

@@ -7,13 +7,13 @@ import (
 
 	"lull/internal/command"
 	"lull/internal/pause"
-	"lull/internal/tool"
+	"lull/internal/tell"
 	"lull/store"
 )
 
 // unfinishedCommand is what is left of a command that needs the network, or the database unlocked.
 type unfinishedCommand struct {
-	to    audience
+	to    tell.Audience
 	later func(context.Context) command.Outcome
 }
 
@@ -27,14 +27,12 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	in.meet(m)
 	tx.Replies.EndCrossing(conversation)
 	person := tx.People.Get(a.id, m.Author)
-	scope := a.scope(tx, in.setup, store.Work{Conversation: conversation, Chat: store.Chat(m.Chat)}, m.Parent, person)
-	scope.IDs = append(scope.IDs, m.Scopes...)
-	scope.ReplyTo = attachTo(store.Chat(m.Chat), m.ID)
+	scope := a.scope(tx, in.setup, store.Work{Conversation: conversation, Chat: m.Chat}, m.Parent, person, m.stored())
 	outcome := named.Run(command.Request{
-		Scope: scope, Setup: in.bot.commandSetup(in.setup), Tx: tx, Chat: store.Chat(m.Chat),
-		Message: m.stored(), Argument: argument, Language: in.setup.languageOf(person), StartLink: a.startLink,
+		Scope: scope, Setup: in.bot.commandSetup(in.setup), Tx: tx, Chat: m.Chat,
+		Message: m.stored(), Argument: argument, Language: a.teller().LanguageOf(person), StartLink: a.startLink,
 	})
-	to := a.audience(tx, conversation, m.Author) // after the command, which may have changed the language
+	to := a.teller().Audience(tx, conversation, m.Author) // after the command, which may have changed the language
 	a.report(tx, to, outcome)
 	if outcome.Erased {
 		in.erased = append(in.erased, to)
@@ -46,21 +44,11 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	in.checkTurn(conversation)
 }
 
-func (a *account) report(tx *store.Tx, to audience, outcome command.Outcome) {
+func (a *account) report(tx *store.Tx, to tell.Audience, outcome command.Outcome) {
 	if outcome.Private != nil {
-		a.inPrivate(tx, to.person).tell(tx, outcome.Private)
+		a.teller().InPrivate(tx, to.Person).Tell(tx, outcome.Private)
 	}
-	to.tell(tx, outcome.Reply)
-}
-
-// scope is what a person's tools and commands can reach in a conversation.
-func (a *account) scope(tx *store.Tx, s *setup, where store.Work, parent string, person store.Person) tool.Scope {
-	const factShare = 3 // of the prompt
-	return tool.Scope{
-		Asker: tool.Asker{IDs: []string{person.ID, where.Chat.ID, parent}, Owner: a.isOwner(tx, s, person.ID)},
-		Store: a.bot.db, Account: a.id, Conversation: where.Conversation, Person: person.ID,
-		Zone: s.zoneOf(person), FactBytes: s.promptBytes / factShare,
-	}
+	to.Tell(tx, outcome.Reply)
 }
 
 func (b *Bot) commandSetup(s *setup) command.Setup {
@@ -69,8 +57,8 @@ func (b *Bot) commandSetup(s *setup) command.Setup {
 		health = b.platformStates
 	}
 	return command.Setup{
-		Answerer: s.answerer, Tools: s.Tools, Limits: s.Limits, SystemPrompt: s.SystemPrompt, PromptBytes: s.promptBytes,
-		DefaultZone: s.defaultZone(), Health: health, Reload: s.Reload,
+		Models: s.answerer.Models, Tools: s.Tools, Limits: s.Limits, SystemPrompt: s.SystemPrompt, PromptBytes: s.answerer.PromptBytes,
+		DefaultZone: s.Zone, Health: health, Reload: s.Reload,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -151,7 +152,7 @@ func (ownersTool) Tools(_ context.Context, asker tool.Asker) []tool.Tool {
 	if !asker.Owner {
 		return nil
 	}
-	return []tool.Tool{{ToolSpec: bot.ToolSpec{Name: "home__unlock", Description: "Open\nthe door."}}}
+	return []tool.Tool{{ToolSpec: contract.ToolSpec{Name: "home__unlock", Description: "Open\nthe door."}}}
 }
 
 func TestToolsShowsWhatTheAskerMayUse(t *testing.T) {

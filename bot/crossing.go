@@ -7,9 +7,6 @@ import (
 	"lull/store"
 )
 
-// slowestReplaced is how long a reply may have taken to write and still be replaced, since it must be written again.
-const slowestReplaced = 10 * time.Second
-
 // after describes a message as the line that follows a reply.
 func (m Message) after(reply store.Reply, typing debounce.Typing) debounce.Line {
 	if typing.Since > 0 { // it was counted up to the message's arrival

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -132,7 +133,7 @@ func TestReplyAppearsWhenItsLastTryLeaves(t *testing.T) {
 		w.talk("ann", "a")
 		for unsent := true; unsent; wait(500 * ms) {
 			w.operate(func(tx *store.Tx) {
-				unsent = tx.Outbox.HasParts(tx.Conversations.Find(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"}))
+				unsent = tx.Outbox.HasParts(tx.Conversations.Find(tx.Accounts.Open("chat", "1"), contract.Chat{ID: "ann"}))
 			})
 		}
 		w.say("ann", "and b")
@@ -171,8 +172,8 @@ func TestCostlyRepliesAreKept(t *testing.T) {
 		first reaction
 		want  []string
 	}
-	remember := []bot.ToolCall{{ID: "1", Name: "remember", Arguments: `{"fact":"no meat"}`}}
-	search := []bot.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"meat"}`}}
+	remember := []contract.ToolCall{{ID: "1", Name: "remember", Arguments: `{"fact":"no meat"}`}}
+	search := []contract.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"meat"}`}}
 	forEach(t, map[string]reply{
 		"several parts":         {reaction{text: "one\n\ntwo"}, []string{"one", "two", "re: and b"}},
 		"over 10 s":             {reaction{takes: 10*s + ms}, []string{"re: a", "re: and b"}},

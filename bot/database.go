@@ -30,6 +30,12 @@ func (b *Bot) update(apply func(*store.Tx)) bool {
 	return b.checked(err, "cannot write to the database; work waits until that is possible again")
 }
 
+// updateAndSend is update for a change that may have queued a part.
+func (b *Bot) updateAndSend(apply func(*store.Tx)) bool {
+	defer b.ticker.Wake()
+	return b.update(apply)
+}
+
 func (b *Bot) noteWrite(err error) {
 	if err == nil {
 		b.writeFault.Store(nil)
@@ -64,24 +70,13 @@ func (b *Bot) tellOwnersOfDamage() {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	for _, a := range b.accounts {
-		for _, owner := range a.knownOwners() {
-			for _, part := range a.Platform.Render(markup.Escape(notice.Damaged.Text().In(b.setup().languageOf(owner)))) {
+		for _, owner := range a.owners {
+			for _, part := range a.Platform.Render(markup.Escape(notice.Damaged.Text().In(a.teller().LanguageOf(owner)))) {
 				out := Outgoing{Part: part, Chat: Chat{ID: a.Platform.PrivateChat(owner.ID)}, Key: rand.Text()[:20]}
 				_, _ = a.Platform.Send(ctx, out) // the log and the exit status say it too
 			}
 		}
 	}
-}
-
-// scrub takes erased words out of the write-ahead log. If another process is
-// reading that, it reports false, and the chores try again.
-func (b *Bot) scrub() bool {
-	b.unscrubbed.Store(false)
-	err := b.db.Scrub()
-	if err != nil {
-		b.unscrubbed.Store(true)
-	}
-	return err == nil
 }
 
 // renewalInterval lets two renewals in a row fail before a lease expires.

@@ -2,15 +2,14 @@ package bot
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"lull/bot/failure"
-	"lull/internal/answer"
 	"lull/internal/markup"
 	"lull/internal/pause"
+	"lull/internal/prompt"
 	"lull/internal/retry"
 	"lull/store"
 )
@@ -18,6 +17,7 @@ import (
 // delivery is one try at a part of the outbox.
 type delivery struct {
 	*store.Send
+	policy  store.Policy
 	bot     *Bot
 	account *account
 	setup   *setup
@@ -29,19 +29,19 @@ type delivery struct {
 }
 
 func newDelivery(a *account, send *store.Send) *delivery {
-	return &delivery{Send: send, bot: a.bot, account: a, setup: a.bot.setup(), began: time.Now()}
+	return &delivery{Send: send, policy: send.Role.Policy(), bot: a.bot, account: a, setup: a.bot.setup(), began: time.Now()}
 }
 
-// sequel is what follows a delivery in its conversation.
-type sequel int
+// outboxState is how a delivery leaves its conversation's outbox.
+type outboxState int
 
 const (
-	lookLater sequel = iota // a part is left that cannot go yet
+	lookLater outboxState = iota // a part is left that cannot go yet
 	sendNext
 	allSent
 )
 
-func (d *delivery) run() sequel {
+func (d *delivery) run() outboxState {
 	b := d.bot
 	stopRenewing := pause.Repeat(b.working, b.renewalInterval(), d.renew)
 	defer stopRenewing()
@@ -61,7 +61,7 @@ func (d *delivery) run() sequel {
 		}
 	}
 	d.account.cameOnline()
-	return d.settle(func(tx *store.Tx) { d.recordArrival(tx, id) })
+	return d.finish(func(tx *store.Tx) { d.recordArrival(tx, id) })
 }
 
 func (d *delivery) recordArrival(tx *store.Tx, id string) {
@@ -71,13 +71,13 @@ func (d *delivery) recordArrival(tx *store.Tx, id string) {
 	}
 	if d.Role == store.Reminding { // so that the model knows what "snooze that" means
 		person := tx.People.Get(d.account.id, d.Person)
-		tx.History.RecordReminder(d.Send, person.Name, answer.Stamp(tx.Now().In(d.setup.zoneOf(person))))
+		tx.History.RecordReminder(d.Send, person.Name, prompt.Stamp(tx.Now().In(d.setup.zoneOf(person))))
 	}
 	tx.Sends.Sent(d.Send, id)
 }
 
-// settle takes the part out of the way of those behind it.
-func (d *delivery) settle(record func(*store.Tx)) sequel {
+// finish stores how the part has ended, which lets those behind it go.
+func (d *delivery) finish(record func(*store.Tx)) outboxState {
 	var more bool
 	stored := d.bot.persist(d.bot.working, func(tx *store.Tx) {
 		record(tx)
@@ -92,26 +92,22 @@ func (d *delivery) settle(record func(*store.Tx)) sequel {
 	return allSent
 }
 
-// renew does not end a send whose lease is lost: hanging up would not recall it, only lose its verdict.
+// renew lets a send go on even if its lease is lost. Hanging up would not recall the message, and lull would not learn whether it arrived.
 func (d *delivery) renew(context.Context) (_ time.Duration, goOn bool) {
 	var held bool
 	stored := d.bot.update(func(tx *store.Tx) { held = tx.Sends.Renew(d.Send) })
 	return d.bot.renewalInterval(), held || !stored
 }
 
-func (d *delivery) isRemoval() bool { return d.Role == store.Removal || d.Role == store.DraftRemoval }
-
 // isNewMessage also holds for a reply whose draft never arrived.
-func (d *delivery) isNewMessage() bool {
-	return d.TargetID == "" && !d.isRemoval() && d.Role != store.Progress
-}
+func (d *delivery) isNewMessage() bool { return d.policy.Action == store.Post && d.TargetID == "" }
 
 // try returns the ID of the message that it posted or edited.
 func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 	switch {
 	case ctx.Err() != nil:
 		return "", &failure.Error{Class: failure.NotYet, Summary: "shutdown came first"}
-	case d.isRemoval():
+	case d.policy.Action == store.Remove:
 		return "", d.remove(ctx)
 	case !d.isNewMessage():
 		return d.edit(ctx)
@@ -122,7 +118,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 	}
 	if d.Unsure {
 		id, cause := d.find(ctx)
-		// Where looking is forbidden, the key is the only guard left.
+		// If lull may not read the chat, it sends again, and relies on the platform to know the key.
 		if id != "" || cause != nil && cause.Class != failure.Permanent {
 			return id, cause
 		}
@@ -133,7 +129,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 // render returns the message that this try is for, and whether the part has more. Only a long notice has.
 // Those go out one at a time, each recorded by itself, so that a failure repeats none.
 func (d *delivery) render() (out Outgoing, more bool) {
-	out = Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: Chat(d.Chat), Key: d.Key, ReplyTo: d.ReplyTo}
+	out = Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: d.Chat, Key: d.Key, ReplyTo: d.ReplyTo}
 	if d.Unrendered {
 		pieces := d.account.Platform.Render(markup.Escape(d.Text))
 		if d.PiecesSent >= len(pieces) {
@@ -144,8 +140,8 @@ func (d *delivery) render() (out Outgoing, more bool) {
 	if d.PiecesSent > 0 {
 		out.Key, out.ReplyTo = fmt.Sprint(d.Key, d.PiecesSent), ""
 	}
-	if d.Buttons != "" && !more {
-		_ = json.Unmarshal([]byte(d.Buttons), &out.Buttons) // the text names the commands too
+	if !more {
+		out.Buttons = d.Buttons
 	}
 	return out, more
 }
@@ -201,12 +197,12 @@ func (d *delivery) remove(ctx context.Context) *failure.Error {
 		return nil
 	}
 	limit := removalPatience
-	if d.Role == store.Removal {
+	if d.policy.Patience == store.Briefly {
 		limit = max(limit-d.FailingFor, time.Second)
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if err := remover.Remove(ctx, Chat(d.Chat), d.TargetID); err != nil {
+	if err := remover.Remove(ctx, d.Chat, d.TargetID); err != nil {
 		return failure.From(err, failure.Retryable)
 	}
 	return nil
@@ -215,7 +211,7 @@ func (d *delivery) remove(ctx context.Context) *failure.Error {
 // find returns the ID under which an earlier try arrived, if the platform can tell.
 func (d *delivery) find(ctx context.Context) (string, *failure.Error) {
 	finder, finds := d.account.Platform.(Finder)
-	if !finds || d.Notice {
+	if !finds || d.policy.IsNotice {
 		return "", nil
 	}
 	var known []string

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"lull/bot/failure"
-	"lull/internal/notice"
 	"lull/internal/retry"
 	"lull/store"
 )
@@ -14,31 +13,31 @@ import (
 // the new reply waits behind it. After that, both stay.
 const removalPatience = 10 * time.Second
 
-// noticeSchedule is patient, since a notice may be all that tells of a lost
-// answer, but it ends, since later parts wait behind it.
-var noticeSchedule = append([]time.Duration{time.Second, 2 * time.Second, 5 * time.Second, 15 * time.Second},
+// hourSchedule is long, because a notice may be all that tells of a lost answer.
+// It does end, because later parts wait behind the one that fails.
+var hourSchedule = append([]time.Duration{time.Second, 2 * time.Second, 5 * time.Second, 15 * time.Second},
 	slices.Repeat([]time.Duration{time.Minute}, 60)...)
 
 func (d *delivery) decide(cause *failure.Error) retry.Step {
 	_, finds := d.account.Platform.(Finder)
 	attempt := retry.Attempt{
 		Failures: d.Failures, Adjustments: retry.MaxAdjustments,
-		Repeatable: d.Notice || !d.isNewMessage() || finds || d.account.rules(d.setup).ResendUnsure,
+		Repeatable: d.policy.IsNotice || !d.isNewMessage() || finds || d.account.rules(d.setup).ResendUnsure,
 	}
 	schedule := d.setup.RetrySchedule
-	switch {
-	case d.Role == store.Removal:
+	switch d.policy.Patience {
+	case store.Briefly:
 		return d.decideRemoval(cause)
-	case d.Role == store.Refusal, d.Role == store.Progress:
+	case store.Once:
 		schedule = nil
-	case d.Notice, d.Role == store.DraftRemoval:
-		schedule = noticeSchedule
+	case store.ForAnHour, store.BrieflyThenLast:
+		schedule = hourSchedule
 	}
 	step := retry.Next(cause, attempt, schedule)
-	if d.Role == store.DraftRemoval && step.Action == retry.Retry && d.failingFor() < removalPatience {
+	if d.policy.Patience == store.BrieflyThenLast && step.Action == retry.Retry && d.failingFor() < removalPatience {
 		step.Wait = max(cause.RetryAfter, time.Second) // the reply waits behind it
 	}
-	if d.Orphaned && d.isNewMessage() || d.movedTo != "" { // the lease was the wait, or there is no need for one
+	if d.Orphaned && d.isNewMessage() || d.movedTo != "" { // it has waited for the lease to expire, or only needs the new chat ID
 		step.Wait = 0
 	}
 	return step
@@ -46,7 +45,7 @@ func (d *delivery) decide(cause *failure.Error) retry.Step {
 
 func (d *delivery) failingFor() time.Duration { return d.FailingFor + time.Since(d.began) }
 
-// decideRemoval goes by the time. Only time without a connection does not count, since the new reply could not leave then either.
+// decideRemoval gives up after removalPatience. Time without a connection does not count, since the new reply could not leave then either.
 func (d *delivery) decideRemoval(cause *failure.Error) retry.Step {
 	offline := cause.Class == failure.NotYet && cause.RetryAfter == 0
 	if offline || cause.Class == failure.Fatal {
@@ -60,7 +59,7 @@ func (d *delivery) decideRemoval(cause *failure.Error) retry.Step {
 }
 
 // fail records a failed try.
-func (d *delivery) fail(cause *failure.Error, step retry.Step) sequel {
+func (d *delivery) fail(cause *failure.Error, step retry.Step) outboxState {
 	b, a := d.bot, d.account
 	try := store.FailedTry{Wait: step.Wait, Unsure: cause.Class == failure.Unsure}
 	switch step.Action {
@@ -80,7 +79,7 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) sequel {
 	}
 	b.persist(b.working, func(tx *store.Tx) {
 		tx.Sends.Retry(d.Send, try)
-		if d.Role == store.DraftRemoval && try.Counts && d.failingFor()+step.Wait >= removalPatience {
+		if d.policy.Patience == store.BrieflyThenLast && try.Counts && d.failingFor()+step.Wait >= removalPatience {
 			tx.Sends.SendLast(d.Send)
 		}
 		if d.movedTo != "" {
@@ -94,34 +93,26 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) sequel {
 	return lookLater
 }
 
-// giveUp ends the tries at a part. Only an answer or a reminder is worth a dead letter.
-func (d *delivery) giveUp(cause *failure.Error) sequel {
+// giveUp ends the tries at a part.
+func (d *delivery) giveUp(cause *failure.Error) outboxState {
 	b := d.bot
-	isAnswer := !d.Notice && (d.Role == "" || d.Role == store.Reminding)
 	switch {
-	case isAnswer && !d.isNewMessage():
-		return d.settle(func(tx *store.Tx) { tx.Sends.SendInstead(d.Send) })
-	case isAnswer:
+	case d.policy.IsOwed && !d.isNewMessage():
+		return d.finish(func(tx *store.Tx) { tx.Sends.SendInstead(d.Send) })
+	case d.policy.IsOwed:
 		b.warn("a part of an answer is now a dead letter", "conversation", d.Conversation, "error", cause)
-		return d.settle(func(tx *store.Tx) { d.bury(tx, cause) })
-	case d.isRemoval():
+		return d.finish(func(tx *store.Tx) { d.makeDeadLetter(tx, cause) })
+	case d.policy.Action == store.Remove:
 		b.warn("a message could not be taken back, so it stays", "conversation", d.Conversation, "error", cause)
 	default:
 		b.warn("a notice or a draft could not be delivered and is dropped", "conversation", d.Conversation, "error", cause)
 	}
-	return d.settle(func(tx *store.Tx) { tx.Sends.Drop(d.Send) })
+	return d.finish(func(tx *store.Tx) { tx.Sends.Drop(d.Send) })
 }
 
-func (d *delivery) bury(tx *store.Tx, cause *failure.Error) {
+func (d *delivery) makeDeadLetter(tx *store.Tx, cause *failure.Error) {
 	unsure := cause.Class == failure.Unsure
-	if owed := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), unsure); !owed {
-		return
+	if letter, apologise := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), unsure); apologise {
+		d.account.teller().Audience(tx, d.Conversation, d.Person).Apologise(tx, letter, unsure)
 	}
-	apology := notice.FailedSend
-	if unsure {
-		apology = notice.UnsureSend
-	}
-	part := d.account.audience(tx, d.Conversation, d.Person).part(apology.Text(), resendButton(newestLetter(tx)))
-	part.Apology = true
-	tx.Outbox.Queue(d.Conversation, part)
 }

@@ -27,11 +27,11 @@ type dispatcher struct {
 	turnsRead time.Time
 }
 
-func newDispatcher(b *Bot) *dispatcher { return &dispatcher{Bot: b, chores: newChores(b)} }
+func newDispatcher(b *Bot) *dispatcher { return &dispatcher{Bot: b, chores: &chores{Bot: b}} }
 
 // findings are the due work in one snapshot of the database.
 type findings struct {
-	turns   []job
+	turns   []dueTurn
 	sends   map[*account][]store.Work
 	next    time.Duration
 	pending bool // there is a part that shutdown should wait for
@@ -93,7 +93,7 @@ func (f *findings) addTurns(tx *store.Tx, a *account) {
 			byGroup[w.Chat.ID]++
 		}
 		if byGroup[w.Chat.ID] <= groupReadAhead {
-			f.turns = append(f.turns, job{Work: w, account: a})
+			f.turns = append(f.turns, dueTurn{Work: w, account: a})
 			taken++
 		}
 		return taken < readAhead

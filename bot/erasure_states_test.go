@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/tool"
 )
@@ -18,7 +19,7 @@ const tulip = "tulip"
 func (w *world) callsFirst(name, arguments string, then reaction) {
 	w.model.on(func(c *call) reaction {
 		if len(c.results()) == 0 {
-			return reaction{calls: []bot.ToolCall{{ID: "1", Name: name, Arguments: arguments}}}
+			return reaction{calls: []contract.ToolCall{{ID: "1", Name: name, Arguments: arguments}}}
 		}
 		return then
 	})
@@ -28,10 +29,10 @@ func (w *world) callsFirst(name, arguments string, then reaction) {
 func (w *world) offerTulipTools() {
 	outside := func(name string, effect bool, confirm tool.Confirm) tool.Tool {
 		return tool.Tool{
-			ToolSpec: bot.ToolSpec{Name: name, Parameters: "{}"}, Effect: effect, Confirm: confirm,
-			Run: func(ctx context.Context, _ tool.Call) (string, error) {
+			ToolSpec: contract.ToolSpec{Name: name, Parameters: "{}"}, Effect: effect, Confirm: confirm,
+			Run: func(ctx context.Context, _ tool.Call) (tool.Result, error) {
 				pause(ctx, s)
-				return "a " + tulip + " was found", nil
+				return tool.Result{Text: "a " + tulip + " was found"}, nil
 			},
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -61,10 +62,10 @@ func TestHungDownloadEndsAtItsBoundOrAtStop(t *testing.T) {
 func TestOnlyAModelCallHoldsASlot(t *testing.T) {
 	slow := func(name string, effect bool, confirm tool.Confirm) tool.Tool {
 		return tool.Tool{
-			ToolSpec: bot.ToolSpec{Name: name, Parameters: "{}"}, Effect: effect, Confirm: confirm,
-			Run: func(ctx context.Context, _ tool.Call) (string, error) {
+			ToolSpec: contract.ToolSpec{Name: name, Parameters: "{}"}, Effect: effect, Confirm: confirm,
+			Run: func(ctx context.Context, _ tool.Call) (tool.Result, error) {
 				pause(ctx, time.Hour)
-				return "", ctx.Err()
+				return tool.Result{}, ctx.Err()
 			},
 		}
 	}
@@ -79,7 +80,7 @@ func TestOnlyAModelCallHoldsASlot(t *testing.T) {
 			slow("read", false, tool.Never), slow("effect", true, tool.Never), slow("question", true, tool.Always),
 		}}
 		w.model.on(func(c *call) reaction {
-			return map[int]reaction{1: {calls: []bot.ToolCall{{ID: "1", Name: tc.tool, Arguments: "{}"}}}}[c.n]
+			return map[int]reaction{1: {calls: []contract.ToolCall{{ID: "1", Name: tc.tool, Arguments: "{}"}}}}[c.n]
 		})
 		w.start()
 		w.talk("bob", "a")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/bot/failure"
 )
 
@@ -40,7 +41,7 @@ func TestFiles(t *testing.T) {
 	for name, tc := range map[string]struct {
 		file        bot.File
 		content     string
-		transcriber bot.Transcriber
+		transcriber contract.Transcriber
 		read, note  string
 		images      int
 	}{

@@ -2,10 +2,16 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"lull/internal/command"
 	"lull/internal/notice"
+	"lull/internal/observer"
+	"lull/internal/pause"
+	"lull/internal/tell"
 	"lull/store"
 )
 
@@ -13,7 +19,7 @@ import (
 type inbox struct {
 	bot          *Bot
 	account      *account
-	observer     *observer
+	observer     *observer.Observer
 	pairingCode  string
 	announce     sync.Once
 	tookMessages atomic.Bool
@@ -28,7 +34,7 @@ func (in *inbox) Cursors() (cursors map[string]string, err error) {
 func (in *inbox) Receive(events ...Event) error {
 	b, s := in.bot, in.bot.setup()
 	in.awaitQuestions(events)
-	preludes := in.observer.observe(events)
+	preludes := in.observe(events)
 	var taken intake
 	err := b.db.Update(func(tx *store.Tx) {
 		taken = intake{bot: b, account: in.account, setup: s, tx: tx}
@@ -42,7 +48,7 @@ func (in *inbox) Receive(events ...Event) error {
 		return fmt.Errorf("cannot store what arrived, so it was not acknowledged: %w", err)
 	}
 	for _, change := range taken.changedTurns {
-		change.turn.heed(change.standing)
+		change.lease.heed(change.standing)
 	}
 	if taken.obeyed {
 		b.accessChanged.Store(true)
@@ -60,14 +66,44 @@ func (in *inbox) Receive(events ...Event) error {
 	return nil
 }
 
-// finishErasing makes "I've erased everything" true of the disk, or says when it will be.
-func (in *inbox) finishErasing(told []audience) {
-	if len(told) == 0 || in.bot.scrub() {
+// observe returns what was seen before each message among the events.
+func (in *inbox) observe(events []Event) []observer.Prelude {
+	preludes := make([]observer.Prelude, len(events))
+	for i, event := range events {
+		switch e := event.(type) {
+		case Typing:
+			in.observer.Typing(e.Chat, e.Author, e.Lasts)
+		case Message:
+			preludes[i] = in.observer.Message(e.Chat, e.Author, e.Edited)
+		}
+	}
+	return preludes
+}
+
+// awaitQuestions holds a yes back briefly while a question is being sent. Only a yes to a question
+// that is recorded as delivered counts, and a quick person can answer before that record is made.
+func (in *inbox) awaitQuestions(events []Event) {
+	const step, steps = 10 * time.Millisecond, 25
+	isYes := func(event Event) bool {
+		m, _ := event.(Message)
+		return command.MayBeYes(m.Text)
+	}
+	for range steps {
+		if in.account.sends.questions.Load() == 0 || !slices.ContainsFunc(events, isYes) {
+			return
+		}
+		pause.Sleep(in.bot.serving, step)
+	}
+}
+
+// finishErasing takes what /forget has erased out of the write-ahead log too. If that must wait, it tells the chat.
+func (in *inbox) finishErasing(told []tell.Audience) {
+	if len(told) == 0 || in.bot.db.Scrub() == nil {
 		return
 	}
 	in.bot.update(func(tx *store.Tx) {
 		for _, to := range told {
-			to.tell(tx, notice.TracesLinger.Text())
+			to.Tell(tx, notice.TracesLinger.Text())
 		}
 	})
 }

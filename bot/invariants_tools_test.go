@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"lull/bot"
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -18,7 +18,7 @@ func wishesEffect(w simWord) bool {
 
 // hasActed reports whether a call's prompt shows an effect of its own burst.
 func (r *runRecord) hasActed(c *simCall) bool {
-	return slices.ContainsFunc(c.results(), func(made bot.ToolCall) bool {
+	return slices.ContainsFunc(c.results(), func(made contract.ToolCall) bool {
 		word := wordIn(made.Arguments)
 		return wishesEffect(word) && (made.Result == resultFor(word) || strings.Contains(made.Result, "is set for"))
 	})
@@ -82,7 +82,7 @@ func (sim *simulation) checkEffects() {
 
 // mayLeadTo reports whether a call asked for an effect, and its burst still allowed that when it ran.
 func (sim *simulation) mayLeadTo(c *simCall, run toolRun) bool {
-	asked := slices.ContainsFunc(c.planned.calls, func(made bot.ToolCall) bool { return wordIn(made.Arguments) == run.word })
+	asked := slices.ContainsFunc(c.planned.calls, func(made contract.ToolCall) bool { return wordIn(made.Arguments) == run.word })
 	if !asked || c.cancelled || c.end.After(run.at) || sim.stoppedBetween(c, run.at) {
 		return false
 	}
@@ -94,8 +94,8 @@ func (sim *simulation) mayLeadTo(c *simCall, run toolRun) bool {
 }
 
 func (c *simCall) needsYesFor(word simWord) bool {
-	hasPage := slices.ContainsFunc(c.Turns, func(turn bot.Turn) bool {
-		return slices.ContainsFunc(turn.Calls, func(made bot.ToolCall) bool {
+	hasPage := slices.ContainsFunc(c.Turns, func(turn contract.PromptTurn) bool {
+		return slices.ContainsFunc(turn.Calls, func(made contract.ToolCall) bool {
 			return made.Name == wishBrowse && made.Result == resultFor(wordIn(made.Arguments))
 		})
 	})

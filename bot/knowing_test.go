@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -134,7 +135,7 @@ func TestRemindersKeepNoSummaryPastItsTime(t *testing.T) {
 		w.talk("ann", "a")
 		w.talk("ann", "/remind daily 08:00 pills")
 		ann := func(tx *store.Tx) int64 {
-			return tx.Conversations.Find(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"})
+			return tx.Conversations.Find(tx.Accounts.Open("chat", "1"), contract.Chat{ID: "ann"})
 		}
 		w.operate(func(tx *store.Tx) { tx.History.SaveSummary(ann(tx), 0, 1, "old secrets") })
 		p.kill()

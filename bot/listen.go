@@ -6,7 +6,7 @@ import (
 
 	"lull/bot/failure"
 	"lull/debounce"
-	"lull/internal/notice"
+	"lull/internal/observer"
 	"lull/internal/pause"
 	"lull/internal/retry"
 	"lull/store"
@@ -27,14 +27,15 @@ func (b *Bot) listen(a *account) {
 		}
 	}()
 
-	in := &inbox{bot: b, account: a, observer: newObserver()}
+	in := &inbox{bot: b, account: a, observer: observer.New()}
 	var crashed bool
 	if !b.persist(a.serving, func(tx *store.Tx) {
 		crashed = tx.Accounts.SetListening(a.id, true)
-		if crashed && tx.Accounts.Once(a.id, "crash", tx.Now().Add(alertPause)) {
-			a.alertOwners(tx, notice.Restarted.Text())
+		rules := a.access(b.setup())
+		if crashed {
+			a.teller().AlertOfCrash(tx, rules.AllOwners(tx))
 		}
-		in.pairingCode = a.pairingCode(tx, b.setup())
+		in.pairingCode = rules.PairingCode(tx)
 	}) {
 		return
 	}

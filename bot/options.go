@@ -5,9 +5,9 @@ import (
 	"log/slog"
 	"time"
 
+	"lull/bot/contract"
 	"lull/internal/answer"
 	"lull/internal/command"
-	"lull/internal/notice"
 	"lull/internal/schedule"
 	"lull/internal/tool"
 	"lull/store"
@@ -19,16 +19,16 @@ type Options struct {
 	Attachments []Attachment
 
 	Model       Model
-	Fallbacks   []Model     // tried in turn when a model fails
-	Choices     []Model     // offered by /model, beside the others
-	Transcriber Transcriber // nil if voice notes cannot be read
-	Tools       *tool.Kit   // for lull's own command line; nil offers none
+	Fallbacks   []Model              // tried in turn when a model fails
+	Choices     []Model              // offered by /model, beside the others
+	Transcriber contract.Transcriber // nil if voice notes cannot be read
+	Tools       *tool.Kit            // for lull's own command line; nil offers none
 
 	SystemPrompt string
 	PromptTokens int // the size that history is trimmed to fit; 0 means 3,072
 	GroupContext int // how many recent group messages the model may overhear
 	Concurrency  int // model calls at a time; 0 means 1
-	Limits       Limits
+	Limits       contract.Limits
 	Crossed      Crossed
 
 	// Zone is the time zone of people who have set none. Nil means the machine's.
@@ -86,36 +86,31 @@ type Attachment struct {
 type setup struct {
 	Options
 	answerer    *answer.Answerer
-	promptBytes int
 	attachments map[Identity]Attachment
 }
 
 const defaultPromptTokens = 3072
 
+func (o Options) tools() *tool.Kit { return cmp.Or(o.Tools, &tool.Kit{}) }
+
 func (b *Bot) newSetup(options Options) *setup {
-	s := &setup{
-		Options:     options,
-		promptBytes: cmp.Or(options.PromptTokens, defaultPromptTokens) * answer.BytesPerToken,
-		attachments: map[Identity]Attachment{},
-	}
+	s := &setup{Options: options, attachments: map[Identity]Attachment{}}
+	s.Tools, s.Zone = options.tools(), cmp.Or(options.Zone, time.Local)
 	for _, attachment := range options.Attachments {
 		s.attachments[attachment.Platform.Identity()] = attachment
 	}
-	answering := answer.Options{
-		Model: options.Model, Fallbacks: options.Fallbacks, Choices: options.Choices, Transcriber: options.Transcriber,
-		SystemPrompt: options.SystemPrompt, PromptBytes: s.promptBytes, FileBytes: options.Limits.FileBytes,
+	s.answerer = &answer.Answerer{
+		Models: b.models.NewSet(s.Model, s.Fallbacks, s.Choices), Transcriber: s.Transcriber, Resources: b.resources,
+		PromptBytes: cmp.Or(s.PromptTokens, defaultPromptTokens) * contract.BytesPerToken, FileBytes: s.Limits.FileBytes,
+		MaxSteps: s.Tools.MaxSteps, ToolTimeout: s.Tools.Timeout,
 		Warn: b.warn, Retried: b.stats.retried,
 	}
-	if options.Tools != nil {
-		answering.MaxSteps, answering.ToolTimeout = options.Tools.MaxSteps, options.Tools.Timeout
-	}
-	s.answerer = answer.New(answering, b.resources)
 	return s
 }
 
 // Reconfigure replaces the options of a Bot that may be running. Running turns
-// go on with the old ones. The Store, the Log and the platforms themselves stay,
-// and each takes its rules from the Attachment that has its Identity.
+// go on with the old ones. What is known of each model stays. So do the Store, the Log
+// and the platforms themselves, each of which takes its rules from the Attachment that has its Identity.
 func (b *Bot) Reconfigure(options Options) {
 	next := b.newSetup(options)
 	for identity, attachment := range b.setup().attachments {
@@ -131,25 +126,12 @@ func (b *Bot) Reconfigure(options Options) {
 
 func (b *Bot) setup() *setup { return b.current.Load() }
 
-// languageOf skips a choice or a hint that lull has no catalogue for.
-func (s *setup) languageOf(p store.Person) string {
-	if p.Speaks() == "" {
-		return s.Language
-	}
-	if spoken, ok := notice.Match(p.Speaks()); ok {
-		return spoken.Code
-	}
-	return s.Language
-}
-
-func (s *setup) defaultZone() *time.Location { return cmp.Or(s.Zone, time.Local) }
-
 func (s *setup) zoneOf(p store.Person) *time.Location {
 	if p.Zone == "" {
-		return s.defaultZone()
+		return s.Zone
 	}
 	zone, _ := schedule.Zone(p.Zone)
-	return cmp.Or(zone, s.defaultZone())
+	return cmp.Or(zone, s.Zone)
 }
 
 // Commands lists the chat commands.

@@ -41,13 +41,6 @@ type Identity struct {
 	Bot      string // tells two bots of a platform apart; no secret
 }
 
-// Chat is where a conversation takes place.
-type Chat struct {
-	ID    string
-	Topic string // empty unless the chat is divided
-	Group bool
-}
-
 // Part is one message of a rendered reply.
 type Part struct {
 	Text   string
@@ -64,12 +57,6 @@ type Outgoing struct {
 
 	// Buttons go under the message, where the service has them.
 	Buttons []Button
-}
-
-// Button is another way to send a command.
-type Button struct {
-	Label   string
-	Command string // such as "/yes #7"; at most 64 bytes
 }
 
 // MovedError is what Send returns when the chat has a new ID. Nothing was sent.
@@ -111,6 +98,13 @@ type Editor interface {
 	// Edit makes one try, and may be repeated. It pings nobody. It returns
 	// ErrGone if the message no longer exists, and otherwise errors as Send does.
 	Edit(ctx context.Context, id string, out Outgoing) error
+}
+
+// draftEditor is a Platform on which a draft can be a real message.
+type draftEditor interface {
+	Finder
+	Editor
+	Remover
 }
 
 // ErrGone is what Editor returns for a message that has been deleted.

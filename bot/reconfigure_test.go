@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -23,7 +24,7 @@ func TestRunningTurnKeepsItsOptionsAndTheNextTakesTheNewOnes(t *testing.T) {
 	inWorld(t, func(w *world) {
 		old := w.model
 		old.on(func(c *call) reaction {
-			search := []bot.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"x"}`}}
+			search := []contract.ToolCall{{ID: "1", Name: "search_history", Arguments: `{"query":"x"}`}}
 			return map[int]reaction{1: {takes: 3 * s, calls: search}}[c.n]
 		})
 		w.options.SystemPrompt, w.options.Tools = "old", &tool.Kit{Memory: true, MaxSteps: 3, Timeout: time.Minute}

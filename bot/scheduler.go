@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -12,8 +12,8 @@ import (
 // maxTurnsAside bounds the turns that hold no model slot, because they wait for a file, a tool or their window.
 const maxTurnsAside = 256
 
-// job is a conversation that has something to do.
-type job struct {
+// dueTurn is a conversation whose burst can be claimed.
+type dueTurn struct {
 	store.Work
 	account *account
 }
@@ -24,11 +24,11 @@ type group struct {
 	chat    string
 }
 
-func (j job) group() group {
-	if !j.Chat.Group {
+func (d dueTurn) group() group {
+	if !d.Chat.Group {
 		return group{}
 	}
-	return group{j.account, j.Chat.ID}
+	return group{d.account, d.Chat.ID}
 }
 
 // scheduler shares the model's slots out. A turn starts when it can have one.
@@ -41,13 +41,13 @@ type scheduler struct {
 	held    int
 	heldBy  map[group]int
 	waiting []*slot // of running turns that want theirs back, which go first
-	backlog []job
-	running map[int64]bool      // by conversation
+	backlog []dueTurn
+	running map[int64]*turn     // by conversation
 	served  map[group]time.Time // when each group in the backlog last had a turn
 }
 
 func newScheduler(b *Bot, slots int) *scheduler {
-	return &scheduler{bot: b, slots: max(slots, 1), heldBy: map[group]int{}, running: map[int64]bool{}, served: map[group]time.Time{}}
+	return &scheduler{bot: b, slots: max(slots, 1), heldBy: map[group]int{}, running: map[int64]*turn{}, served: map[group]time.Time{}}
 }
 
 func (s *scheduler) setSlots(slots int) {
@@ -57,11 +57,11 @@ func (s *scheduler) setSlots(slots int) {
 	s.fill()
 }
 
-// offer replaces the backlog. Its jobs may be out of date by the time they are reached: a claim decides.
-func (s *scheduler) offer(jobs []job) {
+// offer replaces the backlog. An entry may be out of date by the time it is reached, and its claim then fails.
+func (s *scheduler) offer(due []dueTurn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.backlog = slices.DeleteFunc(jobs, func(j job) bool { return s.running[j.Conversation] })
+	s.backlog = slices.DeleteFunc(due, func(d dueTurn) bool { return s.running[d.Conversation] != nil })
 	if len(s.backlog) == 0 {
 		clear(s.served)
 	}
@@ -83,11 +83,11 @@ func (s *scheduler) fill() {
 		s.start(s.backlog[next])
 	}
 	if len(s.waiting) > 0 || len(s.backlog) > 0 {
-		s.bot.summaries.giveWay()
+		s.bot.summaries.GiveWay()
 	}
 }
 
-// next returns the place in the backlog of the job that has been due longest,
+// next returns the place in the backlog of the turn that has been due longest,
 // or -1. A group with many topics or askers goes to the back after each turn,
 // and never takes the last slot, so that it cannot keep other chats waiting.
 func (s *scheduler) next() int {
@@ -95,13 +95,13 @@ func (s *scheduler) next() int {
 		return -1
 	}
 	best, bestSince := -1, time.Time{}
-	for i, j := range s.backlog {
-		since := j.Due
-		if j.Chat.Group {
-			if s.heldBy[j.group()] >= max(s.slots-1, 1) {
+	for i, d := range s.backlog {
+		since := d.Due
+		if d.Chat.Group {
+			if s.heldBy[d.group()] >= max(s.slots-1, 1) {
 				continue
 			}
-			if served := s.served[j.group()]; served.After(since) {
+			if served := s.served[d.group()]; served.After(since) {
 				since = served
 			}
 		}
@@ -112,16 +112,17 @@ func (s *scheduler) next() int {
 	return best
 }
 
-func (s *scheduler) start(j job) {
-	s.backlog = slices.DeleteFunc(s.backlog, func(other job) bool { return other.Conversation == j.Conversation })
-	s.running[j.Conversation] = true
-	s.noteServed(j.group())
-	first := &slot{scheduler: s, group: j.group()}
+func (s *scheduler) start(d dueTurn) {
+	s.backlog = slices.DeleteFunc(s.backlog, func(other dueTurn) bool { return other.Conversation == d.Conversation })
+	s.noteServed(d.group())
+	first := &slot{scheduler: s, group: d.group()}
 	first.grant()
+	t := newTurn(d.account, first)
+	s.running[d.Conversation] = t
 	s.bot.spawn(func() {
-		s.bot.runTurn(j, first)
-		first.free()
-		s.end(j)
+		t.run(d.Conversation)
+		first.Free()
+		s.end(d)
 	})
 }
 
@@ -132,10 +133,10 @@ func (s *scheduler) noteServed(g group) {
 	}
 }
 
-func (s *scheduler) end(j job) {
+func (s *scheduler) end(d dueTurn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.running, j.Conversation)
+	delete(s.running, d.Conversation)
 	s.fill()
 	if len(s.backlog) == 0 {
 		s.bot.ticker.Wake()
@@ -149,72 +150,15 @@ func (s *scheduler) look() (hungry, idle bool) {
 	return len(s.backlog) == 0, len(s.running) == 0
 }
 
-// slot is one turn's right to call a model, which it holds at some times and not at others.
-type slot struct {
-	scheduler *scheduler
-	group     group
-	isHeld    bool
-	granted   chan struct{} // closed when a wait for it is over
-}
-
-// grant is called with the scheduler's lock held.
-func (sl *slot) grant() {
-	sl.isHeld = true
-	sl.scheduler.held++
-	sl.scheduler.heldBy[sl.group]++
-	if sl.granted != nil {
-		close(sl.granted)
-		sl.granted = nil
-	}
-}
-
-// tryTake takes the slot only if nobody else wants one.
-func (sl *slot) tryTake() bool {
-	s := sl.scheduler
+// turnIn returns this process's turn in a conversation, or nil.
+func (s *scheduler) turnIn(conversation int64) *turn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !sl.isHeld && s.held < s.slots && len(s.backlog) == 0 {
-		sl.grant()
-	}
-	return sl.isHeld
+	return s.running[conversation]
 }
 
-// take reports false if ctx ended first.
-func (sl *slot) take(ctx context.Context) bool {
-	s := sl.scheduler
-	granted := make(chan struct{})
-	s.mu.Lock()
-	if sl.isHeld {
-		close(granted)
-	} else {
-		sl.granted = granted
-		s.waiting = append(s.waiting, sl)
-		s.fill()
-	}
-	s.mu.Unlock()
-	select {
-	case <-granted:
-	case <-ctx.Done():
-		sl.free()
-	}
-	return ctx.Err() == nil
-}
-
-// free gives the slot up, or the wait for it.
-func (sl *slot) free() {
-	s := sl.scheduler
+func (s *scheduler) all() []*turn {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !sl.isHeld {
-		s.waiting = slices.DeleteFunc(s.waiting, func(other *slot) bool { return other == sl })
-		return
-	}
-	sl.isHeld = false
-	s.noteServed(sl.group)
-	s.held--
-	s.heldBy[sl.group]--
-	if s.heldBy[sl.group] == 0 {
-		delete(s.heldBy, sl.group)
-	}
-	s.fill()
+	return slices.Collect(maps.Values(s.running))
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lull/bot/contract"
 	"lull/debounce"
 	"lull/internal/pause"
 	"lull/store"
@@ -40,12 +41,12 @@ func newSenders(a *account) *senders {
 }
 
 // pace counts one send to a chat and returns zero, or says how long the chat must wait.
-func (s *senders) pace(chat store.Chat) time.Duration {
+func (s *senders) pace(chat contract.Chat) time.Duration {
 	pacer, ok := s.account.Platform.(Pacer)
 	if !ok {
 		return 0
 	}
-	wait := pacer.Pace(Chat(chat))
+	wait := pacer.Pace(chat)
 	if wait > 0 {
 		s.mu.Lock()
 		defer s.mu.Unlock()

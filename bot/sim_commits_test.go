@@ -19,7 +19,7 @@ import (
 // So triggers note the commits, in the transactions themselves and by the true clock.
 const commitTriggers = `
 	CREATE TABLE seen_commits (answer TEXT, letter INTEGER, held_lease INTEGER, at INTEGER);
-	CREATE TRIGGER see_answer AFTER INSERT ON messages WHEN NEW.is_answer AND NOT NEW.is_reminder BEGIN
+	CREATE TRIGGER see_answer AFTER INSERT ON messages WHEN NEW.origin = 'model' BEGIN
 		INSERT INTO seen_commits VALUES (NEW.text, 0, NULL, true_time());
 	END;
 	-- Only its holder can release a lease, which a commit does just before it deletes the timer.

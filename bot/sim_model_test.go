@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -101,7 +101,7 @@ func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 	})
 }
 
-func (c *simCall) nextCalls(repeats bool) (calls []bot.ToolCall) {
+func (c *simCall) nextCalls(repeats bool) (calls []contract.ToolCall) {
 	made := c.results()
 	if repeats && len(made) > 0 {
 		calls = append(calls, c.callFor(wordIn(made[len(made)-1].Arguments)))
@@ -114,7 +114,7 @@ func (c *simCall) nextCalls(repeats bool) (calls []bot.ToolCall) {
 		}
 	}
 	for _, word := range wishes {
-		isSettled := func(earlier bot.ToolCall) bool {
+		isSettled := func(earlier contract.ToolCall) bool {
 			return wordIn(earlier.Arguments) == word && !strings.Contains(earlier.Result, "wrote again")
 		}
 		if word.wish != "" && !slices.ContainsFunc(made, isSettled) {
@@ -127,13 +127,13 @@ func (c *simCall) nextCalls(repeats bool) (calls []bot.ToolCall) {
 	return calls
 }
 
-func isInDoubt(made bot.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
+func isInDoubt(made contract.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
 
-func (c *simCall) callFor(word simWord) bot.ToolCall {
+func (c *simCall) callFor(word simWord) contract.ToolCall {
 	if word.wish == wishRemind {
-		return bot.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
+		return contract.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
 	}
-	return bot.ToolCall{Name: word.wish, Arguments: fmt.Sprintf(`{"for": %q}`, word)}
+	return contract.ToolCall{Name: word.wish, Arguments: fmt.Sprintf(`{"for": %q}`, word)}
 }
 
 // toolRun is one try at a tool, as the tool's server saw it.
@@ -147,15 +147,16 @@ type toolRun struct {
 const simToolTimeout = 8 * s
 
 func (sim *simulation) toolsOf(p *process) *tool.Kit {
-	run := func(ctx context.Context, call tool.Call) (string, error) {
-		return sim.runTool(ctx, p, wordIn(call.Arguments))
+	run := func(ctx context.Context, call tool.Call) (tool.Result, error) {
+		result, err := sim.runTool(ctx, p, wordIn(call.Arguments))
+		return tool.Result{Text: result}, err
 	}
 	return &tool.Kit{Reminders: true, MaxSteps: 8, Timeout: simToolTimeout, Web: []tool.Tool{
-		{ToolSpec: bot.ToolSpec{Name: wishLook}, Run: run},
-		{ToolSpec: bot.ToolSpec{Name: wishBrowse}, Run: run, Untrusted: true},
-		{ToolSpec: bot.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
-		{ToolSpec: bot.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
-		{ToolSpec: bot.ToolSpec{Name: wishWipe}, Run: run, Effect: true, Confirm: tool.Always},
+		{ToolSpec: contract.ToolSpec{Name: wishLook}, Run: run},
+		{ToolSpec: contract.ToolSpec{Name: wishBrowse}, Run: run, Origin: contract.FromWeb},
+		{ToolSpec: contract.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
+		{ToolSpec: contract.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
+		{ToolSpec: contract.ToolSpec{Name: wishWipe}, Run: run, Effect: true, Confirm: tool.Always},
 	}}
 }
 

@@ -6,8 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
-	"lull/store"
+	"lull/internal/presence"
 )
 
 // State is how a platform stands in this process.
@@ -45,8 +46,8 @@ type Stats struct {
 	ToolCalls map[string]int64 // by outcome: done, failed, unknown, asked or not_sent. What is asked and not run was declined
 	ReplyTime Histogram        // from a burst's last message to the commit of its answer
 
-	Holdups    []Holdup // of the running turns that are overdue
-	WriteError string   // why the last change to the database failed, if it did
+	Holdups    []presence.Holdup // of the running turns that are overdue, the oldest first
+	WriteError string            // why the last change to the database failed, if it did
 }
 
 // Histogram counts durations.
@@ -81,7 +82,12 @@ func (b *Bot) Stats() (snapshot Stats) {
 		snapshot.ToolCalls = maps.Clone(s.ToolCalls)
 		snapshot.ReplyTime.Buckets = slices.Clone(s.ReplyTime.Buckets)
 	})
-	snapshot.Holdups = b.holdups()
+	for _, t := range b.turns.all() {
+		if holdup, overdue := t.timeline.Holdup(); overdue {
+			snapshot.Holdups = append(snapshot.Holdups, holdup)
+		}
+	}
+	slices.SortFunc(snapshot.Holdups, func(a, b presence.Holdup) int { return a.Since.Compare(b.Since) })
 	if fault := b.writeFault.Load(); fault != nil {
 		snapshot.WriteError = *fault
 	}
@@ -126,14 +132,24 @@ func (t *tally) add(change func(*Stats)) {
 }
 
 // callOutcomes names the states in which a tool call is counted.
-var callOutcomes = map[store.CallState]string{
-	store.CallDone: "done", store.CallFailed: "failed", store.CallUnknown: "unknown", store.CallAsked: "asked", store.CallDropped: "not_sent",
+var callOutcomes = map[contract.CallState]string{
+	contract.CallDone: "done", contract.CallFailed: "failed", contract.CallUnknown: "unknown", contract.CallAsked: "asked", contract.CallDropped: "not_sent",
 }
 
-func (t *tally) called(state store.CallState) {
+func (t *tally) called(state contract.CallState) {
 	if outcome, counted := callOutcomes[state]; counted {
 		t.add(func(s *Stats) { s.ToolCalls[outcome]++ })
 	}
 }
 
 func (t *tally) retried(class failure.Class) { t.add(func(s *Stats) { s.Retries[string(class)]++ }) }
+
+func (t *tally) replied(took time.Duration, replaces bool) {
+	t.add(func(s *Stats) {
+		s.Replies++
+		s.ReplyTime.observe(took)
+		if replaces {
+			s.Replaced++
+		}
+	})
+}

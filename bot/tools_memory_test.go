@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -72,7 +73,8 @@ func TestChatKeepsFiftyFacts(t *testing.T) {
 func (w *world) searchHistory(query string) string {
 	w.onGo(fmt.Sprintf(`search_history {"query":%q}`, query))
 	w.talk("ann", "go")
-	return w.model.last().results()[0].Result
+	replies := slices.DeleteFunc(w.model.history(), isSummary)
+	return replies[len(replies)-1].results()[0].Result
 }
 
 func TestSearchStaysInItsChatAndFindsOnlyWhatIsKept(t *testing.T) {

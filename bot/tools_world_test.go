@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -34,7 +35,7 @@ func (w *world) withHousehold() *household {
 func (h *household) Tools(context.Context, tool.Asker) []tool.Tool {
 	return []tool.Tool{
 		h.offer("look", tool.Tool{}),
-		h.offer("page", tool.Tool{Untrusted: true}),
+		h.offer("page", tool.Tool{Origin: contract.FromWeb}),
 		h.offer("mail", tool.Tool{Confirm: tool.Always}),
 		h.offer("lamp", tool.Tool{Effect: true}),
 		h.offer("order", tool.Tool{Effect: true, Confirm: tool.AfterUntrusted}),
@@ -43,16 +44,16 @@ func (h *household) Tools(context.Context, tool.Asker) []tool.Tool {
 }
 
 func (h *household) offer(name string, t tool.Tool) tool.Tool {
-	t.ToolSpec = bot.ToolSpec{Name: name, Description: "It can " + name + ".", Parameters: `{"type":"object"}`}
-	t.Run = func(ctx context.Context, c tool.Call) (string, error) {
+	t.ToolSpec = contract.ToolSpec{Name: name, Description: "It can " + name + ".", Parameters: `{"type":"object"}`}
+	t.Run = func(ctx context.Context, c tool.Call) (tool.Result, error) {
 		h.mu.Lock()
 		h.runs, h.given = append(h.runs, strings.TrimSuffix(name+" "+c.Arguments, " {}")), c.Given
 		takes, result, err := h.takes, h.result, h.err
 		h.mu.Unlock()
 		if !pause(ctx, takes) {
-			return "", ctx.Err()
+			return tool.Result{}, ctx.Err()
 		}
-		return result, err
+		return tool.Result{Text: result}, err
 	}
 	return t
 }
@@ -73,10 +74,10 @@ func (h *household) expectRuns(want ...string) {
 }
 
 // callsOf makes calls of steps such as `lamp {"on":true}`.
-func callsOf(steps ...string) (calls []bot.ToolCall) {
+func callsOf(steps ...string) (calls []contract.ToolCall) {
 	for i, step := range steps {
 		name, arguments, _ := strings.Cut(step, " ")
-		calls = append(calls, bot.ToolCall{ID: fmt.Sprint("call", i), Name: name, Arguments: arguments})
+		calls = append(calls, contract.ToolCall{ID: fmt.Sprint("call", i), Name: name, Arguments: arguments})
 	}
 	return calls
 }

@@ -2,8 +2,6 @@ package bot
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"lull/store"
@@ -19,10 +17,9 @@ func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ erro
 	if err != nil {
 		return 0, 0, err
 	}
-	for _, t := range b.runningTurns() {
-		step := t.timeline.look()
-		if step.isLongSilence() || step.holdup().Cause == SlowModel && stalled(step.name) {
-			t.outdate(errTryAgain) // it is handed back, and the next turn goes on from its journal
+	for _, t := range b.turns.all() {
+		if t.timeline.Hangs(stalled) {
+			t.lease.outdate(errTryAgain) // it is handed back, and the next turn goes on from its journal
 			bursts++
 		}
 	}
@@ -32,17 +29,9 @@ func (b *Bot) TryNow(stalled func(model string) bool) (bursts, parts int, _ erro
 
 // EachSilence calls visit for each overdue answer whose call to a model has had no response for long.
 func (b *Bot) EachSilence(visit func(model string, since time.Time)) {
-	for _, t := range b.runningTurns() {
-		step := t.timeline.look()
-		_, overdue := t.timeline.holdup()
-		if overdue && step.isLongSilence() {
-			visit(step.name, step.since)
+	for _, t := range b.turns.all() {
+		if model, since, silent := t.timeline.Silence(); silent {
+			visit(model, since)
 		}
 	}
-}
-
-func (b *Bot) runningTurns() []*turn {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Collect(maps.Values(b.running))
 }

@@ -5,216 +5,159 @@ import (
 	"errors"
 	"time"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/debounce"
+	"lull/internal/access"
 	"lull/internal/answer"
-	"lull/internal/budget"
 	"lull/internal/notice"
 	"lull/internal/pause"
+	"lull/internal/presence"
+	"lull/internal/tell"
 	"lull/internal/tool"
+	"lull/internal/tool/builtin"
 	"lull/store"
 )
 
-var errOutdated = errors.New("the answer is no longer wanted")
-
-// turn is one try at answering a burst. It holds the conversation's lease.
+// turn is one try at answering a burst.
 type turn struct {
-	*store.Lease // set under the database's lock, where the inbox reads it
-	bot          *Bot
-	account      *account
-	setup        *setup
-	slot         *slot
+	bot      *Bot
+	account  *account
+	setup    *setup
+	lease    *lease
+	began    time.Time
+	timeline presence.Timeline
 
-	// lease ends when the lease is lost. The turn's own context also ends when a newer message outdates it.
-	lease     context.Context
-	loseLease context.CancelCauseFunc
-	outdate   context.CancelCauseFunc
+	// The claim sets these.
+	job      answer.Job
+	scope    builtin.Scope
+	replier  replier
+	presence presence.Turn
+	spentDay *access.Spent // unless nil, the daily limit allows only a replacement
 
-	job        answer.Job
-	scope      tool.Scope
-	audience   audience
-	presence   presence
-	timeline   timeline
-	began      time.Time
-	unfinished []store.Call  // effects that an earlier turn left without a result
-	spentDay   *budget.Spent // unless nil, the daily limit allows only a replacement
-	tokens     int64
+	tokens int64
 }
 
-func (b *Bot) runTurn(j job, held *slot) {
-	if j.account.serving.Err() != nil {
+func newTurn(a *account, slot *slot) *turn {
+	return &turn{bot: a.bot, account: a, setup: a.bot.setup(), lease: newLease(a.bot, slot), began: time.Now()}
+}
+
+func (t *turn) run(conversation int64) {
+	b := t.bot
+	defer t.lease.lose(nil)
+	if t.account.serving.Err() != nil {
 		return
 	}
-	t := &turn{bot: b, account: j.account, setup: b.setup(), slot: held, began: time.Now()}
-	t.lease, t.loseLease = context.WithCancelCause(b.working)
-	defer t.loseLease(nil)
-	var ctx context.Context
-	ctx, t.outdate = context.WithCancelCause(t.lease)
-	b.setRunning(j.Conversation, t)
-	defer b.setRunning(j.Conversation, nil)
-
-	var claimed bool
-	if !b.update(func(tx *store.Tx) { claimed = t.claim(tx, j.Conversation) }) {
+	var unknown []contract.Call
+	var goOn bool
+	if !b.update(func(tx *store.Tx) { unknown, goOn = t.claim(tx, conversation) }) {
 		pause.Sleep(b.serving, debounce.Interval) // or the dispatcher would offer it again at once
 		return
 	}
-	for range t.unfinished {
-		b.stats.called(store.CallUnknown)
+	for range unknown {
+		b.stats.called(contract.CallUnknown)
 	}
-	if claimed {
-		t.run(ctx)
-	}
-}
-
-func (b *Bot) setRunning(conversation int64, t *turn) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if t == nil {
-		delete(b.running, conversation)
-	} else {
-		b.running[conversation] = t
+	if goOn {
+		t.answer()
 	}
 }
 
-func (b *Bot) runningTurn(conversation int64) *turn {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.running[conversation]
+// claim takes the lease and reads all that the answer needs. It returns the effects that an
+// earlier turn left without a result, and reports whether there is anything left to do.
+func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call, goOn bool) {
+	claimed := tx.Leases.Claim(conversation)
+	t.lease.Lease = claimed
+	if claimed == nil {
+		return nil, false
+	}
+	unknown = tx.Journal.GiveUpEffects(claimed)
+	t.job, t.scope = t.account.readJob(tx, t.setup, claimed.Work, claimed.Last())
+	addBurst(tx, &t.job, claimed)
+	t.job.LastTry = claimed.Failures >= len(t.setup.RetrySchedule)
+
+	to := tell.Audience{Conversation: conversation, Person: claimed.Asker(), Language: t.job.Language, ReplyTo: t.scope.ReplyTo}
+	t.replier = replier{Audience: to, platform: t.account.Platform, lease: claimed}
+	t.startPresence(tx.Now())
+	for _, call := range unknown {
+		to.Tell(tx, notice.OutcomeUnknown.With(call.Tool))
+	}
+	return unknown, t.takeOver(tx) && t.fitsBudget(tx)
 }
 
-// claim takes the lease and reads all that the answer needs. It reports whether there is anything to do.
-func (t *turn) claim(tx *store.Tx, conversation int64) bool {
-	t.Lease = tx.Leases.Claim(conversation)
-	if t.Lease == nil {
-		return false
+func (t *turn) startPresence(now time.Time) {
+	b, a := t.bot, t.account
+	t.timeline.Start(t.lease.Lease, now, t.setup.answerer.Models.Chosen(t.job.Model).Name())
+	t.presence = presence.Turn{
+		Lease: t.lease.Lease, Audience: t.replier.Audience, Timeline: &t.timeline,
+		Typing: a.typing(), Draft: presence.Draft{Began: t.began}, Now: b.db.Now, Update: b.updateAndSend,
+		WhenSilenced: b.summaries.GiveWay, // a server with one slot may be busy with a summary
 	}
-	t.unfinished = tx.Journal.GiveUpEffects(t.Lease)
-	t.readJob(tx)
-	t.startTimeline(tx.Now())
-	for _, call := range t.unfinished {
-		t.audience.tell(tx, notice.OutcomeUnknown.With(call.Tool))
+	if _, edits := a.Platform.(draftEditor); edits && a.rules(t.setup).EditDrafts {
+		t.presence.Draft.Render = t.replier.parts
+	} else if drafter, drafts := a.Platform.(Drafter); drafts {
+		t.presence.Draft.Preview = drafter.Draft
 	}
-	if t.Crashes > 0 {
-		if goOn := t.takeOver(tx); !goOn {
-			return false
-		}
-	}
-	refused := t.refuseOverLimit(tx)
-	return !refused
 }
 
-func (t *turn) run(ctx context.Context) {
-	stopRenewing := pause.Repeat(t.lease, t.bot.renewalInterval(), t.renew)
+// fitsBudget reports whether the asker may have an answer. If not, it ends the turn.
+func (t *turn) fitsBudget(tx *store.Tx) bool {
+	if len(t.job.Calls) > 0 { // it may have acted, or have got a yes, and so is owed its answer
+		return true
+	}
+	spent, isSpent := access.BudgetSpent(tx.Spending, t.setup.Limits, t.account.id, t.lease.Asker(), t.job.Owner)
+	if !isSpent {
+		return true
+	}
+	// A replacement is not counted as a reply, and only the model can tell whether this is one.
+	// It gets no tools, because a call would make the burst owed its answer.
+	if spent.Replies > 0 && t.lease.CrossedReply != "" {
+		t.spentDay = &spent
+		t.job.OfferTools = func(context.Context) []tool.Tool { return nil }
+		return true
+	}
+	t.refuse(tx, spent)
+	return false
+}
+
+// refuse drops the burst, and tells its asker once. Messages that a replay brought back stay dead letters.
+func (t *turn) refuse(tx *store.Tx, spent access.Spent) {
+	if !t.job.Aside && spent.IsNews(tx.Accounts, t.account.id, t.lease.Conversation, t.lease.Asker()) {
+		t.replier.Tell(tx, spent.Notice(t.scope.Zone))
+	}
+	tx.Letters.Restore(t.lease.Lease)
+	tx.Leases.Abandon(t.lease.Lease)
+}
+
+// answer has the reply written, and ends the turn according to what came of that.
+func (t *turn) answer() {
+	b, l := t.bot, t.lease
+	stopRenewing := pause.Repeat(l.held, b.renewalInterval(), l.renew)
 	defer stopRenewing()
-	stopShowing := t.show(ctx)
+	stopShowing := t.presence.Show(l.wanted)
 	defer stopShowing()
 
-	reply, err := t.setup.answerer.Answer(ctx, t.job, t)
-	// The slot is kept through a prompt commit, so that turns cannot pile up behind the disk.
+	host := answer.Host{Slot: t.timeline.Timed(l.slot), Journal: journal{l, t.replier, t.scope}, Watcher: &t.timeline}
+	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
+	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
 	t.tokens = reply.Tokens
-	t.bot.stats.add(func(s *Stats) { s.Tokens += reply.Tokens })
-	took := time.Since(t.began)
+	b.stats.add(func(s *Stats) { s.Tokens += reply.Tokens })
 	switch {
 	case errors.Is(err, answer.ErrAsked):
-		t.bot.persist(t.bot.working, func(tx *store.Tx) { t.charge(tx, 0) })
-		t.bot.ticker.Wake()
-	case err == nil && reply.Silent:
-		t.endWithoutReply(ctx, func(tx *store.Tx) store.Standing { return tx.Leases.Dismiss(t.Lease, t.setup.GroupContext) })
-	case err == nil && t.spentDay != nil && !reply.Replaces:
-		t.refuseFurtherReply(ctx)
+		b.persist(b.working, func(tx *store.Tx) { t.charge(tx, 0) })
+		b.ticker.Wake()
+	case err == nil && (reply.Silent || t.spentDay != nil && !reply.Replaces):
+		t.endWithoutReply(reply.Silent)
 	case err == nil:
-		t.commit(ctx, reply, took, stopShowing)
-	case ctx.Err() == nil:
-		t.fail(ctx, failure.From(err, failure.Retryable), reply)
+		t.commit(reply, stopShowing)
+	case l.wanted.Err() == nil:
+		t.fail(failure.From(err, failure.Retryable), reply)
 	default:
 		stopShowing()
-		t.giveUp(ctx)
+		t.giveUp()
 	}
 }
 
-// renew is also how a turn learns of messages that another process took in.
-func (t *turn) renew(context.Context) (time.Duration, bool) {
-	var standing store.Standing
-	stored := t.bot.update(func(tx *store.Tx) {
-		tx.Leases.Renew(t.Lease)
-		standing, _ = tx.Leases.Check(t.Lease)
-	})
-	if stored {
-		t.heed(standing)
-	}
-	return t.bot.renewalInterval(), true
-}
-
-func isWanted(standing store.Standing) bool {
-	return standing == store.Current || standing == store.Early
-}
-
-// heed ends the work of a turn whose answer is no longer wanted.
-func (t *turn) heed(standing store.Standing) {
-	switch standing {
-	case store.Outdated:
-		t.outdate(errOutdated)
-	case store.Lost:
-		t.loseLease(errOutdated)
-	}
-}
-
-// awaitWindow holds a turn back until its window has ended, which a head start or typing puts off.
-// It returns an error if the turn is no longer wanted.
-func (t *turn) awaitWindow(ctx context.Context) error {
-	t.slot.free()
-	for ctx.Err() == nil {
-		standing, due := store.Early, time.Time{}
-		read := t.bot.view(func(tx *store.Tx) { standing, due = tx.Leases.Check(t.Lease) })
-		wait := debounce.Interval // at most, since the clock may jump
-		if read {
-			t.heed(standing)
-			wait = min(wait, due.Sub(t.bot.db.Now()))
-		}
-		if read && standing != store.Early {
-			break
-		}
-		pause.Sleep(ctx, max(wait, time.Millisecond))
-	}
-	return ctx.Err()
-}
-
-// whenCurrent runs a step that is conditional on the fencing number, the version and the
-// window's end, waiting for that if need be. It returns an error if the step was not taken.
-func (t *turn) whenCurrent(ctx context.Context, step func(*store.Tx) store.Standing) error {
-	for {
-		var standing store.Standing
-		if !t.bot.persist(t.bot.working, func(tx *store.Tx) { standing = step(tx) }) {
-			return t.bot.working.Err()
-		}
-		if standing == store.Current {
-			return nil
-		}
-		t.heed(standing)
-		if err := t.awaitWindow(ctx); err != nil {
-			return err
-		}
-	}
-}
-
-// giveUp ends a turn that is outdated, or that shutdown cut off. Neither counts as an attempt.
-func (t *turn) giveUp(ctx context.Context) {
-	b := t.bot
-	t.slot.free()
-	outdated := errors.Is(context.Cause(ctx), errOutdated)
-	if discarder, ok := t.account.Platform.(Discarder); ok && outdated {
-		discarder.Discarded(b.working, Chat(t.Chat))
-	}
-	b.persist(b.working, func(tx *store.Tx) {
-		if outdated {
-			tx.Leases.Discard(t.Lease)
-		} else {
-			tx.Leases.HandBack(t.Lease)
-		}
-		t.charge(tx, 0)
-	})
-	if outdated {
-		b.stats.add(func(s *Stats) { s.Discarded++ })
-		b.log.Debug("discarded an outdated reply", "conversation", t.Conversation)
-	}
+// charge counts the turn's tokens, whatever became of the answer.
+func (t *turn) charge(tx *store.Tx, replies int64) {
+	tx.Spending.Charge(t.account.id, t.lease.Asker(), store.Usage{Replies: replies, Tokens: t.tokens})
 }

@@ -1,57 +1,44 @@
 package bot
 
 import (
-	"context"
-	"strings"
 	"time"
 
 	"lull/internal/answer"
-	"lull/internal/notice"
 	"lull/store"
 )
 
-// maxParts bounds a reply, however rendering blows it up.
-const maxParts = 10
-
-// rendered is a reply in the platform's form, with what the chat is told around it.
-type rendered struct {
-	answer.Reply
-	parts       []store.Part
-	after       notice.Text
-	replaceable bool
-}
-
 // commit makes the final check and queues the reply. An empty answer ends the burst with its notes alone.
-func (t *turn) commit(ctx context.Context, reply answer.Reply, took time.Duration, stopShowing func()) {
-	r := t.render(reply, took)
+func (t *turn) commit(reply answer.Reply, stopShowing func()) {
+	l, sends := t.lease, t.account.sends
+	took := time.Since(t.began)
+	r := t.replier.render(reply)
 	var err error
-	if t.Due.After(t.bot.db.Now()) {
-		err = t.awaitWindow(ctx)
+	if l.Due.After(t.bot.db.Now()) {
+		err = l.awaitWindow()
 	}
 	stopShowing() // first, so that no "typing" or draft outlives the reply
 	if err != nil {
-		t.giveUp(ctx)
+		t.giveUp()
 		return
 	}
 
 	// Claiming the first part in the same commit saves the reply a sync.
-	sends := t.account.sends
-	sendNow := len(r.parts) > 0 && sends.hasRoom() && sends.mayStart() && sends.pace(t.Chat) == 0
+	sendNow := len(r.parts) > 0 && sends.hasRoom() && sends.mayStart() && sends.pace(l.Chat) == 0
 	var send *store.Send
-	err = t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
+	err = l.whenCurrent(func(tx *store.Tx) store.Standing {
 		send = nil
-		standing := t.store(tx, r)
+		standing := t.store(tx, r, took)
 		if standing == store.Current && sendNow {
-			send = sends.claimIn(tx, t.Conversation)
+			send = sends.claimIn(tx, l.Conversation)
 		}
 		return standing
 	})
 	switch {
 	case err != nil:
-		t.giveUp(ctx)
+		t.giveUp()
 		return
 	case send != nil:
-		sends.start(store.Work{Conversation: t.Conversation, Chat: t.Chat}, send)
+		sends.start(l.Work, send)
 	default:
 		t.bot.ticker.Wake()
 	}
@@ -60,58 +47,13 @@ func (t *turn) commit(ctx context.Context, reply answer.Reply, took time.Duratio
 	}
 }
 
-// endWithoutReply takes a last step that sends no answer, under the same conditions as a commit.
-func (t *turn) endWithoutReply(ctx context.Context, step func(*store.Tx) store.Standing) {
-	err := t.whenCurrent(ctx, func(tx *store.Tx) store.Standing {
-		standing := step(tx)
-		if standing == store.Current {
-			t.charge(tx, 0)
-		}
-		return standing
-	})
-	if err != nil {
-		t.giveUp(ctx)
-	}
-	t.bot.ticker.Wake()
-}
-
-func (t *turn) render(reply answer.Reply, took time.Duration) rendered {
-	r := rendered{Reply: reply}
-	if reply.Text == "" {
-		return r
-	}
-	parts := t.account.Platform.Render(reply.Text)
-	switch {
-	case len(parts) == 0:
-		r.after = notice.NothingToShow.Text()
-	case len(parts) > maxParts:
-		parts, r.after = parts[:maxParts], notice.TooManyParts.With(maxParts)
-	case reply.Cut:
-		r.after = notice.AnswerCut.Text()
-	}
-	r.Replaces = r.Replaces && len(parts) > 0 // the crossed reply stands until there is one to show
-	for i, part := range parts {
-		r.parts = append(r.parts, t.part(part))
-		if i > 0 {
-			r.parts[i].ReplyTo = ""
-		}
-	}
-	_, removes := t.account.Platform.(Remover)
-	r.replaceable = removes && !t.Chat.Group && len(parts) == 1 && r.after == nil && took <= slowestReplaced && !reply.Acted && reply.Shown == ""
-	return r
-}
-
-func (t *turn) part(p Part) store.Part {
-	return store.Part{Text: p.Text, Format: p.Format, Person: t.Asker(), Follows: t.lastMessage().PlatformID, ReplyTo: t.audience.replyTo}
-}
-
-// store is the body of the commit.
-func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
+// store is the body of the commit. Took is how long the reply took to write.
+func (t *turn) store(tx *store.Tx, r rendered, took time.Duration) store.Standing {
 	var draft string
-	if t.presence.drafted && len(r.parts) > 0 {
-		draft = tx.Drafts.Keep(t.Lease)
+	if len(r.parts) > 0 {
+		draft = t.presence.KeepDraft(tx)
 	}
-	answered := *t.Lease
+	answered := *t.lease.Lease
 	answered.Messages = r.Messages
 	commit := tx.Leases.Commit
 	if r.Replaces {
@@ -121,12 +63,12 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	if standing != store.Current {
 		return standing
 	}
-	t.audience.tell(tx, r.Before)
-	if key := t.queue(tx, r, draft); key != "" {
-		tx.Replies.Note(&answered, key, time.Since(t.began), r.replaceable)
+	t.replier.Tell(tx, r.Before)
+	if key := t.replier.queue(tx, r, draft); key != "" {
+		tx.Replies.Note(&answered, key, time.Since(t.began), t.replier.mayBeReplaced(r, took))
 	}
 	if r.CutThrough != 0 {
-		tx.History.Cut(t.Conversation, r.CutThrough)
+		tx.History.Cut(answered.Conversation, r.CutThrough)
 	}
 	if r.shownText() == "" || r.Replaces {
 		t.charge(tx, 0)
@@ -136,52 +78,34 @@ func (t *turn) store(tx *store.Tx, r rendered) store.Standing {
 	return standing
 }
 
-// queue puts a reply's parts into the outbox, the first in place of a draft if there is one. It returns the key of the first.
-func (t *turn) queue(tx *store.Tx, r rendered, draft string) (first string) {
-	for i, part := range r.parts {
-		if i == 0 {
-			part.Target = draft
-			first = tx.Outbox.Queue(t.Conversation, part)
-		} else {
-			tx.Outbox.Queue(t.Conversation, part)
-		}
-	}
-	if r.after != nil {
-		postscript := t.audience.part(r.after)
-		postscript.Follows = t.lastMessage().PlatformID // so that /stop drops it with the answer
-		t.audience.queue(tx, postscript)
-	}
-	return first
-}
-
-// queueAhead sends what the model has said before its calls, since the rest of the answer may be long in coming.
-func (t *turn) queueAhead(tx *store.Tx, said rendered) {
-	if len(said.parts) > 0 {
-		t.queue(tx, said, "")
-		tx.Journal.MarkShown(t.Lease)
-	}
-}
-
-// shownText is all that the chat will have seen of the answer.
-func (r rendered) shownText() string {
-	if len(r.parts) == 0 {
-		return r.Shown
-	}
-	return strings.TrimSpace(r.Shown + "\n\n" + r.Text)
-}
-
 func (t *turn) answered(reply answer.Reply) {
-	b := t.bot
-	took := b.db.Now().Sub(t.lastMessage().At)
-	b.stats.add(func(s *Stats) {
-		s.Replies++
-		s.ReplyTime.observe(took)
-		if reply.Replaces {
-			s.Replaced++
-		}
-	})
-	b.log.Debug("answered", "conversation", t.Conversation, "messages", len(t.Messages), "final", t.Final, "took", took)
+	b, l := t.bot, t.lease
+	took := b.db.Now().Sub(l.Last().At)
+	b.stats.replied(took, reply.Replaces)
+	b.log.Debug("answered", "conversation", l.Conversation, "messages", len(l.Messages), "final", l.Final, "took", took)
 	if reply.Summarise {
-		b.summaries.request(job{Work: store.Work{Conversation: t.Conversation, Chat: t.Chat}, account: t.account}, t.Asker())
+		t.account.summariseSoon(l.Work, l.Last())
 	}
+}
+
+// endWithoutReply ends the burst under the same conditions as a commit. Either the model has chosen
+// to stay silent, or its answer is not the replacement that alone would fit the daily limit.
+func (t *turn) endWithoutReply(silent bool) {
+	err := t.lease.whenCurrent(func(tx *store.Tx) store.Standing {
+		standing, _ := tx.Leases.Check(t.lease.Lease)
+		if standing != store.Current {
+			return standing
+		}
+		if silent {
+			tx.Leases.Dismiss(t.lease.Lease, t.setup.GroupContext)
+		} else {
+			t.refuse(tx, *t.spentDay)
+		}
+		t.charge(tx, 0)
+		return standing
+	})
+	if err != nil {
+		t.giveUp()
+	}
+	t.bot.ticker.Wake()
 }

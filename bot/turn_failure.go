@@ -2,12 +2,14 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"lull/bot/failure"
 	"lull/internal/answer"
 	"lull/internal/notice"
 	"lull/internal/retry"
+	"lull/internal/tell"
 	"lull/store"
 )
 
@@ -15,79 +17,95 @@ import (
 const promptTakeovers = 2
 
 // fail ends a turn that could not get its answer, with a retry or a dead letter.
-func (t *turn) fail(ctx context.Context, cause *failure.Error, unfinished answer.Reply) {
-	b := t.bot
-	step := t.decide(cause, unfinished.Paused)
+func (t *turn) fail(cause *failure.Error, unfinished answer.Reply) {
+	b, l := t.bot, t.lease
+	step := stepAfter(cause, unfinished.Paused, l.Lease, t.setup.RetrySchedule)
 	if step.Action == retry.Stop {
 		b.halt(t.account, cause)
-		t.giveUp(ctx)
+		t.giveUp()
 		return
 	}
-	if step.Action == retry.DeadLetter {
-		// A head start must not bury half a burst.
-		if err := t.awaitWindow(ctx); err != nil {
-			t.giveUp(ctx)
-			return
-		}
+	// After a head start more messages may follow, and a dead letter must not hold half a burst.
+	if step.Action == retry.DeadLetter && l.awaitWindow() != nil {
+		t.giveUp()
+		return
 	}
 	try := store.FailedTry{Wait: step.Wait, Floor: step.Floor}
 	if step.Action != retry.Postpone {
-		try.Error, try.Counts = cause.Error(), !t.BroughtForward
+		try.Error, try.Counts = cause.Error(), !l.BroughtForward
 	}
-	said := t.render(unfinished, 0)
+	said := t.replier.render(unfinished)
 	b.persist(b.working, func(tx *store.Tx) {
-		if standing, _ := tx.Leases.Check(t.Lease); standing == store.Current && step.Action == retry.DeadLetter {
-			t.queueAhead(tx, said)
+		if standing, _ := tx.Leases.Check(l.Lease); standing == store.Current && step.Action == retry.DeadLetter {
+			t.replier.queueAhead(tx, said)
 		}
-		t.record(tx, step.Action, try)
+		t.recordFailure(tx, step.Action, try)
 		t.charge(tx, 0)
 	})
 	b.ticker.Wake()
 	if step.Action == retry.DeadLetter {
-		b.warn("a turn failed for good and is now a dead letter", "conversation", t.Conversation, "error", cause)
+		b.warn("a turn failed for good and is now a dead letter", "conversation", l.Conversation, "error", cause)
 		return
 	}
 	b.stats.retried(cause.Class)
-	b.warn("a turn failed and will be retried", "conversation", t.Conversation, "error", cause, "wait", step.Wait.Round(time.Millisecond))
+	b.warn("a turn failed and will be retried", "conversation", l.Conversation, "error", cause, "wait", step.Wait.Round(time.Millisecond))
 }
 
-// decide is also given the failure of a model that was not asked because it wants a pause, if there is one.
-func (t *turn) decide(cause, paused *failure.Error) retry.Step {
-	attempt := retry.Attempt{Failures: t.Failures, Adjustments: retry.MaxAdjustments, Repeatable: true}
-	if t.BroughtForward {
-		attempt.Failures = max(t.Failures-1, 0)
+// stepAfter decides what follows a turn's failure. Paused, unless nil, is the failure of a model that was not asked because it wants a pause.
+func stepAfter(cause, paused *failure.Error, lease *store.Lease, schedule []time.Duration) retry.Step {
+	attempt := retry.Attempt{Failures: lease.Failures, Adjustments: retry.MaxAdjustments, Repeatable: true}
+	if lease.BroughtForward {
+		attempt.Failures = max(lease.Failures-1, 0)
 	}
-	step := retry.Next(cause, attempt, t.setup.RetrySchedule)
-	if step.Action == retry.DeadLetter && paused != nil { // the other models have used up its attempts
-		return retry.Next(paused, attempt, t.setup.RetrySchedule)
+	step := retry.Next(cause, attempt, schedule)
+	if step.Action == retry.DeadLetter && paused != nil { // the other models have used the attempts up, but this one may still answer
+		return retry.Next(paused, attempt, schedule)
 	}
 	return step
 }
 
-func (t *turn) record(tx *store.Tx, action retry.Action, try store.FailedTry) {
+func (t *turn) recordFailure(tx *store.Tx, action retry.Action, try store.FailedTry) {
 	if action != retry.DeadLetter {
-		patience := lateAfter
-		if t.job.Aside { // nobody may be waiting for it
-			patience = store.Never
-		}
-		if nowLate := tx.Leases.Retry(t.Lease, try, patience); nowLate {
-			t.audience.tellLate(tx, t.causeOfFailure())
-		}
+		t.presence.Retry(tx, try)
 		return
 	}
-	if buried := tx.Leases.MakeDeadLetter(t.Lease, try.Error); buried {
-		t.audience.tell(tx, notice.Unanswered.Text(), retryButton(newestLetter(tx)))
+	if letter := tx.Leases.MakeDeadLetter(t.lease.Lease, try.Error); letter != 0 {
+		t.replier.Tell(tx, notice.Unanswered.Text(), tell.Retry(letter))
 	}
 }
 
-// takeOver decides whether to go on with a turn whose last holder vanished. After
-// repeated crashes the schedule's jitter parts the message that causes them
-// from the innocent turns that ran beside it.
+// takeOver reports whether to go on with a burst whose last turn may have crashed. After repeated crashes it waits
+// by the schedule. That has jitter, so the burst that causes them is soon tried apart from those that ran beside it.
 func (t *turn) takeOver(tx *store.Tx) (goOn bool) {
-	step := retry.Next(&failure.Error{Class: failure.Retryable}, retry.Attempt{Failures: t.Failures - 1}, t.setup.RetrySchedule)
-	if step.Action == retry.Retry && t.Crashes <= promptTakeovers {
+	if t.lease.Crashes == 0 {
 		return true
 	}
-	t.record(tx, step.Action, store.FailedTry{Wait: step.Wait})
+	step := retry.Next(&failure.Error{Class: failure.Retryable}, retry.Attempt{Failures: t.lease.Failures - 1}, t.setup.RetrySchedule)
+	if step.Action == retry.Retry && t.lease.Crashes <= promptTakeovers {
+		return true
+	}
+	t.recordFailure(tx, step.Action, store.FailedTry{Wait: step.Wait})
 	return false
+}
+
+// giveUp ends a turn that is outdated, or that shutdown cut off. Neither counts as an attempt.
+func (t *turn) giveUp() {
+	b, l := t.bot, t.lease
+	l.slot.Free()
+	outdated := errors.Is(context.Cause(l.wanted), errOutdated)
+	if discarder, ok := t.account.Platform.(Discarder); ok && outdated {
+		discarder.Discarded(b.working, l.Chat)
+	}
+	b.persist(b.working, func(tx *store.Tx) {
+		if outdated {
+			tx.Leases.Discard(l.Lease)
+		} else {
+			tx.Leases.HandBack(l.Lease)
+		}
+		t.charge(tx, 0)
+	})
+	if outdated {
+		b.stats.add(func(s *Stats) { s.Discarded++ })
+		b.log.Debug("discarded an outdated reply", "conversation", l.Conversation)
+	}
 }

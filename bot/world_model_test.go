@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 )
 
 // call is one request to a model.
@@ -58,7 +59,7 @@ func (c *call) offers(mark string) bool {
 func (c *call) crossedBurst() string { asked := c.asked(); return asked[len(asked)-2] }
 
 // results are the tool calls that follow the burst, each with its result.
-func (c *call) results() (calls []bot.ToolCall) {
+func (c *call) results() (calls []contract.ToolCall) {
 	for _, turn := range c.Turns {
 		if !turn.Assistant {
 			calls = nil
@@ -110,12 +111,12 @@ type reaction struct {
 	takes   time.Duration
 	text    string
 	tokens  int64
-	calls   []bot.ToolCall // dropped if no tools are offered; with them, the text may stay blank
-	blank   bool           // it writes nothing
-	keeps   bool           // it takes a crossing line for a reaction
-	silent  bool           // it streams nothing
-	reasons bool           // it streams, but nothing that may be shown
-	grows   bool           // it streams a little more of the text each second
+	calls   []contract.ToolCall // dropped if no tools are offered; with them, the text may stay blank
+	blank   bool                // it writes nothing
+	keeps   bool                // it takes a crossing line for a reaction
+	silent  bool                // it streams nothing
+	reasons bool                // it streams, but nothing that may be shown
+	grows   bool                // it streams a little more of the text each second
 	err     error
 }
 

@@ -1,10 +1,14 @@
 package store
 
-import "slices"
+import (
+	"slices"
+
+	"lull/bot/contract"
+)
 
 // IsAside reports whether none of a turn's messages addresses lull, so that they may be for someone else.
-func (b *Lease) IsAside() bool {
-	return !slices.ContainsFunc(b.Messages, func(m Message) bool { return !m.Aside })
+func (l *Lease) IsAside() bool {
+	return !slices.ContainsFunc(l.Messages, func(m contract.Message) bool { return !m.Aside })
 }
 
 // Dismiss ends a Current turn whose messages were for someone else. They become
@@ -25,7 +29,7 @@ func (tx Leases) Dismiss(lease *Lease, keep int) Standing {
 }
 
 // Overhear stores group talk that is owed no answer, and keeps only the latest few.
-func (tx Messages) Overhear(conversation int64, m Message, keep int) {
+func (tx Messages) Overhear(conversation int64, m contract.Message, keep int) {
 	if tx.add(conversation, "context", 0, m) {
 		tx.trimOverheard(conversation, keep)
 	}
@@ -37,7 +41,7 @@ func (tx Messages) trimOverheard(conversation int64, keep int) {
 }
 
 // Overheard returns the stored group talk, oldest first.
-func (tx Messages) Overheard(conversation int64) []Message {
+func (tx Messages) Overheard(conversation int64) []contract.Message {
 	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_context
 		WHERE conversation = ? AND state = 'context' ORDER BY id`, conversation).messages)
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"math/rand/v2"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // burst is a row of the bursts table: the state of one burst. The migration describes each column.
@@ -136,7 +138,7 @@ func (tx Bursts) mayStartEarly(b burst) bool {
 // Work names a conversation that has a turn or a part to claim.
 type Work struct {
 	Conversation int64
-	Chat         Chat
+	Chat         contract.Chat
 	Due          time.Time // set for turns
 }
 

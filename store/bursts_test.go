@@ -4,12 +4,16 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // newGroupFixture has a group as its conversation.
 func newGroupFixture(t *testing.T) *fixture {
 	f := newFixture(t)
-	f.do(func(tx *Tx) { f.conversation = tx.Conversations.Open(f.account, Chat{ID: "group", Group: true}) })
+	f.do(func(tx *Tx) {
+		f.conversation = tx.Conversations.Open(f.account, contract.Chat{ID: "group", Group: true})
+	})
 	return f
 }
 

@@ -1,78 +1,48 @@
 package store
 
-// Call is a tool call in the journal.
-type Call struct {
-	ID       int64
-	Exchange int64  // in the history; otherwise 0
-	Round    int    // the same for the calls of one model response
-	Said     string // the text of that response
-	Shown    bool   // that text has gone out ahead of the answer
-
-	ModelID, Tool, Arguments, Echo string // as the model gave them
-
-	Effect    bool // it changes something
-	Untrusted bool // its result is strangers' text
-	State     CallState
-	Result    string
-	Answered  bool // in the history: its burst got an answer, rather than being stopped or buried
-}
-
-// CallState says how far a call has come.
-type CallState string
-
-// The states of a call.
-const (
-	CallAsked    CallState = "asked"    // it waits for a yes
-	CallApproved CallState = "approved" // it has one, and has not started
-	CallDeclined CallState = "declined" // by a no, or by silence
-	CallDropped  CallState = "dropped"  // its burst changed before it started
-	CallStarted  CallState = "started"
-	CallDone     CallState = "done"
-	CallFailed   CallState = "failed"
-	CallUnknown  CallState = "unknown" // it started, and no result came
-)
+import "lull/bot/contract"
 
 // mayHaveActed selects the calls that must never run again.
 const mayHaveActed = `(is_effect AND state IN ('started', 'done', 'failed', 'unknown'))`
 
 // Calls returns a turn's tool calls, oldest first.
-func (tx Journal) Calls(lease *Lease) []Call {
+func (tx Journal) Calls(lease *Lease) []contract.Call {
 	if !lease.hasJournal {
 		return nil
 	}
 	return tx.calls(`burst = ?`, lease.burst)
 }
 
-func (tx Journal) calls(where string, args ...any) (all []Call) {
-	var c Call
-	for range tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result,
-			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND exchange = calls.exchange AND burst = calls.burst AND is_answer)
+func (tx Journal) calls(where string, args ...any) (all []contract.Call) {
+	var c contract.Call
+	for range tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result,
+			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND exchange = calls.exchange AND burst = calls.burst AND origin != 'person')
 		FROM calls WHERE `+where+` ORDER BY id`, args...).
-		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Untrusted, &c.State, &c.Result, &c.Answered) {
+		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Origin, &c.Quoted, &c.State, &c.Result, &c.Answered) {
 		all = append(all, c)
 	}
 	return all
 }
 
 // putCall adds a call to the journal, or updates the one that had waited for a yes.
-func (tx Journal) putCall(lease *Lease, b *burst, c Call) (id int64) {
+func (tx Journal) putCall(lease *Lease, b *burst, c contract.Call) (id int64) {
 	lease.hasJournal = true
 	if c.ID != 0 {
 		b.question = 0
-		tx.exec(`UPDATE calls SET state = ?, result = ?, is_effect = ?, at = ? WHERE id = ?`, string(c.State), c.Result, c.Effect, tx.now, c.ID)
+		tx.exec(`UPDATE calls SET state = ?, result = ?, is_effect = ?, at = ? WHERE id = ?`, c.State, c.Result, c.Effect, tx.now, c.ID)
 		return c.ID
 	}
-	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, is_untrusted, state, result, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		lease.Conversation, lease.burst, lease.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect, c.Untrusted,
-		string(c.State), c.Result, tx.now)
+	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result, at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		lease.Conversation, lease.burst, lease.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect,
+		c.Origin, c.Quoted, c.State, c.Result, tx.now)
 }
 
 // SaveCall adds a finished call that changed nothing to a turn's journal. It
 // does that only if the turn is Current or Early.
-func (tx Journal) SaveCall(lease *Lease, c Call) Standing {
+func (tx Journal) SaveCall(lease *Lease, c contract.Call) Standing {
 	standing, b := Leases(tx).check(lease)
-	if standing == Current || standing == Early {
+	if standing.IsWanted() {
 		c.Effect = false
 		tx.putCall(lease, &b, c)
 		Bursts(tx).save(b)
@@ -83,7 +53,7 @@ func (tx Journal) SaveCall(lease *Lease, c Call) Standing {
 // mayAct is check for a step that cannot be taken back. Even a final turn is
 // Outdated for that once its burst has changed, since that may say "no, don't".
 // After its first effect, a burst takes no more messages.
-func (tx Leases) mayAct(lease *Lease, c Call) (Standing, burst) {
+func (tx Leases) mayAct(lease *Lease, c contract.Call) (Standing, burst) {
 	standing, b := tx.check(lease)
 	changed := b.version != lease.version
 	withdrawn := c.ID != 0 && b.question != c.ID
@@ -95,12 +65,12 @@ func (tx Leases) mayAct(lease *Lease, c Call) (Standing, burst) {
 
 // StartEffect records an effect as started and seals its burst, if the turn is
 // Current. Only then may the effect run.
-func (tx Journal) StartEffect(lease *Lease, c Call) (id int64, _ Standing) {
+func (tx Journal) StartEffect(lease *Lease, c contract.Call) (id int64, _ Standing) {
 	standing, b := Leases(tx).mayAct(lease, c)
 	if standing != Current {
 		return 0, standing
 	}
-	c.Effect, c.State = true, CallStarted
+	c.Effect, c.State = true, contract.CallStarted
 	id = tx.putCall(lease, &b, c)
 	b.sealed, b.finalTurn = true, true
 	Bursts(tx).save(b)
@@ -109,18 +79,18 @@ func (tx Journal) StartEffect(lease *Lease, c Call) (id int64, _ Standing) {
 
 // FinishEffect stores what came of an effect, whatever has become of its
 // lease. It reports false if the record has been erased.
-func (tx Journal) FinishEffect(id int64, state CallState, result string) bool {
-	return tx.exec(`UPDATE calls SET state = ?, result = ? WHERE id = ?`, string(state), result, id) > 0
+func (tx Journal) FinishEffect(id int64, state contract.CallState, result string) bool {
+	return tx.exec(`UPDATE calls SET state = ?, result = ? WHERE id = ?`, state, result, id) > 0
 }
 
 // GiveUpEffects marks the effects that an earlier turn of this burst left without a result as unknown, and returns them.
-func (tx Journal) GiveUpEffects(lease *Lease) []Call {
+func (tx Journal) GiveUpEffects(lease *Lease) []contract.Call {
 	if !lease.hasJournal {
 		return nil
 	}
 	unfinished := tx.calls(`burst = ? AND state = 'started'`, lease.burst)
 	for _, c := range unfinished {
-		tx.FinishEffect(c.ID, CallUnknown, "")
+		tx.FinishEffect(c.ID, contract.CallUnknown, "")
 	}
 	return unfinished
 }

@@ -1,23 +1,18 @@
 package store
 
-// Chat is a place on a platform.
-type Chat struct {
-	ID    string
-	Topic string
-	Group bool
-}
+import "lull/bot/contract"
 
 // Settings are a conversation's own choices. Empty means the configured one.
 type Settings struct{ Model, Prompt string }
 
 // Find returns the ID of a chat's conversation, or 0.
-func (tx Conversations) Find(account int64, chat Chat) (id int64) {
+func (tx Conversations) Find(account int64, chat contract.Chat) (id int64) {
 	tx.query(`SELECT id FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, account, chat.ID, chat.Topic).one(&id)
 	return id
 }
 
 // Open is FindConversation, but creates what it does not find.
-func (tx Conversations) Open(account int64, chat Chat) int64 {
+func (tx Conversations) Open(account int64, chat contract.Chat) int64 {
 	if id := tx.Find(account, chat); id != 0 {
 		return id
 	}
@@ -43,13 +38,14 @@ type Place struct {
 	Person  string // who spoke to lull last
 
 	// Visit ignores these.
-	Chat    Chat
+	Chat    contract.Chat
 	BotName string
+	Model   string // the conversation's choice
 	Prompt  string // the conversation's own instructions, or else its parent's
 }
 
 // Visit is OpenConversation, and also records those parts of a place that are given and have changed.
-func (tx Conversations) Visit(account int64, chat Chat, p Place) (conversation int64) {
+func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conversation int64) {
 	var changed bool
 	found := tx.query(`SELECT id, ? NOT IN ('', title) OR ? NOT IN ('', opening) OR ? NOT IN ('', parent) OR ? != person AS changed
 		FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, p.Title, p.Opening, p.Parent, p.Person, account, chat.ID, chat.Topic).
@@ -67,18 +63,18 @@ func (tx Conversations) Visit(account int64, chat Chat, p Place) (conversation i
 
 // Place returns what is known of a conversation's place.
 func (tx Conversations) Place(conversation int64) (p Place) {
-	tx.query(`SELECT chat, topic, is_group, title, opening, parent, person, (SELECT name FROM accounts WHERE id = c.account) AS bot,
+	tx.query(`SELECT chat, topic, is_group, title, opening, parent, person, model, (SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
-		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.Parent, &p.Person, &p.BotName, &p.Prompt)
+		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
 	return p
 }
 
 // Move carries a group's history, settings and work over to its new chat ID,
 // which may have some of its own already. Doing it again moves only new parts.
 func (tx Conversations) Move(account int64, from, to string) {
-	old := tx.Open(account, Chat{ID: from, Group: true})
-	moved := tx.Open(account, Chat{ID: to, Group: true})
+	old := tx.Open(account, contract.Chat{ID: from, Group: true})
+	moved := tx.Open(account, contract.Chat{ID: to, Group: true})
 	tx.exec(`UPDATE outbox SET conversation = ?2, reply_to = '', target = '' WHERE conversation = ?1 AND state != 'sent'`, old, moved)
 	if from == to || tx.FormerChat(account, to) == from {
 		return
@@ -114,11 +110,13 @@ func (tx Conversations) moveRecords(old, moved int64) {
 		WHERE conversation = ? AND state != 'erased' AND platform_id IS NOT NULL`, old))
 	tx.exec(`UPDATE messages SET conversation = ?2, platform_id = NULL WHERE conversation = ?1 AND state != 'erased'`, old, moved)
 	for _, key := range keys {
-		Messages(tx).KeepKey(old, Message{PlatformID: key, Sent: tx.Now()})
+		Messages(tx).KeepKey(old, contract.Message{PlatformID: key, Sent: tx.Now()})
 	}
 	tx.exec(`UPDATE reminders SET reply_to = '' WHERE conversation = ?`, old)
-	for _, table := range []string{"readings", "calls", "facts", "reminders", "dead_letters"} {
-		tx.exec(`UPDATE `+table+` SET conversation = ?2 WHERE conversation = ?1`, old, moved)
+	for _, table := range wordTables {
+		if table.moves {
+			tx.exec(`UPDATE `+table.name+` SET conversation = ?2 WHERE conversation = ?1`, old, moved)
+		}
 	}
 }
 

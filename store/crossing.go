@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // Reply is lull's latest reply to a person, as a message of theirs finds it.
@@ -24,7 +26,7 @@ type Reply struct {
 // Note records a committed turn's reply, by the key of its first part, so
 // that a message can cross it. Took is how long the turn has run, by a steady clock.
 func (tx Replies) Note(lease *Lease, key string, took time.Duration, replaceable bool) {
-	last := lease.Messages[len(lease.Messages)-1]
+	last := lease.Last()
 	waited := min(tx.Now().Sub(last.At), tx.store.options.Window.Quiet+took) // the wall clock may have jumped meanwhile
 	tx.exec(`REPLACE INTO replies (conversation, person, key, exchange, restarts, replaceable, crossable, not_before) VALUES (?, ?, ?, ?, ?, ?, 1, ?)`,
 		lease.Conversation, last.Author, key, lease.number, lease.restarts, replaceable, last.Sent.Add(waited).UnixMilli())
@@ -32,11 +34,11 @@ func (tx Replies) Note(lease *Lease, key string, took time.Duration, replaceable
 
 // Last returns the reply that a message may have crossed. There is none
 // after a command, or if it is not known when the reply appeared.
-func (tx Replies) Last(conversation int64, m Message) (r Reply, found bool) {
+func (tx Replies) Last(conversation int64, m contract.Message) (r Reply, found bool) {
 	var state string
 	var left, notBefore int64
 	found = tx.query(`SELECT r.key, restarts, replaceable AND platform_id != '', not_before, state, left_at,
-			coalesce((SELECT substr(text, -40) FROM messages WHERE conversation = r.conversation AND state = 'history' AND exchange = r.exchange AND is_answer), '')
+			coalesce((SELECT substr(text, -40) FROM messages WHERE conversation = r.conversation AND state = 'history' AND exchange = r.exchange AND origin != 'person'), '')
 		FROM replies AS r CROSS JOIN outbox AS o ON o.key = r.key
 		WHERE r.conversation = ? AND r.person = ? AND crossable AND state != 'dead' AND NOT unsure`, conversation, m.Author).
 		one(&r.key, &r.restarts, &r.Replaceable, &notBefore, &state, &left, &r.Ending)
@@ -85,7 +87,7 @@ func (tx Replies) Keep(conversation int64) {
 
 // ArriveCrossing is Arrive for a message that crossed a Replaceable reply. If
 // it begins a burst, that burst's turn may Replace the reply.
-func (tx Messages) ArriveCrossing(conversation int64, m Message, crossed Reply) bool {
+func (tx Messages) ArriveCrossing(conversation int64, m contract.Message, crossed Reply) bool {
 	b, earlier := Bursts(tx).open(conversation, m.Author)
 	if b.version == 0 && len(earlier) == 0 {
 		b.replaces, b.restarts = crossed.key, crossed.restarts+1
@@ -96,11 +98,11 @@ func (tx Messages) ArriveCrossing(conversation int64, m Message, crossed Reply) 
 // crossedExchange selects the turn of the history that the reply with a key (?2) belongs to.
 const crossedExchange = `conversation = ?1 AND state = 'history' AND exchange = (SELECT exchange FROM replies WHERE conversation = ?1 AND key = ?2)`
 
-func (tx Replies) crossedMessages(b burst) []Message {
+func (tx Replies) crossedMessages(b burst) []contract.Message {
 	if b.replaces == "" {
 		return nil
 	}
-	return slices.Collect(tx.query(selectMessages+` WHERE `+crossedExchange+` AND NOT is_answer ORDER BY id`, b.conversation, b.replaces).messages)
+	return slices.Collect(tx.query(selectMessages+` WHERE `+crossedExchange+` AND origin = 'person' ORDER BY id`, b.conversation, b.replaces).messages)
 }
 
 // readCrossed notes what the crossed reply answered. If those messages are gone, there is nothing to answer anew.
@@ -116,8 +118,8 @@ func (tx Replies) readCrossed(lease *Lease, b *burst) {
 // retireCrossed takes the crossed reply out of the history, and queues its removal ahead
 // of the new one. The messages that it answered, and their journal, join the turn's own.
 func (tx Replies) retireCrossed(lease *Lease) {
-	tx.exec(eraseWords+` WHERE `+crossedExchange+` AND is_answer`, lease.Conversation, lease.CrossedReply)
+	tx.exec(eraseWords+` WHERE `+crossedExchange+` AND origin != 'person'`, lease.Conversation, lease.CrossedReply)
 	tx.exec(`UPDATE messages SET exchange = ?3, burst = ?4 WHERE `+crossedExchange, lease.Conversation, lease.CrossedReply, lease.number, lease.burst)
-	Journal(tx).move(lease.crossed[0].burst, lease.burst)
+	Journal(tx).move(lease.crossed[0].Burst, lease.burst)
 	Outbox(tx).Queue(lease.Conversation, Part{Role: Removal, Target: lease.CrossedReply})
 }

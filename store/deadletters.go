@@ -71,7 +71,7 @@ func (tx *transaction) addAttempt(attempts, cause string) string {
 func (tx Letters) add(conversation, burst int64, person string, kind Kind, payload, attempts string) int64 {
 	return tx.insert(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at, burst, person)
 		SELECT account, id, ?2, ?3, coalesce(?4 ->> '$[#-1].error', ''), ?4, ?5, ?6, ?7 FROM conversations WHERE id = ?1`,
-		conversation, string(kind), payload, attempts, tx.now, burst, person)
+		conversation, kind, payload, attempts, tx.now, burst, person)
 }
 
 func (tx Letters) delete(id int64) {
@@ -80,7 +80,7 @@ func (tx Letters) delete(id int64) {
 }
 
 func (tx Letters) withdrawAlerts(letter int64) {
-	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND role = 'alert' AND follows = CAST(? AS TEXT)`, letter)
+	tx.exec(`DELETE FROM outbox INDEXED BY outbox_due WHERE `+unsent+` AND about_letter = ?`, letter)
 }
 
 // copyPayload brings a turn's dead letter in line with its messages, which
@@ -104,7 +104,7 @@ func (tx Letters) copyPayload(conversation, letter int64) bool {
 func (tx Letters) AddEvent(account, conversation int64, raw []byte, cause string) {
 	tx.exec(`INSERT INTO dead_letters (account, conversation, kind, payload, error, attempts, at)
 		VALUES (?, nullif(?, 0), ?, json_object('raw', ?), ?, ?, ?)`,
-		account, conversation, string(KindEvent), string(raw), cause, tx.addAttempt(noAttempts, cause), tx.now)
+		account, conversation, KindEvent, string(raw), cause, tx.addAttempt(noAttempts, cause), tx.now)
 }
 
 const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce(topic, ''), at, error, payload, attempts,

@@ -2,7 +2,7 @@ package store
 
 // settle keeps nothing of a message but its key.
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
-	author = '', author_name = '', scopes = '', text = '', quote = '', files = '', file_text = '', stamp = ''`
+	author = '', author_name = '', scopes = '', text = '', quote = '', files = '', file_texts = '', stamp = ''`
 
 // erase is the one way in which messages lose their words. It takes the readings
 // of their files with them, and their bursts' calls, all but the effects: those guard against a
@@ -48,7 +48,7 @@ func (tx Bursts) abandon(b burst) (erased int64) {
 // DropUnsent drops the parts of answers to a person that have not arrived yet, or with
 // "" everyone's, and the notices that follow those. It reports whether there were any. Removals stay.
 func (tx Outbox) DropUnsent(conversation int64, person string) bool {
-	const answers = `conversation = ?1 AND ` + unsent + ` AND role = '' AND (NOT is_notice OR follows != '') AND ?2 IN ('', person)`
+	answers := `conversation = ?1 AND ` + unsent + ` AND ` + isStoppable + ` AND ?2 IN ('', person)`
 	drafts := tx.exec(`UPDATE outbox SET role = 'draft removal', state = 'waiting', fence = fence + 1, text = '', format = '', due = ?3
 		WHERE `+answers+` AND target != ''`, conversation, person, tx.now)
 	return drafts+tx.exec(`DELETE FROM outbox WHERE `+answers, conversation, person) > 0
@@ -67,19 +67,13 @@ func (tx Conversations) StartAfresh(conversation int64) {
 // conversation, in whatever state. They stay in the write-ahead log until Store.Scrub.
 func (tx Conversations) Forget(conversation int64) {
 	tx.StartAfresh(conversation)
-	Messages(tx).erase(`conversation = ? AND state != 'erased'`, conversation)
-	tx.exec(`UPDATE conversations SET prompt = '', opening = '', title = '' WHERE id = ?`, conversation)
-	for _, letter := range column[int64](tx.query(`SELECT id FROM dead_letters WHERE conversation = ?`, conversation)) {
-		Letters(tx).delete(letter)
-	}
-	for _, table := range []string{"readings", "calls", "facts", "reminders", "replies"} {
-		tx.exec(`DELETE FROM `+table+` WHERE conversation = ?`, conversation)
-	}
 	Outbox(tx).DropUnsent(conversation, "")
-	// A draft on its way keeps its row, since its removal needs the ID that it gets.
-	tx.exec(`DELETE FROM outbox WHERE conversation = ? AND state != 'sent' AND role NOT IN ('removal', 'draft removal')
-		AND NOT (role = 'draft' AND state = 'sending')`, conversation)
-	tx.exec(`UPDATE outbox SET text = '', format = '', attempts = '[]' WHERE conversation = ? AND `+unsent, conversation)
+	tx.exec(`DELETE FROM replies WHERE conversation = ?`, conversation)
+	for _, table := range wordTables {
+		for _, statement := range table.forget {
+			tx.exec(statement, conversation)
+		}
+	}
 }
 
 // DropAll deletes those of a person or a group that has lost access.

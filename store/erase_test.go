@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"lull/bot/contract"
 )
 
 const secret = "tulip"
@@ -23,15 +25,15 @@ func (f *fixture) secretIsOnDisk() bool {
 // beginWithJournal claims a turn that has read a picture and run an effect.
 func (f *fixture) beginWithJournal() *Lease {
 	m := f.message(secret)
-	m.Files = `[{"kind":"photo","ref":"photo"}]`
+	m.Files = []contract.File{{Kind: contract.Photo, Ref: "photo"}}
 	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	f.pass(quiet)
 	lease := f.claim()
 	f.do(func(tx *Tx) {
-		picture := Picture{MediaType: "image/png", Data: bytes.Repeat([]byte(secret), 10_000)}
-		tx.Journal.SaveReading(lease, Reading{Ref: "photo", Text: secret, Pictures: []Picture{picture}})
-		id, _ := tx.Journal.StartEffect(lease, Call{Tool: "plant", Arguments: secret, Said: secret, Echo: secret})
-		tx.Journal.FinishEffect(id, CallDone, secret)
+		picture := contract.Picture{Image: contract.Image{MediaType: "image/png", Data: bytes.Repeat([]byte(secret), 10_000)}}
+		tx.Journal.SaveReading(lease, contract.Reading{Ref: "photo", Piece: contract.Piece{Text: secret}, Pictures: []contract.Picture{picture}})
+		id, _ := tx.Journal.StartEffect(lease, contract.Call{Tool: "plant", Arguments: secret, Said: secret, Echo: secret})
+		tx.Journal.FinishEffect(id, contract.CallDone, secret)
 	})
 	equal(f, "pictures", f.count("pictures") > 0, true)
 	return lease
@@ -70,9 +72,9 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 	}
 
 	f.do(func(tx *Tx) {
-		tx.Journal.SaveReading(running, Reading{Ref: "photo", Text: secret})
-		tx.Journal.SaveCall(running, Call{Result: secret})
-		tx.Journal.FinishEffect(3, CallDone, secret)
+		tx.Journal.SaveReading(running, contract.Reading{Ref: "photo", Piece: contract.Piece{Text: secret}})
+		tx.Journal.SaveCall(running, contract.Call{Result: secret})
+		tx.Journal.FinishEffect(3, contract.CallDone, secret)
 		tx.Drafts.Show(running, Part{Text: secret})
 		tx.Leases.Retry(running, FailedTry{Error: secret}, time.Minute)
 		tx.Leases.MakeDeadLetter(running, secret)
@@ -112,8 +114,8 @@ func TestRetentionSparesWhatAReplayOrALaterDayNeeds(t *testing.T) {
 	lease := f.beginWithJournal()
 	f.do(func(tx *Tx) {
 		tx.Leases.MakeDeadLetter(lease, "HTTP 400")
-		tx.Facts.Add(tx.Conversations.Open(f.account, Chat{ID: "bob"}), "a fact")
-		tx.Reminders.Add(Reminder{Conversation: tx.Conversations.Open(f.account, Chat{ID: "cy"}), Person: "cy", Text: "tea", Due: f.now.Add(900 * day)})
+		tx.Facts.Add(tx.Conversations.Open(f.account, contract.Chat{ID: "bob"}), "a fact")
+		tx.Reminders.Add(Reminder{Conversation: tx.Conversations.Open(f.account, contract.Chat{ID: "cy"}), Person: "cy", Text: "tea", Due: f.now.Add(900 * day)})
 	})
 	f.pass(500 * day)
 	f.prune(day)

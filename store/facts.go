@@ -1,14 +1,10 @@
 package store
 
-// Fact is something that a conversation has asked lull to keep in mind.
-type Fact struct {
-	ID   int64
-	Text string
-}
+import "lull/bot/contract"
 
 // List lists a conversation's facts, oldest first.
-func (tx Facts) List(conversation int64) (all []Fact) {
-	var f Fact
+func (tx Facts) List(conversation int64) (all []contract.Fact) {
+	var f contract.Fact
 	for range tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text) {
 		all = append(all, f)
 	}

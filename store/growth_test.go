@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"lull/bot/contract"
 )
 
 // Whatever a message, a tick and a turn run is held to an index, so a new hot query is checked by itself.
@@ -13,7 +15,7 @@ func TestHotQueriesUseTheirIndexes(t *testing.T) {
 	f := newFixture(t)
 	f.Store = f.connect() // with no statements prepared yet
 	f.do(func(tx *Tx) {
-		f.exchange(tx, tx.Conversations.Open(f.account, Chat{ID: "bob"}), "a")
+		f.exchange(tx, tx.Conversations.Open(f.account, contract.Chat{ID: "bob"}), "a")
 		m := f.message("b")
 		tx.Messages.Arrive(f.conversation, m)
 		tx.Messages.Awaits(f.conversation, "ann", f.now)
@@ -58,11 +60,11 @@ func BenchmarkGrowth(b *testing.B) {
 		f := newFixture(b)
 		f.do(func(tx *Tx) {
 			for n := range conversations {
-				tx.Conversations.Open(f.account, Chat{ID: fmt.Sprint(n)})
+				tx.Conversations.Open(f.account, contract.Chat{ID: fmt.Sprint(n)})
 			}
 			tx.exec(`WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ?1)
-				INSERT INTO messages (conversation, platform_id, state, exchange, is_answer, text, at)
-				SELECT 1 + i / 2 % ?2, 'old' || i, 'history', 1 + i / 2 / ?2, i % 2, printf('%.120c', 'x'), 0 FROM n`, messages, conversations)
+				INSERT INTO messages (conversation, platform_id, state, exchange, origin, text, at)
+				SELECT 1 + i / 2 % ?2, 'old' || i, 'history', 1 + i / 2 / ?2, iif(i % 2, 'model', 'person'), printf('%.120c', 'x'), 0 FROM n`, messages, conversations)
 			for n := range int64(100) {
 				tx.Messages.Arrive(1+n, f.message("waiting"))
 			}

@@ -4,25 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"lull/bot/contract"
 )
-
-// Memory is what a conversation's past brings to a prompt.
-type Memory struct {
-	Summary        string
-	SummaryThrough int64     // the last turn that the summary stands for
-	History        []Message // the turns after it, oldest first
-	Trimmed        bool      // older turns did not fit
-	Calls          []Call    // of those turns, and the effects of bursts between them that got no answer
-	Readings       []Reading // of the last few turns
-	Facts          []Fact
-}
-
-// RemindersInExchange is how many reminders count as a part of the exchange before them, so that they do not take its place as the last.
-const RemindersInExchange = 3
 
 // Recall returns the summary, and the latest whole turns that fit in size
 // bytes. The last turn is returned however large it is.
-func (tx History) Recall(conversation int64, size int) (m Memory) {
+func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	var cut int64
 	var journal, facts bool
 	tx.query(`SELECT summary, summary_through, cut_through, `+hasJournal+`, EXISTS (SELECT 1 FROM facts WHERE conversation = c.id)
@@ -52,22 +40,22 @@ func (tx History) Cut(conversation, through int64) {
 
 // Past returns up to limit messages of the history, newest first, also those from before a fresh start.
 // To go on, give the Turn and ID of the last one in before. Its zero value starts at the newest.
-func (tx History) Past(conversation int64, before Message, limit int) []Message {
+func (tx History) Past(conversation int64, before contract.Message, limit int) []contract.Message {
 	return slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND (exchange, id) < (?, ?) ORDER BY exchange DESC, id DESC LIMIT ?`,
 		conversation, cmp.Or(before.Exchange, math.MaxInt64), before.ID, limit).messages)
 }
 
 // Oldest returns the first whole turns between two others, as many as fit in size bytes but at least one.
-func (tx History) Oldest(conversation, after, before int64, size int) []Message {
+func (tx History) Oldest(conversation, after, before int64, size int) []contract.Message {
 	oldest, _ := wholeExchanges(size, tx.query(selectMessages+`
 		WHERE conversation = ? AND state = 'history' AND exchange > ? AND exchange < ? ORDER BY exchange, id`, conversation, after, before))
 	return oldest
 }
 
-func wholeExchanges(size int, r result) (kept []Message, more bool) {
+func wholeExchanges(size int, r result) (kept []contract.Message, more bool) {
 	whole := 0
 	for m := range r.messages {
-		onlyReminders := whole == 0 && len(kept) > 0 && len(kept) <= RemindersInExchange && kept[len(kept)-1].Reminder
+		onlyReminders := whole == 0 && len(kept) > 0 && len(kept) <= contract.RemindersInExchange && kept[len(kept)-1].Origin == contract.FromLull
 		if len(kept) > 0 && m.Exchange != kept[len(kept)-1].Exchange && !onlyReminders {
 			whole = len(kept)
 		}
@@ -91,8 +79,8 @@ func (tx History) nextExchange(conversation int64) (number int64) {
 func (tx History) RecordReminder(s *Send, personsName, stamp string) {
 	var conversation int64 // the chat may have moved since the claim
 	if tx.query(`SELECT conversation FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).one(&conversation) {
-		tx.exec(`INSERT INTO messages (conversation, state, exchange, is_answer, is_reminder, author, author_name, text, stamp, at)
-			VALUES (?, 'history', ?, 1, 1, ?, ?, ?, ?, ?)`, conversation, tx.nextExchange(conversation), s.Person, personsName, s.Text, stamp, tx.now)
+		tx.exec(`INSERT INTO messages (conversation, state, exchange, origin, author, author_name, text, stamp, at)
+			VALUES (?, 'history', ?, 'lull', ?, ?, ?, ?, ?)`, conversation, tx.nextExchange(conversation), s.Person, personsName, s.Text, stamp, tx.now)
 		tx.exec(`UPDATE replies SET replaceable = 0 WHERE conversation = ?`, conversation) // the reminder stands after them
 	}
 }

@@ -4,35 +4,38 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"lull/bot/contract"
 )
 
-// Turn is a lease on a conversation, and the burst as it was when that was claimed.
+// Lease is a turn's hold on a conversation, and the burst as it was when that was claimed.
 type Lease struct {
-	Conversation   int64
-	Chat           Chat
-	Settings       Settings
-	Messages       []Message // to be answered, oldest first
-	Final          bool      // new messages did not outdate it from the start
-	Due            time.Time // the end of its window; still to come after a head start
-	Failures       int       // earlier attempts that counted
-	Crashes        int       // if the last of them is a lease that was left to expire, how many were
-	BroughtForward bool      // a new message brought it forward, so its failure does not count
+	Work // its Due is the end of the window, which is still to come after a head start
+
+	Messages       []contract.Message // to be answered, oldest first
+	Final          bool               // new messages did not outdate it from the start
+	Failures       int                // earlier attempts that counted
+	Crashes        int                // if the last of them is a lease that was left to expire, how many were
+	BroughtForward bool               // a new message brought it forward, so its failure does not count
 
 	// CrossedReply is the key of the reply that the burst crossed, and that this turn's reply may
 	// take the place of, or empty. CrossedExchange is that reply's turn in the history.
 	CrossedReply    string
 	CrossedExchange int64
 
-	crossed []Message // what that reply answered
-	number  int64     // of the turn in the history, once it is committed
+	crossed []contract.Message // what that reply answered
+	number  int64              // of the turn in the history, once it is committed
 
 	burst, version, fence int64
 	restarts              int
 	hasJournal            bool // its conversation has one; most have none, which spares the queries
 }
 
+// Last is the burst's newest message.
+func (l *Lease) Last() contract.Message { return l.Messages[len(l.Messages)-1] }
+
 // Asker is the person whom the turn answers.
-func (b *Lease) Asker() string { return b.Messages[len(b.Messages)-1].Author }
+func (l *Lease) Asker() string { return l.Last().Author }
 
 // orphaned is the recorded error of a lease that was left to expire.
 const orphaned = "the process that held the lease crashed or stalled"
@@ -78,16 +81,16 @@ func (tx Leases) Claim(conversation int64) *Lease {
 
 func (tx Leases) read(b burst) *Lease {
 	lease := &Lease{
-		Conversation: b.conversation, Final: Bursts(tx).isFinal(b), Due: time.UnixMilli(b.due), BroughtForward: tx.now < b.retryAt,
+		Work: Work{Conversation: b.conversation, Due: time.UnixMilli(b.due)}, Final: Bursts(tx).isFinal(b), BroughtForward: tx.now < b.retryAt,
 		burst: b.id, version: b.version, restarts: b.restarts,
 	}
-	tx.query(`SELECT chat, topic, is_group, fence, model, prompt, `+hasJournal+` FROM conversations AS c WHERE id = ?`, b.conversation).
-		one(&lease.Chat.ID, &lease.Chat.Topic, &lease.Chat.Group, &lease.fence, &lease.Settings.Model, &lease.Settings.Prompt, &lease.hasJournal)
+	tx.query(`SELECT chat, topic, is_group, fence, `+hasJournal+` FROM conversations AS c WHERE id = ?`, b.conversation).
+		one(&lease.Chat.ID, &lease.Chat.Topic, &lease.Chat.Group, &lease.fence, &lease.hasJournal)
 	lease.Messages = Messages(tx).waitingIn(b)
 	return lease
 }
 
-func (tx Messages) waitingIn(b burst) []Message {
+func (tx Messages) waitingIn(b burst) []contract.Message {
 	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_waiting
 		WHERE conversation = ? AND state = 'waiting' AND burst = ? ORDER BY id`, b.conversation, b.id).messages)
 }
@@ -152,3 +155,6 @@ func (tx Leases) ExpireAll() {
 	tx.exec(`UPDATE conversations SET lease_expires = 0 WHERE id IN (SELECT conversation FROM bursts) AND holder = ?`, tx.store.holder)
 	tx.exec(`UPDATE outbox SET due = 0 WHERE `+unsent+` AND state = 'sending' AND holder = ?`, tx.store.holder)
 }
+
+// IsWanted reports whether the turn should go on.
+func (s Standing) IsWanted() bool { return s == Current || s == Early }

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"lull/bot/contract"
 )
 
 func TestManyConnectionsContendForOneLease(t *testing.T) {
@@ -74,7 +76,7 @@ func TestExpiredHolderCanChangeNothing(t *testing.T) {
 		tx.Leases.Renew(stale)
 		tx.Leases.HandBack(stale)
 		tx.Leases.Retry(stale, FailedTry{Error: "late", Wait: time.Hour}, 0)
-		equal(t, "buried", tx.Leases.MakeDeadLetter(stale, "late"), false)
+		equal(t, "the letter", tx.Leases.MakeDeadLetter(stale, "late"), 0)
 	})
 	equal(t, "untouched leases", f.count(`conversations WHERE lease_expires - lease_set = 10000 AND lease_set = (SELECT due_set FROM bursts)`), 1)
 	equal(t, "the fresh commit", f.commit(fresh), Current)
@@ -195,9 +197,10 @@ func TestLateVerdictWithdrawsTheDeadLetter(t *testing.T) {
 	f.do(func(tx *Tx) {
 		rival := tx.Sends.Claim(f.conversation)
 		equal(t, "the slow holder's renewal", tx.Sends.Renew(slow), false)
-		equal(t, "buried", tx.Sends.MakeDeadLetter(rival, "unsure", true), true)
+		_, apologise := tx.Sends.MakeDeadLetter(rival, "unsure", true)
+		equal(t, "an apology's being owed", apologise, true)
 		equal(t, "the next part", tx.Sends.Claim(f.conversation).Text, "two")
-		tx.Outbox.Queue(f.conversation, Part{Text: "sorry", Notice: true, Apology: true})
+		tx.Outbox.Queue(f.conversation, Part{Text: "sorry", Role: Apology})
 		tx.Sends.Sent(slow, "42")
 		equal(t, "unsent parts", tx.Reports.Status().UnsentParts, 1)
 		equal(t, "dead letters", len(tx.Letters.Newest(-1)), 0)
@@ -208,7 +211,7 @@ func TestDeletionWithdrawsAQuestionThatHasNotLeft(t *testing.T) {
 	f := newFixture(t)
 	lease := f.begin("a")
 	f.do(func(tx *Tx) {
-		tx.Questions.Ask(lease, Call{Tool: "wipe"}, func(int64) Part { return Part{Text: "May I?", Notice: true} })
+		tx.Questions.Ask(lease, contract.Call{Tool: "wipe"}, func(int64) Part { return Part{Text: "May I?", Role: Notice} })
 		equal(t, "unsent parts", tx.Reports.Status().UnsentParts, 1)
 		tx.Messages.Delete(f.conversation, lease.Messages[0].PlatformID)
 		equal(t, "unsent parts afterwards", tx.Reports.Status().UnsentParts, 0)

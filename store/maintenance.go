@@ -17,10 +17,11 @@ func (s *Store) outsideTx(body func(*Tx)) error {
 }
 
 // Scrub empties the write-ahead log, where erased text would otherwise linger.
-// If another process is using the log it fails at once, since waiting would
-// hold up every transaction. The caller tries again later.
+// If another process is using the log it fails at once, because waiting would
+// hold up every transaction. ScrubIfDue then tries again.
 func (s *Store) Scrub() error {
-	return s.outsideTx(func(tx *Tx) {
+	s.scrubIsDue.Store(false)
+	err := s.outsideTx(func(tx *Tx) {
 		tx.fail(s.pragma(busyTimeout(0)))
 		var busy bool
 		tx.query(`PRAGMA wal_checkpoint(TRUNCATE)`).one(&busy, new(int), new(int))
@@ -29,6 +30,20 @@ func (s *Store) Scrub() error {
 			tx.fail(errors.New("another process is reading the write-ahead log"))
 		}
 	})
+	if err != nil {
+		s.ScrubSoon()
+	}
+	return err
+}
+
+// ScrubSoon notes that the write-ahead log may hold erased words.
+func (s *Store) ScrubSoon() { s.scrubIsDue.Store(true) }
+
+// ScrubIfDue is for a caller that comes by regularly.
+func (s *Store) ScrubIfDue() {
+	if s.scrubIsDue.Load() {
+		_ = s.Scrub() // it stays due
+	}
 }
 
 // CheckIntegrity reads the whole file and returns what is wrong with it, as ErrDamaged.

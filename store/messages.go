@@ -3,44 +3,25 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+
+	"lull/bot/contract"
 )
 
-// Message is something that a person wrote, or lull's answer.
-type Message struct {
-	ID         int64
-	PlatformID string
-	Answer     bool
-	Reminder   bool  // an answer to no message
-	Aside      bool  // in a group, it does not address lull
-	Exchange   int64 // in the history: the same for a burst and its answer
-	Author     string
-	AuthorName string
-	Scopes     string // other IDs that an allow list may name, with spaces between them
-	Text       string
-	Quote      string
-	Files      string    // JSON, or empty
-	FileText   string    // what a turn read in the files
-	Sent       time.Time // by the platform's clock
-	At         time.Time // when it was stored
-	Stamp      string    // the date and time that a turn showed the model with it
-
-	burst int64
-}
-
-// Size is how many bytes of text the message brings to a prompt.
-func (m Message) Size() int {
-	return len(m.Stamp) + len(m.AuthorName) + len(m.Text) + len(m.Quote) + len(m.FileText)
-}
-
-const selectMessages = `SELECT id, coalesce(platform_id, ''), is_answer, is_reminder, is_aside, exchange, burst, author, author_name, scopes, text, quote, files, file_text, stamp, sent, at
+const selectMessages = `SELECT id, coalesce(platform_id, ''), origin, is_aside, exchange, burst, author, author_name, scopes, text, quote, files, file_texts, stamp, sent, at
 	FROM messages`
 
 // messages is a sequence over a result of selectMessages.
-func (r result) messages(yield func(Message) bool) {
-	var m Message
+func (r result) messages(yield func(contract.Message) bool) {
+	var m contract.Message
+	var scopes, files, fileTexts string
 	var sent, at int64
-	for range r.each(&m.ID, &m.PlatformID, &m.Answer, &m.Reminder, &m.Aside, &m.Exchange, &m.burst, &m.Author, &m.AuthorName, &m.Scopes, &m.Text, &m.Quote, &m.Files, &m.FileText, &m.Stamp, &sent, &at) {
+	for range r.each(&m.ID, &m.PlatformID, &m.Origin, &m.Aside, &m.Exchange, &m.Burst, &m.Author, &m.AuthorName, &scopes,
+		&m.Text, &m.Quote, &files, &fileTexts, &m.Stamp, &sent, &at) {
+		m.Scopes = strings.Fields(scopes)
+		m.Files = decodeList[contract.File](r.tx, files)
+		m.FileTexts = decodeList[contract.Piece](r.tx, fileTexts)
 		m.Sent, m.At = time.UnixMilli(sent), time.UnixMilli(at)
 		if !yield(m) {
 			return
@@ -48,20 +29,21 @@ func (r result) messages(yield func(Message) bool) {
 	}
 }
 
-func (tx Messages) add(conversation int64, state string, burst int64, m Message) bool {
+func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
 	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, text, quote, files, sent, at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, m.Scopes, m.Text, m.Quote, m.Files, m.Sent.UnixMilli(), tx.now) > 0
+		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, strings.Join(m.Scopes, " "),
+		m.Text, m.Quote, encodeList(m.Files), m.Sent.UnixMilli(), tx.now) > 0
 }
 
 // Arrive stores a message that is owed an answer, raises its burst's version and
 // sets the burst. It reports false, and changes nothing, for one seen before.
-func (tx Messages) Arrive(conversation int64, m Message) bool {
+func (tx Messages) Arrive(conversation int64, m contract.Message) bool {
 	b, earlier := Bursts(tx).open(conversation, m.Author)
 	return tx.join(b, earlier, m)
 }
 
-func (tx Messages) join(b burst, earlier []burst, m Message) bool {
+func (tx Messages) join(b burst, earlier []burst, m contract.Message) bool {
 	if !tx.add(b.conversation, "waiting", b.id, m) {
 		return false
 	}
@@ -74,8 +56,8 @@ func (tx Messages) join(b burst, earlier []burst, m Message) bool {
 }
 
 // KeepKey stores only a message's key, and reports whether that is new.
-func (tx Messages) KeepKey(conversation int64, m Message) bool {
-	return tx.add(conversation, "erased", 0, Message{PlatformID: m.PlatformID, Sent: m.Sent})
+func (tx Messages) KeepKey(conversation int64, m contract.Message) bool {
+	return tx.add(conversation, "erased", 0, contract.Message{PlatformID: m.PlatformID, Sent: m.Sent})
 }
 
 // EditResult says what an edit or a deletion came to.
@@ -102,7 +84,7 @@ func (tx Messages) find(conversation int64, platformID string) (s stored, found 
 
 // Edit gives a message a new text. Other talk that is now addressed to
 // lull is forgotten and reported as NotStored, so that it can arrive.
-func (tx Messages) Edit(conversation int64, m Message) EditResult {
+func (tx Messages) Edit(conversation int64, m contract.Message) EditResult {
 	old, found := tx.find(conversation, m.PlatformID)
 	nowAddressed := (old.aside || old.state == "context") && !m.Aside
 	switch {
@@ -114,19 +96,21 @@ func (tx Messages) Edit(conversation int64, m Message) EditResult {
 	case old.state == "erased", old.text == m.Text && !nowAddressed: // references to one file can differ, so they prove no change
 		return NoAnswerAffected
 	}
-	if tx.areSameFiles(old.files, m.Files) {
-		m.Files = old.files // the journal knows them by these references
+	if files := decodeList[contract.File](tx.transaction, old.files); slices.EqualFunc(files, m.Files, isSameFile) {
+		m.Files = files // the journal knows them by these references
 	} else {
 		tx.eraseReadings(`id = ?`, old.id)
 	}
-	tx.exec(`UPDATE messages SET text = ?, files = ?, is_aside = is_aside AND ? WHERE id = ?`, m.Text, m.Files, m.Aside, old.id)
+	tx.exec(`UPDATE messages SET text = ?, files = ?, is_aside = is_aside AND ? WHERE id = ?`, m.Text, encodeList(m.Files), m.Aside, old.id)
 	return tx.changed(conversation, old)
 }
 
-// areSameFiles compares two lists of files by their names and sizes, where the references differ.
-func (tx Messages) areSameFiles(a, b string) bool {
-	const described = `SELECT json_group_array(iif(value ->> 'size' > 0, json_remove(value, '$.ref'), value)) FROM json_each(nullif(?, ''))`
-	return a == b || tx.query(`SELECT 1 WHERE (`+described+`) = (`+described+`)`, a, b).exists()
+// isSameFile goes by the name and the size where there is a size, because a platform may refer to one file in several ways.
+func isSameFile(a, b contract.File) bool {
+	if a.Size > 0 {
+		a.Ref = b.Ref
+	}
+	return a == b
 }
 
 // Delete erases a message that its author removed.
@@ -194,13 +178,13 @@ func (tx Messages) TextLength(conversation int64, platformID string) (chars int,
 // again. It reports false unless the person took part in that burst.
 func (tx Messages) AskAgain(conversation int64, person string) bool {
 	var exchange int64
-	tx.query(`SELECT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder
+	tx.query(`SELECT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND origin != 'lull'
 		AND exchange > (SELECT summary_through FROM conversations WHERE id = ?1) ORDER BY exchange DESC`, conversation).one(&exchange)
 	const inTurn = ` WHERE conversation = ? AND state = 'history' AND exchange = ?`
-	if !tx.query(`SELECT 1 FROM messages`+inTurn+` AND NOT is_answer AND author = ?`, conversation, exchange, person).exists() {
+	if !tx.query(`SELECT 1 FROM messages`+inTurn+` AND origin = 'person' AND author = ?`, conversation, exchange, person).exists() {
 		return false
 	}
-	tx.exec(eraseWords+inTurn+` AND is_answer`, conversation, exchange)
+	tx.exec(eraseWords+inTurn+` AND origin != 'person'`, conversation, exchange)
 	tx.exec(`UPDATE calls SET said = '' WHERE conversation = ? AND exchange = ?`, conversation, exchange) // it was a part of that answer
 	tx.exec(`UPDATE messages SET is_aside = 0`+inTurn, conversation, exchange)                            // asking again shows whom it was for
 	tx.requeue(conversation, tx.query(selectMessages+inTurn+` ORDER BY id`, conversation, exchange))
@@ -215,10 +199,10 @@ func (tx Messages) requeue(conversation int64, r result) {
 	for _, m := range messages {
 		if bursts[m.Author] == 0 {
 			authors = append(authors, m.Author)
-			bursts[m.Author] = cmp.Or(m.burst, newBurstID()) // those of format 1 have none, and may have several authors
+			bursts[m.Author] = cmp.Or(m.Burst, newBurstID()) // those of format 1 have none, and may have several authors
 		}
 		tx.exec(`UPDATE messages SET id = (SELECT max(id) + 1 FROM messages), state = 'waiting', exchange = 0, letter = 0, burst = ?,
-			file_text = '', stamp = '', at = ? WHERE id = ?`, bursts[m.Author], tx.now, m.ID)
+			file_texts = '', stamp = '', at = ? WHERE id = ?`, bursts[m.Author], tx.now, m.ID)
 	}
 	for _, author := range authors {
 		Bursts(tx).resume(conversation, author, bursts[author])

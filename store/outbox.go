@@ -1,58 +1,27 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strconv"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // Part is one piece of work in the outbox: a message to send, to edit or to remove.
 type Part struct {
-	Text    string
-	Format  string
-	ReplyTo string
-	Follows string // the platform's ID of the last message that it answers
-	Notice  bool   // lull's own words, rather than an answer
-	Apology bool   // a notice that tells of dead parts, and is withdrawn with the last of them
+	Role       Role // empty means Answer
+	Text       string
+	Format     string
+	Unrendered bool // Text is plain, and has yet to be put into the platform's form
+	Buttons    []contract.Button
 
-	Role       Role
-	Person     string // whom it is for, if that is known
-	Target     string // the key of the earlier part that it edits or removes
-	Buttons    string // opaque to the store
-	Unrendered bool   // Text is plain, and has yet to be put into the platform's form
-}
-
-// Role marks a part that is no plain answer or notice.
-type Role string
-
-// The roles.
-const (
-	Refusal      Role = "refusal"       // a notice to a stranger
-	Late         Role = "late"          // a notice that is withdrawn if its burst ends first
-	Alert        Role = "alert"         // a notice that is withdrawn with the dead letter whose ID is in Follows
-	Question     Role = "question"      // a notice that asks for a yes
-	Reminding    Role = "reminder"      // delivered like an answer, but no /stop drops it
-	Draft        Role = "draft"         // the beginning of an answer
-	Progress     Role = "progress"      // an edit of a draft
-	DraftRemoval Role = "draft removal" // of a draft that did not become the reply
-	Removal      Role = "removal"       // of a reply that is replaced
-)
-
-// Among conversations, the part with the lowest rank goes first.
-const (
-	rankAnswer = iota
-	rankNotice
-	rankRefusal
-)
-
-func (p Part) rank() int {
-	switch {
-	case p.Role == Refusal:
-		return rankRefusal
-	case p.Role == Progress, p.Notice && p.Role != Question:
-		return rankNotice
-	}
-	return rankAnswer
+	Person      string // whom it is for, if that is known
+	ReplyTo     string // the platform's ID of the message that it is attached to
+	Follows     string // the platform's ID of the last message that it answers
+	Target      string // the key of the earlier part that it edits or removes
+	AboutLetter int64  // the dead letter that an Alert tells of
 }
 
 // unsent selects the parts that are still to go, in the words of the outbox's indexes.
@@ -63,22 +32,23 @@ func newKey(now time.Time) string {
 	return strconv.FormatInt(now.UnixMilli(), 36) + rand.Text()[:15]
 }
 
-// Queue puts a part at the end of a conversation's outbox, and returns the part's key.
+// Queue puts a part at the end of a conversation's outbox, and returns its key.
 func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
+	rank := p.Role.Policy().rank
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
-			is_notice, is_apology, text, format, reply_to, follows, role, rank, person, target, buttons, unrendered)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		conversation, key, tx.now, tx.store.holder,
-		p.Notice, p.Apology, p.Text, p.Format, p.ReplyTo, p.Follows, string(p.Role), p.rank(), p.Person, p.Target, p.Buttons, p.Unrendered)
+		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter)
 	if tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND key != ?`, conversation, key).exists() {
-		tx.clearTheWay(conversation, p.rank())
+		tx.clearTheWay(conversation, rank)
 	}
 	return key
 }
 
 // clearTheWay keeps a conversation's earlier parts from holding up a new one of this rank.
-func (tx Outbox) clearTheWay(conversation int64, rank int) {
+func (tx Outbox) clearTheWay(conversation int64, rank rank) {
 	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1`, rank, conversation)
 	for _, key := range column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` AND yields`, conversation)) {
 		tx.moveToEnd(key)
@@ -88,8 +58,8 @@ func (tx Outbox) clearTheWay(conversation int64, rank int) {
 // IsWaiting reports whether a notice like this one has yet to leave for a conversation.
 func (tx Outbox) IsWaiting(conversation int64, notice Part) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND state = 'waiting'
-		AND is_notice AND text = ? AND reply_to = ? AND person = ? AND buttons = ?`,
-		conversation, notice.Text, notice.ReplyTo, notice.Person, notice.Buttons).exists()
+		AND `+isNotice+` AND text = ? AND reply_to = ? AND person = ? AND buttons = ?`,
+		conversation, notice.Text, notice.ReplyTo, notice.Person, encodeList(notice.Buttons)).exists()
 }
 
 // Refusals counts the refusals that an account has yet to send.

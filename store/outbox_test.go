@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // drain sends all that a conversation has waiting, and describes each part.
@@ -24,17 +26,17 @@ func TestDueSendsGoByRankThenAge(t *testing.T) {
 		chat  string
 		parts []Part
 	}{
-		{"refusal", []Part{{Notice: true, Role: Refusal}}},
-		{"notice", []Part{{Notice: true}}},
+		{"refusal", []Part{{Role: Refusal}}},
+		{"notice", []Part{{Role: Notice}}},
 		{"answer", []Part{{}}},
-		{"notice+answer", []Part{{Notice: true}, {}}},
+		{"notice+answer", []Part{{Role: Notice}, {}}},
 		{"reminder", []Part{{Role: Reminding}}},
-		{"question", []Part{{Notice: true, Role: Question}}},
+		{"question", []Part{{Role: Question}}},
 	} {
 		f.pass(time.Millisecond)
 		f.do(func(tx *Tx) {
 			for _, part := range queued.parts {
-				tx.Outbox.Queue(tx.Conversations.Open(f.account, Chat{ID: queued.chat}), part)
+				tx.Outbox.Queue(tx.Conversations.Open(f.account, contract.Chat{ID: queued.chat}), part)
 			}
 		})
 	}
@@ -53,14 +55,14 @@ func TestDropUnsentTakesOnlyOnePersonsAnswers(t *testing.T) {
 	f.do(func(tx *Tx) {
 		for _, part := range []Part{
 			{Role: Removal}, {Text: "to ann", Person: "ann"}, {Text: "to bob", Person: "bob"},
-			{Text: "a notice", Person: "ann", Notice: true}, {Text: "tea", Person: "ann", Role: Reminding},
+			{Text: "a notice", Person: "ann", Role: Notice}, {Text: "tea", Person: "ann", Role: Reminding},
 		} {
 			tx.Outbox.Queue(f.conversation, part)
 		}
 		equal(t, "dropping cy's", tx.Outbox.DropUnsent(f.conversation, "cy"), false)
 		equal(t, "dropping ann's", tx.Outbox.DropUnsent(f.conversation, "ann"), true)
 	})
-	equal(t, "what is sent", f.drain(), "removal, to bob, a notice, reminder tea")
+	equal(t, "what is sent", f.drain(), "removal, answer to bob, notice a notice, reminder tea")
 }
 
 func TestEveryEndOfATurnTakesItsDraftBack(t *testing.T) {
@@ -116,5 +118,5 @@ func TestLateVerdictOnAnEditThatWasGivenUpLosesNoAnswer(t *testing.T) {
 		tx.Sends.SendInstead(tx.Sends.Claim(f.conversation))
 		tx.Sends.Sent(frozen, "<so far>")
 	})
-	equal(t, "what is sent", f.drain(), "draft removal <so far>, answer")
+	equal(t, "what is sent", f.drain(), "draft removal <so far>, answer answer")
 }

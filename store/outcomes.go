@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"time"
+
+	"lull/bot/contract"
 )
 
 // Commit ends a turn that is Current: its messages, with their FileText and
@@ -19,7 +21,7 @@ func (tx Leases) commit(lease *Lease, answer string, replacing bool) Standing {
 	if standing != Current {
 		return standing
 	}
-	var edited []Message
+	var edited []contract.Message
 	if b.version != lease.version {
 		edited = tx.splitOffEdits(lease, b, replacing)
 	}
@@ -30,11 +32,11 @@ func (tx Leases) commit(lease *Lease, answer string, replacing bool) Standing {
 		lease.restarts = 0 // they were counted for a burst that has ended after all
 	}
 	for _, m := range lease.Messages {
-		tx.exec(`UPDATE messages SET state = 'history', exchange = ?, burst = ?, file_text = ?, stamp = ? WHERE id = ? AND state != 'erased'`,
-			lease.number, lease.burst, m.FileText, m.Stamp, m.ID)
+		tx.exec(`UPDATE messages SET state = 'history', exchange = ?, burst = ?, file_texts = ?, stamp = ? WHERE id = ? AND state != 'erased'`,
+			lease.number, lease.burst, encodeList(m.FileTexts), m.Stamp, m.ID)
 	}
 	if answer != "" {
-		tx.exec(`INSERT INTO messages (conversation, state, exchange, burst, is_answer, text, at) VALUES (?, 'history', ?, ?, 1, ?, ?)`,
+		tx.exec(`INSERT INTO messages (conversation, state, exchange, burst, origin, text, at) VALUES (?, 'history', ?, ?, 'model', ?, ?)`,
 			lease.Conversation, lease.number, lease.burst, answer, tx.now)
 		tx.activity.Replies++
 	}
@@ -51,18 +53,18 @@ func (tx Leases) commit(lease *Lease, answer string, replacing bool) Standing {
 
 // splitOffEdits gives the messages that were edited during a final turn the
 // text that it saw. It returns the edits, which count as new messages.
-func (tx Leases) splitOffEdits(lease *Lease, b burst, replacing bool) (edited []Message) {
+func (tx Leases) splitOffEdits(lease *Lease, b burst, replacing bool) (edited []contract.Message) {
 	answered := lease.Messages
 	if replacing {
 		answered = slices.Concat(lease.crossed, answered)
 	}
 	for _, now := range append(Replies(tx).crossedMessages(b), Messages(tx).waitingIn(b)...) {
-		i := slices.IndexFunc(answered, func(seen Message) bool { return seen.ID == now.ID })
+		i := slices.IndexFunc(answered, func(seen contract.Message) bool { return seen.ID == now.ID })
 		if i < 0 || answered[i].Text == now.Text {
 			continue
 		}
 		seen := answered[i]
-		tx.exec(`UPDATE messages SET platform_id = NULL, text = ?, files = ? WHERE id = ?`, seen.Text, seen.Files, seen.ID)
+		tx.exec(`UPDATE messages SET platform_id = NULL, text = ?, files = ? WHERE id = ?`, seen.Text, encodeList(seen.Files), seen.ID)
 		edited = append(edited, now)
 	}
 	return edited
@@ -164,19 +166,22 @@ func (tx Leases) Retry(lease *Lease, s FailedTry, late time.Duration) (nowLate b
 }
 
 // MakeDeadLetter ends a turn that failed for good: its messages become a dead letter.
-// An empty cause means the attempt already recorded. It reports false if the
-// lease is lost or the messages are gone.
-func (tx Leases) MakeDeadLetter(lease *Lease, cause string) bool {
+// An empty cause means the attempt already recorded. It returns the letter's ID,
+// or 0 if the lease is lost or the messages are gone.
+func (tx Leases) MakeDeadLetter(lease *Lease, cause string) (letter int64) {
 	standing, b := tx.check(lease)
 	if standing == Lost {
-		return false
+		return 0
 	}
-	letter := Letters(tx).add(lease.Conversation, lease.burst, lease.Asker(), KindTurn, "{}", tx.addAttempt(b.attempts, cause))
+	letter = Letters(tx).add(lease.Conversation, lease.burst, lease.Asker(), KindTurn, "{}", tx.addAttempt(b.attempts, cause))
 	for _, m := range lease.Messages {
 		tx.exec(`UPDATE messages SET state = 'dead', letter = ? WHERE id = ? AND state = 'waiting'`, letter, m.ID)
 	}
 	Questions(tx).drop(&b)
 	Journal(tx).keepEffects(b)
 	tx.finish(lease, b)
-	return Letters(tx).copyPayload(lease.Conversation, letter)
+	if !Letters(tx).copyPayload(lease.Conversation, letter) {
+		return 0
+	}
+	return letter
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -166,4 +167,22 @@ func column[T string | int64](r result) []T {
 		all = append(all, value)
 	}
 	return all
+}
+
+// encodeList makes a column of a list. It is empty for an empty list, which most rows have.
+func encodeList[T any](list []T) string {
+	if len(list) == 0 {
+		return ""
+	}
+	encoded, _ := json.Marshal(list) // strings and numbers cannot fail
+	return string(encoded)
+}
+
+func decodeList[T any](tx *transaction, column string) []T {
+	if column == "" {
+		return nil
+	}
+	var list []T
+	tx.fail(json.Unmarshal([]byte(column), &list))
+	return list
 }

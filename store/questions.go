@@ -1,22 +1,25 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"lull/bot/contract"
+)
 
 // QuestionLifetime is how long a call waits for its yes.
 const QuestionLifetime = time.Hour
 
 // Ask ends a Current turn with a call that waits for the asker's yes, and
 // queues the question that word gives for the call's ID. It holds no lease meanwhile.
-func (tx Questions) Ask(lease *Lease, c Call, word func(id int64) Part) Standing {
+func (tx Questions) Ask(lease *Lease, c contract.Call, word func(id int64) Part) Standing {
 	standing, b := Leases(tx).mayAct(lease, c)
 	if standing != Current {
 		return standing
 	}
 	Leases(tx).release(lease, &b)
-	c.State = CallAsked
+	c.State = contract.CallAsked
 	b.question = Journal(tx).putCall(lease, &b, c)
 	question := word(b.question)
-	question.Role = Question
 	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, Outbox(tx).Queue(lease.Conversation, question), b.question)
 	b.due, b.retryAt = tx.after(QuestionLifetime), 0
 	Bursts(tx).save(b)
@@ -31,7 +34,7 @@ func (tx Leases) HasLaterBurst(lease *Lease) bool {
 // Decide answers the question that a message's author was asked, and reports
 // whether there was one. A call other than 0 must be that question's. A yes
 // that names no call counts only if it was sent after the question was delivered.
-func (tx Questions) Decide(conversation int64, m Message, call int64, yes bool) bool {
+func (tx Questions) Decide(conversation int64, m contract.Message, call int64, yes bool) bool {
 	bursts := Bursts(tx).ofAsker(conversation, m.Author)
 	if len(bursts) == 0 || call != 0 && call != bursts[0].question {
 		return false
@@ -41,11 +44,11 @@ func (tx Questions) Decide(conversation int64, m Message, call int64, yes bool) 
 	if b.due <= tx.now || yes && call == 0 && !follows {
 		return false
 	}
-	state := CallDeclined
+	state := contract.CallDeclined
 	if yes {
-		state = CallApproved
+		state = contract.CallApproved
 	}
-	if tx.exec(`UPDATE calls SET state = ? WHERE id = ? AND state = 'asked' AND person = ?`, string(state), b.question, m.Author) == 0 {
+	if tx.exec(`UPDATE calls SET state = ? WHERE id = ? AND state = 'asked' AND person = ?`, state, b.question, m.Author) == 0 {
 		return false
 	}
 	tx.unqueue(b)
@@ -64,7 +67,7 @@ func (tx Questions) isUnanswered(b burst) bool {
 
 // Age returns how long before a message the question was delivered that waits for its author's
 // yes. It reports false if there is no such question, or if the message was sent before it.
-func (tx Questions) Age(conversation int64, m Message) (age time.Duration, follows bool) {
+func (tx Questions) Age(conversation int64, m contract.Message) (age time.Duration, follows bool) {
 	bursts := Bursts(tx).ofAsker(conversation, m.Author)
 	if len(bursts) == 0 || bursts[0].due <= tx.now {
 		return 0, false
@@ -92,7 +95,7 @@ func (tx Questions) HasSaidMore(conversation int64, person string) bool {
 // OpenQuestion is a burst that waits for its asker's yes.
 type OpenQuestion struct {
 	Conversation int64
-	Last         Message // of the burst
+	Last         contract.Message // of the burst
 }
 
 // Open lists an account's.

@@ -1,8 +1,6 @@
 package store
 
-// The journal holds a burst's costly or irreversible steps, so that no retry,
-// restart or replay takes them again. This file has the readings of its files,
-// and calls.go its tool calls.
+import "lull/bot/contract"
 
 // hasJournal is a column for a query over conversations AS c.
 const hasJournal = `EXISTS (SELECT 1 FROM readings WHERE conversation = c.id) OR EXISTS (SELECT 1 FROM calls WHERE conversation = c.id) AS has_journal`
@@ -10,38 +8,21 @@ const hasJournal = `EXISTS (SELECT 1 FROM readings WHERE conversation = c.id) OR
 // exchangesInView is for how many further turns a reading is kept, and so its pictures stay in view.
 const exchangesInView = 3
 
-// Reading is what was read in one file.
-type Reading struct {
-	Ref      string // the file's
-	Text     string
-	Note     string // what the chat is told of it
-	Pictures []Picture
-	Exchange int64 // in the history; otherwise 0
-}
-
-// Picture is an image of a Reading. Only Tx.Picture loads its content.
-type Picture struct {
-	ID        int64
-	Size      int
-	MediaType string
-	Data      []byte
-}
-
 // Readings returns what has been read of a turn's files.
-func (tx Journal) Readings(lease *Lease) []Reading {
+func (tx Journal) Readings(lease *Lease) []contract.Reading {
 	if !lease.hasJournal {
 		return nil
 	}
 	return tx.readings(`burst = ?`, lease.burst)
 }
 
-func (tx Journal) readings(where string, args ...any) (all []Reading) {
-	var r Reading
-	var p Picture
+func (tx Journal) readings(where string, args ...any) (all []contract.Reading) {
+	var r contract.Reading
+	var p contract.Picture
 	var id, lastID int64
-	for range tx.query(`SELECT r.id, ref, text, note, exchange, coalesce(p.id, 0), coalesce(length(data), 0)
+	for range tx.query(`SELECT r.id, ref, origin, text, note, exchange, coalesce(p.id, 0), coalesce(length(data), 0)
 		FROM readings AS r LEFT JOIN pictures AS p ON reading = r.id WHERE `+where+` ORDER BY r.id, p.id`, args...).
-		each(&id, &r.Ref, &r.Text, &r.Note, &r.Exchange, &p.ID, &p.Size) {
+		each(&id, &r.Ref, &r.Origin, &r.Text, &r.Note, &r.Exchange, &p.ID, &p.Size) {
 		if id != lastID {
 			all, lastID = append(all, r), id
 		}
@@ -55,33 +36,34 @@ func (tx Journal) readings(where string, args ...any) (all []Reading) {
 
 // SaveReading adds to a turn's journal, and returns the reading as Readings
 // would. It reports false if the turn is Lost, or the file's message is gone.
-func (tx Journal) SaveReading(lease *Lease, r Reading) (Reading, bool) {
+func (tx Journal) SaveReading(lease *Lease, r contract.Reading) (contract.Reading, bool) {
 	standing, _ := Leases(tx).check(lease)
 	wanted := tx.query(`SELECT 1 FROM messages, json_each(files) WHERE conversation = ? AND state = 'waiting' AND files != '' AND value ->> 'ref' = ?`,
 		lease.Conversation, r.Ref).exists()
 	if standing == Lost || !wanted {
-		return Reading{}, false
+		return contract.Reading{}, false
 	}
 	lease.hasJournal = true
-	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, text, note) VALUES (?, ?, ?, ?, ?)`, lease.Conversation, lease.burst, r.Ref, r.Text, r.Note)
-	saved := Reading{Ref: r.Ref, Text: r.Text, Note: r.Note}
+	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, origin, text, note) VALUES (?, ?, ?, ?, ?, ?)`,
+		lease.Conversation, lease.burst, r.Ref, r.Origin, r.Text, r.Note)
+	saved := contract.Reading{Piece: r.Piece, Ref: r.Ref, Note: r.Note}
 	for _, p := range r.Pictures {
 		picture := tx.insert(`INSERT INTO pictures (reading, media_type, data) VALUES (?, ?, ?)`, id, p.MediaType, p.Data)
-		saved.Pictures = append(saved.Pictures, Picture{ID: picture, Size: len(p.Data)})
+		saved.Pictures = append(saved.Pictures, contract.Picture{ID: picture, Size: len(p.Data)})
 	}
 	return saved, true
 }
 
-// Picture returns a picture with its content, unless it has been erased.
-func (tx Journal) Picture(id int64) (p Picture, found bool) {
-	found = tx.query(`SELECT id, length(data), media_type, data FROM pictures WHERE id = ?`, id).one(&p.ID, &p.Size, &p.MediaType, &p.Data)
-	return p, found
+// Picture returns a picture's content, unless it has been erased.
+func (tx Journal) Picture(id int64) (image contract.Image, found bool) {
+	found = tx.query(`SELECT media_type, data FROM pictures WHERE id = ?`, id).one(&image.MediaType, &image.Data)
+	return image, found
 }
 
 // dropOldReadings loses no text, since the history has a copy of that.
 func (tx Journal) dropOldReadings(conversation int64) {
 	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND exchange BETWEEN 1 AND (
-		SELECT DISTINCT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND NOT is_reminder ORDER BY exchange DESC LIMIT 1 OFFSET ?2)`,
+		SELECT DISTINCT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND origin != 'lull' ORDER BY exchange DESC LIMIT 1 OFFSET ?2)`,
 		conversation, exchangesInView)
 }
 

@@ -91,7 +91,7 @@ func (f *follower) answer(conversation, exchange int64) Fate {
 	const asked = `SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND exchange = ?2 AND platform_id IS NOT NULL`
 	fate := f.tx.fateOfParts(`id IN (SELECT id FROM outbox WHERE conversation = ?1 AND `+unsent+`
 			UNION ALL SELECT outbox.id FROM dead_letters AS d CROSS JOIN outbox ON key = payload ->> 'key' WHERE d.conversation = ?1)
-		AND NOT is_notice AND follows IN (`+asked+`)`, conversation, exchange)
+		AND NOT `+isNotice+` AND follows IN (`+asked+`)`, conversation, exchange)
 	if fate != (Fate{}) {
 		return fate
 	}
@@ -106,7 +106,7 @@ func (f *follower) wasAnswered(message messageKey) bool {
 		f.answered = map[messageKey]bool{}
 		var k messageKey
 		for range f.tx.query(`SELECT conversation, follows FROM outbox
-			WHERE state = 'sent' AND NOT is_notice AND role = '' AND conversation IN (SELECT conversation FROM receipts)`).each(&k.conversation, &k.platformID) {
+			WHERE state = 'sent' AND role = 'answer' AND conversation IN (SELECT conversation FROM receipts)`).each(&k.conversation, &k.platformID) {
 			f.answered[k] = true
 		}
 	}

@@ -1,13 +1,16 @@
 package store
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Reminder is a text to be sent to a conversation at a time.
 type Reminder struct {
 	ID           int64
 	Conversation int64
 	Person       string
-	Scopes       string // as a Message's
+	Scopes       []string // the IDs by which its person may have been let in
 	Text         string
 	ReplyTo      string // the message that it is attached to, if any
 	Due          time.Time
@@ -17,10 +20,11 @@ type Reminder struct {
 
 func (tx Reminders) list(where string, args ...any) (all []Reminder) {
 	var r Reminder
+	var scopes string
 	var due int64
 	for range tx.query(`SELECT id, conversation, person, scopes, text, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
-		each(&r.ID, &r.Conversation, &r.Person, &r.Scopes, &r.Text, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
-		r.Due = time.UnixMilli(due)
+		each(&r.ID, &r.Conversation, &r.Person, &scopes, &r.Text, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
+		r.Scopes, r.Due = strings.Fields(scopes), time.UnixMilli(due)
 		all = append(all, r)
 	}
 	return all
@@ -41,7 +45,7 @@ func (tx Reminders) Due(account int64, limit int) []Reminder {
 func (tx Reminders) Add(r Reminder) int64 {
 	return tx.insert(`INSERT INTO reminders (conversation, account, person, scopes, text, reply_to, due, wall, zone, repeat)
 		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
-		r.Person, r.Scopes, r.Text, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
+		r.Person, strings.Join(r.Scopes, " "), r.Text, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
 }
 
 // Move sets a reminder's next time. The zero time deletes it.

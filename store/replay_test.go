@@ -1,6 +1,10 @@
 package store
 
-import "testing"
+import (
+	"testing"
+
+	"lull/bot/contract"
+)
 
 func (f *fixture) keptRecords() (n int) {
 	f.do(func(tx *Tx) { tx.query(`SELECT count(*) FROM dead_letters`).one(&n) })
@@ -40,12 +44,12 @@ func TestAReplayedLettersRecordEndsWithItsWork(t *testing.T) {
 func TestARestoredLetterKeepsWhatWasReadInItsFiles(t *testing.T) {
 	f := newFixture(t)
 	m := f.message("listen")
-	m.Files = `[{"ref":"voice"}]`
+	m.Files = []contract.File{{Ref: "voice"}}
 	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	f.pass(quiet)
 	f.do(func(tx *Tx) {
 		lease := tx.Leases.Claim(f.conversation)
-		tx.Journal.SaveReading(lease, Reading{Ref: "voice", Text: "paid for"})
+		tx.Journal.SaveReading(lease, contract.Reading{Ref: "voice", Piece: contract.Piece{Text: "paid for"}})
 		tx.Leases.MakeDeadLetter(lease, "HTTP 402")
 	})
 	f.arrive("newer")

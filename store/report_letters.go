@@ -3,6 +3,8 @@ package store
 import (
 	"encoding/json"
 	"strings"
+
+	"lull/bot/contract"
 )
 
 // LetterContent is a dead letter's payload. Which fields it has depends on the kind.
@@ -19,7 +21,7 @@ type LetterContent struct {
 	}
 	Calls []struct {
 		Tool, Arguments, Result string
-		State                   CallState
+		State                   contract.CallState
 	}
 }
 
@@ -57,13 +59,13 @@ type LetterHead struct {
 	Platform     string
 	Account      int64
 	Conversation int64
-	Chat         Chat
+	Chat         contract.Chat
 	Parent       string
 	Unsure       bool // a send may have arrived
 	Sealed       bool // a turn has had an effect, so it joins no other burst
 
-	Person      string // whom it is for; empty if that is not known
-	Scopes      string // as in a Message
+	Person      string   // whom it is for; empty if that is not known
+	Scopes      []string // as in a Message
 	ScopesKnown bool
 }
 
@@ -73,6 +75,7 @@ func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
 		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY exchange DESC))`
 	var h LetterHead
+	var scopes string
 	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
 			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`),
 			coalesce(nullif(d.person, ''), w.author, ''), coalesce(w.scopes, ''), w.id IS NOT NULL AND d.person != ''
@@ -80,7 +83,8 @@ func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 			LEFT JOIN messages AS w ON w.id = `+witness+joinBeginnings+`
 		WHERE `+isDead+` AND ? IN (0, d.conversation)`+asWritten, conversation).
 		each(&h.ID, &h.Kind, &h.Platform, &h.Account, &h.Conversation, &h.Chat.ID, &h.Chat.Topic, &h.Chat.Group,
-			&h.Parent, &h.Unsure, &h.Sealed, &h.Person, &h.Scopes, &h.ScopesKnown) {
+			&h.Parent, &h.Unsure, &h.Sealed, &h.Person, &scopes, &h.ScopesKnown) {
+		h.Scopes = strings.Fields(scopes)
 		all = append(all, h)
 	}
 	return all

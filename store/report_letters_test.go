@@ -3,6 +3,8 @@ package store
 import (
 	"strings"
 	"testing"
+
+	"lull/bot/contract"
 )
 
 // letterTexts lists the letters as they were written.
@@ -44,7 +46,9 @@ func TestLettersKeepTheirOrderThroughASecondFailure(t *testing.T) {
 
 func TestAGroupsLettersAreAnsweredInTheOrderWritten(t *testing.T) {
 	f := newFixture(t)
-	f.do(func(tx *Tx) { f.conversation = tx.Conversations.Open(f.account, Chat{ID: "club", Group: true}) })
+	f.do(func(tx *Tx) {
+		f.conversation = tx.Conversations.Open(f.account, contract.Chat{ID: "club", Group: true})
+	})
 	askers := []string{"zoe", "ann", "max"}
 	for _, asker := range askers {
 		m := f.message("hello")

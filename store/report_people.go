@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"lull/bot/contract"
+)
 
 // Spender is someone who has used the model this month. The empty Person is lull itself.
 type Spender struct {
@@ -39,7 +43,7 @@ type ReminderOrCall struct {
 	Repeat string // of a reminder
 
 	Tool  string // of a call
-	State CallState
+	State contract.CallState
 }
 
 // NextReminders returns the reminders that are due first, and how many there are in all.

@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"testing"
+
+	"lull/bot/contract"
 )
 
 // BenchmarkReports shows how long the status page holds the database after a long outage.
@@ -16,7 +18,7 @@ func BenchmarkReports(b *testing.B) {
 	}
 	f.do(func(tx *Tx) {
 		for i := range waitingChats {
-			tx.Messages.Arrive(tx.Conversations.Open(f.account, Chat{ID: fmt.Sprint(i)}), f.message("hello"))
+			tx.Messages.Arrive(tx.Conversations.Open(f.account, contract.Chat{ID: fmt.Sprint(i)}), f.message("hello"))
 		}
 	})
 	for name, read := range map[string]func(*Tx){

@@ -80,11 +80,7 @@ func (tx Upkeep) pruneRecords() (more bool) {
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
 			old.Format(time.DateOnly), pruneStep) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
-			WHERE model = '' AND prompt = '' AND moved_from = '' AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)
-				AND id NOT IN (SELECT conversation FROM bursts UNION ALL SELECT conversation FROM outbox
-					UNION ALL SELECT conversation FROM readings UNION ALL SELECT conversation FROM calls
-					UNION ALL SELECT conversation FROM facts UNION ALL SELECT conversation FROM reminders
-					UNION ALL SELECT conversation FROM dead_letters WHERE conversation IS NOT NULL) LIMIT 20)`)
+			WHERE model = '' AND prompt = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
 	changed += tx.exec(`DELETE FROM people WHERE (account, person) IN (SELECT account, person FROM people WHERE language = '' AND zone = ''
 		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, pruneStep)
 	return changed > 0
@@ -92,11 +88,10 @@ func (tx Upkeep) pruneRecords() (more bool) {
 
 // pruneWords erases the old text that stands outside the messages.
 func (tx Upkeep) pruneWords(before int64) (changed int64) {
-	const noHistory = `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id AND state = 'history' AND NOT is_reminder)`
-	return tx.exec(`UPDATE conversations SET summary = '' WHERE id IN (SELECT id FROM conversations AS c WHERE summary != '' AND `+noHistory+` LIMIT ?)`, pruneStep) +
-		tx.exec(`UPDATE conversations SET opening = '' WHERE id IN (SELECT id FROM conversations AS c WHERE opening != '' AND `+noHistory+`
-			AND id NOT IN (SELECT conversation FROM bursts) LIMIT ?)`, pruneStep) +
-		tx.exec(`DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE exchange != 0 AND at < ? AND burst NOT IN (SELECT burst FROM dead_letters) LIMIT ?)`,
-			before, pruneStep) +
-		tx.exec(`DELETE FROM dead_letters WHERE kind = 'event' AND at < ?`, before)
+	for _, table := range wordTables {
+		for _, statement := range table.expire {
+			changed += tx.exec(statement, before, pruneStep)
+		}
+	}
+	return changed
 }

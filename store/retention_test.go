@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"lull/bot/contract"
 )
 
 func (f *fixture) prune(history time.Duration) {
@@ -51,7 +53,7 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 	f.prune(day)
 	equal(t, "old text", f.count(`messages WHERE text = 'old'`)+f.count(`conversations WHERE summary != ''`), 0)
 	f.do(func(tx *Tx) {
-		equal(t, "a repeat's arrival", tx.Messages.Arrive(f.conversation, Message{PlatformID: "1"}), false)
+		equal(t, "a repeat's arrival", tx.Messages.Arrive(f.conversation, contract.Message{PlatformID: "1"}), false)
 	})
 
 	f.pass(2 * recordLifetime)
@@ -77,7 +79,7 @@ func TestFileStopsGrowing(t *testing.T) {
 	for month := range 6 {
 		f.do(func(tx *Tx) {
 			for n := range 200 {
-				chat := Chat{ID: fmt.Sprint(month, "-", n%40)}
+				chat := contract.Chat{ID: fmt.Sprint(month, "-", n%40)}
 				f.exchange(tx, tx.Conversations.Open(f.account, chat), strings.Repeat("x", 300))
 				tx.Accounts.Once(f.account, chat.ID, f.now.Add(day))
 			}

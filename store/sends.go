@@ -1,12 +1,16 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"lull/bot/contract"
+)
 
 // Send is a lease on a part.
 type Send struct {
 	Part
 	Conversation int64
-	Chat         Chat
+	Chat         contract.Chat
 	Key          string        // unique, and at most 25 characters
 	Failures     int           // earlier attempts that counted
 	FailingFor   time.Duration // since the first of them began
@@ -23,11 +27,12 @@ type Send struct {
 func (tx Sends) Claim(conversation int64) *Send {
 	s := &Send{Conversation: conversation}
 	var id, firstTry int64
-	if !tx.query(`SELECT o.id, key, is_notice, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
+	var buttons string
+	if !tx.query(`SELECT o.id, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
 			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE conversation = ? AND `+unsent+` ORDER BY o.id`, conversation).
-		one(&id, &s.Key, &s.Notice, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &s.Buttons, &s.Unrendered,
+		one(&id, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered,
 			&s.PiecesSent, &s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
 		return nil
 	}
@@ -36,6 +41,7 @@ func (tx Sends) Claim(conversation int64) *Send {
 		id, tx.store.holder, tx.after(tx.store.options.LeaseTTL), tx.now) == 0 {
 		return nil
 	}
+	s.Buttons = decodeList[contract.Button](tx.transaction, buttons)
 	if s.Failures > 0 {
 		s.FailingFor = tx.Now().Sub(time.UnixMilli(firstTry)).Abs()
 	}
@@ -68,7 +74,7 @@ func (tx Sends) Sent(s *Send, platformID string) {
 	var letter int64
 	if tx.query(`SELECT letter FROM outbox WHERE key = ? AND letter != 0`, s.Key).one(&letter) {
 		Letters(tx).delete(letter)
-		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND is_apology
+		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND role = 'apology'
 			AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE conversation = ?1 AND kind = 'send')`, s.Conversation)
 	}
 	tx.exec(markSent, platformID, tx.now, s.Key)
@@ -89,20 +95,20 @@ func (tx Sends) Retry(s *Send, try FailedTry) {
 	}
 }
 
-// MakeDeadLetter makes a dead letter of a part, unless the lease is lost. It
-// reports whether the chat is owed an apology that is not already waiting.
-func (tx Sends) MakeDeadLetter(s *Send, cause string, unsure bool) (apologise bool) {
+// MakeDeadLetter makes a dead letter of a part, unless the lease is lost. It returns the
+// letter's ID, and reports whether the chat is owed an apology that is not already waiting.
+func (tx Sends) MakeDeadLetter(s *Send, cause string, unsure bool) (letter int64, apologise bool) {
 	attempts, ok := tx.attempts(s)
 	if !ok {
-		return false
+		return 0, false
 	}
 	var conversation int64 // the chat may have moved since the claim
 	var payload string
 	tx.query(`SELECT conversation, json_object('text', text, 'format', format, 'reply_to', reply_to, 'key', key) FROM outbox WHERE key = ?`, s.Key).
 		one(&conversation, &payload)
-	letter := Letters(tx).add(conversation, 0, s.Person, KindSend, payload, tx.addAttempt(attempts, cause))
+	letter = Letters(tx).add(conversation, 0, s.Person, KindSend, payload, tx.addAttempt(attempts, cause))
 	tx.exec(`UPDATE outbox SET state = 'dead', holder = '', letter = ?3, unsure = unsure OR ?4`+held, s.Key, s.fence, letter, unsure)
-	return !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND is_apology`, conversation).exists()
+	return letter, !tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND role = 'apology'`, conversation).exists()
 }
 
 // Drop gives a part up without a trace.

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -65,6 +66,8 @@ type Store struct {
 	bound      []driver.NamedValue
 	files      []openFile // those that must stay in their place
 	damage     error      // once set, the result of every transaction
+
+	scrubIsDue atomic.Bool
 
 	mu    sync.Mutex
 	queue []*update

@@ -16,6 +16,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"lull/bot/contract"
 	"lull/debounce"
 )
 
@@ -44,7 +45,7 @@ func newFixture(t testing.TB) *fixture {
 	f.Store = f.connect()
 	f.do(func(tx *Tx) {
 		f.account = tx.Accounts.Open("chat", "1")
-		f.conversation = tx.Conversations.Open(f.account, Chat{ID: "ann"})
+		f.conversation = tx.Conversations.Open(f.account, contract.Chat{ID: "ann"})
 	})
 	return f
 }
@@ -71,12 +72,12 @@ func (f *fixture) do(apply func(*Tx)) { f.Helper(); f.must(f.Update(apply)) }
 
 func (f *fixture) pass(d time.Duration) { f.now = f.now.Add(d) }
 
-func (f *fixture) message(text string) Message {
+func (f *fixture) message(text string) contract.Message {
 	f.lastID++
-	return Message{PlatformID: fmt.Sprint(f.lastID), Author: "ann", AuthorName: "Ann", Text: text, Sent: f.now}
+	return contract.Message{PlatformID: fmt.Sprint(f.lastID), Author: "ann", AuthorName: "Ann", Content: contract.Content{Text: text}, Sent: f.now}
 }
 
-func (f *fixture) arrive(text string) Message {
+func (f *fixture) arrive(text string) contract.Message {
 	m := f.message(text)
 	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	return m
@@ -210,7 +211,7 @@ func TestWaitingUpdatesShareACommitAndFailAlone(t *testing.T) {
 				group.Go(func() {
 					errs[n] = f.Update(func(tx *Tx) {
 						transactions[tx] = true
-						if tx.Messages.Arrive(f.conversation, Message{PlatformID: fmt.Sprint(n)}); n == failing {
+						if tx.Messages.Arrive(f.conversation, contract.Message{PlatformID: fmt.Sprint(n)}); n == failing {
 							tx.exec(`SELECT nonsense`)
 						}
 					})

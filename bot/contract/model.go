@@ -23,6 +23,12 @@ type Lister interface {
 	Sibling(name string) Model
 }
 
+// Identifier is a Model that can be told from another of the same name.
+type Identifier interface {
+	// Identity is equal for two Models that reach the same model with the same key. It holds no secret.
+	Identity() string
+}
+
 // Transcriber turns speech into text.
 type Transcriber interface {
 	// Transcribe takes the file's name for the sake of its extension.
@@ -35,7 +41,7 @@ type Prompt struct {
 
 	// Turns alternate, and the first and last are the user's. Any number
 	// of turns with Calls may follow a user's, also at the end.
-	Turns []Turn
+	Turns []PromptTurn
 
 	// Tools are those that the model may call. A model that knows no tools ignores them.
 	Tools []ToolSpec
@@ -48,8 +54,8 @@ type Prompt struct {
 	Progress func(soFar string)
 }
 
-// Turn is what one side said.
-type Turn struct {
+// PromptTurn is what one side said.
+type PromptTurn struct {
 	Assistant bool
 	Preface   string // what lull puts before the text: the time, a summary, or a group's other talk
 	Text      string
@@ -87,8 +93,8 @@ type Answer struct {
 	Cut    bool       // the model reached its limit on tokens before it had finished
 }
 
-// EstimateTokens guesses how many tokens a text of this many bytes takes. It errs high for English.
-func EstimateTokens(bytes int) int64 {
-	const bytesPerToken = 3
-	return int64(bytes+bytesPerToken-1) / bytesPerToken
-}
+// BytesPerToken is how lull turns tokens into bytes and back. It errs towards too many tokens for English.
+const BytesPerToken = 3
+
+// EstimateTokens guesses how many tokens a text of this many bytes takes.
+func EstimateTokens(bytes int) int64 { return int64(bytes+BytesPerToken-1) / BytesPerToken }

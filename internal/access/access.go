@@ -1,9 +1,10 @@
-// Package access says who may use lull, by the configuration and by the members that owners have let in.
+// Package access says who may use lull, by the configuration and by the members that owners have let in, and how much they may spend.
 package access
 
 import (
 	"slices"
 
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -18,7 +19,7 @@ type Rules struct {
 // Who is a person in a place.
 type Who struct {
 	Person string
-	Chat   store.Chat
+	Chat   contract.Chat
 	Parent string   // the chat that a thread belongs to
 	Scopes []string // other IDs that an allow list may name
 }
@@ -48,4 +49,33 @@ func (r Rules) Allows(tx *store.Tx, who Who) bool {
 	}
 	former := tx.Conversations.FormerChat(r.Account, who.Chat.ID)
 	return listed(former) || admitted(former)
+}
+
+// StillAllows is Allows for the author of a stored message or reminder.
+func (r Rules) StillAllows(tx *store.Tx, conversation int64, person string, scopes []string) bool {
+	place := tx.Conversations.Place(conversation)
+	return r.Allows(tx, Who{Person: person, Chat: place.Chat, Parent: place.Parent, Scopes: scopes})
+}
+
+// AllOwners lists the owners, both by the configuration and by a code.
+func (r Rules) AllOwners(tx *store.Tx) []string {
+	owners := slices.Clone(r.Owners)
+	for _, member := range tx.Members.List(r.Account) {
+		if member.Owner {
+			owners = append(owners, member.Person)
+		}
+	}
+	slices.Sort(owners)
+	return slices.Compact(owners)
+}
+
+// Enforce records the lists, for whoever replays a letter in another process. It also
+// stops the bursts that wait for the yes of someone who has lost access.
+func (r Rules) Enforce(tx *store.Tx) {
+	tx.Accounts.SaveAccess(r.Account, r.Access)
+	for _, q := range tx.Questions.Open(r.Account) {
+		if !r.StillAllows(tx, q.Conversation, q.Last.Author, q.Last.Scopes) {
+			tx.Bursts.Stop(q.Conversation, q.Last.Author)
+		}
+	}
 }

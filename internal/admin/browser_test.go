@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -75,7 +76,7 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 		tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 1})
 		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
 		turn := s.ask(tx, "100", text)
-		tx.Journal.SaveCall(turn, store.Call{Tool: text, Arguments: text, Result: text, State: store.CallDone})
+		tx.Journal.SaveCall(turn, contract.Call{Tool: text, Arguments: text, Result: text, State: contract.CallDone})
 		tx.Leases.MakeDeadLetter(turn, text)
 	})
 	s.retry(text, text)

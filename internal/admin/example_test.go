@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -57,7 +57,7 @@ func showsPeople(_ *testing.T, b *browser, s *site) {
 func fillWithExample(s *site) {
 	const ann, ben, chitra, overloaded = "1001", "1002", "1003", "HTTP 503: the model is overloaded"
 	s.set(func(f *health.Facts) {
-		f.Limits = bot.Limits{RepliesPerDay: 50, TokensPerMonth: 500_000}
+		f.Limits = contract.Limits{RepliesPerDay: 50, TokensPerMonth: 500_000}
 		f.Access = map[string]store.Access{"telegram": {Allow: []string{"everyone"}, Owners: []string{ann}}}
 	})
 	s.update(func(tx *store.Tx) {
@@ -77,7 +77,7 @@ func fillWithExample(s *site) {
 	}
 	s.update(func(tx *store.Tx) {
 		turn := s.ask(tx, chitra, "remind me of my pills every morning")
-		tx.Journal.SaveCall(turn, store.Call{Tool: "set_reminder", Arguments: `{"text": "Take the pills", "when": "2026-03-11T08:00", "repeat": "daily"}`, State: store.CallDone})
+		tx.Journal.SaveCall(turn, contract.Call{Tool: "set_reminder", Arguments: `{"text": "Take the pills", "when": "2026-03-11T08:00", "repeat": "daily"}`, State: contract.CallDone})
 		tx.Reminders.Add(store.Reminder{
 			Conversation: turn.Conversation, Person: chitra, Text: "Take the pills", Due: time.Date(2026, 3, 11, 8, 0, 0, 0, time.UTC), Repeat: "daily",
 		})
@@ -85,12 +85,12 @@ func fillWithExample(s *site) {
 		tx.Leases.Commit(turn, "Done.")
 	})
 	s.update(func(tx *store.Tx) {
-		club := tx.Conversations.Visit(account(tx), store.Chat{ID: "-5", Group: true}, store.Place{Title: "Allotment club", Person: ben})
+		club := tx.Conversations.Visit(account(tx), contract.Chat{ID: "-5", Group: true}, store.Place{Title: "Allotment club", Person: ben})
 		question := s.message(tx, ben, "should I cover the beans?")
 		question.Quote = "Frost is likely on Thursday."
 		tx.Messages.Arrive(club, question)
 		turn := tx.Leases.Claim(club)
-		tx.Journal.SaveCall(turn, store.Call{Tool: "weather__forecast", Arguments: `{"day": "Thursday"}`, Result: "Lows of -2 °C", State: store.CallDone})
+		tx.Journal.SaveCall(turn, contract.Call{Tool: "weather__forecast", Arguments: `{"day": "Thursday"}`, Result: "Lows of -2 °C", State: contract.CallDone})
 		tx.Leases.MakeDeadLetter(turn, "HTTP 402: the account has no credit left")
 	})
 	s.pass(4 * time.Minute)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/internal/outage"
 	"lull/store"
@@ -94,18 +95,18 @@ func (s *site) status() (status store.Status) {
 func account(tx *store.Tx) int64 { return tx.Accounts.Open("telegram", "1") }
 
 func conversation(tx *store.Tx, chat string) int64 {
-	return tx.Conversations.Open(account(tx), store.Chat{ID: chat})
+	return tx.Conversations.Open(account(tx), contract.Chat{ID: chat})
 }
 
 // meet gives a private chat and its person, who has the chat's ID, a name.
 func meet(tx *store.Tx, chat, name string) {
 	tx.People.Meet(account(tx), store.Person{ID: chat, Name: name})
-	tx.Conversations.Visit(account(tx), store.Chat{ID: chat}, store.Place{Title: name, Person: chat})
+	tx.Conversations.Visit(account(tx), contract.Chat{ID: chat}, store.Place{Title: name, Person: chat})
 }
 
-func (s *site) message(tx *store.Tx, chat, text string) store.Message {
+func (s *site) message(tx *store.Tx, chat, text string) contract.Message {
 	s.keys++
-	return store.Message{PlatformID: strconv.Itoa(s.keys), Author: chat, AuthorName: tx.People.Get(account(tx), chat).Name, Text: text, Sent: tx.Now()}
+	return contract.Message{PlatformID: strconv.Itoa(s.keys), Author: chat, AuthorName: tx.People.Get(account(tx), chat).Name, Content: contract.Content{Text: text}, Sent: tx.Now()}
 }
 
 // ask stores a burst in a chat and claims its turn.

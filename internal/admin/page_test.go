@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -70,7 +71,7 @@ func TestASecondReplayAllLeavesWhatFailedAgain(t *testing.T) {
 }
 
 func TestASpentBudgetKeepsALetterFromBeingLost(t *testing.T) {
-	for cause, limits := range map[string]bot.Limits{
+	for cause, limits := range map[string]contract.Limits{
 		"before 1 Apr 00:00, because this month": {TokensPerMonth: 100},
 		"before 10 Mar 00:00, because its asker": {RepliesPerDay: 1},
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/internal/replay"
 	"lull/store"
@@ -107,17 +108,17 @@ func WordLeft(left []replay.Left) (sentences []string) {
 }
 
 // callState returns how a tool call stands, and the class for that in the style sheet.
-func callState(state store.CallState) (words, tone string) {
+func callState(state contract.CallState) (words, tone string) {
 	switch state {
-	case store.CallAsked:
+	case contract.CallAsked:
 		return "waits for a yes", ""
-	case store.CallDone:
+	case contract.CallDone:
 		return "done", "good"
-	case store.CallFailed:
+	case contract.CallFailed:
 		return "failed", "bad"
-	case store.CallUnknown:
+	case contract.CallUnknown:
 		return "outcome unknown", "warn"
-	case store.CallDropped:
+	case contract.CallDropped:
 		return "not run", ""
 	}
 	return string(state), ""

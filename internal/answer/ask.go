@@ -2,106 +2,92 @@ package answer
 
 import (
 	"context"
-	"strings"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/models"
+	"lull/internal/prompt"
 	"lull/internal/retry"
 )
 
+// response is what a model wrote, or nothing if none was asked.
+type response struct {
+	contract.Answer
+	offeredMark *prompt.Mark // that its prompt named, or nil
+	unasked     bool         // nothing in the burst could be read
+}
+
 // askModels tries the conversation's model, and then each fallback.
-func (w *work) askModels(ctx context.Context, withTools bool) (response, *failure.Error) {
-	chain := w.models.chain(w.Model)
-	var causes []*failure.Error
-	for i, model := range chain {
-		w.host.Doing(AskingModel, model.Name())
-		got, cause := w.ask(ctx, model, withTools, i == len(chain)-1)
-		if cause == nil {
-			w.host.Progress("") // an answer that did not stream was no silence either
-			return got, nil
-		}
-		causes = append(causes, cause)
-		if cause.Class == failure.NotYet {
+func (w *work) askModels(ctx context.Context) (got response, _ *failure.Error) {
+	cause := w.Models.FallBack(ctx, w.Model, func(model models.Model, isLast bool) (cause *failure.Error) {
+		w.host.Watcher.Doing(AskingModel, model.Name())
+		got, cause = w.ask(ctx, model, isLast)
+		if cause != nil && cause.Class == failure.NotYet {
 			w.reply.Paused = cause
 		}
-		promptsFault := i == 0 && cause.Class == failure.Permanent && cause.Remedy != failure.OtherModel
-		if ctx.Err() != nil || promptsFault {
-			break
-		}
+		return cause
+	})
+	if cause == nil {
+		w.host.Watcher.Progress("") // a model that answers without streaming has not been silent either
 	}
-	return response{}, mostHopeful(causes)
+	return got, cause
 }
 
 // ask makes one model answer, changing the prompt for as long as that may help.
-func (w *work) ask(ctx context.Context, model *guardedModel, withTools, patient bool) (response, *failure.Error) {
-	l := w.layOut(model, withTools)
+func (w *work) ask(ctx context.Context, model models.Model, patient bool) (response, *failure.Error) {
+	capacity := w.capacity(model)
+	l := w.LayOut(capacity)
 	for adjustments := 0; ; adjustments++ {
-		if !w.readable && len(l.burst.pictures) == 0 {
-			w.note(l.notes)
+		if !w.readable && !l.ShowsPictures() {
+			w.note(l.Notes)
 			return response{unasked: true}, nil
 		}
-		got, cause := w.send(ctx, model, l, patient)
+		answer, cause := w.send(ctx, model, l, patient)
 		if cause == nil {
-			got.offeredMark = l.markNote() != ""
-			l.noteSilentCut(got.Tokens)
-			w.note(l.notes)
-			w.reply.CutThrough = max(w.reply.CutThrough, l.cutThrough)
-			w.reply.Summarise = w.Memory.Trimmed || l.cutThrough != 0 || l.isNearlyFull(len(got.Text))
-			return got, nil
+			w.noteFit(l, answer)
+			return response{Answer: answer, offeredMark: l.OfferedMark()}, nil
 		}
 		if cause.Class != failure.Adjust || adjustments == retry.MaxAdjustments {
 			return response{}, cause
 		}
-		if cause.Remedy == failure.DropTools && !l.callsAsText {
-			model.learn(func(r *record) { r.refusesTools = true })
-			l = w.layOut(model, withTools)
-		} else if !w.adjust(model, l, cause.Remedy) {
+		if cause.Remedy == failure.DropTools && capacity.CallsTools {
+			model.LearnNoTools()
+			capacity = w.capacity(model)
+			l = w.LayOut(capacity)
+		} else if !cutDown(model, l, cause.Remedy) {
 			return response{}, cause
 		}
-		w.options.Retried(cause.Class)
+		w.Retried(cause.Class)
 	}
 }
 
-func (w *work) adjust(model *guardedModel, l *layout, remedy failure.Remedy) (changed bool) {
+func cutDown(model models.Model, l *prompt.Layout, remedy failure.Remedy) (changed bool) {
 	if remedy != failure.Shrink {
-		return l.dropPictures()
+		return l.DropPictures()
 	}
-	model.learnTooLong(l.size())
-	return l.shrink() || l.dropPictures()
+	model.LearnTooLong(l.Size())
+	return l.Shrink() || l.DropPictures()
+}
+
+// noteFit records what a prompt that was answered had to leave out.
+func (w *work) noteFit(l *prompt.Layout, answer contract.Answer) {
+	l.NoteSilentCut(answer.Tokens)
+	w.note(l.Notes)
+	w.reply.CutThrough = max(w.reply.CutThrough, l.CutThrough)
+	w.reply.Summarise = w.Memory.Trimmed || l.CutThrough != 0 || l.IsNearlyFull(len(answer.Text))
 }
 
 // send makes one request. Its pictures are in memory only meanwhile.
-func (w *work) send(ctx context.Context, model *guardedModel, l *layout, patient bool) (response, *failure.Error) {
-	release, err := w.resources.reserve(ctx, l.pictureMemory(), w.caller)
+func (w *work) send(ctx context.Context, model models.Model, l *prompt.Layout, patient bool) (contract.Answer, *failure.Error) {
+	release, err := w.Resources.reserve(ctx, l.PictureMemory(), w.host.Slot)
 	if err != nil {
-		return response{}, failure.From(err, failure.Retryable)
+		return contract.Answer{}, failure.From(err, failure.Retryable)
 	}
 	defer release()
-	prompt := l.prompt(w.caller)
-	prompt.MayBeBlank = w.mayStop() || w.Aside
-	prompt.Progress = func(soFar string) { w.caller.Progress(w.draft(soFar)) }
-	got, cause := model.generate(ctx, request{prompt: prompt, tools: l.tools, caller: w.caller, patient: patient})
-	w.reply.Tokens += got.Tokens
-	return got, cause
-}
-
-// mostHopeful gives the failures of several models the class of the one that
-// can be tried again soonest, and the wording of all.
-func mostHopeful(causes []*failure.Error) *failure.Error {
-	if len(causes) == 1 {
-		return causes[0]
-	}
-	best := failure.Error{Class: failure.Permanent}
-	var summaries, details []string
-	for _, cause := range causes {
-		mayPass := cause.Class == failure.Retryable || cause.Class == failure.NotYet
-		if mayPass && (best.Class == failure.Permanent || cause.RetryAfter < best.RetryAfter) {
-			best = *cause
-		}
-		summaries = append(summaries, cause.Summary)
-		if cause.Detail != "" {
-			details = append(details, cause.Detail)
-		}
-	}
-	best.Summary, best.Detail = strings.Join(summaries, "; then "), strings.Join(details, "; then ")
-	return &best
+	request := models.Request{Prompt: l.Prompt(w.LoadPicture), Slot: w.host.Slot, Patient: patient}
+	request.Prompt.MayBeBlank = w.mayStop() || w.Aside
+	request.Prompt.Progress = func(soFar string) { w.host.Watcher.Progress(w.draft(soFar)) }
+	answer, cause := model.Generate(ctx, request)
+	w.reply.Tokens += answer.Tokens
+	return answer, cause
 }

@@ -22,7 +22,7 @@ import (
 var filePauses = []time.Duration{500 * time.Millisecond, 1500 * time.Millisecond}
 
 func (r *fileReader) download(ctx context.Context, file contract.File, into *os.File) error {
-	limit := cmp.Or(r.options.FileBytes, math.MaxInt32)
+	limit := cmp.Or(r.FileBytes, math.MaxInt32)
 	tooLarge := file.Size > limit
 	var cause *failure.Error
 	if !tooLarge {
@@ -60,7 +60,7 @@ func (r *fileReader) fetchAfresh(ctx context.Context, file contract.File, limit 
 }
 
 func (r *fileReader) downloadFailed(file contract.File, cause *failure.Error) error {
-	r.options.Warn("cannot download a file", "conversation", r.Conversation, "error", cause)
+	r.Warn("cannot download a file", "conversation", r.Conversation, "error", cause)
 	if file.Kind == contract.Document && file.Name != "" {
 		return unreadable(notice.NamedDownloadLost.With(clip.Line(file.Name, nameChars)))
 	}

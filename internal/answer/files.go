@@ -3,7 +3,6 @@ package answer
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,20 +14,17 @@ import (
 	"lull/internal/clip"
 	"lull/internal/document"
 	"lull/internal/notice"
-	"lull/store"
+	"lull/internal/prompt"
 )
 
 // What one burst gets at most.
 const (
 	maxFiles     = 20
-	maxPictures  = 20
 	maxTextBytes = 256 << 10
 	maxFileTime  = 5 * time.Minute
 )
 
 const (
-	documentMark = "[file "
-	pictureMark  = "[a picture]"
 	codePageMark = "[not UTF-8, so read as Windows-1252; if the letters look wrong, do not guess, but ask for the file saved as UTF-8]"
 	nameChars    = 100
 )
@@ -43,55 +39,45 @@ type fileReader struct {
 	textRoom  int
 }
 
-// readFiles sets the FileText of the burst's messages, and collects its pictures.
+// readFiles sets the FileTexts of the burst's messages, and collects its pictures.
 // A file that cannot be read gets a note. Only a platform that is out of reach fails the turn.
 func (w *work) readFiles(ctx context.Context) error {
-	w.readable = slices.ContainsFunc(w.Messages, func(m store.Message) bool { return strings.TrimSpace(m.Text) != "" })
-	attached, err := attachments(w.Messages)
-	all := slices.Concat(attached...)
-	if err != nil || len(all) == 0 {
-		return err
+	var files []contract.File
+	for _, m := range w.Messages {
+		w.readable = w.readable || strings.TrimSpace(m.Text) != ""
+		files = append(files, m.Files...)
 	}
-	w.host.Doing(ReadingFiles, "")
-	if !w.resources.readers.TryAcquire(1) {
+	if len(files) == 0 {
+		return nil
+	}
+	w.host.Slot.Free()
+	w.host.Watcher.Doing(ReadingFiles, "")
+	if !w.Resources.readers.TryAcquire(1) {
 		return &failure.Error{Class: failure.NotYet, RetryAfter: 5 * time.Second, Summary: "too many chats' files are being read"}
 	}
-	defer w.resources.readers.Release(1)
-	reading, cancel := context.WithTimeout(w.host.LeaseContext(), maxFileTime)
+	defer w.Resources.readers.Release(1)
+	reading, cancel := context.WithTimeout(w.host.Journal.Context(), maxFileTime)
 	defer cancel()
 
-	r := fileReader{work: w, textRoom: w.roomForFiles()}
-	r.documents = len(slices.DeleteFunc(all, func(f contract.File) bool { return f.Kind != contract.Document }))
-	for i, files := range attached {
-		var texts []string
-		for _, file := range files {
+	room := w.roomLeft()
+	r := fileReader{work: w, textRoom: min(room-room/3, maxTextBytes)} // a third is left for the answer, and the questions that follow
+	r.documents = len(slices.DeleteFunc(files, func(f contract.File) bool { return f.Kind != contract.Document }))
+	for i, m := range w.Messages {
+		var texts []contract.Piece
+		for _, file := range m.Files {
 			text, err := r.include(reading, file)
 			if err != nil || ctx.Err() != nil {
 				return cmp.Or(ctx.Err(), err)
 			}
 			texts = append(texts, text)
 		}
-		w.Messages[i].FileText = strings.Join(texts, "\n")
+		w.Messages[i].FileTexts = texts
 	}
 	return nil
 }
 
-// attachments returns the files of each message.
-func attachments(messages []store.Message) ([][]contract.File, error) {
-	attached := make([][]contract.File, len(messages))
-	for i, m := range messages {
-		if m.Files == "" {
-			continue
-		}
-		if err := json.Unmarshal([]byte(m.Files), &attached[i]); err != nil {
-			return nil, failure.From(err, failure.Permanent)
-		}
-	}
-	return attached, nil
-}
-
 // include returns what stands for a file in the prompt.
-func (r *fileReader) include(ctx context.Context, file contract.File) (string, error) {
+func (r *fileReader) include(ctx context.Context, file contract.File) (contract.Piece, error) {
 	reading, err := r.recallOrRead(ctx, file)
 	if file.Kind == contract.Document {
 		r.documents--
@@ -102,44 +88,45 @@ func (r *fileReader) include(ctx context.Context, file contract.File) (string, e
 	if err == nil && reading.Text == "" {
 		err = unreadable(notice.Verbatim(reading.Note))
 	}
-	if err == nil && len(r.pictures)+len(reading.Pictures) > maxPictures {
-		err = unreadable(notice.TooManyPictures.With(maxPictures))
+	if err == nil && len(r.Pictures)+len(reading.Pictures) > prompt.MaxPictures {
+		err = unreadable(notice.TooManyPictures.With(prompt.MaxPictures))
 	}
 	if why, ok := errors.AsType[*document.Unreadable](err); ok {
 		r.note(why.Notice)
-		return fmt.Sprintf("[a %s that could not be read]", strings.TrimSpace(string(file.Kind)+" "+clip.Line(file.Name, nameChars))), nil
+		described := strings.TrimSpace(string(file.Kind) + " " + clip.Line(file.Name, nameChars))
+		return contract.Piece{Origin: contract.FromLull, Text: "[a " + described + " that could not be read]"}, nil
 	}
 	if err != nil {
-		return "", err
+		return contract.Piece{}, err
 	}
 	if reading.Note != "" {
 		r.note(notice.Verbatim(reading.Note))
 	}
 	r.take(reading)
-	return reading.Text, nil
+	return reading.Piece, nil
 }
 
-// take gives a reading its share of the prompt. A picture that was sent twice is shown once, as the journal has it.
-func (r *fileReader) take(reading store.Reading) {
+// take gives a reading its share of the prompt. A picture that was sent twice is shown once.
+func (r *fileReader) take(reading contract.Reading) {
 	r.textRoom -= len(reading.Text)
-	if reading.Text != pictureMark {
-		r.textRoom -= len(reading.Pictures) * pictureBytes
+	if reading.Origin == contract.FromDocument { // scanned pages take the place of its text
+		r.textRoom -= len(reading.Pictures) * prompt.PictureBytes
 	}
 	r.readable = r.readable || len(reading.Pictures) == 0
 	for _, picture := range reading.Pictures {
-		if !slices.ContainsFunc(r.pictures, func(shown store.Picture) bool { return shown.ID == picture.ID }) {
-			r.pictures = append(r.pictures, picture)
+		if !slices.ContainsFunc(r.Pictures, func(shown contract.Picture) bool { return shown.ID == picture.ID }) {
+			r.Pictures = append(r.Pictures, picture)
 		}
 	}
 }
 
 // recallOrRead reads a file at most once for a burst. A reading without text is one that found nothing, and its note says so.
-func (r *fileReader) recallOrRead(ctx context.Context, file contract.File) (store.Reading, error) {
+func (r *fileReader) recallOrRead(ctx context.Context, file contract.File) (contract.Reading, error) {
 	r.files++
 	if r.files > maxFiles {
-		return store.Reading{}, unreadable(notice.TooManyFiles.With(maxFiles))
+		return contract.Reading{}, unreadable(notice.TooManyFiles.With(maxFiles))
 	}
-	if i := slices.IndexFunc(r.Readings, func(known store.Reading) bool { return known.Ref == file.Ref }); i >= 0 {
+	if i := slices.IndexFunc(r.Readings, func(known contract.Reading) bool { return known.Ref == file.Ref }); i >= 0 {
 		return r.Readings[i], nil
 	}
 	reading, err := r.read(ctx, file)
@@ -147,36 +134,36 @@ func (r *fileReader) recallOrRead(ctx context.Context, file contract.File) (stor
 		return reading, err
 	}
 	reading.Ref = file.Ref
-	reading, err = r.host.SaveReading(reading)
+	reading, err = r.host.Journal.SaveReading(reading)
 	r.Readings = append(slices.Clip(r.Readings), reading)
 	return reading, err
 }
 
-func (r *fileReader) read(ctx context.Context, file contract.File) (store.Reading, error) {
+func (r *fileReader) read(ctx context.Context, file contract.File) (contract.Reading, error) {
 	switch {
 	case file.Kind == contract.Video:
-		return store.Reading{}, unreadable(notice.NoVideo.Text())
-	case file.Kind == contract.Voice && r.options.Transcriber == nil:
-		return store.Reading{}, unreadable(notice.NoTranscriber.Text())
+		return contract.Reading{}, unreadable(notice.NoVideo.Text())
+	case file.Kind == contract.Voice && r.Transcriber == nil:
+		return contract.Reading{}, unreadable(notice.NoTranscriber.Text())
 	case r.Fetch == nil:
-		return store.Reading{}, unreadable(notice.NoFetching.Text())
+		return contract.Reading{}, unreadable(notice.NoFetching.Text())
 	}
-	download, remove, err := document.TempFile(r.resources.tempDir)
+	download, remove, err := document.TempFile(r.Resources.tempDir)
 	if err != nil {
-		return store.Reading{}, r.downloadFailed(file, failure.From(err, failure.Retryable))
+		return contract.Reading{}, r.downloadFailed(file, failure.From(err, failure.Retryable))
 	}
 	defer remove()
 	if err := r.download(ctx, file, download); err != nil {
-		return store.Reading{}, err
+		return contract.Reading{}, err
 	}
 	if file.Kind == contract.Voice {
 		return r.transcribe(ctx, cmp.Or(file.Name, "voice.ogg"), download)
 	}
-	limits := document.Limits{TextBytes: max(r.textRoom/max(r.documents, 1), leastUseful), Pictures: r.picturesFor(file)}
-	content, err := r.resources.documents.Read(ctx, download, file.Name, limits)
+	limits := document.Limits{TextBytes: max(r.textRoom/max(r.documents, 1), prompt.LeastUseful), Pictures: r.picturesFor(file)}
+	content, err := r.Resources.documents.Read(ctx, download, file.Name, limits)
 	switch {
 	case err != nil:
-		return store.Reading{}, err
+		return contract.Reading{}, err
 	case content.Audio != "":
 		return r.transcribe(ctx, "voice."+content.Audio, download)
 	}
@@ -188,16 +175,17 @@ func (r *fileReader) picturesFor(file contract.File) int {
 	if file.Kind != contract.Document {
 		return 1
 	}
-	fit := r.textRoom / max(r.documents, 1) / pictureBytes
-	return max(min(fit, maxPictures-len(r.pictures)), 1)
+	fit := r.textRoom / max(r.documents, 1) / prompt.PictureBytes
+	return max(min(fit, prompt.MaxPictures-len(r.Pictures)), 1)
 }
 
-func (r *fileReader) word(file contract.File, content document.Content) store.Reading {
-	reading := store.Reading{Text: pictureMark, Note: content.Partial.Then(content.Assumed).In(r.Language)}
+func (r *fileReader) word(file contract.File, content document.Content) contract.Reading {
+	reading := contract.Reading{Note: content.Partial.Then(content.Assumed).In(r.Language)}
 	for _, picture := range content.Pictures {
-		reading.Pictures = append(reading.Pictures, store.Picture{MediaType: picture.MediaType, Data: picture.Data})
+		reading.Pictures = append(reading.Pictures, contract.Picture{Image: contract.Image{MediaType: picture.MediaType, Data: picture.Data}})
 	}
 	if content.Photo {
+		reading.Origin, reading.Text = contract.FromLull, "[a picture]"
 		return reading
 	}
 	body := content.Text
@@ -211,6 +199,7 @@ func (r *fileReader) word(file contract.File, content document.Content) store.Re
 	if content.Partial != nil {
 		end = "[the rest of the file was not read]"
 	}
-	reading.Text = fmt.Sprintf("%s%q]\n%s\n%s", documentMark, clip.Line(file.Name, nameChars), body, end)
+	reading.Origin = contract.FromDocument
+	reading.Text = fmt.Sprintf("[file %q]\n%s\n%s", clip.Line(file.Name, nameChars), body, end)
 	return reading
 }

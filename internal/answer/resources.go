@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"lull/internal/document"
+	"lull/internal/models"
 )
 
 const (
@@ -26,6 +27,9 @@ type Resources struct {
 
 // NewResources keeps downloads in tempDir, or with "" in the system's temporary folder.
 func NewResources(documents *document.Reader, tempDir string) *Resources {
+	if documents == nil {
+		documents = document.NewReader()
+	}
 	return &Resources{
 		documents: documents, tempDir: tempDir,
 		media: semaphore.NewWeighted(mediaBudget), readers: semaphore.NewWeighted(maxReaders),
@@ -33,13 +37,13 @@ func NewResources(documents *document.Reader, tempDir string) *Resources {
 }
 
 // reserve waits until so many bytes of media may be in memory. It holds no slot while it waits.
-func (r *Resources) reserve(ctx context.Context, bytes int64, caller Caller) (release func(), err error) {
+func (r *Resources) reserve(ctx context.Context, bytes int64, slot models.Slot) (release func(), err error) {
 	if bytes == 0 {
 		return func() {}, nil
 	}
 	bytes = min(bytes, mediaBudget)
 	if !r.media.TryAcquire(bytes) {
-		caller.FreeSlot()
+		slot.Free()
 		if err := r.media.Acquire(ctx, bytes); err != nil {
 			return nil, err
 		}

@@ -6,11 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
+	"lull/bot/contract"
 	"lull/internal/tool"
-	"lull/store"
 )
 
 // These rules decide whether a call runs, waits for a yes, or gets an earlier result.
@@ -40,44 +43,46 @@ func canonical(arguments string) (string, error) {
 	return strings.TrimSpace(text.String()), err
 }
 
-// standingResult finds the same call earlier in the burst. Its result stands
-// unless that is known and another effect came between: on, off, on is three calls.
-func (w *work) standingResult(c store.Call) (_ store.Call, stands bool) {
+// standingResult finds the same call earlier in the burst. Its result is used again, unless another effect
+// came between: on, off, on is three calls. A call that was declined, or whose outcome is unknown, is never run again.
+func (w *work) standingResult(c contract.Call) (_ contract.Call, stands bool) {
 	effectSince := false
 	for _, earlier := range slices.Backward(w.Calls) {
 		same := earlier.Tool == c.Tool && earlier.Arguments == c.Arguments
 		switch {
-		case earlier.State == store.CallDropped: // it never ran
+		case earlier.State == contract.CallDropped: // it never ran
 		case !same:
-			effectSince = effectSince || earlier.Effect && earlier.State != store.CallFailed
-		case isUnknown(earlier), earlier.State == store.CallDeclined:
+			effectSince = effectSince || earlier.Effect && earlier.State != contract.CallFailed
+		case earlier.IsUnsure(), earlier.State == contract.CallDeclined:
 			return earlier, true
-		case earlier.State == store.CallFailed && !earlier.Effect: // it was a read, or was refused before it ran
+		case earlier.State == contract.CallFailed && !earlier.Effect: // it was a read, or was refused before it ran
 		default:
 			return earlier, !effectSince
 		}
 	}
-	return store.Call{}, false
+	return contract.Call{}, false
 }
 
-func isUnknown(c store.Call) bool {
-	return c.State == store.CallUnknown || c.State == store.CallStarted
-}
-
-func (w *work) needsYes(t tool.Tool, c store.Call) bool {
-	outside := t.Effect && t.Change == nil
+func (w *work) needsYes(t tool.Tool, c contract.Call) bool {
+	outside := t.Effect && !t.Local
 	return t.Confirm == tool.Always ||
-		t.Confirm == tool.AfterUntrusted && w.holdsUntrusted() ||
-		t.Confirm == tool.AfterUntrusted && !outside && w.inventsAddress(c.Arguments) ||
-		outside && slices.ContainsFunc(w.Calls, isUnknown)
+		t.Confirm == tool.AfterUntrusted && w.HoldsForeignText() ||
+		t.Confirm == tool.AfterUntrusted && !outside && inventsAddress(c.Arguments, w.Given()) ||
+		outside && slices.ContainsFunc(w.Calls, contract.Call.IsUnsure)
 }
 
-// isPage reports whether a call has brought strangers' text, as a page or a search does.
-func isPage(c store.Call) bool { return c.Untrusted && c.State == store.CallDone }
+// address matches one from its host on.
+var address = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(([\pL\d-]+\.)+\pL{2,}|(\d+\.){3}\d+|\[[\da-f]*:[\da-f:]+\])[^\s"]*`)
+})
 
-// holdsUntrusted reports whether the prompt has a page, a search result or a document in it.
-func (w *work) holdsUntrusted() bool {
-	isDocument := func(m store.Message) bool { return strings.Contains(m.FileText, documentMark) }
-	return slices.ContainsFunc(slices.Concat(w.Memory.Calls, w.Calls), isPage) ||
-		slices.ContainsFunc(slices.Concat(w.Memory.History, w.Messages), isDocument)
+// inventsAddress reports whether a text holds an address that nobody gave. In a fact, it would count as given from then on.
+func inventsAddress(text string, given []string) bool {
+	for _, found := range address().FindAllString(strings.ToLower(text), -1) {
+		found = strings.TrimRightFunc(found, unicode.IsPunct)
+		if !slices.ContainsFunc(given, func(source string) bool { return strings.Contains(strings.ToLower(source), found) }) {
+			return true
+		}
+	}
+	return false
 }

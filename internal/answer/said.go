@@ -8,8 +8,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"lull/bot/contract"
 	"lull/internal/notice"
-	"lull/store"
 )
 
 // What the model writes before a call is a part of its answer. The journal keeps it with the
@@ -33,7 +33,7 @@ func announces(text string) bool { return isShortLine(text) && announcement().Ma
 
 // isNarration holds for a short line that announces a call, and for any before a read, whose
 // result the model has yet to see. Before an effect, a short line may well be the whole answer.
-func (w *work) isNarration(c store.Call) bool {
+func (w *work) isNarration(c contract.Call) bool {
 	t, _ := w.tool(c.Tool)
 	return announces(c.Said) || isShortLine(c.Said) && !t.Effect
 }
@@ -45,7 +45,7 @@ func repeats(later, said string) bool {
 
 // join puts what the model said before some calls ahead of its last words. It leaves out what the model
 // says again, and narration that more text follows. With goesOn, more follows the last words too.
-func (w *work) join(calls []store.Call, last string, goesOn bool) string {
+func (w *work) join(calls []contract.Call, last string, goesOn bool) string {
 	text := last
 	for _, c := range slices.Backward(calls) {
 		isFollowed := goesOn || text != ""
@@ -58,12 +58,12 @@ func (w *work) join(calls []store.Call, last string, goesOn bool) string {
 }
 
 // callsShown returns the calls whose text the chat has been sent, or else the others.
-func (w *work) callsShown(shown bool) []store.Call {
-	return slices.DeleteFunc(slices.Clone(w.Calls), func(c store.Call) bool { return c.Shown != shown })
+func (w *work) callsShown(shown bool) []contract.Call {
+	return slices.DeleteFunc(slices.Clone(w.Calls), func(c contract.Call) bool { return c.Shown != shown })
 }
 
 // saidAhead is what goes out ahead of a question about the next call, or of an apology.
-func (w *work) saidAhead(next ...store.Call) string {
+func (w *work) saidAhead(next ...contract.Call) string {
 	return w.join(append(w.callsShown(false), next...), "", true)
 }
 
@@ -76,7 +76,7 @@ func (w *work) draft(soFar string) string {
 }
 
 // lastRound returns the calls of the model's latest response.
-func (w *work) lastRound() []store.Call {
+func (w *work) lastRound() []contract.Call {
 	start := len(w.Calls)
 	for start > 0 && w.Calls[start-1].Round == w.Calls[len(w.Calls)-1].Round {
 		start--
@@ -85,12 +85,12 @@ func (w *work) lastRound() []store.Call {
 }
 
 func (w *work) hasAnswered() bool {
-	return slices.ContainsFunc(w.Calls, func(c store.Call) bool { return c.Said != "" && !announces(c.Said) })
+	return slices.ContainsFunc(w.Calls, func(c contract.Call) bool { return c.Said != "" && !announces(c.Said) })
 }
 
 // hasJustActed reports whether the latest calls were all effects, and are done.
 func (w *work) hasJustActed() bool {
-	isOpen := func(c store.Call) bool { return !c.Effect || c.State != store.CallDone }
+	isOpen := func(c contract.Call) bool { return !c.Effect || c.State != contract.CallDone }
 	return len(w.Calls) > 0 && !slices.ContainsFunc(w.lastRound(), isOpen)
 }
 
@@ -105,7 +105,7 @@ func (w *work) conclude(last string) {
 		return
 	}
 	for _, c := range w.lastRound() {
-		if c.State != store.CallDone && !isUnknown(c) { // the chat has been told of an unknown outcome
+		if c.State != contract.CallDone && !c.IsUnsure() { // the chat has been told of an unknown outcome
 			w.note(notice.CallNotDone.With(c.Tool))
 		}
 	}

@@ -6,88 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/clip"
+	"lull/internal/prompt"
 	"lull/internal/tool"
-	"lull/store"
 )
 
-const (
-	maxCallsInRound = 16
-	maxResult       = 32 << 10
-)
-
-// converse asks the models, and runs their calls, until one answers.
-func (w *work) converse(ctx context.Context) error {
-	if err := w.runApproved(ctx); err != nil {
-		return err
-	}
-	var offered *mark
-	var marked bool
-	for {
-		rounds, lastNumber := w.rounds()
-		got, cause := w.askModels(ctx, rounds < w.options.MaxSteps)
-		if cause != nil {
-			return cause
-		}
-		if got.offeredMark {
-			offered = w.mark
-		}
-		text, given := offered.strip(strings.TrimSpace(got.Text))
-		marked = (marked || given) && got.offeredMark
-		saysNothing := text == "" && len(got.calls) == 0 && !w.hasAnswered()
-		switch {
-		case w.Aside && (marked || saysNothing) && !w.hasActed():
-			w.reply.Silent = true
-			return nil
-		case got.unasked:
-			return nil
-		case len(got.calls) > 0:
-			if err := w.handleRound(ctx, lastNumber+1, text, got.calls); err != nil {
-				return err
-			}
-		case text != "" || w.mayStop():
-			w.conclude(text)
-			w.reply.Cut = got.Cut
-			w.reply.Replaces = marked && w.mark == replaceMark && !saysNothing && w.reply.Shown == ""
-			return nil
-		case w.markWithdrawn:
-			return errEmpty
-		default: // a mark alone is no answer, so the model is asked again without the offer
-			w.markWithdrawn = true
-		}
-	}
-}
-
-// handleRound takes the calls of one response, and what the model said before them.
-func (w *work) handleRound(ctx context.Context, round int, said string, calls []contract.ToolCall) error {
-	for _, asked := range calls[:min(len(calls), maxCallsInRound)] {
-		c := store.Call{Round: round, Said: said, ModelID: asked.ID, Tool: clip.Line(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
-		if err := w.handle(ctx, c); err != nil {
-			return err
-		}
-		said = "" // the first call keeps it
-	}
-	return nil
-}
-
-// rounds counts the burst's rounds of calls. Their numbers have gaps where a deletion has erased some.
-func (w *work) rounds() (rounds, lastNumber int) {
-	for i, c := range w.Calls {
-		if i == 0 || c.Round != w.Calls[i-1].Round {
-			rounds++
-		}
-		lastNumber = c.Round
-	}
-	return rounds, lastNumber
-}
+const maxResult = 32 << 10
 
 // runApproved runs the call that has got its yes since the last turn, as it was stored.
 func (w *work) runApproved(ctx context.Context) error {
-	i := slices.IndexFunc(w.Calls, func(c store.Call) bool { return c.State == store.CallApproved })
+	i := slices.IndexFunc(w.Calls, func(c contract.Call) bool { return c.State == contract.CallApproved })
 	if i < 0 {
 		return nil
 	}
@@ -95,108 +26,111 @@ func (w *work) runApproved(ctx context.Context) error {
 	w.Calls = slices.Delete(slices.Clone(w.Calls), i, i+1)
 	t, offered := w.tool(c.Tool)
 	if !offered {
-		return w.save(c, store.CallFailed, "that tool is no longer available")
+		return w.save(c, contract.CallFailed, "that tool is no longer available")
 	}
 	return w.run(ctx, t, c)
 }
 
 func (w *work) tool(name string) (_ tool.Tool, offered bool) {
-	i := slices.IndexFunc(w.tools, func(t tool.Tool) bool { return t.Name == name })
+	i := slices.IndexFunc(w.offered, func(t tool.Tool) bool { return t.Name == name })
 	if i < 0 {
 		return tool.Tool{}, false
 	}
-	return w.tools[i], true
+	return w.offered[i], true
 }
 
 // handle gives a call its result, or ends the turn with a question.
-func (w *work) handle(ctx context.Context, c store.Call) error {
+func (w *work) handle(ctx context.Context, c contract.Call) error {
 	arguments, err := canonical(c.Arguments)
 	c.Arguments = arguments
 	t, offered := w.tool(c.Tool)
 	switch {
 	case !offered:
-		return w.save(c, store.CallFailed, "there is no such tool")
+		return w.save(c, contract.CallFailed, "there is no such tool")
 	case err != nil:
-		return w.save(c, store.CallFailed, err.Error())
+		return w.save(c, contract.CallFailed, err.Error())
 	}
-	c.Untrusted = t.Untrusted
+	c.Origin = cmp.Or(t.Origin, contract.FromTool)
 	if earlier, stands := w.standingResult(c); stands {
 		return w.save(c, earlier.State, earlier.Result)
 	}
 	if !w.needsYes(t, c) {
 		return w.run(ctx, t, c)
 	}
-	err = w.host.Ask(ctx, c, w.saidAhead(c), t.Ask(tool.Call{Arguments: c.Arguments}))
+	err = w.host.Journal.Ask(c, w.saidAhead(c), t.Ask(tool.Call{Arguments: c.Arguments}))
 	if errors.Is(err, ErrWroteAgain) {
-		return w.save(c, store.CallDropped, "Not run: it needs a yes, and the person has written again. Their message comes after your answer.")
+		return w.save(c, contract.CallDropped, "Not run: it needs a yes, and the person has written again. Their message comes after your answer.")
 	}
 	return err
 }
 
-func (w *work) save(c store.Call, state store.CallState, result string) error {
+func (w *work) save(c contract.Call, state contract.CallState, result string) error {
 	c.State, c.Result = state, result
 	w.Calls = append(w.Calls, c)
-	return w.host.SaveCall(c)
+	return w.host.Journal.SaveCall(c)
 }
 
-func (w *work) run(ctx context.Context, t tool.Tool, c store.Call) (err error) {
-	w.host.Doing(RunningTool, t.Name)
+func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error) {
+	w.host.Slot.Free()
+	w.host.Watcher.Doing(RunningTool, t.Name)
 	switch {
 	case !t.Effect:
 		return w.runRead(ctx, t, c)
-	case t.Change != nil:
-		c, err = w.host.Change(ctx, c, t)
+	case t.Local:
+		c, err = w.host.Journal.Change(c)
 	default:
-		c, err = w.runEffect(ctx, t, c)
+		c, err = w.runEffect(t, c)
 	}
 	w.Calls = append(w.Calls, c)
 	return cmp.Or(err, ctx.Err())
 }
 
-func (w *work) runRead(ctx context.Context, t tool.Tool, c store.Call) error {
+func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error {
 	state, result := w.try(ctx, t, c)
+	c.Quoted = result.Quoted
 	if ctx.Err() != nil { // the turn cut it off, so this is not its result
 		return ctx.Err()
 	}
-	return w.save(c, state, result)
+	return w.save(c, state, result.Text)
 }
 
-// runEffect is where "at most once" is kept: the record comes first, and nothing here tries again.
-func (w *work) runEffect(ctx context.Context, t tool.Tool, c store.Call) (store.Call, error) {
-	id, lasting, err := w.host.StartEffect(ctx, c)
+// runEffect runs a call at most once: it is recorded before it starts, and nothing here tries again.
+func (w *work) runEffect(t tool.Tool, c contract.Call) (contract.Call, error) {
+	id, lasting, err := w.host.Journal.StartEffect(c)
 	if err != nil {
 		return c, err
 	}
-	c.ID = id
-	c.State, c.Result = w.try(lasting, t, c)
-	c.Effect = c.State != store.CallDropped
-	w.host.FinishEffect(c)
+	state, result := w.try(lasting, t, c)
+	c.ID, c.State, c.Result = id, state, result.Text
+	c.Effect = c.State != contract.CallDropped
+	w.host.Journal.FinishEffect(c)
 	return c, nil
 }
 
 // try runs a tool. Its failure is a result for the model, not a failed turn.
-func (w *work) try(ctx context.Context, t tool.Tool, c store.Call) (store.CallState, string) {
-	ctx, cancel := context.WithTimeout(ctx, w.options.ToolTimeout)
+func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.CallState, tool.Result) {
+	ctx, cancel := context.WithTimeout(ctx, w.ToolTimeout)
 	defer cancel()
 	size := w.roomForResult()
-	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: w.given()})
+	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: w.Given()})
 	if err == nil {
-		return store.CallDone, clip.Middle(result, size)
+		result.Text = clip.Middle(result.Text, size)
+		return contract.CallDone, result
 	}
 	why, class := clip.Middle(err.Error(), size), failure.From(err, failure.Unsure).Class
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		why = fmt.Sprintf("the tool did not answer within %v", w.options.ToolTimeout)
+		why = fmt.Sprintf("the tool did not answer within %v", w.ToolTimeout)
 	}
 	switch {
 	case !t.Effect, class == failure.Permanent:
-		return store.CallFailed, why
+		return contract.CallFailed, tool.Result{Text: why}
 	case class == failure.NotYet:
-		return store.CallDropped, "Not run: " + why
+		return contract.CallDropped, tool.Result{Text: "Not run: " + why}
 	}
-	return store.CallUnknown, why
+	return contract.CallUnknown, tool.Result{Text: why}
 }
 
 // roomForResult is half of what the burst has left, so that any number of results fit.
 func (w *work) roomForResult() int {
-	return min(max(w.roomLeft()/2, 2*leastUseful), maxResult)
+	return min(max(w.roomLeft()/2, 2*prompt.LeastUseful), maxResult)
 }

@@ -5,15 +5,14 @@ import (
 	"os"
 	"strings"
 
+	"lull/bot/contract"
 	"lull/internal/clip"
 	"lull/internal/notice"
-	"lull/internal/tool"
-	"lull/store"
 )
 
-func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.File) (store.Reading, error) {
-	if r.options.Transcriber == nil {
-		return store.Reading{}, unreadable(notice.NoTranscriber.Text())
+func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.File) (contract.Reading, error) {
+	if r.Transcriber == nil {
+		return contract.Reading{}, unreadable(notice.NoTranscriber.Text())
 	}
 	var words string
 	cause := tryBriefly(ctx, func() (err error) {
@@ -22,14 +21,14 @@ func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.
 	})
 	switch {
 	case ctx.Err() != nil && cause != nil:
-		return store.Reading{}, ctx.Err()
+		return contract.Reading{}, ctx.Err()
 	case cause != nil:
-		r.options.Warn("cannot transcribe a voice note", "conversation", r.Conversation, "error", cause)
-		return store.Reading{}, unreadable(notice.TranscriptionLost.Text())
+		r.Warn("cannot transcribe a voice note", "conversation", r.Conversation, "error", cause)
+		return contract.Reading{}, unreadable(notice.TranscriptionLost.Text())
 	case strings.TrimSpace(words) == "":
-		return store.Reading{Note: notice.NoWords.Text().In(r.Language)}, nil
+		return contract.Reading{Note: notice.NoWords.Text().In(r.Language)}, nil
 	}
-	return store.Reading{Text: tool.VoiceMark + clip.Middle(words, maxTextBytes)}, nil
+	return contract.Reading{Piece: contract.Piece{Origin: contract.FromPerson, Text: "[voice note] " + clip.Middle(words, maxTextBytes)}}, nil
 }
 
 func (r *fileReader) listen(ctx context.Context, name string, recording *os.File) (string, error) {
@@ -37,7 +36,7 @@ func (r *fileReader) listen(ctx context.Context, name string, recording *os.File
 	if err != nil {
 		return "", err
 	}
-	release, err := r.resources.reserve(ctx, info.Size(), r.host)
+	release, err := r.Resources.reserve(ctx, info.Size(), r.host.Slot)
 	if err != nil {
 		return "", err
 	}
@@ -46,5 +45,5 @@ func (r *fileReader) listen(ctx context.Context, name string, recording *os.File
 	if _, err := recording.ReadAt(audio, 0); err != nil {
 		return "", err
 	}
-	return r.options.Transcriber.Transcribe(ctx, name, audio)
+	return r.Transcriber.Transcribe(ctx, name, audio)
 }

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"lull/bot"
+	"lull/bot/contract"
 	"lull/debounce"
 	"lull/internal/config"
 	"lull/internal/crash"
@@ -28,8 +28,8 @@ func openStore(cfg *config.Config) (*store.Store, error) {
 	return db, err
 }
 
-func limitsOf(cfg *config.Config) bot.Limits {
-	return bot.Limits{
+func limitsOf(cfg *config.Config) contract.Limits {
+	return contract.Limits{
 		RepliesPerDay: cfg.Limits.RepliesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
 		WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
 	}

@@ -15,6 +15,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/console"
+	"lull/bot/contract"
 	"lull/internal/config"
 	"lull/internal/crash"
 	"lull/internal/markup"
@@ -111,7 +112,7 @@ func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
 
 // endCrossing keeps the previous chat's last reply. It was printed before this chat began, so no new line can have crossed it.
 func endCrossing(tx *store.Tx, platform *console.Platform) {
-	tx.Replies.EndCrossing(tx.Conversations.Find(accountOf(tx, platform), store.Chat{ID: platform.PrivateChat("")}))
+	tx.Replies.EndCrossing(tx.Conversations.Find(accountOf(tx, platform), contract.Chat{ID: platform.PrivateChat("")}))
 }
 
 func accountOf(tx *store.Tx, platform *console.Platform) int64 {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/config"
 	"lull/internal/crash"
@@ -123,7 +124,7 @@ func tryChat(ctx context.Context, model *llm.Client) error {
 	var first sync.Once
 	_, err := model.Generate(writing, bot.Prompt{
 		System:   "This is a test of the connection.",
-		Turns:    []bot.Turn{{Text: "Reply with the word OK."}},
+		Turns:    []contract.PromptTurn{{Text: "Reply with the word OK."}},
 		Progress: func(string) { first.Do(func() { time.AfterFunc(enoughWriting, crash.Guarded(stop)) }) },
 	})
 	if writing.Err() != nil && ctx.Err() == nil {

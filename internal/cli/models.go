@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/config"
 	"lull/internal/llm"
 	"lull/internal/llm/completions"
@@ -39,7 +40,7 @@ type modelPools struct{ chat, speech llm.Pool }
 type modelSet struct {
 	chain       []bot.Model // the default model, and then its fallbacks
 	choices     []bot.Model
-	transcriber bot.Transcriber // nil if there is none
+	transcriber contract.Transcriber // nil if there is none
 }
 
 func (p *modelPools) renew(cfg *config.Config, log *slog.Logger) modelSet {

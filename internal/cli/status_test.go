@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/internal/admin"
 	"lull/internal/health"
 	"lull/internal/outage"
@@ -69,8 +70,8 @@ func TestStatusBeforeTheFirstRun(t *testing.T) {
 
 func TestStatusShowsWorkAsText(t *testing.T) {
 	_, path, _ := statusDatabase(t, func(tx *store.Tx, account int64) {
-		conversation := tx.Conversations.Open(account, store.Chat{ID: "100"})
-		tx.Messages.Arrive(conversation, store.Message{PlatformID: "1", Text: "hello"})
+		conversation := tx.Conversations.Open(account, contract.Chat{ID: "100"})
+		tx.Messages.Arrive(conversation, contract.Message{PlatformID: "1", Content: contract.Content{Text: "hello"}})
 		tx.Leases.Retry(tx.Leases.Claim(conversation), store.FailedTry{Error: "HTTP 503\x1b[2J", Counts: true, Wait: 5 * time.Hour}, time.Hour)
 		tx.Letters.AddEvent(account, 0, []byte("{"), "unexpected end")
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"lull/bot/contract"
 	"lull/internal/notice"
 	"lull/store"
 )
@@ -22,7 +23,7 @@ func start(r Request) Outcome {
 }
 
 // Redeem makes a member of a message's author, and returns the welcome. That is nil if the code is not valid.
-func Redeem(tx *store.Tx, account int64, m store.Message, code string) notice.Text {
+func Redeem(tx *store.Tx, account int64, m contract.Message, code string) notice.Text {
 	member, valid := tx.Members.Redeem(account, strings.ToUpper(code), m.Author, m.AuthorName)
 	switch {
 	case !valid:

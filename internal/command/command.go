@@ -9,9 +9,10 @@ import (
 	"unicode"
 
 	"lull/bot/contract"
-	"lull/internal/answer"
+	"lull/internal/models"
 	"lull/internal/notice"
 	"lull/internal/tool"
+	"lull/internal/tool/builtin"
 	"lull/store"
 )
 
@@ -47,7 +48,7 @@ func table() []Command {
 		{"memory", "forget", everyone, memory},
 		{"tools", "", everyone, tools},
 		{"model", "name", everyone, model},
-		{"prompt", "text", everyone, prompt},
+		{"prompt", "text", everyone, instruct},
 		{"language", "code", everyone, language},
 		{"timezone", "name", everyone, timezone},
 		{"usage", "", everyone, usage},
@@ -85,23 +86,13 @@ func Parse(text string) (command *Command, argument string) {
 	return &all[i], argument
 }
 
-// Decision returns /yes or /no.
-func Decision(yes bool) *Command {
-	name := "/no"
-	if yes {
-		name = "/yes"
-	}
-	command, _ := Parse(name)
-	return command
-}
-
 // Request is a command being carried out, in the transaction that stores its message's key.
 type Request struct {
-	tool.Scope // who asks, and where
+	builtin.Scope // who asks, and where
 	Setup
 	Tx       *store.Tx
-	Chat     store.Chat
-	Message  store.Message
+	Chat     contract.Chat
+	Message  contract.Message
 	Argument string
 	Language string // the asker's
 
@@ -110,7 +101,7 @@ type Request struct {
 
 // Setup is what commands know of the running bot.
 type Setup struct {
-	Answerer     *answer.Answerer
+	Models       *models.Set
 	Tools        *tool.Kit
 	Limits       contract.Limits
 	SystemPrompt string

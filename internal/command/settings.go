@@ -7,21 +7,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"lull/internal/answer"
 	"lull/internal/clip"
+	"lull/internal/models"
 	"lull/internal/notice"
+	"lull/internal/prompt"
 	"lull/internal/schedule"
 	"lull/store"
 )
 
 func model(r Request) Outcome {
-	names := r.Answerer.ModelNames()
+	names := r.Models.Names()
 	choices := notice.ModelChoices.With(strings.Join(names, ", "))
-	mayBrowse := r.Owner && r.Answerer.ListsModels()
+	mayBrowse := r.Owner && r.Models.CanList()
 	i := indexFold(names, r.Argument)
 	switch {
 	case r.Argument == "":
-		current := notice.ModelIs.With(r.Answerer.ModelName(r.Tx.Conversations.Settings(r.Conversation).Model)).Then(choices)
+		current := notice.ModelIs.With(r.Models.Chosen(r.Tx.Conversations.Settings(r.Conversation).Model).Name()).Then(choices)
 		if mayBrowse {
 			return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, current) }}
 		}
@@ -46,13 +47,13 @@ func (r Request) saveModel(tx *store.Tx, setting string) notice.Text {
 	settings := tx.Conversations.Settings(r.Conversation)
 	settings.Model = setting
 	tx.Conversations.SaveSettings(r.Conversation, settings)
-	return notice.ModelNow.With(r.Answerer.ModelName(setting))
+	return notice.ModelNow.With(r.Models.Chosen(setting).Name())
 }
 
 // browseModels chooses the model that the argument names among the server's. Otherwise it lists them after a text.
 func (r Request) browseModels(ctx context.Context, otherwise notice.Text) Outcome {
 	const listChars = 1500
-	names, err := r.Answerer.ServerModels(ctx)
+	names, err := r.Models.ServerModels(ctx)
 	if err != nil {
 		return say(otherwise.Then(notice.NoModelList.Text()))
 	}
@@ -62,7 +63,7 @@ func (r Request) browseModels(ctx context.Context, otherwise notice.Text) Outcom
 		return say(otherwise.Then(notice.ServerModels.With(clip.Line(list, listChars))))
 	}
 	var chosen notice.Text
-	if r.Store.Update(func(tx *store.Tx) { chosen = r.saveModel(tx, answer.ListedModel(names[i])) }) != nil {
+	if r.Store.Update(func(tx *store.Tx) { chosen = r.saveModel(tx, models.Listed(names[i])) }) != nil {
 		return Outcome{} // no reply could be stored either
 	}
 	return say(chosen)
@@ -77,7 +78,7 @@ func resembling(names []string, text string) []string {
 	return names
 }
 
-func prompt(r Request) Outcome {
+func instruct(r Request) Outcome {
 	settings := r.Tx.Conversations.Settings(r.Conversation)
 	longest := r.PromptBytes / 2
 	told := notice.PromptReplaced
@@ -102,7 +103,7 @@ func prompt(r Request) Outcome {
 }
 
 func (r Request) showPrompt() (text notice.Text) {
-	owners, chats := answer.Instructions(r.SystemPrompt, r.Tx.Conversations.Place(r.Conversation).Prompt, r.Chat.Group, r.Owner)
+	owners, chats := prompt.Instructions(r.SystemPrompt, r.Tx.Conversations.Place(r.Conversation).Prompt, r.Chat.Group, r.Owner)
 	if owners != "" {
 		text = text.Then(notice.PromptOfOwner.Text()).Then(notice.Verbatim(owners))
 	}

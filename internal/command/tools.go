@@ -23,13 +23,13 @@ func (r Request) toRemove() (id int64, asked bool) {
 
 func reminders(r Request) Outcome {
 	if id, asked := r.toRemove(); asked {
-		cancelled := r.CancelReminder(r.Tx, id)
+		cancelled := r.CancelReminder(r.Tx.Reminders, id)
 		if cancelled.Failed {
 			return say(notice.NoSuchReminder.Text())
 		}
 		return say(cancelled.Told)
 	}
-	list := r.Reminders(r.Tx)
+	list := r.Reminders(r.Tx.Reminders)
 	if list == nil {
 		return say(notice.NoReminders.Text())
 	}
@@ -63,11 +63,11 @@ func (r Request) forgetFact(id int64) Outcome {
 
 func tools(r Request) Outcome {
 	const descriptionChars = 80
-	if !r.Answerer.CallsTools(r.Tx.Conversations.Settings(r.Conversation).Model) {
+	if !r.Models.Chosen(r.Tx.Conversations.Settings(r.Conversation).Model).CallsTools() {
 		return say(notice.NoTools.Text())
 	}
 	return Outcome{Later: func(ctx context.Context) Outcome {
-		offered := r.Tools.Offer(ctx, r.Scope)
+		offered := r.Offer(ctx, r.Tools)
 		if len(offered) == 0 {
 			return say(notice.NoTools.Text())
 		}

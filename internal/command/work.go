@@ -3,7 +3,7 @@ package command
 import (
 	"slices"
 
-	"lull/internal/budget"
+	"lull/internal/access"
 	"lull/internal/notice"
 	"lull/internal/replay"
 	"lull/store"
@@ -37,7 +37,7 @@ func stop(r Request) Outcome {
 }
 
 func retry(r Request) Outcome {
-	if spent, is := budget.Check(r.Tx, r.Limits, r.Account, r.Person, r.Owner); is {
+	if spent, is := access.BudgetSpent(r.Tx.Spending, r.Limits, r.Account, r.Person, r.Owner); is {
 		return say(spent.Notice(r.Zone))
 	}
 	if r.named() != 0 {

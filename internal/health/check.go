@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/budget"
+	"lull/internal/access"
 	"lull/internal/notice"
 	"lull/store"
 )
@@ -36,7 +36,7 @@ func Check(db *store.Store, facts Facts) (report Report) {
 // Assess works out the report. It stores nothing, so a problem disappears as soon as its cause does.
 func Assess(tx *store.Tx, facts Facts) Report {
 	c := checkup{Facts: facts, now: tx.Now()}
-	delays := tx.Reports.Delays(tooLong, budget.Console) // lines left by lull chat are not late, as they wait for the next chat
+	delays := tx.Reports.Delays(tooLong, access.Console) // lines left by lull chat are not late, as they wait for the next chat
 	// Among problems of one level, a cause comes before its effects, and the present before the past.
 	c.checkDisk()
 	c.checkPlatforms()
@@ -115,7 +115,7 @@ func (c *checkup) checkPlatforms() {
 }
 
 func (c *checkup) checkMonth(tx *store.Tx) {
-	if month, spent := budget.Month(tx, c.Limits); spent {
+	if month, spent := access.MonthSpent(tx.Spending, c.Limits); spent {
 		c.add(budgets, Failing, "The budget for this month is spent", notice.HealthMonthSpent.With(c.when(month.Until)))
 	}
 }
@@ -158,7 +158,7 @@ func (c *checkup) checkDay(tx *store.Tx) {
 	}
 	refused := slices.DeleteFunc(tx.Spending.Spenders(c.Limits.RepliesPerDay, -1), func(s store.Spender) bool { return !c.HasDailyLimit(s) })
 	if len(refused) > 0 {
-		midnight := budget.DayEnd(c.now)
+		midnight := access.DayEnd(c.now)
 		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), c.when(midnight)))
 	}
 }

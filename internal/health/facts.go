@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/budget"
+	"lull/internal/access"
 	"lull/internal/disk"
 	"lull/internal/outage"
 	"lull/internal/replay"
@@ -43,7 +43,7 @@ func (r Rules) IsOwner(s store.Spender) bool {
 
 // HasDailyLimit reports whether a daily limit holds for someone.
 func (r Rules) HasDailyLimit(s store.Spender) bool {
-	return budget.HasDailyLimit(r.Limits, s.Platform) && s.Person != "" && !r.IsOwner(s)
+	return access.HasDailyLimit(r.Limits, s.Platform) && s.Person != "" && !r.IsOwner(s)
 }
 
 // Disk is the room that the database has. The zero value means that it is not known.

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"lull/bot"
-	"lull/internal/budget"
+	"lull/bot/contract"
+	"lull/internal/access"
 	"lull/internal/outage"
+	"lull/internal/presence"
 	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
@@ -34,7 +36,7 @@ func newWorld(t *testing.T) *world {
 	t.Cleanup(func() { _ = w.db.Close() })
 	w.do(func(tx *store.Tx) {
 		w.account = tx.Accounts.Open("telegram", "1")
-		w.chat = tx.Conversations.Open(w.account, store.Chat{ID: "ann"})
+		w.chat = tx.Conversations.Open(w.account, contract.Chat{ID: "ann"})
 	})
 	return w
 }
@@ -51,7 +53,7 @@ func (w *world) pass(d time.Duration) { w.now = w.now.Add(d) }
 func (w *world) ask() (turn *store.Lease) {
 	w.pass(time.Millisecond)
 	w.do(func(tx *store.Tx) {
-		tx.Messages.Arrive(w.chat, store.Message{PlatformID: w.now.String(), Author: "ann", Text: "hello", Sent: w.now})
+		tx.Messages.Arrive(w.chat, contract.Message{PlatformID: w.now.String(), Author: "ann", Content: contract.Content{Text: "hello"}, Sent: w.now})
 		turn = tx.Leases.Claim(w.chat)
 	})
 	return turn
@@ -131,16 +133,16 @@ func TestALateAnswerWorsensAndRecovers(t *testing.T) {
 }
 
 func TestTheCauseOfALateAnswerStaysTheHeadline(t *testing.T) {
-	for cause, want := range map[bot.Cause]struct{ headline, detail string }{
-		bot.SilentModel: {"The model is not answering", "The model it has not answered since 2026-03-09 15:20"},
-		bot.SlowModel:   {"The model is slow", "The model it "},
-		bot.SlowTool:    {"A tool is slow", "The tool it "},
-		bot.SlowFiles:   {"Reading files is slow", "files"},
-		bot.Busy:        {"lull is busy", "in line"},
+	for cause, want := range map[presence.Cause]struct{ headline, detail string }{
+		presence.SilentModel: {"The model is not answering", "The model it has not answered since 2026-03-09 15:20"},
+		presence.SlowModel:   {"The model is slow", "The model it "},
+		presence.SlowTool:    {"A tool is slow", "The tool it "},
+		presence.SlowFiles:   {"Reading files is slow", "files"},
+		presence.Busy:        {"lull is busy", "in line"},
 	} {
 		w := newWorld(t)
 		turn := w.ask()
-		w.Holdups = []bot.Holdup{{Cause: bot.Busy}, {Cause: cause, Name: "it", Since: w.now}}
+		w.Holdups = []presence.Holdup{{Cause: presence.Busy}, {Cause: cause, Name: "it", Since: w.now}}
 		w.isWell() // the chat can watch it being written
 		w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
 		w.is(Warning, want.headline, want.detail)
@@ -186,15 +188,15 @@ func TestAWaitForAYesIsNotLate(t *testing.T) {
 	var call int64
 	w.do(func(tx *store.Tx) {
 		tx.Leases.MarkLate(turn)
-		tx.Questions.Ask(turn, store.Call{Tool: "delete"}, func(id int64) store.Part {
+		tx.Questions.Ask(turn, contract.Call{Tool: "delete"}, func(id int64) store.Part {
 			call = id
-			return store.Part{Text: "May I?", Notice: true}
+			return store.Part{Text: "May I?", Role: store.Notice}
 		})
 		tx.Sends.Sent(tx.Sends.Claim(w.chat), "question")
 	})
 	w.pass(50 * time.Minute)
 	w.isWell()
-	w.do(func(tx *store.Tx) { tx.Questions.Decide(w.chat, store.Message{Author: "ann"}, call, true) })
+	w.do(func(tx *store.Tx) { tx.Questions.Decide(w.chat, contract.Message{Author: "ann"}, call, true) })
 	w.pass(tooLong + time.Second)
 	w.do(func(tx *store.Tx) { tx.Leases.Claim(w.chat) })
 	w.is(Failing, "Replies are late", "16:10")
@@ -206,7 +208,7 @@ func TestAHeldSend(t *testing.T) {
 	var send *store.Send
 	w.do(func(tx *store.Tx) {
 		tx.Outbox.Queue(w.chat, store.Part{Text: "answer"})
-		tx.Outbox.Queue(tx.Conversations.Open(w.account, store.Chat{ID: "stranger"}), store.Part{Text: "no", Notice: true, Role: store.Refusal})
+		tx.Outbox.Queue(tx.Conversations.Open(w.account, contract.Chat{ID: "stranger"}), store.Part{Text: "no", Role: store.Refusal})
 	})
 	setBack(store.FailedTry{Wait: 3 * time.Second})
 	w.pass(29 * time.Second)
@@ -228,7 +230,7 @@ func TestBudgetsFollowTheLimitsAndTheCalendar(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
 		tx.Spending.Charge(w.account, "ann", store.Usage{Replies: 5, Tokens: 100})
-		tx.Spending.Charge(tx.Accounts.Open(budget.Console, "model"), "you", store.Usage{Replies: 5})
+		tx.Spending.Charge(tx.Accounts.Open(access.Console, "model"), "you", store.Usage{Replies: 5})
 	})
 	w.isWell()
 	w.Limits.RepliesPerDay = 5
@@ -265,7 +267,7 @@ func TestThePresentComesBeforeDeadLettersAndNoChatIsQuoted(t *testing.T) {
 func TestWhatTheTerminalLeftWaitingIsNotLate(t *testing.T) {
 	w := newWorld(t)
 	w.do(func(tx *store.Tx) {
-		w.chat = tx.Conversations.Open(tx.Accounts.Open(budget.Console, "model"), store.Chat{ID: "you"})
+		w.chat = tx.Conversations.Open(tx.Accounts.Open(access.Console, "model"), contract.Chat{ID: "you"})
 	})
 	w.ask()
 	w.pass(time.Hour)

@@ -26,8 +26,8 @@ var (
 	_ contract.Transcriber = (*Client)(nil)
 	_ contract.Lister      = (*Client)(nil)
 
-	hello = contract.Prompt{System: "Be kind.", Turns: []contract.Turn{{Text: "hello"}}}
-	photo = contract.Prompt{Turns: []contract.Turn{{Images: []contract.Image{{MediaType: "image/png", Data: []byte("png")}}}}}
+	hello = contract.Prompt{System: "Be kind.", Turns: []contract.PromptTurn{{Text: "hello"}}}
+	photo = contract.Prompt{Turns: []contract.PromptTurn{{Images: []contract.Image{{MediaType: "image/png", Data: []byte("png")}}}}}
 )
 
 const key = "sk-S3CRET"

@@ -28,7 +28,7 @@ type Exchange interface {
 type Request struct {
 	Model       string
 	System      string
-	Turns       []contract.Turn
+	Turns       []contract.PromptTurn
 	Tools       []Tool
 	MaxTokens   int
 	Temperature *float64 // nil leaves it to the server

@@ -94,5 +94,5 @@ func (g *generation) send(ctx context.Context, request *Request, reply *reply) e
 }
 
 func hasImages(prompt contract.Prompt) bool {
-	return slices.ContainsFunc(prompt.Turns, func(turn contract.Turn) bool { return len(turn.Images) > 0 })
+	return slices.ContainsFunc(prompt.Turns, func(turn contract.PromptTurn) bool { return len(turn.Images) > 0 })
 }

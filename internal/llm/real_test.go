@@ -37,7 +37,7 @@ func TestRealModelCallsATool(t *testing.T) {
 	}
 	calls[0].Result = "done"
 	broken := contract.ToolCall{Name: "lamp", Arguments: `{"sta`, Result: "broken arguments"}
-	answer, calls = b.mustUse(t, contract.Prompt{Turns: []contract.Turn{hello.Turns[0], using(broken), using(calls...)}}, lamp, awkward)
+	answer, calls = b.mustUse(t, contract.Prompt{Turns: []contract.PromptTurn{hello.Turns[0], using(broken), using(calls...)}}, lamp, awkward)
 	if answer.Text == "" || answer.Tokens == 0 || calls != nil {
 		t.Errorf("after the result, got %+v and %+v", answer, calls)
 	}

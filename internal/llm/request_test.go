@@ -15,11 +15,11 @@ import (
 )
 
 func withImages(sizes ...int) contract.Prompt {
-	turn := contract.Turn{Text: "<&>"}
+	turn := contract.PromptTurn{Text: "<&>"}
 	for _, size := range sizes {
 		turn.Images = append(turn.Images, contract.Image{MediaType: "image/png", Data: bytes.Repeat([]byte("abcdefg"), size)[:size]})
 	}
-	return contract.Prompt{Turns: []contract.Turn{turn}}
+	return contract.Prompt{Turns: []contract.PromptTurn{turn}}
 }
 
 func TestImagesArriveWhole(t *testing.T) {

@@ -13,13 +13,13 @@ import (
 var (
 	lamp      = contract.ToolSpec{Name: "lamp", Description: "Switches the lamp.", Parameters: `{"type":"object","properties":{"state":{"type":"string"}}}`}
 	lampOn    = contract.ToolCall{ID: "call_1", Name: "lamp", Arguments: `{"state":"on"}`, Result: "done"}
-	afterLamp = contract.Prompt{System: hello.System, Turns: []contract.Turn{
+	afterLamp = contract.Prompt{System: hello.System, Turns: []contract.PromptTurn{
 		hello.Turns[0], using(lampOn), {Assistant: true, Text: "It is on."}, {Text: "thanks"},
 	}}
 )
 
-func using(calls ...contract.ToolCall) contract.Turn {
-	return contract.Turn{Assistant: true, Calls: calls}
+func using(calls ...contract.ToolCall) contract.PromptTurn {
+	return contract.PromptTurn{Assistant: true, Calls: calls}
 }
 
 func (b *bench) mustUse(t *testing.T, prompt contract.Prompt, tools ...contract.ToolSpec) (contract.Answer, []contract.ToolCall) {
@@ -90,7 +90,7 @@ func TestCallsShowProgressAndCost(t *testing.T) {
 		b.server.Script(fragments(fake.Finish("stop"), `'id':'1','function':{'name':'a'}`, `'function':{'arguments':'`+long+`'}`))
 		var shown []string
 		prompt := contract.Prompt{
-			Turns:    []contract.Turn{{Text: "hi"}, using(contract.ToolCall{Name: "a", Arguments: `{"a":"` + long + `"}`, Result: long})},
+			Turns:    []contract.PromptTurn{{Text: "hi"}, using(contract.ToolCall{Name: "a", Arguments: `{"a":"` + long + `"}`, Result: long})},
 			Progress: func(soFar string) { shown = append(shown, soFar) },
 		}
 		answer, _ := b.mustUse(t, prompt, contract.ToolSpec{Name: "a", Description: long})

@@ -93,7 +93,7 @@ func blames(complaint, name string, index int) bool {
 
 // refusedAmong finds the refused tools by bisection, with tiny requests.
 func (g *generation) refusedAmong(ctx context.Context, tools []Tool) ([]Tool, error) {
-	probe := g.request(contract.Prompt{Turns: []contract.Turn{{Text: "Say OK."}}}, tools)
+	probe := g.request(contract.Prompt{Turns: []contract.PromptTurn{{Text: "Say OK."}}}, tools)
 	probe.MaxTokens = min(probeCap, probe.MaxTokens)
 	err := g.send(ctx, probe, &reply{})
 	switch try := cureFor(err); {

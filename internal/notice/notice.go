@@ -102,3 +102,11 @@ func Zone(t time.Time) string {
 	}
 	return t.Location().String()
 }
+
+// ThenOnce is Then, unless the text says that already.
+func (t Text) ThenOnce(more Text) Text {
+	if strings.Contains(t.String(), more.String()) {
+		return t
+	}
+	return t.Then(more)
+}

@@ -14,7 +14,7 @@ import (
 type Client interface {
 	contract.Model
 	contract.Lister
-	Identity() string
+	contract.Identifier
 	BaseURL() string // tells a model from one of the same name elsewhere
 }
 

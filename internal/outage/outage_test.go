@@ -140,12 +140,12 @@ func (w *world) restart() {
 }
 
 func (w *world) chat(tx *store.Tx) int64 {
-	return tx.Conversations.Open(tx.Accounts.Open("chat", "1"), store.Chat{ID: "ann"})
+	return tx.Conversations.Open(tx.Accounts.Open("chat", "1"), contract.Chat{ID: "ann"})
 }
 
 func (w *world) ask() {
 	w.must(w.db.Update(func(tx *store.Tx) {
-		tx.Messages.Arrive(w.chat(tx), store.Message{PlatformID: rand.Text(), Author: "ann", Text: "hello", Sent: tx.Now()})
+		tx.Messages.Arrive(w.chat(tx), contract.Message{PlatformID: rand.Text(), Author: "ann", Content: contract.Content{Text: "hello"}, Sent: tx.Now()})
 	}))
 }
 

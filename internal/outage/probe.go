@@ -11,7 +11,7 @@ import (
 )
 
 // probePrompt quotes no chat, and asks for next to nothing.
-var probePrompt = contract.Prompt{Turns: []contract.Turn{{Text: "Reply with the single word OK."}}}
+var probePrompt = contract.Prompt{Turns: []contract.PromptTurn{{Text: "Reply with the single word OK."}}}
 
 // probes are the test calls of the last Probe.
 type probes struct {

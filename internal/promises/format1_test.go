@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -80,7 +81,7 @@ func findUsage(t *testing.T, tx *store.Tx) {
 
 func findHistory(t *testing.T, tx *store.Tx) {
 	const room = 10_000
-	past := tx.Conversations.Find(account, store.Chat{ID: "past"})
+	past := tx.Conversations.Find(account, contract.Chat{ID: "past"})
 	equal(t, "settings", tx.Conversations.Settings(past), store.Settings{Model: "second", Prompt: "#own-prompt"})
 	memory := tx.History.Recall(past, room)
 	equal(t, "summary", memory.Summary, "#summary")
@@ -88,10 +89,10 @@ func findHistory(t *testing.T, tx *store.Tx) {
 	equal(t, "summarised history", marksOf(tx.History.Oldest(past, 0, memory.SummaryThrough+1, room)), "#summarised-question #summarised-answer")
 	equal(t, "sent parts", strings.Join(tx.Outbox.SentIDs(past), ", "), "reply to m2, reply to m1")
 	for _, id := range []string{"m1", "command"} {
-		equal(t, "a repeat of "+id+" is new", tx.Messages.KeepKey(past, store.Message{PlatformID: id}), false)
+		equal(t, "a repeat of "+id+" is new", tx.Messages.KeepKey(past, contract.Message{PlatformID: id}), false)
 	}
 
-	group := tx.Conversations.Find(account, store.Chat{ID: "group", Topic: "7", Group: true})
+	group := tx.Conversations.Find(account, contract.Chat{ID: "group", Topic: "7", Group: true})
 	equal(t, "a group's history", marksOf(tx.History.Recall(group, room).History), "#group-question #group-answer")
 	equal(t, "overheard talk", marksOf(tx.Messages.Overheard(group)), "#overheard")
 	equal(t, "former chat", tx.Conversations.FormerChat(account, "moved-group"), "former-group")

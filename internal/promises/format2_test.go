@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -76,7 +77,7 @@ func goOnWithTools(t *testing.T, w *world) {
 }
 
 func private(tx *store.Tx, person string) int64 {
-	return tx.Conversations.Find(account, store.Chat{ID: person})
+	return tx.Conversations.Find(account, contract.Chat{ID: person})
 }
 
 func reminders(tx *store.Tx) string {
@@ -100,14 +101,14 @@ func findChoices(t *testing.T, tx *store.Tx) {
 }
 
 func findPlaces(t *testing.T, tx *store.Tx) {
-	thread := store.Chat{ID: "thread-group", Group: true}
+	thread := contract.Chat{ID: "thread-group", Group: true}
 	conversation := tx.Conversations.Find(account, thread)
 	equal(t, "place", tx.Conversations.Place(conversation), store.Place{
 		Title: "Thread", Opening: "#opening", Parent: "parent-group", Person: "dan", Chat: thread, BotName: "Lully", Prompt: "#parent-prompt",
 	})
 	scopes := map[string]string{}
 	for turn := tx.Leases.Claim(conversation); turn != nil; turn = tx.Leases.Claim(conversation) {
-		scopes[turn.Asker()] = turn.Messages[0].Scopes
+		scopes[turn.Asker()] = strings.Join(turn.Messages[0].Scopes, " ")
 		tx.Leases.Abandon(turn)
 	}
 	equal(t, "each asker's scopes", fmt.Sprint(scopes), "map[dan: eve:parent-group role]")
@@ -117,7 +118,7 @@ func findReminders(t *testing.T, tx *store.Tx) {
 	equal(t, "reminders", reminders(tx), "#once 2026-03-10 12:01, #daily 2026-03-10 14:00, #weekdays 2026-03-10 14:01, "+
 		"#weekly 2026-03-10 14:02, #monthly 2026-03-10 14:03, #yearly 2026-03-10 14:04")
 	daily := tx.Reminders.Of(account, "reminded")[1]
-	equal(t, "a schedule", strings.Join([]string{daily.Wall, daily.Zone, daily.Scopes}, " "), "2026-03-10T23:00:00 Asia/Tokyo reminded")
+	equal(t, "a schedule", strings.Join(append([]string{daily.Wall, daily.Zone}, daily.Scopes...), " "), "2026-03-10T23:00:00 Asia/Tokyo reminded")
 	equal(t, "a reminder that has come", strings.Join(tx.Outbox.SentIDs(daily.Conversation), ", "), "id of rung")
 }
 
@@ -141,7 +142,7 @@ func findJournal(t *testing.T, tx *store.Tx) {
 
 	var calls []string
 	for _, c := range memory.Calls {
-		calls = append(calls, fmt.Sprintf("%d %s %s %s %s effect=%t untrusted=%t", c.Round, c.ModelID, c.Said, c.Result, c.Echo, c.Effect, c.Untrusted))
+		calls = append(calls, fmt.Sprintf("%d %s %s %s %s effect=%t untrusted=%t", c.Round, c.ModelID, c.Said, c.Result, c.Echo, c.Effect, c.Origin.IsForeign()))
 	}
 	equal(t, "calls of the history", strings.Join(calls, "\n"), `1 call-done #done-said #done-result {"signature":"done"} effect=false untrusted=true
 2 call-failed #failed-said #failed-result {"signature":"failed"} effect=false untrusted=true

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/bot/contract"
 	"lull/debounce"
 	"lull/store"
 )
@@ -99,10 +100,10 @@ func marks(text string) (found []string) {
 	return found
 }
 
-func marksOf(messages []store.Message) string {
+func marksOf(messages []contract.Message) string {
 	var found []string
 	for _, m := range messages {
-		found = append(found, marks(m.Text+" "+m.Quote+" "+m.FileText)...)
+		found = append(found, marks(fmt.Sprint(m.Text, " ", m.Quote, " ", m.FileTexts))...)
 	}
 	return strings.Join(found, " ")
 }

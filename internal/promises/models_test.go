@@ -38,7 +38,7 @@ func (parrot) Transcribe(_ context.Context, _ string, audio []byte) (string, err
 	return string(audio), nil
 }
 
-func lastBurst(turns []bot.Turn) int {
+func lastBurst(turns []contract.PromptTurn) int {
 	for i, turn := range slices.Backward(turns) {
 		if !turn.Assistant {
 			return i
@@ -47,7 +47,7 @@ func lastBurst(turns []bot.Turn) int {
 	return 0
 }
 
-func marksBesideText(turn bot.Turn) (found []string) {
+func marksBesideText(turn contract.PromptTurn) (found []string) {
 	for _, image := range turn.Images {
 		found = append(found, marks(string(image.Data))...)
 	}
@@ -81,11 +81,11 @@ func (l *lamp) Tools(context.Context, tool.Asker) []tool.Tool {
 	return []tool.Tool{{ToolSpec: contract.ToolSpec{Name: "lamp", Parameters: `{"type":"object"}`}, Effect: true, Confirm: tool.Always, Run: l.run}}
 }
 
-func (l *lamp) run(_ context.Context, call tool.Call) (string, error) {
+func (l *lamp) run(_ context.Context, call tool.Call) (tool.Result, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.runs = append(l.runs, marks(call.Arguments)...)
-	return call.Arguments, nil
+	return tool.Result{Text: call.Arguments}, nil
 }
 
 func (l *lamp) ran() string {

@@ -1,11 +1,9 @@
 package replay
 
 import (
-	"strings"
 	"sync"
 
 	"lull/internal/access"
-	"lull/internal/budget"
 	"lull/store"
 )
 
@@ -13,7 +11,7 @@ import (
 type Judge struct {
 	rules Rules
 	tx    *store.Tx
-	month func() (budget.Spent, bool)
+	month func() (access.Spent, bool)
 	owed  func() ledger
 }
 
@@ -21,7 +19,7 @@ type Judge struct {
 func (r Rules) Judge(tx *store.Tx) Judge {
 	return Judge{
 		rules: r, tx: tx,
-		month: sync.OnceValues(func() (budget.Spent, bool) { return budget.Month(tx, r.Limits) }),
+		month: sync.OnceValues(func() (access.Spent, bool) { return access.MonthSpent(tx.Spending, r.Limits) }),
 		owed:  sync.OnceValue(func() ledger { return newLedger(tx.Reports.OwedAnswers()) }),
 	}
 }
@@ -34,7 +32,7 @@ func (j Judge) Obstacle(l store.LetterHead) Obstacle {
 	rules, rulesKnown := j.access(l)
 	// Without all the IDs that may let someone in, nothing shows that they are out.
 	personKnown := l.Person != "" && (l.ScopesKnown || !l.Chat.Group)
-	who := access.Who{Person: l.Person, Chat: l.Chat, Parent: l.Parent, Scopes: strings.Fields(l.Scopes)}
+	who := access.Who{Person: l.Person, Chat: l.Chat, Parent: l.Parent, Scopes: l.Scopes}
 	if rulesKnown && personKnown && !rules.Allows(j.tx, who) {
 		return Obstacle{Reason: NoAccess}
 	}
@@ -44,8 +42,8 @@ func (j Judge) Obstacle(l store.LetterHead) Obstacle {
 	if month, spent := j.month(); spent {
 		return Obstacle{Reason: MonthSpent, Until: month.Until}
 	}
-	if budget.HasDailyLimit(j.rules.Limits, l.Platform) && !rules.IsOwner(j.tx, l.Person) && !j.fitsToday(l) {
-		return Obstacle{Reason: DaySpent, Until: budget.DayEnd(j.tx.Now())}
+	if access.HasDailyLimit(j.rules.Limits, l.Platform) && !rules.IsOwner(j.tx, l.Person) && !j.fitsToday(l) {
+		return Obstacle{Reason: DaySpent, Until: access.DayEnd(j.tx.Now())}
 	}
 	return Obstacle{}
 }

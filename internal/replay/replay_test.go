@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"lull/bot/contract"
 	"lull/store"
 )
 
@@ -32,8 +34,8 @@ func inScene(t *testing.T, play func(*scene)) {
 // ask claims a turn. A chat that is not named after the person is a group.
 func (s *scene) ask(chat, person, scopes string) *store.Lease {
 	s.messages++
-	conversation := s.Conversations.Open(s.account, store.Chat{ID: chat, Group: chat != person})
-	s.Messages.Arrive(conversation, store.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Scopes: scopes, Text: "hello", Sent: s.Now()})
+	conversation := s.Conversations.Open(s.account, contract.Chat{ID: chat, Group: chat != person})
+	s.Messages.Arrive(conversation, contract.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Scopes: strings.Fields(scopes), Content: contract.Content{Text: "hello"}, Sent: s.Now()})
 	return s.Leases.Claim(conversation)
 }
 
@@ -65,7 +67,7 @@ func TestTheDailyLimitCountsTheAnswersThatAReplayWillBring(t *testing.T) {
 		s.bury("ann", "ann", "")
 		s.bury("ann", "ann", "") // it shares the first one's answer
 		acted := s.ask("ann", "ann", "")
-		s.Journal.StartEffect(acted, store.Call{Tool: "order"})
+		s.Journal.StartEffect(acted, contract.Call{Tool: "order"})
 		s.Leases.MakeDeadLetter(acted, "HTTP 402")
 		s.bury("club", "ann", "")
 		s.bury("club", "bob", "")
@@ -88,7 +90,7 @@ func TestTheDailyLimitCountsTheAnswersThatAReplayWillBring(t *testing.T) {
 func TestNothingIsReplayedForThoseWhoHaveLostAccess(t *testing.T) {
 	inScene(t, func(s *scene) {
 		s.bury("ann", "ann", "")
-		s.burySend(s.Conversations.Find(s.account, store.Chat{ID: "ann"}), "ann")
+		s.burySend(s.Conversations.Find(s.account, contract.Chat{ID: "ann"}), "ann")
 		s.bury("club", "bob", "server role")
 		answered := s.ask("club", "cat", "server")
 		s.Leases.Commit(answered, "answer")

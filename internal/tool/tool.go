@@ -1,5 +1,5 @@
-// Package tool says what a tool is, and holds those that keep their data in
-// lull's own database. Packages mcp and web, below it, reach outside.
+// Package tool says what a tool is, and which ones a person is offered. Below it, package
+// builtin has those that keep their data in lull's database, and mcp and web reach outside.
 package tool
 
 import (
@@ -7,31 +7,33 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/notice"
-	"lull/store"
 )
 
 // Tool is something that the model may ask for.
 type Tool struct {
 	contract.ToolSpec
-	Effect    bool    // it changes something, so it runs at most once
-	Confirm   Confirm // when it waits for the asker's yes
-	Untrusted bool    // its result is strangers' text, which may give the model orders
+	Effect  bool            // it changes something, so it runs at most once
+	Confirm Confirm         // when it waits for the asker's yes
+	Origin  contract.Origin // of its results; empty means contract.FromTool
+
+	// Local marks an effect on lull's own database. It has no Run: builtin.Scope.Change
+	// carries it out in the transaction that records it, so it happens exactly once.
+	Local bool
 
 	// Run makes one try. An error becomes the model's result, so it is short and
 	// holds no secret. Its class says what became of an effect: failure.NotYet if
 	// the call provably never left, failure.Permanent if the other side reported
 	// that it failed. With any other class, or none, the outcome is unknown.
-	Run func(ctx context.Context, call Call) (result string, err error)
-
-	// Change takes the place of Run for an effect on lull's own database. It runs
-	// in the transaction that records it, so it happens exactly once.
-	Change func(tx *store.Tx, call Call) Outcome
+	Run func(ctx context.Context, call Call) (Result, error)
 
 	// Question, unless nil, asks for a yes in a plain sentence that shows all that the call would do.
 	Question func(call Call) notice.Text
+}
 
-	// PeoplesWords, unless nil, returns the part of a result that people in this chat wrote.
-	PeoplesWords func(result string) string
+// Result is what a tool returns to the model.
+type Result struct {
+	Text   string
+	Quoted string // the part of the text that people in this chat wrote
 }
 
 // Ask words the question for a call that waits for a yes.
@@ -40,13 +42,6 @@ func (t Tool) Ask(call Call) notice.Text {
 		return t.Question(call)
 	}
 	return notice.AskToRun.With(t.Name).Then(notice.Verbatim(call.Arguments))
-}
-
-// Outcome is what came of a Change.
-type Outcome struct {
-	Result string      // for the model
-	Told   notice.Text // for the chat, in lull's own words
-	Failed bool
 }
 
 // Confirm says when a tool waits for a yes. Whatever it says, an effect waits

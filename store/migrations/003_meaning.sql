@@ -13,11 +13,36 @@ UPDATE conversations SET last_exchange = fence;
 -- An erased message has no words left. Its key stays, so that a repeat is recognised.
 UPDATE messages SET state = 'erased' WHERE state = 'settled';
 
-ALTER TABLE messages ADD COLUMN is_aside    INTEGER NOT NULL DEFAULT 0; -- in a group, it does not address lull
-ALTER TABLE messages ADD COLUMN is_reminder INTEGER NOT NULL DEFAULT 0; -- lull said it unasked
+ALTER TABLE messages ADD COLUMN is_aside INTEGER NOT NULL DEFAULT 0; -- in a group, it does not address lull
 
+-- Each text says where it comes from. The earlier formats showed that only by how it began.
+ALTER TABLE messages ADD COLUMN origin TEXT NOT NULL DEFAULT 'person'; -- person, model, or lull for a reminder
+UPDATE messages SET origin = 'model' WHERE is_answer;
+ALTER TABLE messages DROP COLUMN is_answer;
+
+ALTER TABLE messages RENAME COLUMN file_text TO file_texts; -- JSON, or empty: what was read in each file, with its origin
+UPDATE messages SET file_texts = json_array(json_object('text', file_texts, 'origin',
+    CASE WHEN instr(file_texts, '[file ') THEN 'document' WHEN instr(file_texts, '[voice note] ') THEN 'person' ELSE 'lull' END))
+WHERE file_texts != '';
+
+ALTER TABLE readings ADD COLUMN origin TEXT NOT NULL DEFAULT 'lull';
+UPDATE readings SET origin = 'document' WHERE text GLOB '[[]file *';
+UPDATE readings SET origin = 'person' WHERE text GLOB '[[]voice note] *';
+
+ALTER TABLE calls ADD COLUMN origin TEXT NOT NULL DEFAULT 'tool'; -- of the result
+UPDATE calls SET origin = 'web' WHERE is_untrusted;
+ALTER TABLE calls DROP COLUMN is_untrusted;
+ALTER TABLE calls ADD COLUMN quoted   TEXT NOT NULL DEFAULT '';   -- the part of the result that people in the chat wrote
 ALTER TABLE calls ADD COLUMN is_shown INTEGER NOT NULL DEFAULT 0; -- what was said before it has gone out ahead of the answer
 
+-- Every part has a role, which decides how it is treated.
+UPDATE outbox SET role = CASE WHEN NOT is_notice THEN 'answer' WHEN is_apology THEN 'apology' WHEN follows != '' THEN 'postscript' ELSE 'notice' END
+WHERE role = '';
+ALTER TABLE outbox DROP COLUMN is_notice;
+ALTER TABLE outbox DROP COLUMN is_apology;
+
+ALTER TABLE outbox ADD COLUMN about_letter INTEGER NOT NULL DEFAULT 0; -- the dead letter that an alert tells of
+UPDATE outbox SET about_letter = CAST(follows AS INTEGER), follows = '' WHERE role = 'alert';
 ALTER TABLE outbox ADD COLUMN pieces_sent INTEGER NOT NULL DEFAULT 0; -- how many messages of a long notice have arrived
 
 -- The access lists that the last process to serve an account was configured with, as JSON. Empty if none has yet.

@@ -13,18 +13,18 @@ import (
 
 const key = "sk-S3CRET"
 
-var hello = contract.Prompt{System: "Be kind.", Turns: []contract.Turn{{Text: "hello"}}}
+var hello = contract.Prompt{System: "Be kind.", Turns: []contract.PromptTurn{{Text: "hello"}}}
 
 var (
 	lamp      = contract.ToolSpec{Name: "lamp", Description: "Switches the lamp.", Parameters: `{"type":"object","properties":{"state":{"type":"string"}}}`}
 	lampOn    = contract.ToolCall{ID: "call_1", Name: "lamp", Arguments: `{"state":"on"}`, Result: "done"}
-	afterLamp = contract.Prompt{System: hello.System, Turns: []contract.Turn{
+	afterLamp = contract.Prompt{System: hello.System, Turns: []contract.PromptTurn{
 		hello.Turns[0], using(lampOn), {Assistant: true, Text: "It is on."}, {Text: "thanks"},
 	}}
 )
 
-func using(calls ...contract.ToolCall) contract.Turn {
-	return contract.Turn{Assistant: true, Calls: calls}
+func using(calls ...contract.ToolCall) contract.PromptTurn {
+	return contract.PromptTurn{Assistant: true, Calls: calls}
 }
 
 type bench struct {
@@ -81,7 +81,7 @@ func TestRequest(t *testing.T) {
 		b.options.Temperature = new(0.0)
 		b.Client = llm.New(b.options)
 		image, url := contract.Image{MediaType: "image/png", Data: []byte("png")}, "data:image/png;base64,cG5n"
-		b.mustAnswer(t, contract.Prompt{Turns: []contract.Turn{
+		b.mustAnswer(t, contract.Prompt{Turns: []contract.PromptTurn{
 			{Images: []contract.Image{image}}, {Assistant: true, Text: "\"a\"\n\x00\xff"}, {Text: "b", Images: []contract.Image{image, image}},
 		}})
 		call := b.server.Await(0)
@@ -160,7 +160,7 @@ func TestCallsOnTheWire(t *testing.T) {
 func TestReplay(t *testing.T) {
 	run(t, "of an awkward history", func(t *testing.T, b *bench) {
 		awkward := contract.ToolCall{Name: "1 a.b", Arguments: `["no object"]`}
-		b.mustAnswer(t, contract.Prompt{Turns: []contract.Turn{
+		b.mustAnswer(t, contract.Prompt{Turns: []contract.PromptTurn{
 			{Text: "a"}, using(lampOn, lampOn), {Assistant: true, Text: "Also:", Calls: []contract.ToolCall{awkward, {Name: "b", Arguments: "{"}}},
 			{Text: "b"}, using(lampOn),
 		}}, lamp)
@@ -208,7 +208,7 @@ func TestEcho(t *testing.T) {
 		run(t, name, func(t *testing.T, b *bench) {
 			b.server.Script(events(append(test.events, fake.Finish("stop"))...))
 			calls := b.mustAnswer(t, hello, lamp).Calls
-			prompt := contract.Prompt{Turns: []contract.Turn{{Text: "hello"}, using(calls...)}}
+			prompt := contract.Prompt{Turns: []contract.PromptTurn{{Text: "hello"}, using(calls...)}}
 			b.mustAnswer(t, prompt, lamp)
 			if _, err := b.Sibling("other").Generate(t.Context(), prompt); err != nil {
 				t.Fatal(err)

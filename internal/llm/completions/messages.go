@@ -65,7 +65,7 @@ func messages(r *llm.Request) (all []message) {
 			all = append(all, assistantMessages(r, turn, ids)...)
 		} else {
 			if afterResult { // Mistral refuses a user's message right after a tool's result
-				all = append(all, assistantMessages(r, contract.Turn{Text: noReply}, ids)...)
+				all = append(all, assistantMessages(r, contract.PromptTurn{Text: noReply}, ids)...)
 			}
 			all = append(all, userMessage(r, folded+turn.Preface+turn.Text, turn.Images))
 			folded = ""
@@ -91,7 +91,7 @@ func userMessage(r *llm.Request, text string, images []contract.Image) message {
 }
 
 // assistantMessages returns the assistant's message, and one more for the result of each of its calls.
-func assistantMessages(r *llm.Request, turn contract.Turn, ids callIDs) []message {
+func assistantMessages(r *llm.Request, turn contract.PromptTurn, ids callIDs) []message {
 	m := message{Role: "assistant"}
 	if turn.Text != "" || len(turn.Calls) == 0 {
 		m.Content = turn.Text

@@ -10,7 +10,7 @@ var guards = []guard{
 	{name: "cap", file: "store/window.go", text: "inHand && tx.capHasPassed(*b)", without: "false"},
 	{name: "missed-edit", file: "store/outcomes.go", text: "tx.splitOffEdits(lease, b, replacing)", without: "nil"},
 	{name: "inbound-key", file: "store/migrations/001_schema.sql", text: "UNIQUE INDEX messages_key", without: "INDEX messages_key"},
-	{name: "lease-renewal", file: "bot/turn.go", text: "tx.Leases.Renew(t.Lease)"},
+	{name: "lease-renewal", file: "bot/lease.go", text: "tx.Leases.Renew(l.Lease)"},
 
 	// Sends.
 	{name: "send-renewal", file: "bot/deliver.go", text: "tx.Sends.Renew(d.Send)", without: "true"},
@@ -18,9 +18,9 @@ var guards = []guard{
 
 	// Crossings, groups and drafts.
 	{name: "crossing-rule", file: "debounce/crossing.go", text: "func Crosses(l Line) bool {", without: "func Crosses(l Line) bool { return true;"},
-	{name: "replace-mark", file: "internal/answer/tools.go", text: "marked && w.mark == replaceMark", without: "w.mark == replaceMark"},
-	{name: "hidden-mark", file: "internal/answer/tools.go", text: "w.conclude(text)", without: "w.conclude(got.Text)"},
-	{name: "silent-mark", file: "internal/answer/tools.go", text: "w.Aside && (marked", without: "false && (marked"},
+	{name: "replace-mark", file: "internal/answer/converse.go", text: "marks.given == prompt.Replace", without: "w.Mark == prompt.Replace"},
+	{name: "hidden-mark", file: "internal/answer/converse.go", text: "w.conclude(text)", without: "w.conclude(got.Text)"},
+	{name: "silent-mark", file: "internal/answer/converse.go", text: "w.Aside && (marks", without: "false && (marks"},
 	{name: "removal", file: "store/crossing.go", text: "Outbox(tx).Queue(lease.Conversation, Part{Role: Removal, Target: lease.CrossedReply})"},
 	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
 	{name: "own-stop", file: "internal/command/work.go", text: "Stop(r.Conversation, r.whose())", without: `Stop(r.Conversation, "")`},
@@ -28,19 +28,19 @@ var guards = []guard{
 	{name: "crashed-draft", file: "store/leases.go", text: "Drafts(tx).withdraw(&b)", without: `b.draft = ""`},
 
 	// Tools and reminders.
-	{name: "effect-record", file: "store/calls.go", text: "c.Effect, c.State = true, CallStarted", without: "c.Effect, c.State = true, CallDropped"},
+	{name: "effect-record", file: "store/calls.go", text: "c.Effect, c.State = true, contract.CallStarted", without: "c.Effect, c.State = true, contract.CallDropped"},
 	{name: "stored-result", file: "internal/answer/tools.go", text: "; stands {", without: "; stands && false {"},
 	{name: "current-effect", file: "store/calls.go", text: "(changed || withdrawn)", without: "(changed || withdrawn) && false"},
 	{name: "asking", file: "internal/answer/rules.go", text: "t.Confirm == tool.Always", without: "false"},
 	{name: "asking-in-doubt", file: "internal/answer/rules.go", text: "outside && slices", without: "outside && false && slices"},
-	{name: "no-means-no", file: "store/questions.go", text: "state := CallDeclined", without: "yes = true; state := CallDeclined"},
-	{name: "call-result", file: "internal/answer/wording.go", text: "resultOf(c store.Call) string {", without: "resultOf(c store.Call) string { return c.Result;"},
+	{name: "no-means-no", file: "store/questions.go", text: "state := contract.CallDeclined", without: "yes = true; state := contract.CallDeclined"},
+	{name: "call-result", file: "internal/prompt/wording.go", text: "resultOf(c contract.Call) string {", without: "resultOf(c contract.Call) string { return c.Result;"},
 	{name: "command-key", file: "bot/commands.go", text: "!tx.Messages.KeepKey(conversation, m.stored())", without: "false"},
 	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Outbox.Queue(r.Conversation, part)"},
 
 	// Fair shares.
-	{name: "slot-in-tool", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.ReadingFiles"},
-	{name: "slot-in-download", file: "bot/turn_presence.go", text: "stage != answer.AskingModel", without: "stage == answer.RunningTool"},
+	{name: "slot-in-tool", file: "internal/answer/tools.go", text: "w.host.Slot.Free()"},
+	{name: "slot-in-download", file: "internal/answer/files.go", text: "w.host.Slot.Free()"},
 	{name: "group-share", file: "bot/scheduler.go", text: "max(s.slots-1, 1)", without: "s.slots"},
 	{name: "answers-first", file: "store/outbox.go", text: "ORDER BY rank, due", without: "ORDER BY due"},
 }

@@ -49,7 +49,7 @@ func play(role string) {
 	case "lull":
 		pool := newPool([]Server{command("stubborn")}, slog.New(slog.DiscardHandler), testPatience())
 		pid, _ := pool.Tools(context.Background(), owner)[0].Run(context.Background(), tool.Call{Arguments: `{"do":"spawn"}`})
-		fmt.Println(pid)
+		fmt.Println(pid.Text)
 		time.Sleep(time.Minute)
 	case "sleeper":
 		signal.Ignore(syscall.SIGTERM)
@@ -255,7 +255,7 @@ func must(t *testing.T, act tool.Tool, do string) string {
 	if err != nil {
 		t.Fatalf("%s: %v", do, err)
 	}
-	return result
+	return result.Text
 }
 
 func expectClass(t *testing.T, err error, class failure.Class, words string) {

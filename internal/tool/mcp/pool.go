@@ -141,13 +141,14 @@ func trimLongest(lists [][]entry, limit int) {
 }
 
 // runner returns a tool's Run. That looks the server up at each call, because a reload may have replaced it.
-func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Context, tool.Call) (string, error) {
-	return func(ctx context.Context, call tool.Call) (string, error) {
+func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Context, tool.Call) (tool.Result, error) {
+	return func(ctx context.Context, call tool.Call) (tool.Result, error) {
 		for _, l := range p.current() {
 			if l.server.Name == server && l.server.allows(asker) && l.server.offers(name) {
-				return l.call(ctx, name, call.Arguments)
+				text, err := l.call(ctx, name, call.Arguments)
+				return tool.Result{Text: text}, err
 			}
 		}
-		return "", notSent(errRetired.Error())
+		return tool.Result{}, notSent(errRetired.Error())
 	}
 }

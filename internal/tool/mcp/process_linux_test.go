@@ -116,7 +116,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 	if _, err := write.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q,"content":"leeks"}`, path)}); err != nil {
 		t.Fatal(err)
 	}
-	if text, err := read.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q}`, path)}); text != "leeks" {
+	if text, err := read.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q}`, path)}); text.Text != "leeks" {
 		t.Errorf("read %q, %v", text, err)
 	}
 	_, err := read.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q}`, path+".missing")})

@@ -53,8 +53,8 @@ func ReadPage(privateHosts []string, documents *document.Reader, folder string) 
 			Description: "Read a web page or PDF whose URL you were given.",
 			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
 		},
-		Untrusted: true,
-		Run:       newPageReader(newGuard(privateHosts), documents, folder).run,
+		Origin: contract.FromWeb,
+		Run:    newPageReader(newGuard(privateHosts), documents, folder).run,
 	}
 }
 
@@ -76,20 +76,20 @@ func newPageReader(guard *guard, documents *document.Reader, folder string) *pag
 	return &pageReader{client: client, documents: documents, folder: folder, downloadTime: downloadTime}
 }
 
-func (r *pageReader) run(ctx context.Context, call tool.Call) (string, error) {
+func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, error) {
 	var arguments struct{ URL string }
 	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.URL) == "" {
-		return "", refused(errors.New("url is missing"))
+		return tool.Result{}, refused(errors.New("url is missing"))
 	}
 	address, ok := findGiven(arguments.URL, call.Given)
 	if !ok {
-		return "", refused(errNotGiven)
+		return tool.Result{}, refused(errNotGiven)
 	}
 	text, err := r.read(ctx, address, cmp.Or(call.MaxResult, defaultResultSize))
 	if err != nil {
-		return "", refused(err)
+		return tool.Result{}, refused(err)
 	}
-	return text, nil
+	return tool.Result{Text: text}, nil
 }
 
 // refused makes an error permanent. These tools only read, so no outcome is unsure.

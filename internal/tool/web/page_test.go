@@ -42,7 +42,8 @@ func localReader() *pageReader {
 func read(t testing.TB, reader *pageReader, address string) (string, error) {
 	t.Helper()
 	call := tool.Call{Arguments: fmt.Sprintf(`{"url":%q}`, address), MaxResult: maxResult, Given: []string{"see " + address}}
-	text, err := reader.run(t.Context(), call)
+	result, err := reader.run(t.Context(), call)
+	text := result.Text
 	if len(text) > maxResult || !utf8.ValidString(text) {
 		t.Errorf("the result has %d bytes, or is not UTF-8", len(text))
 	}
@@ -225,7 +226,7 @@ func TestAnAddressThatNobodyGaveIsNotFetched(t *testing.T) {
 		_, err := page.Run(t.Context(), tool.Call{Arguments: arguments, Given: []string{site + "/soup"}})
 		expectError(t, err, words)
 	}
-	if page.Effect || !page.Untrusted {
+	if page.Effect || !page.Origin.IsForeign() {
 		t.Errorf("read_page is %+v", page)
 	}
 }

@@ -38,8 +38,8 @@ func Search(kind, address, apiKey string) tool.Tool {
 			Description: "Search the web.",
 			Parameters:  `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`,
 		},
-		Untrusted: true,
-		Run:       s.run,
+		Origin: contract.FromWeb,
+		Run:    s.run,
 	}
 }
 
@@ -85,23 +85,23 @@ type answer struct {
 	Unresponsive []json.RawMessage `json:"unresponsive_engines"`
 }
 
-func (s *searcher) run(ctx context.Context, call tool.Call) (string, error) {
+func (s *searcher) run(ctx context.Context, call tool.Call) (tool.Result, error) {
 	var arguments struct{ Query string }
 	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.Query) == "" {
-		return "", refused(errors.New("query is missing"))
+		return tool.Result{}, refused(errors.New("query is missing"))
 	}
 	found, err := s.ask(ctx, oneLine(arguments.Query, maxQueryBytes))
 	if err != nil {
-		return "", refused(err)
+		return tool.Result{}, refused(err)
 	}
 	text := listHits(append(found.Results, found.Web.Results...), cmp.Or(call.MaxResult, defaultResultSize))
 	switch {
 	case text != "":
-		return wire.Redact(text, s.apiKey), nil
+		return tool.Result{Text: wire.Redact(text, s.apiKey)}, nil
 	case len(found.Unresponsive) > 0:
-		return "", refused(errors.New("the search engines did not answer"))
+		return tool.Result{}, refused(errors.New("the search engines did not answer"))
 	default:
-		return "Nothing was found.", nil
+		return tool.Result{Text: "Nothing was found."}, nil
 	}
 }
 

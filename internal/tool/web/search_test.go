@@ -13,7 +13,8 @@ import (
 const key = "k3y-k3y"
 
 func search(t *testing.T, kind, address string) (string, error) {
-	return Search(kind, address, key).Run(t.Context(), tool.Call{Arguments: `{"query":"leeks &\nstock"}`, MaxResult: maxResult})
+	result, err := Search(kind, address, key).Run(t.Context(), tool.Call{Arguments: `{"query":"leeks &\nstock"}`, MaxResult: maxResult})
+	return result.Text, err
 }
 
 func TestEachServiceIsAskedInItsOwnWay(t *testing.T) {

@@ -1,0 +1,53 @@
+package contract
+
+// Reading is what was read in one file. Its text is empty if the file held nothing to read.
+type Reading struct {
+	Piece
+	Ref      string // the file's
+	Note     string // what the chat is told about it
+	Pictures []Picture
+	Exchange int64 // in the history; otherwise 0
+}
+
+// Picture is an image in a Reading. Once it is stored, it has an ID and a Size in place of its content.
+type Picture struct {
+	Image
+	ID   int64
+	Size int
+}
+
+// Call is a tool call, with all that has become of it.
+type Call struct {
+	ID       int64
+	Exchange int64  // in the history; otherwise 0
+	Round    int    // the same for the calls of one model response
+	Said     string // the text of that response
+	Shown    bool   // that text has gone out ahead of the answer
+
+	ModelID, Tool, Arguments, Echo string // as the model gave them
+
+	Effect   bool // it changes something
+	State    CallState
+	Result   string
+	Origin   Origin // of the result, if the call is done
+	Quoted   string // the part of the result that people in this chat wrote
+	Answered bool   // in the history: its burst got an answer, rather than being stopped or failing
+}
+
+// IsUnsure reports whether the call has started and no result has come.
+func (c Call) IsUnsure() bool { return c.State == CallStarted || c.State == CallUnknown }
+
+// CallState says how far a call has come.
+type CallState string
+
+// The states of a call.
+const (
+	CallAsked    CallState = "asked"    // it waits for a yes
+	CallApproved CallState = "approved" // it has one, and has not started
+	CallDeclined CallState = "declined" // by a no, or by silence
+	CallDropped  CallState = "dropped"  // its burst changed before it started
+	CallStarted  CallState = "started"
+	CallDone     CallState = "done"
+	CallFailed   CallState = "failed"
+	CallUnknown  CallState = "unknown" // it started, and no result came
+)

@@ -1,0 +1,62 @@
+package contract
+
+import "time"
+
+// Content is what a message carries.
+type Content struct {
+	Text  string
+	Files []File
+}
+
+// Message is a stored message: a person's, the model's answer, or a reminder that came.
+type Message struct {
+	Content
+	Origin     Origin // FromPerson, FromModel or FromLull
+	ID         int64
+	PlatformID string
+	Burst      int64 // the ID of the burst that it belongs to
+	Exchange   int64 // in the history, the same for a burst and its answer; otherwise 0
+
+	Author     string
+	AuthorName string
+	Scopes     []string // other IDs that an allow list may name
+	Aside      bool     // in a group, it does not address lull
+	Quote      string
+
+	Sent time.Time // by the platform's clock
+	At   time.Time // when it was stored
+
+	// The model was shown these with the message, and is shown the same in later prompts.
+	Stamp     string  // the date and time
+	FileTexts []Piece // one for each file
+}
+
+// Size is how many bytes of text the message brings to a prompt.
+func (m Message) Size() int {
+	size := len(m.Stamp) + len(m.AuthorName) + len(m.Text) + len(m.Quote)
+	for _, piece := range m.FileTexts {
+		size += len(piece.Text)
+	}
+	return size
+}
+
+// Memory is what a conversation's past brings to a prompt.
+type Memory struct {
+	Summary        string
+	SummaryThrough int64     // the last exchange that the summary stands for
+	History        []Message // the exchanges after it, oldest first
+	Trimmed        bool      // older exchanges did not fit
+	Calls          []Call    // of those exchanges, and the effects of bursts between them that got no answer
+	Readings       []Reading // of the last few exchanges
+	Facts          []Fact
+}
+
+// RemindersInExchange is how many reminders count as a part of the exchange before them.
+// A prompt always keeps its last exchange, and a reminder must not push that out.
+const RemindersInExchange = 3
+
+// Fact is something that a conversation has asked lull to keep in mind.
+type Fact struct {
+	ID   int64
+	Text string
+}

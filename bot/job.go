@@ -1,0 +1,58 @@
+package bot
+
+import (
+	"context"
+
+	"lull/bot/contract"
+	"lull/internal/answer"
+	"lull/internal/prompt"
+	"lull/internal/tool"
+	"lull/internal/tool/builtin"
+	"lull/store"
+)
+
+// scope is what a person's tools and commands can reach. The message is their latest.
+func (a *account) scope(tx *store.Tx, s *setup, where store.Work, parent string, person store.Person, m contract.Message) builtin.Scope {
+	const factShare = 3 // of the prompt
+	ids := append([]string{person.ID, where.Chat.ID, parent}, m.Scopes...)
+	return builtin.Scope{
+		Asker: tool.Asker{IDs: ids, Owner: a.access(s).IsOwner(tx, person.ID)},
+		Store: a.bot.db, Account: a.id, Conversation: where.Conversation, Person: person.ID,
+		Zone: s.zoneOf(person), ReplyTo: where.Chat.Attach(m.PlatformID), FactBytes: s.answerer.PromptBytes / factShare,
+	}
+}
+
+// readJob reads what surrounds a message in its conversation. The job has no burst yet.
+func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.Message) (answer.Job, builtin.Scope) {
+	place, person := tx.Conversations.Place(where.Conversation), tx.People.Get(a.id, m.Author)
+	scope := a.scope(tx, s, where, place.Parent, person, m)
+	job := answer.Job{
+		Conversation: where.Conversation, Language: a.teller().LanguageOf(person), Now: tx.Now().In(scope.Zone), Model: place.Model,
+		LoadPicture: a.bot.loadPicture,
+		OfferTools:  func(ctx context.Context) []tool.Tool { return scope.Offer(ctx, s.Tools) },
+	}
+	job.Setting = prompt.Setting{
+		Platform: a.identity.Platform, BotName: place.BotName, PersonName: person.Name, Owner: scope.Owner,
+		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title, Opening: place.Opening,
+		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
+	}
+	job.Memory = tx.History.Recall(where.Conversation, s.answerer.PromptBytes)
+	if streamer, ok := a.Platform.(Streamer); ok {
+		job.Fetch = streamer.Stream
+	}
+	return job, scope
+}
+
+// addBurst completes a job with a lease's messages, and with what the burst's earlier turns left in the journal.
+func addBurst(tx *store.Tx, job *answer.Job, lease *store.Lease) {
+	job.Messages, job.Crossed, job.Aside = lease.Messages, lease.CrossedExchange, lease.IsAside()
+	job.Readings, job.Calls = tx.Journal.Readings(lease), tx.Journal.Calls(lease)
+	if job.Overhears {
+		job.Overheard = tx.Messages.Overheard(lease.Conversation)
+	}
+}
+
+func (b *Bot) loadPicture(id int64) (image contract.Image, found bool) {
+	read := b.view(func(tx *store.Tx) { image, found = tx.Journal.Picture(id) })
+	return image, read && found
+}

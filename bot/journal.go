@@ -1,0 +1,117 @@
+package bot
+
+import (
+	"context"
+
+	"lull/bot/contract"
+	"lull/internal/answer"
+	"lull/internal/notice"
+	"lull/internal/tell"
+	"lull/internal/tool/builtin"
+	"lull/store"
+)
+
+// journal is the answer.Journal of a turn.
+type journal struct {
+	*lease
+	replier replier
+	scope   builtin.Scope
+}
+
+func (j journal) Context() context.Context { return j.held }
+
+func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, _ error) {
+	var wanted bool
+	if !j.bot.persist(j.held, func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(j.Lease, reading) }) {
+		return saved, j.held.Err()
+	}
+	if !wanted {
+		j.outdate(errOutdated)
+		return saved, errOutdated
+	}
+	return saved, nil
+}
+
+func (j journal) SaveCall(call contract.Call) error {
+	var standing store.Standing
+	if !j.bot.persist(j.held, func(tx *store.Tx) { standing = tx.Journal.SaveCall(j.Lease, call) }) {
+		return j.held.Err()
+	}
+	j.bot.stats.called(call.State)
+	j.heed(standing)
+	if !standing.IsWanted() {
+		return errOutdated
+	}
+	return nil
+}
+
+func (j journal) StartEffect(call contract.Call) (id int64, _ context.Context, err error) {
+	if j.bot.closing.Load() { // shutdown would cut it off, and so make its outcome unknown
+		j.outdate(context.Canceled)
+		return 0, nil, j.wanted.Err()
+	}
+	err = j.whenCurrent(func(tx *store.Tx) (standing store.Standing) {
+		id, standing = tx.Journal.StartEffect(j.Lease, call)
+		return standing
+	})
+	return id, j.bot.working, err
+}
+
+func (j journal) FinishEffect(call contract.Call) {
+	j.bot.stats.called(call.State)
+	j.bot.persist(j.bot.working, func(tx *store.Tx) {
+		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)
+		if recorded && call.State == contract.CallUnknown {
+			j.replier.Tell(tx, notice.OutcomeUnknown.With(call.Tool))
+		}
+	})
+	j.bot.ticker.Wake()
+}
+
+func (j journal) Change(call contract.Call) (done contract.Call, _ error) {
+	err := j.whenCurrent(func(tx *store.Tx) store.Standing {
+		id, standing := tx.Journal.StartEffect(j.Lease, call)
+		if standing != store.Current {
+			return standing
+		}
+		outcome := j.scope.Change(tx, call)
+		done = call
+		done.Effect, done.State, done.Result = true, contract.CallDone, outcome.Result
+		if outcome.Failed {
+			done.State = contract.CallFailed
+		}
+		tx.Journal.FinishEffect(id, done.State, done.Result)
+		j.replier.Tell(tx, outcome.Told)
+		return standing
+	})
+	if err != nil {
+		return call, err
+	}
+	j.bot.stats.called(done.State)
+	j.bot.ticker.Wake()
+	return done, nil
+}
+
+func (j journal) Ask(call contract.Call, said string, question notice.Text) error {
+	ahead := j.replier.render(answer.Reply{Text: said})
+	question = question.Then(notice.AskYesOrNo.Text())
+	var wroteAgain bool
+	err := j.whenCurrent(func(tx *store.Tx) store.Standing {
+		wroteAgain = tx.Leases.HasLaterBurst(j.Lease)
+		if wroteAgain {
+			return store.Current
+		}
+		return tx.Questions.Ask(j.Lease, call, func(id int64) store.Part {
+			j.replier.queueAhead(tx, ahead)
+			return j.replier.Part(store.Question, question, tell.YesOrNo(id)...)
+		})
+	})
+	if err != nil {
+		return err
+	}
+	if wroteAgain {
+		return answer.ErrWroteAgain
+	}
+	j.bot.stats.called(contract.CallAsked)
+	return answer.ErrAsked
+}

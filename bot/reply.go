@@ -1,0 +1,94 @@
+package bot
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"lull/internal/answer"
+	"lull/internal/notice"
+	"lull/internal/tell"
+	"lull/store"
+)
+
+// maxParts bounds a reply, however rendering blows it up.
+const maxParts = 10
+
+// replier puts a turn's words into the platform's form, and into the outbox.
+type replier struct {
+	tell.Audience
+	platform Platform
+	lease    *store.Lease
+}
+
+// rendered is a reply in the platform's form.
+type rendered struct {
+	answer.Reply
+	parts      []store.Part
+	postscript notice.Text
+}
+
+// parts attaches only the first one to the asker's message.
+func (r replier) parts(markdown string) (parts []store.Part) {
+	replyTo := r.ReplyTo
+	for _, p := range r.platform.Render(markdown) {
+		parts = append(parts, store.Part{Role: store.Answer, Text: p.Text, Format: p.Format, Person: r.Person, Follows: r.lease.Last().PlatformID, ReplyTo: replyTo})
+		replyTo = ""
+	}
+	return parts
+}
+
+func (r replier) render(reply answer.Reply) rendered {
+	out := rendered{Reply: reply}
+	if reply.Text == "" {
+		return out
+	}
+	out.parts = r.parts(reply.Text)
+	switch {
+	case len(out.parts) == 0:
+		out.postscript = notice.NothingToShow.Text()
+		out.Replaces = false // the crossed reply stands until there is one to show
+	case len(out.parts) > maxParts:
+		out.parts, out.postscript = out.parts[:maxParts], notice.TooManyParts.With(maxParts)
+	case reply.Cut:
+		out.postscript = notice.AnswerCut.Text()
+	}
+	return out
+}
+
+// queue puts a reply's parts into the outbox, the first in place of a draft if there is one. It returns the key of the first.
+func (r replier) queue(tx *store.Tx, reply rendered, draft string) (first string) {
+	for _, part := range reply.parts {
+		part.Target, draft = draft, ""
+		key := tx.Outbox.Queue(r.Conversation, part)
+		first = cmp.Or(first, key)
+	}
+	if reply.postscript != nil {
+		r.Queue(tx, r.Part(store.Postscript, reply.postscript))
+	}
+	return first
+}
+
+// queueAhead sends what the model has said before its calls, since the rest of the answer may be long in coming.
+func (r replier) queueAhead(tx *store.Tx, said rendered) {
+	if len(said.parts) > 0 {
+		r.queue(tx, said, "")
+		tx.Journal.MarkShown(r.lease)
+	}
+}
+
+// mayBeReplaced reports whether a line that crosses the reply may have it taken back. Took is how long it took to write.
+func (r replier) mayBeReplaced(reply rendered, took time.Duration) bool {
+	const slowest = 10 * time.Second // since it would have to be written again
+	_, removes := r.platform.(Remover)
+	isOneMessage := len(reply.parts) == 1 && reply.postscript == nil && reply.Shown == ""
+	return removes && !r.lease.Chat.Group && isOneMessage && !reply.Acted && took <= slowest
+}
+
+// shownText is all that the chat will have seen of the answer.
+func (r rendered) shownText() string {
+	if len(r.parts) == 0 {
+		return r.Shown
+	}
+	return strings.TrimSpace(r.Shown + "\n\n" + r.Text)
+}

@@ -1,0 +1,92 @@
+package answer
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"lull/bot/contract"
+	"lull/internal/clip"
+	"lull/internal/models"
+	"lull/internal/prompt"
+)
+
+const maxCallsInRound = 16
+
+// converse asks the models, and runs their calls, until one answers.
+func (w *work) converse(ctx context.Context) error {
+	if err := w.runApproved(ctx); err != nil {
+		return err
+	}
+	var marks markReader
+	var askedAgain bool
+	for {
+		rounds, lastNumber := w.rounds()
+		w.OutOfSteps = rounds >= w.MaxSteps
+		got, cause := w.askModels(ctx)
+		if cause != nil {
+			return cause
+		}
+		text := marks.read(got)
+		saysNothing := text == "" && len(got.Calls) == 0 && !w.hasAnswered()
+		switch {
+		case w.Aside && (marks.given != nil || saysNothing) && !w.hasActed():
+			w.reply.Silent = true
+			return nil
+		case got.unasked:
+			return nil
+		case len(got.Calls) > 0:
+			if err := w.handleRound(ctx, lastNumber+1, text, got.Calls); err != nil {
+				return err
+			}
+		case text != "" || w.mayStop():
+			w.conclude(text)
+			w.reply.Cut = got.Cut
+			w.reply.Replaces = marks.given == prompt.Replace && !saysNothing && w.reply.Shown == ""
+			return nil
+		case askedAgain:
+			return models.ErrEmpty
+		default: // a mark alone is no answer, so the model is asked again without the offer
+			w.Mark, askedAgain = nil, true
+		}
+	}
+}
+
+// markReader follows a mark through the rounds of one turn.
+type markReader struct {
+	named *prompt.Mark // by any prompt so far, so the model may write it
+	given *prompt.Mark // by the model in any round, and still on offer
+}
+
+// read returns a response's text without the mark.
+func (m *markReader) read(got response) string {
+	m.named = cmp.Or(got.offeredMark, m.named)
+	text, given := m.named.Strip(strings.TrimSpace(got.Text))
+	if given || m.given != nil {
+		m.given = got.offeredMark
+	}
+	return text
+}
+
+// handleRound takes the calls of one response, and what the model said before them.
+func (w *work) handleRound(ctx context.Context, round int, said string, calls []contract.ToolCall) error {
+	for _, asked := range calls[:min(len(calls), maxCallsInRound)] {
+		c := contract.Call{Round: round, Said: said, ModelID: asked.ID, Tool: clip.Line(asked.Name, nameChars), Arguments: asked.Arguments, Echo: asked.Echo}
+		if err := w.handle(ctx, c); err != nil {
+			return err
+		}
+		said = "" // the first call keeps it
+	}
+	return nil
+}
+
+// rounds counts the burst's rounds of calls. Their numbers have gaps where a deletion has erased some.
+func (w *work) rounds() (rounds, lastNumber int) {
+	for i, c := range w.Calls {
+		if i == 0 || c.Round != w.Calls[i-1].Round {
+			rounds++
+		}
+		lastNumber = c.Round
+	}
+	return rounds, lastNumber
+}

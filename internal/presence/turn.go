@@ -1,0 +1,111 @@
+// Package presence lets a chat see that its answer is on the way: it shows lull as
+// typing, shows the answer as a draft while it grows, and says so if it is late.
+package presence
+
+import (
+	"context"
+	"time"
+
+	"lull/bot/contract"
+	"lull/internal/answer"
+	"lull/internal/notice"
+	"lull/internal/pause"
+	"lull/internal/tell"
+	"lull/store"
+)
+
+const (
+	// showAfter spares a quick answer the request that would announce it.
+	showAfter    = 150 * time.Millisecond
+	showInterval = time.Second
+
+	// lateAfter is how overdue an answer is when its chat is told.
+	lateAfter = 30 * time.Second
+)
+
+// Typing shows lull as typing in a chat, and returns when to do so again.
+type Typing func(context.Context, contract.Chat) (again time.Duration, err error)
+
+// Turn is the presence of a running turn.
+type Turn struct {
+	Lease    *store.Lease
+	Audience tell.Audience
+	Timeline *Timeline
+
+	Typing Typing // nil if the platform cannot show that
+	Draft  Draft
+
+	Now          func() time.Time           // by the store's clock
+	Update       func(func(*store.Tx)) bool // has what it queues sent, and reports whether it succeeded
+	WhenSilenced func()                     // called while the model says nothing
+
+	nextTyping time.Time
+	toldLate   bool
+}
+
+// Show keeps the chat up to date until stop is called.
+func (t *Turn) Show(ctx context.Context) (stop func()) {
+	return pause.Repeat(ctx, showAfter, func(ctx context.Context) (time.Duration, bool) {
+		t.refresh(ctx)
+		return showInterval, true
+	})
+}
+
+func (t *Turn) refresh(ctx context.Context) {
+	step := t.Timeline.look()
+	if step.stage == answer.AskingModel && !step.modelSpoke && time.Since(step.since) >= showInterval {
+		t.WhenSilenced()
+	}
+	if t.Lease.IsAside() { // it may get no answer at all
+		return
+	}
+	t.showTyping(ctx)
+	t.showDraft(ctx, step)
+	t.tellIfLate(step)
+}
+
+func (t *Turn) showTyping(ctx context.Context) {
+	if t.Typing == nil || time.Now().Before(t.nextTyping) {
+		return
+	}
+	again, err := t.Typing(ctx, t.Lease.Chat)
+	t.nextTyping = time.Now().Add(again)
+	if err != nil {
+		t.Typing = nil
+	}
+}
+
+func (t *Turn) tellIfLate(step activity) {
+	const watchedFor = 10 * time.Second // since the draft last grew
+	holdup, overdue := t.Timeline.Holdup()
+	toolIsSlow := step.stage == answer.RunningTool && time.Since(step.since) >= slowStep
+	if t.toldLate || !overdue && !toolIsSlow || time.Since(t.Draft.shownAt) < watchedFor {
+		return
+	}
+	var standing store.Standing
+	stored := t.Update(func(tx *store.Tx) {
+		standing, _ = tx.Leases.Check(t.Lease)
+		if standing == store.Current && tx.Leases.MarkLate(t.Lease) {
+			tellLate(tx, t.Audience, holdup.notice())
+		}
+	})
+	t.toldLate = stored && standing == store.Current
+}
+
+// Retry ends a turn that has failed and will be tried again. It tells the chat if that makes the answer late.
+func (t *Turn) Retry(tx *store.Tx, try store.FailedTry) {
+	patience, cause := lateAfter, notice.LateModel
+	if t.Lease.IsAside() { // nobody may be waiting for it
+		patience = store.Never
+	}
+	if t.Timeline.look().stage == answer.ReadingFiles {
+		cause = notice.LateFiles
+	}
+	if nowLate := tx.Leases.Retry(t.Lease, try, patience); nowLate {
+		tellLate(tx, t.Audience, cause.Text())
+	}
+}
+
+func tellLate(tx *store.Tx, to tell.Audience, cause notice.Text) {
+	to.Queue(tx, to.Part(store.Late, cause))
+}

@@ -1,0 +1,45 @@
+// Package prompt decides what a model is shown of a conversation, and in which words.
+// It is pure: it reads no clock, database or network.
+package prompt
+
+import "lull/bot/contract"
+
+// Input is all that a prompt can be made of.
+type Input struct {
+	Setting
+	Memory    contract.Memory
+	Overheard []contract.Message // a group's other talk
+
+	// The burst, with what has been read and called for it so far.
+	Messages []contract.Message
+	Pictures []contract.Picture
+	Calls    []contract.Call
+
+	Tools      []contract.ToolSpec
+	OutOfSteps bool // the model has had all its rounds of calls
+
+	Mark    *Mark // that the model may give; nil for none
+	Crossed int64 // the exchange whose reply the burst crossed, or 0
+}
+
+// Setting is where a conversation takes place, and with whom.
+type Setting struct {
+	Platform   string
+	BotName    string
+	PersonName string
+	Owner      bool // the person is one
+
+	Group     bool
+	Overhears bool   // the group's other talk is kept
+	Title     string // of the group or the thread
+	Opening   string // a thread's first message
+
+	SystemPrompt string // the owner's instructions
+	ChatPrompt   string // the chat's own
+}
+
+// Capacity is what a model can take.
+type Capacity struct {
+	Bytes      int // the size that a prompt is made to fit
+	CallsTools bool
+}

@@ -1,0 +1,63 @@
+package prompt
+
+import (
+	"lull/bot/contract"
+	"lull/internal/clip"
+	"lull/internal/notice"
+)
+
+// Shrink gives up the past, in a few steps, before it touches the burst. It reports false if there is nothing left to cut.
+func (l *Layout) Shrink() bool {
+	const halvings = 2
+	l.shrinks++
+	longest := 0
+	for _, c := range l.burst.calls {
+		longest = max(longest, len(c.Result))
+	}
+	switch {
+	case len(l.history) > 1 && l.shrinks <= halvings:
+		l.history = l.history[(len(l.history)+1)/2:]
+	case len(l.history) > 0 || l.summary != "" || l.overheard != "":
+		l.history, l.summary, l.overheard = nil, "", ""
+	case longest > max(2*LeastUseful, len(l.burst.asked)):
+		l.burst.calls = clipResults(l.burst.calls, max(longest/4, LeastUseful))
+	case len(l.burst.asked) > 2*LeastUseful:
+		l.burst.asked = clip.Middle(l.burst.asked, min(len(l.burst.asked)/2, max(l.capacity.Bytes, LeastUseful)))
+		l.Notes = l.Notes.ThenOnce(notice.BurstClipped.Text())
+	case len(l.tools) > 0:
+		l.tools = nil
+	case len(l.system) > 2*LeastUseful:
+		l.system = clip.Middle(l.system, len(l.system)/2)
+		l.Notes = l.Notes.ThenOnce(notice.PromptClipped.Text())
+	default:
+		return false
+	}
+	return true
+}
+
+// DropPictures reports false if there are none.
+func (l *Layout) DropPictures() bool {
+	hadAny := l.PictureMemory() > 0
+	for i := range l.history {
+		l.history[i].pictures = nil
+	}
+	if len(l.burst.pictures) > 0 {
+		l.burst.pictures = nil
+		l.burst.asked += "\n[The pictures could not be shown to you.]"
+		l.Notes = l.Notes.ThenOnce(notice.NoVision.Text())
+	}
+	return hadAny
+}
+
+// NoteSilentCut is for servers, such as Ollama, that cut a long prompt rather
+// than refuse it. They then count far fewer tokens than the burst must have.
+func (l *Layout) NoteSilentCut(counted int64) {
+	const smallestWindow = 1024 // a lower count is no count at all
+	burst := len(l.burst.asked)
+	if burst > l.capacity.Bytes && counted >= smallestWindow && counted < contract.EstimateTokens(burst)/2 {
+		l.Notes = l.Notes.ThenOnce(notice.BurstMaybeCut.Text())
+	}
+}
+
+// DropTools offers none, and words the earlier calls as text.
+func (l *Layout) DropTools() { l.tools, l.capacity.CallsTools = nil, false }

@@ -1,0 +1,44 @@
+package prompt
+
+import (
+	"fmt"
+
+	"lull/bot/contract"
+)
+
+const (
+	summaryRequest = "[System] Write notes on this chat and its summary in under %d words: " +
+		"names, facts, preferences, decisions, open questions. Use no tool."
+
+	longestSummary = 3000
+	bytesPerWord   = 8
+)
+
+// SummaryBytes is how long a summary may be.
+func (c Capacity) SummaryBytes() int { return min(c.Bytes/6, longestSummary) }
+
+// LayOutSummary asks for a summary that lets all but the recent exchanges leave the prompt. The request extends the
+// prompt that the server has just read. It returns the last exchange that the summary stands for, or 0 if none is needed.
+//
+// Older holds exchanges that have already left the prompt. If there are any, they are summed up first.
+func (in Input) LayOutSummary(capacity Capacity, older []contract.Message) (l *Layout, through int64) {
+	l = in.frame(capacity)
+	if len(older) > 0 {
+		l.history = exchanges(contract.Memory{History: older}, in.Group)
+		through = older[len(older)-1].Exchange
+	} else {
+		l.history = exchanges(in.Memory, in.Group)
+		through = l.lastToSumUp()
+	}
+	l.history = squeeze(l.history, l.room()+l.room()/4) // a summary is short, so the request may use the room of an answer
+	l.burst = exchange{asked: fmt.Sprintf(summaryRequest, capacity.SummaryBytes()/bytesPerWord)}
+	return l, through
+}
+
+func (l *Layout) lastToSumUp() int64 {
+	dropped := len(l.history) - recent(l.history, keptOnCut(l.room()))
+	if dropped == 0 || !l.IsNearlyFull(0) {
+		return 0
+	}
+	return l.history[dropped-1].number
+}

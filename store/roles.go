@@ -1,0 +1,105 @@
+package store
+
+import (
+	"slices"
+	"strings"
+)
+
+// Role says what a part of the outbox is for.
+type Role string
+
+// The roles.
+const (
+	Answer       Role = "answer"
+	Reminding    Role = "reminder"
+	Notice       Role = "notice"        // any of lull's own sentences that has no other role
+	Postscript   Role = "postscript"    // a notice about the answer before it
+	Question     Role = "question"      // it asks for a yes
+	Late         Role = "late"          // it says that an answer is late, and is withdrawn if the burst ends first
+	Apology      Role = "apology"       // it tells of dead parts, and is withdrawn with the last of them
+	Alert        Role = "alert"         // it tells an owner of a dead letter, and is withdrawn with that
+	Refusal      Role = "refusal"       // it turns a stranger away
+	Draft        Role = "draft"         // the beginning of an answer
+	Progress     Role = "progress"      // an edit of a draft
+	DraftRemoval Role = "draft removal" // of a draft that did not become the reply
+	Removal      Role = "removal"       // of a reply that is replaced
+)
+
+// Policy is how the outbox treats the parts of one role.
+type Policy struct {
+	Action   Action
+	Patience Patience
+
+	IsNotice  bool // it is in lull's own words, so sending it twice does little harm
+	IsOwed    bool // if it cannot be sent, it becomes a dead letter; other parts are dropped
+	rank      rank
+	stoppable bool // /stop drops it
+}
+
+var policies = map[Role]Policy{
+	Answer:       {IsOwed: true, stoppable: true},
+	Reminding:    {IsOwed: true},
+	Notice:       {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
+	Postscript:   {IsNotice: true, Patience: ForAnHour, rank: rankNotice, stoppable: true},
+	Question:     {IsNotice: true, Patience: ForAnHour},
+	Late:         {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
+	Apology:      {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
+	Alert:        {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
+	Refusal:      {IsNotice: true, Patience: Once, rank: rankRefusal},
+	Draft:        {},
+	Progress:     {Action: Edit, Patience: Once, rank: rankNotice},
+	DraftRemoval: {Action: Remove, Patience: BrieflyThenLast},
+	Removal:      {Action: Remove, Patience: Briefly},
+}
+
+// Policy returns the role's.
+func (r Role) Policy() Policy { return policies[r] }
+
+// Action is what a part does in the chat.
+type Action int
+
+// The actions.
+const (
+	Post   Action = iota // it posts a message, or edits its Target if that has arrived
+	Edit                 // it edits its Target, and never posts
+	Remove               // it removes its Target
+)
+
+// Patience says for how long a part is tried. The parts behind it wait meanwhile.
+type Patience int
+
+// The kinds of patience.
+const (
+	BySchedule      Patience = iota // the configured one
+	ForAnHour                       // whatever the configuration says
+	Once                            // with no second try
+	Briefly                         // for a few seconds
+	BrieflyThenLast                 // for a few seconds, and then for an hour behind all other parts
+)
+
+// rank orders the parts of different conversations. The lowest goes first.
+type rank int
+
+const (
+	rankAnswer rank = iota
+	rankNotice
+	rankRefusal
+)
+
+// Conditions on a row of the outbox.
+var (
+	isNotice    = hasRole(func(p Policy) bool { return p.IsNotice })
+	isStoppable = hasRole(func(p Policy) bool { return p.stoppable })
+	isRemoval   = hasRole(func(p Policy) bool { return p.Action == Remove })
+)
+
+func hasRole(matches func(Policy) bool) (condition string) {
+	var roles []string
+	for role, policy := range policies {
+		if matches(policy) {
+			roles = append(roles, "'"+string(role)+"'")
+		}
+	}
+	slices.Sort(roles)
+	return "(role IN (" + strings.Join(roles, ", ") + "))"
+}
