@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"time"
 
@@ -13,9 +12,7 @@ import (
 	"lull/bot/failure"
 )
 
-const defaultTimeout = 5 * time.Minute
-
-var errDeadline = errors.New("model.deadline has passed")
+const defaultTimeout, defaultDeadline = 5 * time.Minute, 20 * time.Minute
 
 // Client is a contract.Model, Lister and Transcriber, safe for concurrent
 // use. Its errors are *failure.Error, or the context's error if the context has ended.
@@ -63,19 +60,15 @@ func (c *Client) Generate(ctx context.Context, prompt contract.Prompt) (contract
 // withModel does one call's work within the deadline. If the model that lull
 // chose turns out to be gone, it does the work again with the next one.
 func (c *Client) withModel(caller context.Context, suits func(name string) bool, work func(ctx context.Context, model string) error) error {
-	ctx := caller
-	if c.options.Deadline > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(caller, c.options.Deadline, errDeadline)
-		defer cancel()
-	}
+	ctx, cancel := context.WithTimeout(caller, c.options.Deadline)
+	defer cancel()
 	err := c.tryModels(ctx, suits, work)
 	switch {
 	case err == nil:
 		return nil
 	case caller.Err() != nil:
 		return caller.Err()
-	case errors.Is(context.Cause(ctx), errDeadline):
+	case ctx.Err() != nil:
 		return retryable(fmt.Sprintf("the model had not finished after %v, which is model.deadline", c.options.Deadline))
 	}
 	return failure.From(err, failure.Retryable)

@@ -40,7 +40,7 @@ func (c *Cures) add(cure Cure) (changed bool) {
 	return changed
 }
 
-// curable is a failure with a cure to try first.
+// curable is a failure with the cure to try first, which may be noCure.
 type curable struct {
 	cure      Cure
 	otherwise *failure.Error

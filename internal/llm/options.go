@@ -25,7 +25,7 @@ type Options struct {
 	Preferred []string
 
 	Timeout  time.Duration // the longest silence; 0 means 5 minutes
-	Deadline time.Duration // the longest call, however busy its stream; 0 means no bound
+	Deadline time.Duration // the longest call, however busy its stream; 0 means 20 minutes
 
 	MaxTokens       int      // the cap on reasoning and answer together; 0 adapts it to the model
 	Temperature     *float64 // nil leaves it to the server

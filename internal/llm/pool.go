@@ -35,6 +35,7 @@ func (p *Pool) Renew(all ...Options) (clients []*Client) {
 	for _, options := range all {
 		options.BaseURL = strings.TrimRight(options.BaseURL, "/")
 		options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+		options.Deadline = cmp.Or(options.Deadline, defaultDeadline)
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 		key := serverKey{options.BaseURL, options.APIKey}
 		kept[key] = cmp.Or(kept[key], p.servers[key], newServer())

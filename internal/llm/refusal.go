@@ -68,15 +68,11 @@ func (c *call) refused(body []byte) error {
 	if field := s.names(c.client.options.Extra); v == rejected && c.holds.chat && field != "" {
 		v = modelFault(noCure, "it refuses "+field+" in model.extra")
 	}
-	err := &failure.Error{
+	return curable{v.cure, &failure.Error{
 		Class: v.class, Remedy: v.remedy, RetryAfter: wait,
 		Summary: status + " from the model server: " + v.meaning,
 		Detail:  shorten(wire.Redact(said.Message, c.client.options.APIKey)),
-	}
-	if v.cure != noCure {
-		return curable{v.cure, err}
-	}
-	return err
+	}}
 }
 
 func shorten(text string) string { return strings.TrimSpace(clip.End(text, maxDetail)) }

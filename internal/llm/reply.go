@@ -16,8 +16,7 @@ import (
 
 const (
 	usualLine = 512
-	maxStream = 64 << 20 // applies only without a deadline; a token takes some 300 bytes of JSON
-	maxText   = 1 << 20  // also the longest line
+	maxText   = 1 << 20 // also the longest line
 
 	// lastWords is how long a finished answer waits for its usage and the stream's end.
 	lastWords = time.Second
@@ -47,11 +46,7 @@ type reply struct {
 
 func (r *reply) readStream(call *call) error {
 	r.billable = true
-	stream := io.Reader(call.response.Body)
-	if call.client.options.Deadline == 0 {
-		stream = io.LimitReader(stream, maxStream)
-	}
-	lines := bufio.NewScanner(stream)
+	lines := bufio.NewScanner(call.response.Body)
 	lines.Buffer(make([]byte, usualLine), maxText)
 	// Reading on to the end of the stream frees the connection for the next call.
 	for lines.Scan() {

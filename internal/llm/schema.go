@@ -19,7 +19,7 @@ const (
 // schema is the part of JSON Schema that model servers agree on. Leaving out
 // the rest only loosens a schema, which is safe because a tool checks its own arguments.
 type schema struct {
-	Type        json.RawMessage   `json:"type,omitzero"` // a name or a list of them
+	Type        singleType        `json:"type,omitzero"`
 	Description string            `json:"description,omitzero"`
 	Properties  map[string]schema `json:"properties,omitzero"`
 	Required    []string          `json:"required,omitempty"`
@@ -74,7 +74,7 @@ func acceptableSchema(written string) (json.RawMessage, error) {
 		return nil, errBigSchema
 	}
 	// The top must be a plain object, so it gets the properties of every alternative.
-	plain := schema{Type: typeNamed("object"), Description: top.Description, Properties: top.Properties, Required: top.Required, Values: top.Values}
+	plain := schema{Type: "object", Description: top.Description, Properties: top.Properties, Required: top.Required, Values: top.Values}
 	for _, alternative := range top.AnyOf {
 		plain.absorb(schema{Properties: alternative.Properties})
 	}
@@ -101,7 +101,7 @@ func (m *mender) mend(in schema, path []string) schema {
 		return schema{}
 	}
 	below := append(slices.Clip(path), in.Ref)
-	out := schema{Type: singleType(in.Type), Description: in.Description, Required: slices.Clone(in.Required), constraints: in.constraints}
+	out := schema{Type: in.Type, Description: in.Description, Required: slices.Clone(in.Required), constraints: in.constraints}
 	if in.Const != nil {
 		out.Enum = []json.RawMessage{in.Const}
 	}
@@ -187,9 +187,7 @@ func (s *schema) absorb(other schema) {
 	s.Required = slices.Concat(own.Required, other.Required)
 	s.AnyOf = slices.Concat(own.AnyOf, other.AnyOf)
 	s.Items = cmp.Or(own.Items, other.Items)
-	if own.Type != nil {
-		s.Type = own.Type
-	}
+	s.Type = cmp.Or(own.Type, other.Type)
 	if own.Enum != nil {
 		s.Enum = own.Enum
 	}
@@ -204,17 +202,17 @@ func (s *schema) absorb(other schema) {
 
 // complete adds what servers insist on, and drops requirements that name no property.
 func (s *schema) complete() {
-	if s.Type == nil && s.Properties != nil {
-		s.Type = typeNamed("object")
+	if s.Type == "" && s.Properties != nil {
+		s.Type = "object"
 	}
-	switch string(s.Type) {
-	case `"object"`:
+	switch s.Type {
+	case "object":
 		if s.Properties == nil {
 			s.Properties = map[string]schema{}
 		}
-	case `"array"`:
-		if s.Items == nil || s.Items.Type == nil && s.Items.AnyOf == nil && s.Items.Enum == nil {
-			s.Items = &schema{Type: typeNamed("string")}
+	case "array":
+		if s.Items == nil || s.Items.Type == "" && s.Items.AnyOf == nil && s.Items.Enum == nil {
+			s.Items = &schema{Type: "string"}
 		}
 	}
 	var required []string
@@ -226,22 +224,22 @@ func (s *schema) complete() {
 	s.Required = required
 }
 
-// singleType picks the first real type of a list, as Gemini takes no list.
-func singleType(written json.RawMessage) json.RawMessage {
+// singleType is read from a name or a list of them. It keeps the first real type, as Gemini takes no list.
+type singleType string
+
+func (t *singleType) UnmarshalJSON(written []byte) error {
 	var names []string
 	if json.Unmarshal(written, &names) != nil {
 		names = make([]string, 1)
 		_ = json.Unmarshal(written, &names[0]) // anything else names no type
 	}
-	for _, name := range names {
-		if slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean"}, name) {
-			return typeNamed(name)
-		}
+	isReal := func(name string) bool {
+		return slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean"}, name)
 	}
-	if slices.Contains(names, "null") {
-		return typeNamed("null")
+	if i := slices.IndexFunc(names, isReal); i >= 0 {
+		*t = singleType(names[i])
+	} else if slices.Contains(names, "null") {
+		*t = "null"
 	}
 	return nil
 }
-
-func typeNamed(name string) json.RawMessage { return json.RawMessage(strconv.Quote(name)) }
