@@ -38,14 +38,16 @@ type Record struct {
 	chain   int               // how many of inUse are the default model and its fallbacks
 
 	saving sync.Mutex // keeps the writes in order
-	probes probes
+
+	probing    sync.Mutex
+	stopProbes func() // ends the test calls of the last Probe
 }
 
 type key struct{ server, model string }
 
 // Load returns the record as the last run left it.
 func Load(db *store.Store) (*Record, error) {
-	r := &Record{db: db, outages: map[key]store.Outage{}, heard: map[key]time.Time{}}
+	r := &Record{db: db, outages: map[key]store.Outage{}, heard: map[key]time.Time{}, stopProbes: func() {}}
 	return r, db.View(func(tx *store.Tx) {
 		for _, o := range tx.Outages.List() {
 			r.outages[key{o.Server, o.Model}] = o
@@ -82,20 +84,16 @@ func (r *Record) troubled() (models []*Model) {
 // NoteSilence records that an answer has been waiting for a model since a moment, unless the model has spoken meanwhile.
 func (r *Record) NoteSilence(name string, since time.Time) {
 	r.mu.Lock()
-	var silent *Model
-	if i := slices.IndexFunc(r.inUse, func(m *Model) bool { return m.Name() == name }); i >= 0 {
-		silent = r.inUse[i]
-	}
+	inUse := r.inUse
 	r.mu.Unlock()
-	if silent == nil {
+	i := slices.IndexFunc(inUse, func(m *Model) bool { return m.Name() == name })
+	if i < 0 {
 		return
 	}
-	r.change(silent.key, func(o *store.Outage, isOut bool) bool {
-		if r.heard[silent.key].After(since) {
-			return isOut
+	r.change(inUse[i].key, func(o *store.Outage) {
+		if !r.heard[inUse[i].key].After(since) {
+			r.renew(o, since)
 		}
-		r.renew(o, since)
-		return true
 	})
 }
 
@@ -114,28 +112,29 @@ func (r *Record) Stalled(name string) bool {
 
 // hear ends a silence. It does not end a failure, because the model may fail again before its answer is whole.
 func (r *Record) hear(id key) {
-	r.change(id, func(o *store.Outage, _ bool) bool {
+	r.change(id, func(o *store.Outage) {
 		r.heard[id] = time.Now()
-		return o.Cause != ""
+		if o.Cause == "" {
+			*o = store.Outage{}
+		}
 	})
 }
 
 func (r *Record) succeed(id key) {
-	r.change(id, func(*store.Outage, bool) bool {
+	r.change(id, func(o *store.Outage) {
 		r.heard[id] = time.Now()
-		return false
+		*o = store.Outage{}
 	})
 }
 
 func (r *Record) fail(id key, cause *failure.Error) {
-	r.change(id, func(o *store.Outage, _ bool) bool {
+	r.change(id, func(o *store.Outage) {
 		now := r.db.Now()
 		r.renew(o, now)
 		o.Cause = cause.Summary // the detail may quote a chat
 		if cause.RetryAfter > 0 {
 			o.PausedUntil = now.Add(min(cause.RetryAfter, retry.MaxRetryAfter))
 		}
-		return true
 	})
 }
 
@@ -148,20 +147,20 @@ func (r *Record) renew(o *store.Outage, since time.Time) {
 	}
 }
 
-// change runs update under the lock. The update returns whether the model is out afterwards.
-func (r *Record) change(id key, update func(o *store.Outage, isOut bool) bool) {
+// change runs update under the lock. A model that is not out has the zero outage.
+func (r *Record) change(id key, update func(*store.Outage)) {
 	r.mu.Lock()
-	before, wasOut := r.outages[id]
+	before := r.outages[id]
 	after := before
-	isOut := update(&after, wasOut)
-	if isOut {
+	update(&after)
+	if after != (store.Outage{}) {
 		after.Server, after.Model = id.server, id.model
 		r.outages[id] = after
 	} else {
 		delete(r.outages, id)
 	}
 	r.mu.Unlock()
-	if isOut != wasOut || after != before {
+	if after != before {
 		r.save(id)
 	}
 }

@@ -13,41 +13,30 @@ import (
 // probePrompt quotes no chat, and asks for next to nothing.
 var probePrompt = contract.Prompt{Turns: []contract.PromptTurn{{Text: "Reply with the single word OK."}}}
 
-// probes are the test calls of the last Probe.
-type probes struct {
-	mu      sync.Mutex
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-}
-
 // Probe starts a test call to each model that is out and has asked for no pause, and reports whether
 // there is one. The calls of an earlier Probe end first, because they may still hang on a fault that is now mended.
 func (r *Record) Probe() (started bool) {
-	p := &r.probes
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.stop()
-	var ctx context.Context
-	ctx, p.cancel = context.WithCancel(context.Background())
+	r.probing.Lock()
+	defer r.probing.Unlock()
+	r.stopProbes()
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	r.stopProbes = func() {
+		cancel()
+		running.Wait()
+	}
 	models := r.callable()
 	for _, m := range models {
-		p.running.Go(crash.Guarded(func() { r.probe(ctx, m) }))
+		running.Go(crash.Guarded(func() { r.probe(ctx, m) }))
 	}
 	return len(models) > 0
 }
 
 // Close ends the test calls.
 func (r *Record) Close() {
-	r.probes.mu.Lock()
-	defer r.probes.mu.Unlock()
-	r.probes.stop()
-}
-
-func (p *probes) stop() {
-	if p.cancel != nil {
-		p.cancel()
-	}
-	p.running.Wait()
+	r.probing.Lock()
+	defer r.probing.Unlock()
+	r.stopProbes()
 }
 
 func (r *Record) callable() []*Model {

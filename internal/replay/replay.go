@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"slices"
 	"time"
 
 	"lull/bot/contract"
@@ -95,11 +96,6 @@ func (r Rules) Replay(tx *store.Tx, letters []store.LetterHead) Plan {
 }
 
 // Between returns the letters with an ID from first to last, in the order written.
-func Between(tx *store.Tx, first, last int64) (letters []store.LetterHead) {
-	for _, letter := range tx.Letters.Heads(0) {
-		if first <= letter.ID && letter.ID <= last {
-			letters = append(letters, letter)
-		}
-	}
-	return letters
+func Between(tx *store.Tx, first, last int64) []store.LetterHead {
+	return slices.DeleteFunc(tx.Letters.Heads(0), func(l store.LetterHead) bool { return l.ID < first || l.ID > last })
 }
