@@ -39,6 +39,9 @@ func (s *Store) Scrub() error {
 // ScrubSoon notes that the write-ahead log may hold erased words.
 func (s *Store) ScrubSoon() { s.scrubIsDue.Store(true) }
 
+// ScrubIsDue reports whether the write-ahead log may still hold erased words.
+func (s *Store) ScrubIsDue() bool { return s.scrubIsDue.Load() }
+
 // ScrubIfDue is for a caller that comes by regularly.
 func (s *Store) ScrubIfDue() {
 	if s.scrubIsDue.Load() {

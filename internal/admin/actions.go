@@ -9,7 +9,11 @@ import (
 )
 
 // redirect leads back to the page, which then says what the press did. Reloading that page repeats no action.
-func redirect(w http.ResponseWriter, r *http.Request, about subject) {
+func redirect(w http.ResponseWriter, r *http.Request, about subject, err error) {
+	if err != nil {
+		databaseFailed(w, err)
+		return
+	}
 	to := address{page: readAddress(r.URL.Query()).page, subject: about}
 	http.Redirect(w, r, to.String(), http.StatusSeeOther)
 }
@@ -27,7 +31,7 @@ func (s *server) change(about subject, apply func(*store.Tx)) (subject, error) {
 	return about, err
 }
 
-func (s *server) changeLetter(change func(id int64) (subject, error)) http.HandlerFunc {
+func forLetter(change func(id int64) (subject, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
 		if err != nil {
@@ -35,11 +39,7 @@ func (s *server) changeLetter(change func(id int64) (subject, error)) http.Handl
 			return
 		}
 		about, err := change(id)
-		if err != nil {
-			databaseFailed(w, err)
-			return
-		}
-		redirect(w, r, about)
+		redirect(w, r, about, err)
 	}
 }
 
@@ -62,19 +62,17 @@ func (s *server) replayAll(w http.ResponseWriter, r *http.Request) {
 	rules := s.Facts().Rules
 	var plan replay.Plan
 	about, err := s.change(subject{through: through}, func(tx *store.Tx) { plan = rules.Replay(tx, replay.Between(tx, 1, through)) })
-	if err != nil {
-		databaseFailed(w, err)
-		return
+	if err == nil {
+		s.Log.Info("replayed dead letters", "count", len(plan.Replayed))
 	}
-	s.Log.Info("replayed dead letters", "count", len(plan.Replayed))
-	redirect(w, r, about)
+	redirect(w, r, about, err)
 }
 
 func (s *server) drop(id int64) (subject, error) {
 	about, err := s.change(subject{letter: id}, func(tx *store.Tx) { _ = tx.Letters.Drop(id) }) // a missing letter leaves no receipt, which is how the page learns of it
 	if err == nil && about.changed() {
 		s.Log.Info("dropped a dead letter", "id", id)
-		s.scrub()
+		_ = s.Store.Scrub() // if it fails it stays due, and the bot tries again
 	}
 	return about, err
 }

@@ -2,13 +2,11 @@
 package admin
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"lull/internal/crash"
@@ -28,14 +26,7 @@ type Options struct {
 	Log      *slog.Logger
 }
 
-type server struct {
-	Options
-	life    context.Context
-	running sync.WaitGroup
-
-	scrubbing  sync.Mutex
-	unscrubbed atomic.Bool // dropped text is still in the write-ahead log
-}
+type server struct{ Options }
 
 // Start serves until stop is called. If it cannot, it warns: the bot matters more than its page.
 func Start(options Options) (stop func()) {
@@ -48,26 +39,24 @@ func Start(options Options) (stop func()) {
 		return func() {}
 	}
 	options.Log.Info("serving the status page", "url", "http://"+listener.Addr().String())
-	life, end := context.WithCancel(context.Background())
-	s := &server{Options: options, life: life}
-	routes := sync.OnceValue(s.routes) // a lull that nobody watches never builds them
+	s := &server{options}
 	web := &http.Server{
-		Handler:        crashOnPanic(func(w http.ResponseWriter, r *http.Request) { routes().ServeHTTP(w, r) }),
+		Handler:        crashOnPanic(s.routes().ServeHTTP),
 		ReadTimeout:    10 * time.Second,
 		WriteTimeout:   30 * time.Second,
 		IdleTimeout:    time.Minute,
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
 	}
-	s.running.Go(crash.Guarded(func() {
+	var serving sync.WaitGroup
+	serving.Go(crash.Guarded(func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			options.Log.Warn("the admin server has stopped", "error", err)
 		}
 	}))
 	return func() {
 		_ = web.Close() // each request is one transaction, so there is nothing to drain
-		end()
-		s.running.Wait()
+		serving.Wait()
 	}
 }
 
@@ -87,8 +76,8 @@ func (s *server) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", s.private(s.page))
 	mux.HandleFunc("POST /try-now", s.private(s.tryNow))
 	mux.HandleFunc("POST /dead-letters/replay", s.private(s.replayAll))
-	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(s.changeLetter(s.replay)))
-	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(s.changeLetter(s.drop)))
+	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(forLetter(s.replay)))
+	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(forLetter(s.drop)))
 	return s.protect(mux)
 }
 

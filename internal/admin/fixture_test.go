@@ -53,7 +53,7 @@ func newSite(t *testing.T, token string) *site {
 
 // restart leaves the site nothing but its database.
 func (s *site) restart(token string) {
-	admin := &server{life: s.t.Context(), Options: Options{
+	admin := &server{Options: Options{
 		Token: token, Version: "v1.0.0", Store: s.db, Log: slog.New(slog.DiscardHandler),
 		Facts: func() health.Facts { return *s.facts.Load() },
 		TryNow: func() (tried Tried, err error) {
@@ -61,7 +61,6 @@ func (s *site) restart(token string) {
 			return tried, err
 		},
 	}}
-	s.t.Cleanup(admin.running.Wait)
 	s.routes.Store(new(admin.routes()))
 }
 

@@ -135,7 +135,7 @@ func (v *view) lastPage() int64    { return int64(v.DeadLetters+lettersShown-1) 
 func (v *view) lettersBefore() int { return int(v.Address.page-1) * lettersShown }
 
 func (s *server) page(w http.ResponseWriter, r *http.Request) {
-	v := &view{Version: s.Version, Facts: s.Facts(), Address: readAddress(r.URL.Query()), Unscrubbed: s.unscrubbed.Load()}
+	v := &view{Version: s.Version, Facts: s.Facts(), Address: readAddress(r.URL.Query()), Unscrubbed: s.Store.ScrubIsDue()}
 	if err := s.Store.View(v.read); err != nil {
 		databaseFailed(w, err)
 		return

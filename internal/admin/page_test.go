@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"lull/bot"
 	"lull/bot/contract"
@@ -121,8 +120,9 @@ func TestDropOutwaitsAnotherReader(t *testing.T) {
 	press := s.request("POST /dead-letters/1/drop")
 	wantText(t, press.body, "Dropped dead letter 1.", lingers)
 	check(t, reading.Rollback())
-	for strings.Contains(s.request("GET "+press.path).body, lingers) {
-		time.Sleep(50 * time.Millisecond)
+	s.db.ScrubIfDue() // as the bot does once a second
+	if strings.Contains(s.request("GET "+press.path).body, lingers) {
+		t.Error("the page still warns of traces")
 	}
 	if s.diskHolds("a private matter") {
 		t.Error("the text is still there")

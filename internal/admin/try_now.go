@@ -16,16 +16,14 @@ type Tried struct {
 
 func (s *server) tryNow(w http.ResponseWriter, r *http.Request) {
 	tried, err := s.TryNow()
-	if err != nil {
-		databaseFailed(w, err)
-		return
+	if err == nil {
+		s.Log.Info("trying now", "work", tried.Work, "test_call", tried.Probed)
 	}
-	s.Log.Info("trying now", "work", tried.Work, "test_call", tried.Probed)
 	about := subject{tried: s.Store.Now().Unix(), work: int64(tried.Work)}
 	if tried.Probed {
 		about.probed = 1
 	}
-	redirect(w, r, about)
+	redirect(w, r, about, err)
 }
 
 func (v *view) tryNowForm() g.Node {

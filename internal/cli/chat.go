@@ -18,6 +18,7 @@ import (
 	"lull/bot/contract"
 	"lull/internal/config"
 	"lull/internal/crash"
+	"lull/internal/llm"
 	"lull/internal/markup"
 	"lull/internal/pause"
 	"lull/internal/tool"
@@ -55,7 +56,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 
 	cfg.Log.Level = max(cfg.Log.Level, slog.LevelWarn)
 	log := a.newLog(cmd.ErrOrStderr(), cfg.Log)
-	options := botOptions(cfg, db, log, new(modelPools).renew(cfg, log))
+	options := botOptions(cfg, db, log, new(modelPools))
 	tools := newToolbox(cfg, db, options.Log)
 	defer tools.servers.Close()
 	options.Tools = tools.kit(cfg)
@@ -126,14 +127,7 @@ func hasWork(db *store.Store, platform *console.Platform) (busy bool, err error)
 
 // awaitLastAnswer returns once the input has ended and nothing is left to answer or to print.
 func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform *console.Platform) error {
-	poll := time.NewTicker(50 * time.Millisecond)
-	defer poll.Stop()
-	for {
-		select {
-		case <-poll.C:
-		case <-ctx.Done():
-			return nil
-		}
+	for pause.Sleep(ctx, 50*time.Millisecond) {
 		if b.Stats().Platforms[0].State == bot.Standby {
 			return errors.New("another lull chat is using this database")
 		}
@@ -145,6 +139,7 @@ func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform 
 		default:
 		}
 	}
+	return nil
 }
 
 // findModelServer fails only if no server at all can answer. Finer faults show in the chat.
@@ -152,7 +147,7 @@ func findModelServer(ctx context.Context, cfg *config.Config) error {
 	for _, endpoint := range append([]config.Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback...) {
 		limited, cancel := context.WithTimeout(ctx, 5*time.Second)
 		watched, reached := wire.Watch(limited)
-		names, err := newModel(cfg, endpoint).Models(watched)
+		names, err := llm.New(modelOptions(cfg, endpoint, nil, nil)).Models(watched)
 		cancel()
 		if reached() && (err != nil || len(names) > 0 || endpoint.Name != "") {
 			return nil //nolint:nilerr // the server is there, which is all that matters here

@@ -11,7 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +33,11 @@ const (
 // app is what the commands share.
 type app struct {
 	configPath string
-	secrets    atomic.Pointer[[]string] // known once the configuration is loaded
 	logLevel   slog.LevelVar
 	started    bool // the arguments were accepted, so an error is no usage error
+
+	mu      sync.Mutex
+	secrets []string // known once the configuration is loaded
 }
 
 // usageError is a fault in the arguments that only the command itself can see.
@@ -95,31 +97,25 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
-func (a *app) loadConfig() (*config.Config, error) {
-	cfg, err := config.Load(a.configPath)
-	if err == nil {
-		a.learnSecrets(cfg.Secrets())
-	}
-	return cfg, err
-}
+func (a *app) loadConfig() (*config.Config, error) { return a.learnSecrets(config.Load(a.configPath)) }
 
-// learnSecrets keeps those from before a reload too, since running turns still use them.
-func (a *app) learnSecrets(more []string) {
-	all := slices.Concat(a.knownSecrets(), more)
+// learnSecrets passes on the result of a load. It keeps the secrets from before a reload too, since running turns still use them.
+func (a *app) learnSecrets(cfg *config.Config, err error) (*config.Config, error) {
+	if err != nil {
+		return nil, err
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	all := slices.Concat(a.secrets, cfg.Secrets())
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) // the longest first, as one may contain another
-	all = slices.Compact(all)
-	a.secrets.Store(&all)
-}
-
-func (a *app) knownSecrets() []string {
-	if secrets := a.secrets.Load(); secrets != nil {
-		return *secrets
-	}
-	return nil
+	a.secrets = slices.Compact(all)
+	return cfg, nil
 }
 
 func (a *app) redact(text string) string {
-	for _, secret := range a.knownSecrets() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, secret := range a.secrets {
 		if len(secret) >= shortestSecret {
 			text = wire.Redact(text, secret)
 		}
@@ -130,22 +126,14 @@ func (a *app) redact(text string) string {
 // shortestSecret keeps a placeholder key such as "k" from garbling every message.
 const shortestSecret = 7
 
-// storeUse is a command's work on the database.
-type storeUse func(*config.Config, *store.Store) error
+// opener is store.OpenReadOnly, which leaves an older format as it is, or openToMend.
+type opener func(path string) (*store.Store, error)
 
-// withStore runs a command that only looks at the database, and so leaves an older format as it is.
-func (a *app) withStore(cmd *cobra.Command, use storeUse) error {
-	return a.useStore(cmd, store.OpenReadOnly, use)
-}
+// openToMend migrates the database if it has to.
+func openToMend(path string) (*store.Store, error) { return store.Open(path, store.Options{}) }
 
-// withWritableStore runs a command that mends the database, which may have to be migrated for that.
-func (a *app) withWritableStore(cmd *cobra.Command, use storeUse) error {
-	open := func(path string) (*store.Store, error) { return store.Open(path, store.Options{}) }
-	return a.useStore(cmd, open, use)
-}
-
-// useStore creates no database: where there is none yet, it says so and uses an empty one.
-func (a *app) useStore(cmd *cobra.Command, open func(path string) (*store.Store, error), use storeUse) error {
+// withStore creates no database: where there is none yet, it says so and uses an empty one.
+func (a *app) withStore(cmd *cobra.Command, open opener, use func(*config.Config, *store.Store) error) error {
 	cfg, err := a.loadConfig()
 	if err != nil {
 		return err

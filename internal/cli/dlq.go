@@ -40,7 +40,7 @@ func (a *app) dlqList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the dead letters, in the order written", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withStore(cmd, func(_ *config.Config, db *store.Store) error {
+		return a.withStore(cmd, store.OpenReadOnly, func(_ *config.Config, db *store.Store) error {
 			var letters []store.DeadLetter
 			if err := db.View(func(tx *store.Tx) { letters = tx.Letters.AsWritten(0, -1) }); err != nil {
 				return err
@@ -74,16 +74,13 @@ func place(title, platform, chat, topic string) string {
 	return id + aside(title != "" && title != chat, terminal.Line(title, 30))
 }
 
-// letterUse is a command's work on one dead letter.
-type letterUse func(cfg *config.Config, db *store.Store, id int64) error
-
 // withLetter runs a command on the dead letter that its argument names.
-func withLetter(cmd *cobra.Command, argument string, withStore func(*cobra.Command, storeUse) error, use letterUse) error {
+func (a *app) withLetter(cmd *cobra.Command, argument string, open opener, use func(cfg *config.Config, db *store.Store, id int64) error) error {
 	id, err := strconv.ParseInt(argument, 10, 64)
 	if err != nil {
 		return usageError{fmt.Errorf("%q is no ID; 'lull dlq list' shows them", argument)}
 	}
-	return withStore(cmd, func(cfg *config.Config, db *store.Store) error {
+	return a.withStore(cmd, open, func(cfg *config.Config, db *store.Store) error {
 		if err := use(cfg, db, id); err != nil {
 			return fmt.Errorf("dead letter %d: %w", id, err)
 		}
@@ -95,7 +92,7 @@ func (a *app) dlqShow() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a dead letter's payload and every attempt", Args: cobra.ExactArgs(1)}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return withLetter(cmd, args[0], a.withStore, func(_ *config.Config, db *store.Store, id int64) error {
+		return a.withLetter(cmd, args[0], store.OpenReadOnly, func(_ *config.Config, db *store.Store, id int64) error {
 			var letter store.DeadLetter
 			var found bool
 			if err := db.View(func(tx *store.Tx) { letter, found = tx.Letters.Get(id) }); err != nil || !found {
@@ -128,9 +125,9 @@ func (a *app) dlqReplay() *cobra.Command {
 			return usageError{errors.New("replay needs either an ID or --all")}
 		}
 		if *all {
-			return a.withWritableStore(cmd, func(cfg *config.Config, db *store.Store) error { return replayAll(cmd.OutOrStdout(), cfg, db) })
+			return a.withStore(cmd, openToMend, func(cfg *config.Config, db *store.Store) error { return replayAll(cmd.OutOrStdout(), cfg, db) })
 		}
-		return withLetter(cmd, args[0], a.withWritableStore, func(cfg *config.Config, db *store.Store, id int64) error {
+		return a.withLetter(cmd, args[0], openToMend, func(cfg *config.Config, db *store.Store, id int64) error {
 			return replayOne(cmd.OutOrStdout(), cfg, db, id)
 		})
 	}
@@ -181,10 +178,9 @@ func printCaveats(out io.Writer, cfg *config.Config, plan replay.Plan) {
 }
 
 func (a *app) dlqDrop() *cobra.Command {
-	const scrubPatience = 5 * time.Second
 	cmd := &cobra.Command{Use: "drop ID", Short: "Erase a dead letter and its text", Args: cobra.ExactArgs(1)}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return withLetter(cmd, args[0], a.withWritableStore, func(_ *config.Config, db *store.Store, id int64) error {
+		return a.withLetter(cmd, args[0], openToMend, func(_ *config.Config, db *store.Store, id int64) error {
 			var refusal error
 			if err := db.Update(func(tx *store.Tx) { refusal = tx.Letters.Drop(id) }); err != nil {
 				return err
@@ -193,11 +189,22 @@ func (a *app) dlqDrop() *cobra.Command {
 				fmt.Fprintf(cmd.OutOrStdout(), "Dropped dead letter %d.\n", id)
 			}
 			// Scrub even if the letter is gone, so that a second run finishes what the first could not.
-			if err := admin.Scrub(cmd.Context(), db, scrubPatience); err != nil {
+			if err := scrubPatiently(db); err != nil {
 				return fmt.Errorf("erased text may still be in the write-ahead log, so run this again later: %w", err)
 			}
 			return refusal
 		})
 	}
 	return cmd
+}
+
+// scrubPatiently tries for a while, because a scrub fails while another process reads.
+func scrubPatiently(db *store.Store) error {
+	const patience, between = 5 * time.Second, 50 * time.Millisecond
+	err := db.Scrub()
+	for began := time.Now(); err != nil && time.Since(began) < patience; {
+		time.Sleep(between)
+		err = db.Scrub()
+	}
+	return err
 }

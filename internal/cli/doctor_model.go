@@ -24,44 +24,44 @@ const (
 	listPatience   = 5 * time.Second
 	enoughWriting  = 3 * time.Second
 
+	transcriptionKey = "model.transcription"
+
 	// silentWAV is the header of one second of 16-bit mono at 16 kHz.
 	silentWAV = "RIFF\x24\x7d\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\x3e\x00\x00\x00\x7d\x00\x00\x02\x00\x10\x00data\x00\x7d\x00\x00"
 	wavBytes  = 32000
 )
 
-// trial is one small call to a model.
-type trial func(context.Context, *llm.Client) error
-
 func modelChecks(cfg *config.Config) (checks []check) {
-	add := func(key string, endpoint config.Endpoint, try trial) {
+	add := func(key string, endpoint config.Endpoint) {
 		checks = append(checks, func(ctx context.Context) []bot.Finding {
-			return []bot.Finding{checkModel(ctx, cfg, key, endpoint, try)}
+			return []bot.Finding{checkModel(ctx, cfg, key, endpoint)}
 		})
 	}
-	add("model", cfg.Model.Endpoint, tryChat)
+	add("model", cfg.Model.Endpoint)
 	for i, endpoint := range cfg.Model.Fallback {
-		add(fmt.Sprintf("model.fallback[%d]", i), endpoint, tryChat)
+		add(fmt.Sprintf("model.fallback[%d]", i), endpoint)
 	}
 	for i, endpoint := range cfg.Model.Choices {
-		add(fmt.Sprintf("model.choices[%d]", i), endpoint, tryChat)
+		add(fmt.Sprintf("model.choices[%d]", i), endpoint)
 	}
 	if cfg.Model.Transcribes() {
-		add("model.transcription", cfg.Model.Transcription, tryTranscription)
+		add(transcriptionKey, cfg.Model.Transcription)
 	}
 	return checks
 }
 
-func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint config.Endpoint, try trial) bot.Finding {
+func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint config.Endpoint) bot.Finding {
 	patience := hostedPatience
 	if endpoint.Local() {
 		patience = localPatience
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	model := newModel(cfg, endpoint)
-	if key == "model.transcription" {
-		model = newTranscriber(cfg, endpoint)
+	try, openAINames := tryChat, llm.OpenAIChatModels
+	if key == transcriptionKey {
+		try, openAINames = tryTranscription, llm.OpenAISpeechModels
 	}
+	model := llm.New(modelOptions(cfg, endpoint, openAINames, nil))
 	defer model.Close()
 
 	watched, reached := wire.Watch(ctx)
@@ -70,7 +70,9 @@ func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint co
 	took := time.Since(began)
 	var listing llm.Listing
 	if reached() {
-		listing = listingOf(ctx, model)
+		brief, cancel := context.WithTimeout(ctx, listPatience)
+		defer cancel()
+		listing = model.Listing(brief)
 	}
 
 	which := cmp.Or(listing.Name, model.Name()) + " at " + endpoint.BaseURL
@@ -86,12 +88,6 @@ func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint co
 		return finding
 	}
 	return warnOfShutdown(finding, listing.Shutdown, endpoint.Name != "")
-}
-
-func listingOf(ctx context.Context, model *llm.Client) llm.Listing {
-	ctx, cancel := context.WithTimeout(ctx, listPatience)
-	defer cancel()
-	return model.Listing(ctx)
 }
 
 func modelFix(key string, fault *failure.Error, reached bool) string {

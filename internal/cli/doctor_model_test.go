@@ -15,7 +15,7 @@ func TestDoctorWarnsOfAShutdown(t *testing.T) {
 	server.SetModels("old", "new")
 	server.SetShutdown("old", "2999-01-14")
 	for name, fix := range map[string]string{"old": "set model.name to another", "": "lull will then choose", "new": ""} {
-		got := checkModel(t.Context(), &config.Config{}, "model", config.Endpoint{BaseURL: server.URL, Name: name}, tryChat)
+		got := checkModel(t.Context(), &config.Config{}, "model", config.Endpoint{BaseURL: server.URL, Name: name})
 		warned := strings.HasPrefix(got.Detail, "old at ") && strings.HasSuffix(got.Detail, "its shutdown date is 2999-01-14")
 		if got.Failed || warned != (fix != "") || !strings.HasPrefix(got.Fix, fix) {
 			t.Errorf("%q: %+v", name, got)

@@ -25,10 +25,8 @@ func toolChecks(cfg *config.Config) []check {
 	return checks
 }
 
-func serverSubject(server mcp.Server) string { return "mcpServers." + server.Name }
-
 func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
-	subject := serverSubject(server)
+	subject := "mcpServers." + server.Name
 	patience, fix := serverPatience, "see that the server is running, and check its url and headers"
 	if server.Command != "" {
 		patience, fix = commandPatience, "run the command by hand as lull's user, and check its args and env"

@@ -110,13 +110,7 @@ func (s *setup) run(ctx context.Context) error {
 }
 
 // load reads the draft as lull run would.
-func (s *setup) load() (*config.Config, error) {
-	cfg, err := loadText(s.render())
-	if err == nil {
-		s.learnSecrets(cfg.Secrets())
-	}
-	return cfg, err
-}
+func (s *setup) load() (*config.Config, error) { return s.learnSecrets(config.LoadText(s.render())) }
 
 func (s *setup) askToReplace(path string) error {
 	if s.force || !holdsSettings(path) {

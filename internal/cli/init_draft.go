@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -54,22 +52,4 @@ func (d *draft) render() string {
 	optional("    api_key", d.voice.APIKey)
 	fmt.Fprintf(&file, "\ndebounce:\n  head_start: %t  # generate while waiting for the lull; a hosted model bills the cancelled calls\n", d.model.Local())
 	return file.String()
-}
-
-// loadText is config.Load for a file that is not written yet.
-func loadText(text string) (_ *config.Config, err error) {
-	file, err := os.CreateTemp("", "lull-*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.Remove(file.Name())) }()
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	cfg, err := config.Load(file.Name())
-	if fault, ok := errors.AsType[*config.Error](err); ok {
-		fault.File, fault.Line = "", 0
-	}
-	return cfg, err
 }

@@ -36,7 +36,7 @@ func (s *setup) settleModel(ctx context.Context) error {
 			return nil
 		}
 		s.say("Trying the model. One that has to be loaded first can take minutes.")
-		return s.show(checkModel(ctx, cfg, "model", s.model, tryChat))
+		return s.show(checkModel(ctx, cfg, "model", s.model))
 	})
 }
 

@@ -86,7 +86,7 @@ func (s *setup) settleVoice(ctx context.Context) error {
 		if s.noCheck {
 			return nil
 		}
-		return s.show(checkModel(ctx, cfg, "model.transcription", speech, tryTranscription))
+		return s.show(checkModel(ctx, cfg, transcriptionKey, speech))
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"lull/bot"
-	"lull/bot/contract"
 	"lull/internal/config"
 	"lull/internal/llm"
 	"lull/internal/llm/completions"
@@ -25,46 +24,28 @@ func modelOptions(cfg *config.Config, endpoint config.Endpoint, openAINames []st
 	return options
 }
 
-func newModel(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
-	return llm.New(modelOptions(cfg, endpoint, llm.OpenAIChatModels, nil))
-}
-
-func newTranscriber(cfg *config.Config, endpoint config.Endpoint) *llm.Client {
-	return llm.New(modelOptions(cfg, endpoint, llm.OpenAISpeechModels, nil))
-}
-
 // modelPools keep what the model servers have taught through a reload.
 type modelPools struct{ chat, speech llm.Pool }
 
-// modelSet holds the models of one configuration.
-type modelSet struct {
-	chain       []bot.Model // the default model, and then its fallbacks
-	choices     []bot.Model
-	transcriber contract.Transcriber // nil if there is none
-}
-
-func (p *modelPools) renew(cfg *config.Config, log *slog.Logger) modelSet {
+// chatModels returns the default model, then its fallbacks, and then the choices.
+func (p *modelPools) chatModels(cfg *config.Config, log *slog.Logger) (models []bot.Model) {
 	var options []llm.Options
 	for _, endpoint := range slices.Concat([]config.Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback, cfg.Model.Choices) {
 		options = append(options, modelOptions(cfg, endpoint, llm.OpenAIChatModels, log))
 	}
-	var all []bot.Model
 	for _, client := range p.chat.Renew(options...) {
-		all = append(all, client)
-	}
-	chain := 1 + len(cfg.Model.Fallback)
-	models := modelSet{chain: all[:chain:chain], choices: all[chain:]}
-	if cfg.Model.Transcribes() {
-		models.transcriber = p.speech.Renew(modelOptions(cfg, cfg.Model.Transcription, llm.OpenAISpeechModels, nil))[0]
+		models = append(models, client)
 	}
 	return models
 }
 
 // botOptions returns all but the platforms and the tools.
-func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger, models modelSet) bot.Options {
+func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger, pools *modelPools) bot.Options {
+	models := pools.chatModels(cfg, log)
+	firstChoice := 1 + len(cfg.Model.Fallback)
 	options := bot.Options{
 		Store: db, Log: log,
-		Model: models.chain[0], Fallbacks: models.chain[1:], Choices: models.choices, Transcriber: models.transcriber,
+		Model: models[0], Fallbacks: slices.Clip(models[1:firstChoice]), Choices: models[firstChoice:],
 
 		SystemPrompt: cfg.Model.SystemPrompt,
 		PromptTokens: cfg.Model.PromptTokens(),
@@ -77,6 +58,9 @@ func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger, models mo
 		RetrySchedule:   cfg.Retry.Schedule,
 		ShutdownTimeout: cfg.Shutdown.Timeout,
 		Retention:       cfg.Retention.History,
+	}
+	if cfg.Model.Transcribes() {
+		options.Transcriber = pools.speech.Renew(modelOptions(cfg, cfg.Model.Transcription, llm.OpenAISpeechModels, nil))[0]
 	}
 	if cfg.Debounce.Crossed == "keep" {
 		options.Crossed = bot.KeepCrossed

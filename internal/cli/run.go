@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"syscall"
 
 	"github.com/coreos/go-systemd/v22/daemon"
 	"github.com/spf13/cobra"
@@ -52,7 +53,7 @@ func (a *app) run(cmd *cobra.Command, _ []string) (err error) {
 	defer release()
 	memory.TuneCollector()
 	defer memory.ReturnWhenIdle(ctx)()
-	defer onHangUp(func() { _, _ = svc.reload() })() // it logs what came of it
+	defer onSignal(func() { _, _ = svc.reload() }, syscall.SIGHUP)() // it logs what came of it
 	defer admin.Start(admin.Options{
 		Listen: cfg.Admin.Listen, Token: cfg.Admin.Token, Version: version(), Database: cfg.Database, Store: db,
 		Facts: svc.facts, TryNow: svc.tryNow, Log: log,

@@ -15,6 +15,7 @@ import (
 	"lull/internal/config"
 	"lull/internal/health"
 	"lull/internal/outage"
+	"lull/internal/replay"
 	"lull/store"
 )
 
@@ -30,7 +31,7 @@ type service struct {
 	outages  *outage.Record
 
 	started   *config.Config
-	inForce   atomic.Pointer[health.Rules]
+	inForce   atomic.Pointer[replay.Rules]
 	reloading sync.Mutex
 }
 
@@ -46,8 +47,8 @@ func (a *app) newService(cfg *config.Config, db *store.Store, log *slog.Logger) 
 }
 
 // rulesOf leaves out a platform of which nothing is configured, since a service's variables may be missing from this shell.
-func rulesOf(cfg *config.Config) (rules health.Rules) {
-	rules.Limits, rules.Access = limitsOf(cfg), map[string]store.Access{}
+func rulesOf(cfg *config.Config) replay.Rules {
+	rules := replay.Rules{Limits: limitsOf(cfg), Access: map[string]store.Access{}}
 	for _, p := range platforms {
 		if section := p.section(cfg); section.Token != "" || len(section.Allow) > 0 {
 			rules.Access[p.key] = store.Access{Allow: section.Allow, Owners: section.Owners}
@@ -74,9 +75,9 @@ func (s *service) tryNow() (admin.Tried, error) {
 }
 
 func (s *service) options(cfg *config.Config) bot.Options {
-	models := s.pools.renew(cfg, s.log)
-	models.chain, models.choices = s.outages.Watch(models.chain, models.choices)
-	options := botOptions(cfg, s.db, s.log, models)
+	options := botOptions(cfg, s.db, s.log, &s.pools)
+	chain, choices := s.outages.Watch(append([]bot.Model{options.Model}, options.Fallbacks...), options.Choices)
+	options.Model, options.Fallbacks, options.Choices = chain[0], chain[1:], choices
 	options.Attachments = s.adapters.attach(cfg)
 	options.Tools = s.tools.kit(cfg)
 	options.Reload = s.reload
@@ -96,9 +97,8 @@ func (s *service) reload() (needRestart []string, _ error) {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	// It reads the file that lull started with, so a deleted file is an error and does not reset everything to the defaults.
-	cfg, err := config.Load(cmp.Or(s.started.Path, s.app.configPath))
+	cfg, err := s.app.learnSecrets(config.Load(cmp.Or(s.started.Path, s.app.configPath)))
 	if err == nil {
-		s.app.learnSecrets(cfg.Secrets())
 		err = cfg.RequirePlatform()
 	}
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"lull/internal/crash"
@@ -12,40 +13,31 @@ import (
 // untilSignal returns a context that the first SIGTERM or SIGINT ends. A second one calls abort.
 func untilSignal(ctx context.Context, abort func()) (_ context.Context, release func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		defer crash.Guard()
-		for range signals {
-			if ctx.Err() != nil {
-				abort()
-			}
-			cancel()
+	stop := onSignal(func() {
+		if ctx.Err() != nil {
+			abort()
 		}
-	}()
+		cancel()
+	}, os.Interrupt, syscall.SIGTERM)
 	return ctx, func() {
-		signal.Stop(signals)
-		signal.Ignore(os.Interrupt, syscall.SIGTERM) // a late one must not spoil a clean exit
-		close(signals)
+		stop()
 		cancel()
 	}
 }
 
-// onHangUp calls reload for each SIGHUP, until release.
-func onHangUp(reload func()) (release func()) {
-	signals := make(chan os.Signal, 1)
-	done := make(chan struct{})
-	signal.Notify(signals, syscall.SIGHUP)
-	go func() {
-		defer crash.Guard()
-		defer close(done)
+// onSignal calls handle for each signal of these kinds, until release.
+func onSignal(handle func(), kinds ...os.Signal) (release func()) {
+	signals := make(chan os.Signal, len(kinds))
+	signal.Notify(signals, kinds...)
+	var handling sync.WaitGroup
+	handling.Go(crash.Guarded(func() {
 		for range signals {
-			reload()
+			handle()
 		}
-	}()
+	}))
 	return func() {
-		signal.Ignore(syscall.SIGHUP) // a late one must not spoil a clean exit
+		signal.Ignore(kinds...) // a late one must not spoil a clean exit
 		close(signals)
-		<-done
+		handling.Wait()
 	}
 }

@@ -34,7 +34,7 @@ func (a *app) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show how lull stands, and the work in hand", Args: cobra.NoArgs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withStore(cmd, func(cfg *config.Config, db *store.Store) error {
+		return a.withStore(cmd, store.OpenReadOnly, func(cfg *config.Config, db *store.Store) error {
 			var report statusReport
 			var accounts []store.Account
 			if err := db.View(func(tx *store.Tx) {

@@ -21,7 +21,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	place := e.File
-	if e.Line > 0 {
+	if place != "" && e.Line > 0 {
 		place += ", line " + strconv.Itoa(e.Line)
 	}
 	parts := slices.DeleteFunc([]string{place, e.Key, e.Problem}, func(part string) bool { return part == "" })

@@ -22,15 +22,15 @@ func (l *loader) keys() keys {
 		"language": value(&l.Language, languageCode),
 
 		"telegram.api_url":     value(&l.Telegram.APIURL, apiURL),
-		"telegram.allow":       l.ids(&l.Telegram.Allow, idRules{everyone: true, negative: true}),
-		"telegram.owners":      l.ids(&l.Telegram.Owners, idRules{}),
+		"telegram.allow":       values(l, &l.Telegram.Allow, idRules{everyone: true, negative: true}.parse),
+		"telegram.owners":      values(l, &l.Telegram.Owners, idRules{}.parse),
 		"telegram.when_unsure": value(&l.Telegram.WhenUnsure, oneOf("ask", "resend")),
 		"telegram.drafts":      value(&l.Telegram.Drafts, boolean),
 		"telegram.send_rate":   value(&l.Telegram.SendRate, integer(0, many)),
 
 		"discord.api_url":  value(&l.Discord.APIURL, apiURL),
-		"discord.allow":    l.ids(&l.Discord.Allow, idRules{everyone: true}),
-		"discord.owners":   l.ids(&l.Discord.Owners, idRules{}),
+		"discord.allow":    values(l, &l.Discord.Allow, idRules{everyone: true}.parse),
+		"discord.owners":   values(l, &l.Discord.Owners, idRules{}.parse),
 		"discord.catch_up": value(&l.Discord.CatchUp, duration(0, 7*day)),
 		"discord.drafts":   value(&l.Discord.Drafts, boolean),
 
@@ -137,10 +137,6 @@ func (l *loader) endpoints(key string, into *[]Endpoint) reader {
 }
 
 func itemKey(list string, index int) string { return fmt.Sprintf("%s[%d]", list, index) }
-
-func (l *loader) ids(into *[]string, rules idRules) reader {
-	return values(l, into, rules.parse)
-}
 
 func (l *loader) listen(node *yaml.Node) error {
 	l.Admin.Listen = ""

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lull/internal/disk"
+	"lull/internal/schedule"
 )
 
 const (
@@ -37,13 +38,28 @@ func Load(flagPath string) (*Config, error) {
 	}
 	if l.Path != "" {
 		if err := l.readFile(); err != nil {
-			return nil, err
+			return nil, l.place(err, 0, "")
 		}
 	}
-	steps := []func() error{
-		l.resolveDatabase, l.resolveTimezone, l.resolveTokens, l.resolveModels,
-		l.reconcileWindow, l.reconcileDeadline, l.reconcileContext, l.checkSearch, l.checkAdmin,
+	return l.finish()
+}
+
+// LoadText is Load for a file that is not written yet.
+func LoadText(text string) (*Config, error) {
+	l := newLoader()
+	if err := l.parse([]byte(text)); err != nil {
+		return nil, err
 	}
+	return l.finish()
+}
+
+// finish fills in and checks what depends on the environment or on other keys.
+func (l *loader) finish() (*Config, error) {
+	if l.Timezone == nil {
+		l.Timezone = schedule.MachineZone()
+	}
+	l.reconcileDeadline()
+	steps := []func() error{l.resolveDatabase, l.resolveTokens, l.resolveModels, l.reconcileWindow, l.reconcileContext, l.checkSearch, l.checkAdmin}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
@@ -78,12 +94,12 @@ func find() string {
 func (l *loader) readFile() error {
 	path, err := ExpandHome(l.Path)
 	if err != nil {
-		return l.errorAt(0, "", err.Error())
+		return err
 	}
 	l.Path = path
 	source, err := read(path)
 	if err != nil {
-		return l.errorAt(0, "", err.Error())
+		return err
 	}
 	return l.parse(source)
 }

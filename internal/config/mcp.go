@@ -85,7 +85,7 @@ func (l *loader) serverKeys(prefix string, s *MCPServer) keys {
 		"env":       l.variables(&s.Env),
 		"url":       serverURL(&s.URL),
 		"headers":   l.headers(&s.Headers),
-		"allow":     l.ids(&s.Allow, idRules{everyone: true, negative: true}),
+		"allow":     values(l, &s.Allow, idRules{everyone: true, negative: true}.parse),
 		"tools":     l.offeredTools(&s.Tools),
 		"read_only": values(l, &s.ReadOnly, toolName),
 		"confirm":   value(&s.Confirm, oneOf("destructive", "always", "never")),

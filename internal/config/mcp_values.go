@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,10 +23,7 @@ func (l *loader) command(s *MCPServer) reader {
 			return err
 		}
 		s.Command = words[0]
-		s.Args = append(words[1:], s.Args...)
-		if len(s.Args) == 0 {
-			s.Args = nil
-		}
+		s.Args = slices.Concat(words[1:], s.Args)
 		if strings.Contains(s.Command, "/") {
 			s.Command, err = l.locate(s.Command)
 		}
@@ -126,12 +124,9 @@ func serverURL(into *string) reader {
 		if *into != "" {
 			return errors.New("the server has an address already; keep one of them")
 		}
-		address, err := url.Parse(text)
-		if err != nil || !onTheWeb(address) || strings.Contains(text, " ") {
-			return errNoWebAddress
-		}
 		*into = text
-		return nil
+		_, err = anyWebAddress(text)
+		return err
 	}
 }
 
@@ -140,20 +135,13 @@ func filledIn(node *yaml.Node) (string, error) {
 	if _, err := scalar(node); err != nil || isNull(node) {
 		return "", err
 	}
-	var filled strings.Builder
-	for rest := node.Value; ; {
-		before, after, opened := strings.Cut(rest, "${")
-		placeholder, after, closed := strings.Cut(after, "}")
-		if !opened || !closed {
-			return filled.String() + rest, nil
-		}
-		text, err := fill(placeholder)
-		if err != nil {
-			return "", err
-		}
-		filled.WriteString(before + text)
-		rest = after
-	}
+	var firstErr error
+	filled := regexp.MustCompile(`\$\{[^}]*\}`).ReplaceAllStringFunc(node.Value, func(placeholder string) string {
+		text, err := fill(placeholder[len("${") : len(placeholder)-1])
+		firstErr = cmp.Or(firstErr, err)
+		return text
+	})
+	return filled, firstErr
 }
 
 // fill resolves NAME, env:NAME or NAME:-default.

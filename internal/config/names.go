@@ -104,17 +104,19 @@ func reasoningEffort(text string) (string, error) {
 	return word, nil
 }
 
-var errNoWebAddress = errors.New("write an address that starts with http:// or https://")
-
-func onTheWeb(address *url.URL) bool {
-	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+func anyWebAddress(text string) (*url.URL, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || strings.Contains(text, " ") {
+		return nil, errors.New("write an address that starts with http:// or https://")
+	}
+	return address, nil
 }
 
 func webAddress(text string) (*url.URL, error) {
-	address, err := url.Parse(text)
+	address, err := anyWebAddress(text)
 	switch {
-	case err != nil || !onTheWeb(address) || strings.Contains(text, " "):
-		return nil, errNoWebAddress
+	case err != nil:
+		return nil, err
 	case address.User != nil || strings.ContainsAny(text, "?#"):
 		return nil, errors.New("leave out any user name, password, ? or #; a secret has its own key")
 	}

@@ -27,12 +27,11 @@ func (l *loader) reconcileWindow() error {
 }
 
 // reconcileDeadline keeps the default deadline from cutting off a model that was given a long timeout.
-func (l *loader) reconcileDeadline() error {
+func (l *loader) reconcileDeadline() {
 	if !l.typed["model.deadline"] {
 		timeout := min(l.Model.Timeout, century/timeoutsPerDeadline)
 		l.Model.Deadline = max(l.Model.Deadline, timeout*timeoutsPerDeadline)
 	}
-	return nil
 }
 
 func (l *loader) reconcileContext() error {

@@ -3,8 +3,6 @@ package config
 import (
 	"cmp"
 	"os"
-
-	"lull/internal/schedule"
 )
 
 // OpenAIURL is the base URL of OpenAI's own server.
@@ -23,13 +21,6 @@ func fromEnv(into *string, variable string, parse parser[string]) error {
 		return &Error{Key: "$" + variable, Problem: err.Error()}
 	}
 	*into = parsed
-	return nil
-}
-
-func (l *loader) resolveTimezone() error {
-	if l.Timezone == nil {
-		l.Timezone = schedule.MachineZone()
-	}
 	return nil
 }
 

@@ -20,8 +20,8 @@ const (
 
 // Facts are what the database does not hold.
 type Facts struct {
-	bot.Stats // from outside the running process, only the Platforms
-	Rules
+	bot.Stats    // from outside the running process, only the Platforms
+	replay.Rules // the limits and the access lists that are in force
 
 	Outages     []outage.Outage
 	ToolServers map[string]string // by name, what is wrong with each that is in trouble
@@ -31,19 +31,14 @@ type Facts struct {
 	WordTime func(time.Time) string // nil writes times as a chat is given them
 }
 
-// Rules are the limits and the access lists that are in force.
-type Rules struct {
-	replay.Rules
-}
-
 // IsOwner reports whether someone is an owner, by a code or by the configuration.
-func (r Rules) IsOwner(s store.Spender) bool {
-	return s.Owner || slices.Contains(r.Access[s.Platform].Owners, s.Person)
+func (f Facts) IsOwner(s store.Spender) bool {
+	return s.Owner || slices.Contains(f.Access[s.Platform].Owners, s.Person)
 }
 
 // HasDailyLimit reports whether a daily limit holds for someone.
-func (r Rules) HasDailyLimit(s store.Spender) bool {
-	return access.HasDailyLimit(r.Limits, s.Platform) && s.Person != "" && !r.IsOwner(s)
+func (f Facts) HasDailyLimit(s store.Spender) bool {
+	return access.HasDailyLimit(f.Limits, s.Platform) && s.Person != "" && !f.IsOwner(s)
 }
 
 // Disk is the room that the database has. The zero value means that it is not known.
