@@ -78,10 +78,14 @@ func (r *Reader) ReadFromWeb(ctx context.Context, file *os.File, origin Origin, 
 }
 
 func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Origin, limits Limits) (Content, error) {
-	kind, err := identify(file, origin)
+	source, err := whole(file)
+	if err != nil {
+		return Content{}, refusal(name, kind{}, fault.NoReader)
+	}
+	kind, err := identify(source, origin)
 	var content Content
 	if err == nil {
-		content, err = r.readAs(ctx, kind, file, origin, limits)
+		content, err = r.readAs(ctx, kind, file, source, origin, limits)
 	}
 	if ctx.Err() != nil {
 		return Content{}, ctx.Err()
@@ -98,14 +102,15 @@ func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Or
 	return content, nil
 }
 
-func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, origin Origin, limits Limits) (Content, error) {
+func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, source *io.SectionReader, origin Origin, limits Limits) (Content, error) {
 	switch {
 	case kind.format == sound:
 		return Content{Audio: kind.extension}, nil
 	case kind.format == photo && limits.Pictures <= 0:
 		return Content{}, fault.NoRoom
 	case kind.format == plainText:
-		return readPlain(file, origin, limits)
+		text, err := extract.Plain(source, origin, limits.TextBytes)
+		return textContent(text), err
 	}
 
 	select {
@@ -120,18 +125,6 @@ func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, origin Or
 		return readPDF(ctx, file, limits)
 	}
 	return readInChild(ctx, file, job{Format: kind.format, Origin: origin, TextBytes: limits.TextBytes})
-}
-
-func readPlain(file *os.File, origin Origin, limits Limits) (Content, error) {
-	source, err := whole(file)
-	if err != nil {
-		return Content{}, err
-	}
-	text, err := extract.Plain(source, origin, limits.TextBytes)
-	if err != nil {
-		return Content{}, err
-	}
-	return textContent(text), nil
 }
 
 // whole reads a file without regard to its offset.

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"image"
+	"io"
 	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 	"unicode/utf8"
+
+	"lull/internal/document/extract"
 )
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
@@ -173,14 +176,10 @@ func FuzzIdentify(f *testing.F) {
 	for _, seed := range []string{mp4("soun"), "\xff\xfea\x00", "<!-- --><html>", "\xd0\xcf\x11\xe0\x00", "caf\xe9\r\n"} {
 		f.Add(seed, uint8(5))
 	}
-	file := stored(f, "")
 	f.Fuzz(func(t *testing.T, content string, limit uint8) {
-		_, err := file.WriteAt([]byte(content), 0)
-		if err := errors.Join(err, file.Truncate(int64(len(content)))); err != nil {
-			t.Fatal(err)
-		}
-		_, _ = identify(file, Origin{})
-		got, _ := readPlain(file, Origin{}, Limits{TextBytes: int(limit)})
+		source := io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
+		_, _ = identify(source, Origin{})
+		got, _ := extract.Plain(source, Origin{}, int(limit))
 		if len(got.Text) > int(limit) || !utf8.ValidString(got.Text) || strings.ContainsAny(got.Text, "\r\x00") {
 			t.Errorf("got %q", got.Text)
 		}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"os"
+	"slices"
 	"strings"
 
 	"lull/internal/document/extract"
@@ -37,11 +37,7 @@ const (
 )
 
 // identify looks only at signatures, so it is safe to run in lull's own process.
-func identify(file *os.File, origin Origin) (kind, error) {
-	source, err := whole(file)
-	if err != nil {
-		return kind{}, err
-	}
+func identify(source *io.SectionReader, origin Origin) (kind, error) {
 	head := bytesAt(source, 0, headBytes)
 	if head == "" {
 		return kind{}, fault.Empty
@@ -115,12 +111,7 @@ func compoundFileReason(source *io.SectionReader) fault.Reason {
 }
 
 func startsWithAny(head string, signatures ...string) bool {
-	for _, signature := range signatures {
-		if strings.HasPrefix(head, signature) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(signatures, func(signature string) bool { return strings.HasPrefix(head, signature) })
 }
 
 // bytesAt returns as many of the wanted bytes as there are.

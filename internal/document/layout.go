@@ -53,20 +53,16 @@ func keepsWords(text, layout string) bool {
 // joinHyphenated mends the words that a line's end has parted.
 func joinHyphenated(text string) string {
 	const parting = "-\n"
-	var joined strings.Builder
-	for {
-		before, after, found := strings.Cut(text, parting)
-		joined.WriteString(before)
-		if !found {
-			return joined.String()
-		}
+	pieces := strings.SplitAfter(text, parting)
+	for i, after := range pieces[1:] {
+		before := strings.TrimSuffix(pieces[i], parting)
 		last, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		if !unicode.IsLower(last) || !unicode.IsLower(next) {
-			joined.WriteString(parting)
+		if unicode.IsLower(last) && unicode.IsLower(next) {
+			pieces[i] = before
 		}
-		text = after
 	}
+	return strings.Join(pieces, "")
 }
 
 // tighten removes a layout's padding if it aligns no columns.

@@ -27,35 +27,7 @@ func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
 		unnamed = notice.DocumentUnreadPhoto
 	}
 	opening := aboutFile(name, notice.DocumentUnread, unnamed)
-	return &Unreadable{Notice: opening.Then(explain(reason).Text()), reason: reason}
-}
-
-func explain(reason fault.Reason) notice.Sentence {
-	sentence, ok := map[fault.Reason]notice.Sentence{
-		fault.Empty:         notice.DocumentEmpty,
-		fault.NoText:        notice.DocumentNoText,
-		fault.Locked:        notice.DocumentLocked,
-		fault.Protected:     notice.DocumentProtected,
-		fault.OldOffice:     notice.DocumentOldOffice,
-		fault.RTF:           notice.DocumentRTF,
-		fault.AppFormat:     notice.DocumentAppFormat,
-		fault.Archive:       notice.DocumentArchive,
-		fault.Video:         notice.DocumentVideo,
-		fault.Unknown:       notice.DocumentUnknown,
-		fault.PictureFormat: notice.DocumentPictureFormat,
-		fault.TooManyPixels: notice.DocumentTooManyPixels,
-		fault.TooManyPages:  notice.DocumentTooManyPages,
-		fault.TooLarge:      notice.DocumentTooLarge,
-		fault.TooSlow:       notice.DocumentTooSlow,
-		fault.NoRoom:        notice.DocumentNoRoom,
-		fault.ScanNoRoom:    notice.DocumentScanNoRoom,
-		fault.NoPoppler:     notice.DocumentNoPoppler,
-		fault.NoReader:      notice.DocumentNoReader,
-	}[reason]
-	if !ok {
-		return notice.DocumentDamaged
-	}
-	return sentence
+	return &Unreadable{Notice: opening.Then(reason.Explanation()), reason: reason}
 }
 
 // aboutFile opens a notice with the file's name, or with the sentence for a file that has none.

@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -23,13 +24,10 @@ const (
 
 // MissingPDFPrograms lists those of poppler's programs that a PDF needs and the PATH lacks.
 func MissingPDFPrograms() []string {
-	var missing []string
-	for _, program := range []string{"pdfinfo", "pdftotext", "pdfimages", "pdftoppm"} {
-		if _, err := exec.LookPath(program); err != nil {
-			missing = append(missing, program)
-		}
-	}
-	return missing
+	return slices.DeleteFunc([]string{"pdfinfo", "pdftotext", "pdfimages", "pdftoppm"}, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
 }
 
 // poppler asks poppler's programs about one file.

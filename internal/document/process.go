@@ -34,12 +34,9 @@ type outcome struct {
 
 func (o outcome) failed() bool { return !o.overflowed && !o.state.Success() }
 
-// signal is what killed the process, or 0.
+// signal is what killed the process, or -1.
 func (o outcome) signal() syscall.Signal {
-	status, ok := o.state.Sys().(syscall.WaitStatus)
-	if !ok || !status.Signaled() {
-		return 0
-	}
+	status, _ := o.state.Sys().(syscall.WaitStatus)
 	return status.Signal()
 }
 

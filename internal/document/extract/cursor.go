@@ -87,6 +87,16 @@ func (c *cursor) feeding(out *outline) bool {
 	return c.next()
 }
 
+// seek moves on to the next element of that name, and reports whether there is one.
+func (c *cursor) seek(element string) bool {
+	for c.next() {
+		if c.opened == element {
+			return true
+		}
+	}
+	return false
+}
+
 // inside returns a next that stops at the end of the element that has just opened.
 func (c *cursor) inside() func() bool {
 	depth := len(c.path)

@@ -16,79 +16,66 @@ func (p part) writeDrawings(out *outline, kind string) error {
 	return nil
 }
 
-// drawingReader reads the markup that slides, their notes, and a sheet's text boxes share.
-type drawingReader struct {
-	*cursor
-	out     *outline
-	part    part
-	level   int // of the paragraph
-	numbers listCounters
-}
-
+// writeDrawing reads the markup that slides, their notes, and a sheet's text boxes share.
 func (p part) writeDrawing(out *outline) error {
-	r := drawingReader{cursor: p.archive.cursor(p.name), out: out, part: p}
-	for r.feeding(out) {
-		r.open()
-		r.close()
-	}
-	return r.err
-}
-
-func (r *drawingReader) open() {
-	switch r.opened {
-	case "Fallback", "lstStyle":
-		r.skip()
-	case "fld":
-		if r.attribute("type") == "slidenum" {
-			r.skip()
+	var level int // of the paragraph
+	var numbers listCounters
+	c := p.archive.cursor(p.name)
+	for c.feeding(out) {
+		switch c.opened {
+		case "lstStyle":
+			c.skip()
+		case "fld":
+			if c.attribute("type") == "slidenum" {
+				c.skip()
+			}
+		case "t", "text": // the latter is a comment
+			out.write(c.content())
+		case "br", "cm":
+			out.breakLine()
+		case "txBody":
+			numbers = listCounters{}
+		case "pPr":
+			level = c.number("lvl", 0)
+		case "buChar":
+			out.markItem(level, "-")
+		case "buAutoNum":
+			scheme := c.attribute("type") // such as "alphaLcParenR"
+			number := numbers.advance(level, c.number("startAt", 1))
+			out.markItem(level, spellNumber(number, scheme[:min(len(scheme), len("alphaLc"))])+".")
+		case "cNvPr":
+			if c.parent() == "nvPicPr" {
+				out.picture(c.attribute("descr"))
+				out.breakLine()
+			}
+		default:
+			p.writeCommon(out, c)
 		}
-	case "t", "text": // the latter is a comment
-		r.out.write(r.content())
-	case "oMath":
-		r.out.flow(" " + formula(r.cursor) + " ")
-	case "br", "cm":
-		r.out.breakLine()
-	case "txBody":
-		r.numbers = listCounters{}
-	case "pPr":
-		r.level = r.number("lvl", 0)
-	case "buChar":
-		r.out.markItem(r.level, "-")
-	case "buAutoNum":
-		scheme := r.attribute("type") // such as "alphaLcParenR"
-		number := r.numbers.advance(r.level, r.number("startAt", 1))
-		r.out.markItem(r.level, spellNumber(number, scheme[:min(len(scheme), len("alphaLc"))])+".")
-	case "tr":
-		r.out.startRow()
-	case "cNvPr":
-		if r.parent() == "nvPicPr" {
-			r.out.picture(r.attribute("descr"))
-			r.out.breakLine()
+		if c.closed == "tc" {
+			out.skipCells(1)
 		}
-	default:
-		r.part.writeGraphic(r.out, r.cursor)
 	}
+	return c.err
 }
 
-func (r *drawingReader) close() {
-	switch r.closed {
-	case "p":
-		r.out.endParagraph()
-	case "tc":
-		r.out.skipCells(1)
-	case "tr":
-		r.out.endRow()
-	}
-}
-
-// writeGraphic writes the chart or the diagram that an element points to, if it does.
-func (p part) writeGraphic(out *outline, c *cursor) {
-	switch c.opened {
-	case "chart":
+// writeCommon takes one step in the markup that drawings and Word documents have in common.
+func (p part) writeCommon(out *outline, c *cursor) {
+	switch {
+	case c.opened == "Fallback": // a second copy, for older programs
+		c.skip()
+	case c.opened == "oMath":
+		out.flow(" " + formula(c) + " ")
+	case c.opened == "chart":
 		out.label(" [chart] ")
 		c.fail(writeChart(out, p.archive.optionalCursor(p.target(c, "id"))))
-	case "relIds":
+	case c.opened == "relIds": // a diagram
 		c.fail(writeChart(out, p.archive.optionalCursor(p.target(c, "dm"))))
+	case c.opened == "tr":
+		out.startRow()
+	case c.closed == "tr":
+		out.endRow()
+	case c.closed == "p":
+		out.endParagraph()
 	}
 }
 

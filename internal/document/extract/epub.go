@@ -13,18 +13,12 @@ const epubContainer = "META-INF/container.xml"
 // writeBook writes an EPUB's chapters in the order of its spine.
 func writeBook(out *outline, a *archive) error {
 	var index string
-	container := a.cursor(epubContainer)
-	for container.next() {
-		if container.opened == "rootfile" {
-			index = cmp.Or(index, container.attribute("full-path"))
-		}
+	for container := a.cursor(epubContainer); container.seek("rootfile"); {
+		index = cmp.Or(index, container.attribute("full-path"))
 	}
 	encrypted := map[string]bool{} // fonts may be, in a book that anyone can read
-	encryption := a.optionalCursor("META-INF/encryption.xml")
-	for encryption.next() {
-		if encryption.opened == "CipherReference" {
-			encrypted[a.resolve("", encryption.attribute("URI"))] = true
-		}
+	for encryption := a.optionalCursor("META-INF/encryption.xml"); encryption.seek("CipherReference"); {
+		encrypted[a.resolve("", encryption.attribute("URI"))] = true
 	}
 
 	files := map[string]string{}

@@ -21,27 +21,19 @@ func isHidden(element *html.Node) bool {
 	return hasAttribute(element, "hidden") && !folded || hasStyle(element, "display", "none")
 }
 
-// isFrame reports whether an element wraps a whole page. Some pages hide those until a script has run.
-func isFrame(element atom.Atom) bool {
-	return element == atom.Html || element == atom.Head || element == atom.Body
+func among(elements ...atom.Atom) func(atom.Atom) bool {
+	return func(element atom.Atom) bool { return slices.Contains(elements, element) }
 }
 
-func isVoid(element atom.Atom) bool {
-	switch element {
-	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Frame, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta,
-		atom.Param, atom.Source, atom.Track, atom.Wbr:
-		return true
-	}
-	return false
-}
-
-func isHeading(element atom.Atom) bool {
-	switch element {
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return true
-	}
-	return false
-}
+var (
+	// A frame wraps a whole page. Some pages hide those until a script has run.
+	isFrame = among(atom.Html, atom.Head, atom.Body)
+	// Emphasis may begin and end within a word or a number.
+	isEmphasis = among(atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Mark, atom.Font, atom.Wbr)
+	isHeading  = among(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
+	isVoid     = among(atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Frame, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta,
+		atom.Param, atom.Source, atom.Track, atom.Wbr)
+)
 
 func isBlock(element atom.Atom) bool {
 	switch element {
@@ -52,15 +44,6 @@ func isBlock(element atom.Atom) bool {
 		return true
 	}
 	return isHeading(element)
-}
-
-// isEmphasis reports whether an element may begin and end within a word or a number.
-func isEmphasis(element atom.Atom) bool {
-	switch element {
-	case atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Mark, atom.Font, atom.Wbr:
-		return true
-	}
-	return false
 }
 
 func isStruck(node *html.Node) bool {

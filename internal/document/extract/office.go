@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -26,10 +27,7 @@ func (a *archive) part(name string) (part, error) {
 	p := part{archive: a, name: name, targets: map[string]string{}}
 	folder, file := path.Split(name)
 	c := a.optionalCursor(folder + "_rels/" + file + ".rels")
-	for c.next() {
-		if c.opened != "Relationship" {
-			continue
-		}
+	for c.seek("Relationship") {
 		target := c.attribute("Target")
 		if c.attribute("TargetMode") != "External" {
 			target = a.resolve(name, target)
@@ -94,10 +92,7 @@ func writeOffice(out *outline, a *archive) error {
 			return writePresentation(out, main, c)
 		}
 	}
-	if c.err != nil {
-		return c.err
-	}
-	return fault.Damaged
+	return cmp.Or(c.err, error(fault.Damaged))
 }
 
 func writePresentation(out *outline, presentation part, c *cursor) error {

@@ -34,11 +34,8 @@ type odfNumbering struct {
 }
 
 func writeOpenDocument(out *outline, a *archive) error {
-	manifest := a.optionalCursor("META-INF/manifest.xml")
-	for manifest.next() {
-		if manifest.opened == "encryption-data" {
-			return fault.Locked
-		}
+	if a.optionalCursor("META-INF/manifest.xml").seek("encryption-data") {
+		return fault.Locked
 	}
 	// The styles come first for their lists, but their headers and footers belong after the body.
 	margins := newOutline(out.limit)

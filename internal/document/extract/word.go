@@ -57,8 +57,8 @@ func (r *wordReader) writePart(a *archive, name string) (err error) {
 
 func (r *wordReader) open() {
 	switch r.opened {
-	// What was deleted or changed, and a second copy of a text box for older programs.
-	case "del", "moveFrom", "pPrChange", "rPrChange", "tcPrChange", "trPrChange", "Fallback", "tabs", "rt", "sdtPr":
+	// What was deleted or changed, and what is not running text.
+	case "del", "moveFrom", "pPrChange", "rPrChange", "tcPrChange", "trPrChange", "tabs", "rt", "sdtPr":
 		r.skip()
 	case "p":
 		r.paragraph = paragraphStyle{}
@@ -85,8 +85,6 @@ func (r *wordReader) open() {
 		r.out.write("-")
 	case "hyperlink":
 		r.address = r.part.target(r.cursor, "id")
-	case "tr":
-		r.out.startRow()
 	case "gridBefore":
 		r.out.skipCells(r.number("val", 0))
 	case "tc":
@@ -95,8 +93,6 @@ func (r *wordReader) open() {
 		if len(r.cellSpans) > 0 {
 			r.cellSpans[len(r.cellSpans)-1] = r.number("val", 1)
 		}
-	case "oMath":
-		r.out.flow(" " + formula(r.cursor) + " ")
 	case "checkBox":
 		r.writeCheckBox()
 	case "ddList":
@@ -107,7 +103,7 @@ func (r *wordReader) open() {
 		}
 	default:
 		r.markNote()
-		r.part.writeGraphic(r.out, r.cursor)
+		r.part.writeCommon(r.out, r.cursor)
 	}
 }
 
@@ -115,16 +111,12 @@ func (r *wordReader) close() {
 	switch r.closed {
 	case "pPr":
 		r.markParagraph()
-	case "p":
-		r.out.endParagraph()
 	case "hyperlink":
 		r.out.link(r.address)
 	case "tc":
 		last := len(r.cellSpans) - 1
 		r.out.skipCells(r.cellSpans[last])
 		r.cellSpans = r.cellSpans[:last]
-	case "tr":
-		r.out.endRow()
 	}
 }
 

@@ -145,10 +145,8 @@ func (r *workbookReader) cellText(c *cursor) string {
 }
 
 func (r *workbookReader) sharedString(index int) (string, error) {
-	for index >= len(r.shared) && r.moreShared.next() {
-		if r.moreShared.opened == "si" {
-			r.shared = append(r.shared, richText(r.moreShared))
-		}
+	for index >= len(r.shared) && r.moreShared.seek("si") {
+		r.shared = append(r.shared, richText(r.moreShared))
 	}
 	if index < 0 || index >= len(r.shared) {
 		return "", cmp.Or(r.moreShared.err, error(fault.Damaged))

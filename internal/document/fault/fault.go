@@ -1,40 +1,55 @@
 // Package fault names the reasons for which a file cannot be read.
 package fault
 
-import "errors"
+import (
+	"errors"
+
+	"lull/internal/notice"
+)
 
 // Reason is an error that can cross from the child process to lull.
 type Reason string
 
 func (r Reason) Error() string { return string(r) }
 
-// Each has a sentence of its own in package notice.
-const (
-	Empty         Reason = "empty"
-	NoText        Reason = "no text"
-	Locked        Reason = "locked"
-	Protected     Reason = "copy-protected"
-	Damaged       Reason = "damaged"
-	OldOffice     Reason = "old Office format"
-	RTF           Reason = "RTF"
-	AppFormat     Reason = "an app's own format"
-	Archive       Reason = "archive"
-	Video         Reason = "video"
-	Unknown       Reason = "unknown format"
-	PictureFormat Reason = "unknown picture format"
-	TooManyPixels Reason = "too many pixels"
-	TooManyPages  Reason = "too many pages"
-	TooLarge      Reason = "too large when opened"
-	TooSlow       Reason = "too slow"
-	NoRoom        Reason = "no room"
-	ScanNoRoom    Reason = "no room for a scan"
-	NoPoppler     Reason = "poppler is missing"
-	NoReader      Reason = "the reader did not start"
+// Explanation tells the person the reason and the way out.
+func (r Reason) Explanation() notice.Text { return explanations[r].Text() }
+
+var explanations = map[Reason]notice.Sentence{}
+
+func define(reason Reason, explanation notice.Sentence) Reason {
+	explanations[reason] = explanation
+	return reason
+}
+
+// The reasons, each with its explanation.
+var (
+	Empty         = define("empty", notice.DocumentEmpty)
+	NoText        = define("no text", notice.DocumentNoText)
+	Locked        = define("locked", notice.DocumentLocked)
+	Protected     = define("copy-protected", notice.DocumentProtected)
+	Damaged       = define("damaged", notice.DocumentDamaged)
+	OldOffice     = define("old Office format", notice.DocumentOldOffice)
+	RTF           = define("RTF", notice.DocumentRTF)
+	AppFormat     = define("an app's own format", notice.DocumentAppFormat)
+	Archive       = define("archive", notice.DocumentArchive)
+	Video         = define("video", notice.DocumentVideo)
+	Unknown       = define("unknown format", notice.DocumentUnknown)
+	PictureFormat = define("unknown picture format", notice.DocumentPictureFormat)
+	TooManyPixels = define("too many pixels", notice.DocumentTooManyPixels)
+	TooManyPages  = define("too many pages", notice.DocumentTooManyPages)
+	TooLarge      = define("too large when opened", notice.DocumentTooLarge)
+	TooSlow       = define("too slow", notice.DocumentTooSlow)
+	NoRoom        = define("no room", notice.DocumentNoRoom)
+	ScanNoRoom    = define("no room for a scan", notice.DocumentScanNoRoom)
+	NoPoppler     = define("poppler is missing", notice.DocumentNoPoppler)
+	NoReader      = define("the reader did not start", notice.DocumentNoReader)
 )
 
 // Of returns the reason in err. Any other error of a parser means that the file is damaged.
 func Of(err error) Reason {
-	if reason, ok := errors.AsType[Reason](err); ok {
+	reason, _ := errors.AsType[Reason](err)
+	if _, known := explanations[reason]; known {
 		return reason
 	}
 	return Damaged
