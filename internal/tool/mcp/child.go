@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"lull/bot/failure"
 	"lull/internal/crash"
@@ -37,8 +38,8 @@ type child struct {
 	process  *process
 	startErr error
 	lines    *bufio.Scanner
-	writing  chan struct{} // holds a token during a write
-	printed  atomic.Int64  // since the last request
+	writing  *semaphore.Weighted // held during a write
+	printed  atomic.Int64        // since the last request
 	flooded  atomic.Bool
 	stopping atomic.Bool
 	broken   atomic.Bool // a pipe failed before lull stopped the command
@@ -46,7 +47,7 @@ type child struct {
 }
 
 func newChild(server *Server, grace time.Duration) *child {
-	return &child{server: server, grace: grace, writing: make(chan struct{}, 1)}
+	return &child{server: server, grace: grace, writing: semaphore.NewWeighted(1)}
 }
 
 func (c *child) Connect(context.Context) (sdk.Connection, error) {
@@ -87,13 +88,8 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	select {
-	case c.writing <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := c.writing.Acquire(ctx, 1); err != nil {
+		return err
 	}
 	sent := &delivery{}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
@@ -109,7 +105,7 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 		if err != nil {
 			c.noteBrokenPipe()
 		}
-		<-c.writing
+		c.writing.Release(1)
 		written <- err
 	}()
 	select {
@@ -141,7 +137,7 @@ func (c *child) explain() *failure.Error {
 	case c.flooded.Load():
 		return &failure.Error{Summary: errFlood.Error()}
 	case c.broken.Load() && c.process.exitsSoon():
-		return &failure.Error{Summary: "the command ended (" + c.process.state() + ")", Detail: c.process.complaint(c.server)}
+		return &failure.Error{Summary: "the command ended (" + c.process.command.ProcessState.String() + ")", Detail: c.process.complaint(c.server)}
 	default:
 		return nil
 	}

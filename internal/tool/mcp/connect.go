@@ -11,33 +11,27 @@ const (
 	// maxMessageBytes bounds one message from a server.
 	maxMessageBytes = 4 << 20
 
-	olderRevision = "2025-11-25"
-	probeMethod   = "server/discover"
+	newestRevision = ""
+	olderRevision  = "2025-11-25"
+	probeMethod    = "server/discover"
 )
 
-// handshake is one way to begin. The SDK probes for the newer revision, and
-// falls back to the older one if the probe fails.
-type handshake struct {
-	revision  string // empty for the newest
-	impatient bool   // silence fails the probe
-	wasSilent bool
-}
-
-// connect finds the revision that the server speaks. An old server may refuse
+// connect finds the revision that the server speaks. The SDK probes for the newer
+// one, and falls back to the older one if the probe fails. An old server may refuse
 // the probe, ignore it or die of it, and a new one may only be slow to start.
 func (l *link) connect(ctx context.Context, s *session) error {
-	first := &handshake{impatient: true}
-	err := l.shakeHands(ctx, s, first)
+	wasSilent := false
+	err := l.shakeHands(ctx, s, newestRevision, l.hurryProbe(&wasSilent))
 	if err != nil && ctx.Err() == nil && l.server.Command != "" {
-		err = l.shakeHands(ctx, s, &handshake{revision: olderRevision})
+		err = l.shakeHands(ctx, s, olderRevision)
 	}
-	if err != nil && ctx.Err() == nil && first.wasSilent {
-		err = l.shakeHands(ctx, s, &handshake{})
+	if err != nil && ctx.Err() == nil && wasSilent {
+		err = l.shakeHands(ctx, s, newestRevision)
 	}
 	return err
 }
 
-func (l *link) shakeHands(ctx context.Context, s *session, way *handshake) (err error) {
+func (l *link) shakeHands(ctx context.Context, s *session, revision string, middleware ...sdk.Middleware) (err error) {
 	s.close()
 	options := &sdk.ClientOptions{
 		Capabilities:   &sdk.ClientCapabilities{}, // no roots, sampling or elicitation
@@ -51,14 +45,13 @@ func (l *link) shakeHands(ctx context.Context, s *session, way *handshake) (err 
 	}
 	client := sdk.NewClient(&sdk.Implementation{Name: "lull", Version: "1"}, options)
 	client.AddSendingMiddleware(sendOnce)
-	if way.impatient {
-		client.AddSendingMiddleware(l.hurryProbe(way))
-	}
-	s.client, err = client.Connect(ctx, s.carrier, &sdk.ClientSessionOptions{ProtocolVersion: way.revision})
+	client.AddSendingMiddleware(middleware...)
+	s.client, err = client.Connect(ctx, s.carrier, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 	return err
 }
 
-func (l *link) hurryProbe(way *handshake) sdk.Middleware {
+// hurryProbe makes silence fail the probe.
+func (l *link) hurryProbe(wasSilent *bool) sdk.Middleware {
 	return func(send sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if method != probeMethod {
@@ -67,7 +60,7 @@ func (l *link) hurryProbe(way *handshake) sdk.Middleware {
 			ctx, cancel := context.WithTimeout(ctx, l.pool.patience.probe)
 			defer cancel()
 			result, err := send(ctx, method, request)
-			way.wasSilent = errors.Is(err, context.DeadlineExceeded)
+			*wasSilent = errors.Is(err, context.DeadlineExceeded)
 			return result, err
 		}
 	}

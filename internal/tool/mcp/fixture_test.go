@@ -47,7 +47,8 @@ func play(role string) {
 	input := bufio.NewReader(os.Stdin)
 	switch role {
 	case "lull":
-		pool := newPool([]Server{command("stubborn")}, slog.New(slog.DiscardHandler), testPatience())
+		pool := New([]Server{command("stubborn")}, slog.New(slog.DiscardHandler))
+		pool.patience = testPatience()
 		pid, _ := pool.Tools(context.Background(), owner)[0].Run(context.Background(), tool.Call{Arguments: `{"do":"spawn"}`})
 		fmt.Println(pid.Text)
 		time.Sleep(time.Minute)
@@ -215,7 +216,8 @@ func testPatience() patience {
 
 func open(t *testing.T, patience patience, servers ...Server) *Pool {
 	var log bytes.Buffer
-	pool := newPool(servers, slog.New(slog.NewTextHandler(&log, nil)), patience)
+	pool := New(servers, slog.New(slog.NewTextHandler(&log, nil)))
+	pool.patience = patience
 	t.Cleanup(func() {
 		pool.Close()
 		expectNoSecret(t, log.String())

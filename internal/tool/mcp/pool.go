@@ -27,11 +27,7 @@ type Pool struct {
 
 // New returns a pool. It neither connects nor starts a command until its tools are asked for.
 func New(servers []Server, log *slog.Logger) *Pool {
-	return newPool(servers, log, usualPatience)
-}
-
-func newPool(servers []Server, log *slog.Logger, patience patience) *Pool {
-	p := &Pool{log: log, patience: patience}
+	p := &Pool{log: log, patience: usualPatience}
 	p.life, p.end = context.WithCancel(context.Background())
 	p.Update(servers)
 	return p
@@ -125,11 +121,7 @@ func (p *Pool) Tools(ctx context.Context, asker tool.Asker) []tool.Tool {
 
 // trimLongest takes any excess from the servers that list the most.
 func trimLongest(lists [][]entry, limit int) {
-	total := 0
-	for _, list := range lists {
-		total += len(list)
-	}
-	for ; total > limit; total-- {
+	for range len(slices.Concat(lists...)) - limit {
 		longest := 0
 		for i := range lists {
 			if len(lists[i]) > len(lists[longest]) {

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"lull/internal/crash"
@@ -20,7 +19,7 @@ type process struct {
 	grace   time.Duration
 	input   io.WriteCloser
 	output  *os.File
-	stderr  tail
+	stderr  tail          // read only after exited is closed
 	exited  chan struct{} // closed once the whole group has been killed
 }
 
@@ -46,7 +45,7 @@ func startProcess(server *Server, grace time.Duration) (*process, error) {
 	}
 	go func() {
 		defer crash.Guard()
-		_ = p.command.Wait() // state reports how it ended
+		_ = p.command.Wait() // its ProcessState says how it ended
 		p.group.kill()
 		close(p.exited)
 	}()
@@ -104,9 +103,6 @@ func (p *process) exitsSoon() bool {
 	}
 }
 
-// state says how the command ended, once it has.
-func (p *process) state() string { return p.command.ProcessState.String() }
-
 // complaint picks the line of standard error that most likely says why the command ended.
 func (p *process) complaint(server *Server) string {
 	text := strings.TrimSpace(server.redact(p.stderr.wholeLines()))
@@ -122,7 +118,6 @@ func (p *process) complaint(server *Server) string {
 
 // tail keeps the end of what is written to it.
 type tail struct {
-	mu   sync.Mutex
 	text []byte
 	cut  bool
 }
@@ -132,14 +127,9 @@ func (t *tail) Write(p []byte) (int, error) {
 		keptBytes = 8 << 10
 		pause     = time.Millisecond // so that a flood does not take a core
 	)
-	t.mu.Lock()
 	t.text = append(t.text, p...)
-	excess := len(t.text) - keptBytes
-	if excess > 0 {
+	if excess := len(t.text) - keptBytes; excess > 0 {
 		t.text, t.cut = append(t.text[:0], t.text[excess:]...), true
-	}
-	t.mu.Unlock()
-	if excess > 0 {
 		time.Sleep(pause)
 	}
 	return len(p), nil
@@ -147,8 +137,6 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // wholeLines leaves out a line that was cut, since half a secret would not be blanked.
 func (t *tail) wholeLines() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	if !t.cut {
 		return string(t.text)
 	}

@@ -66,6 +66,7 @@ func (l *link) join() (s *session, fresh bool) {
 	if fresh {
 		ctx, end := context.WithCancel(l.pool.life)
 		s = &session{end: end, ready: make(chan struct{})}
+		s.idle = time.AfterFunc(l.pool.patience.idle, crash.Guarded(func() { l.dropIfUnused(s) }))
 		l.session = s
 		l.pool.running.Go(crash.Guarded(func() { l.keep(ctx, s) }))
 	}
@@ -77,13 +78,9 @@ func (l *link) release(s *session) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s.users--
-	switch {
-	case l.session != s:
+	s.idle.Reset(l.pool.patience.idle)
+	if l.session != s {
 		l.abandon(s)
-	case s.idle == nil:
-		s.idle = time.AfterFunc(l.pool.patience.idle, crash.Guarded(func() { l.dropIfUnused(s) }))
-	default:
-		s.idle.Reset(l.pool.patience.idle)
 	}
 }
 
@@ -107,9 +104,7 @@ func (l *link) abandon(s *session) {
 	if l.session == s {
 		l.session = nil
 	}
-	if s.idle != nil {
-		s.idle.Stop()
-	}
+	s.idle.Stop()
 	if s.users == 0 {
 		s.end()
 	}
