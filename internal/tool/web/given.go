@@ -1,7 +1,6 @@
 package web
 
 import (
-	"iter"
 	"net"
 	"net/url"
 	"strings"
@@ -18,35 +17,29 @@ func findGiven(asked string, given []string) (*url.URL, bool) {
 		if !ok {
 			continue
 		}
-		for address := range addressesOn(wanted.Hostname(), given) {
-			if identity(address) == identity(wanted) {
-				return address, true
-			}
+		if address := sameAddressIn(given, wanted); address != nil {
+			return address, true
 		}
 	}
 	return nil, false
 }
 
-// addressesOn yields every address in texts that may be on host.
-func addressesOn(host string, texts []string) iter.Seq[*url.URL] {
-	host = strings.ToLower(host)
+// sameAddressIn returns the wanted address as the texts spell it, or nil.
+func sameAddressIn(texts []string, wanted *url.URL) *url.URL {
+	host := strings.ToLower(wanted.Hostname())
 	// Markdown's links, and lists without spaces.
 	parted := strings.NewReplacer("](", "] ", ",http", ", http", ";http", "; http")
-	return func(yield func(*url.URL) bool) {
-		for _, text := range texts {
-			for word := range strings.FieldsFuncSeq(parted.Replace(text), endsAddress) {
-				if !strings.Contains(strings.ToLower(word), host) {
-					continue
-				}
-				for _, reading := range readings(word) {
-					address, ok := parseAddress(reading)
-					if ok && !yield(address) {
-						return
-					}
-				}
+	for word := range strings.FieldsFuncSeq(parted.Replace(strings.Join(texts, " ")), endsAddress) {
+		if !strings.Contains(strings.ToLower(word), host) {
+			continue
+		}
+		for _, reading := range readings(word) {
+			if address, ok := parseAddress(reading); ok && identity(address) == identity(wanted) {
+				return address
 			}
 		}
 	}
+	return nil
 }
 
 func endsAddress(r rune) bool {

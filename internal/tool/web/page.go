@@ -97,23 +97,17 @@ func refused(err error) error {
 	return &failure.Error{Class: failure.Permanent, Summary: err.Error()}
 }
 
-// download is a response's body, kept in a file so that many cost no memory.
-type download struct {
-	file   *os.File
-	origin document.Origin
-}
-
 func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
 	file, remove, err := document.TempFile(r.folder)
 	if err != nil {
 		return "", errors.New("there is no room for the page on this machine")
 	}
 	defer remove()
-	got := &download{file: file}
-	if err := r.fetch(ctx, address, got); err != nil {
+	origin, err := r.fetch(ctx, address, file)
+	if err != nil {
 		return "", err
 	}
-	content, err := r.documents.ReadFromWeb(ctx, file, got.origin, document.Limits{TextBytes: limit})
+	content, err := r.documents.ReadFromWeb(ctx, file, origin, document.Limits{TextBytes: limit})
 	why, unreadable := errors.AsType[*document.Unreadable](err)
 	switch {
 	case ctx.Err() != nil:
@@ -123,7 +117,7 @@ func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (str
 	case err != nil:
 		return "", err
 	}
-	return word(content, limit, got.origin.Cut), nil
+	return word(content, limit, origin.Cut), nil
 }
 
 // word returns a page's text and its links, in limit bytes.
@@ -140,51 +134,53 @@ func word(content document.Content, limit int, downloadCut bool) string {
 	return fit(text, limit-len(links), downloadCut || content.Partial != nil) + links
 }
 
-func (r *pageReader) fetch(ctx context.Context, address *url.URL, into *download) error {
+// fetch keeps a download in a file, so that many cost no memory.
+func (r *pageReader) fetch(ctx context.Context, address *url.URL, file *os.File) (origin document.Origin, err error) {
 	ctx, cancel := context.WithTimeout(ctx, r.downloadTime)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
-		return errNotGiven
+		return origin, errNotGiven
 	}
 	request.Header.Set("User-Agent", userAgent)
 	request.Header.Set("Accept", "text/html,*/*;q=0.8")
 	response, err := r.client.Do(request)
 	if err != nil {
-		return explain(err)
+		return origin, explain(err)
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Errorf("the site answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		return origin, fmt.Errorf("the site answered HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	anonymous := *response.Request.URL
 	anonymous.User = nil // or the page's links would carry the password
-	into.origin = document.Origin{Address: anonymous.String(), ContentType: response.Header.Get("Content-Type")}
-	return into.save(response)
+	origin = document.Origin{Address: anonymous.String(), ContentType: response.Header.Get("Content-Type")}
+	origin.Cut, err = save(file, response)
+	return origin, err
 }
 
 // save keeps what has arrived of a text that is too long or too slow.
-func (d *download) save(response *http.Response) error {
-	kind, _, _ := mime.ParseMediaType(d.origin.ContentType) // one that is missing or broken is no kind
+func save(file *os.File, response *http.Response) (cut bool, err error) {
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // one that is missing or broken is no kind
 	limit := int64(maxFileBytes)
 	isText := strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml")
 	switch {
 	case strings.HasPrefix(kind, "image/"), strings.HasPrefix(kind, "audio/"), strings.HasPrefix(kind, "video/"):
-		return errNoText
+		return false, errNoText
 	case isText:
 		limit = maxPageBytes
 	case response.ContentLength > limit:
-		return errTooLarge
+		return false, errTooLarge
 	}
-	size, err := io.Copy(d.file, io.LimitReader(response.Body, limit+1))
-	d.origin.Cut = err != nil || size > limit
+	size, err := io.Copy(file, io.LimitReader(response.Body, limit+1))
+	cut = err != nil || size > limit
 	switch {
 	case err != nil && (!isText || size == 0):
-		return explain(err)
-	case d.origin.Cut && !isText:
-		return errTooLarge
+		return false, explain(err)
+	case cut && !isText:
+		return false, errTooLarge
 	}
-	return nil
+	return cut, nil
 }
 
 // fit cuts text to limit bytes, and says so. It cuts between words where it
