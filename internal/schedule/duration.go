@@ -16,7 +16,7 @@ const (
 	amounts    = `(` + amount + `(?:(?: | and )?` + amount + `)*)`
 	isoAmounts = `p((?:\d+[wd])+(?:t(?:[\d.]+[hms])+)?|t(?:[\d.]+[hms])+)`
 
-	month = 31 * day // only to order and to limit waits
+	month = 31 * day // at most; only to order and to limit spans
 
 	// longestWait keeps a sum from overflowing. Parse refuses far less.
 	longestWait = 25 * monthsPerYear * month

@@ -128,21 +128,16 @@ func (m message) leftAtStart(w when, text span) span {
 		return p.span
 	}
 	hour, _ := m.upTo(text.from).match(wholeHours, w.phrases[before].from)
-	var unfinished []pattern
-	if !w.has(clockSlot) || hour.to == text.from && !m.words[text.from-1].pause {
-		unfinished = append(unfinished, bareNumber)
-	}
-	if !w.has(clockSlot) {
-		unfinished = append(unfinished, vagueClock)
-	}
-	if !w.has(clockSlot) || w.wait != nil {
-		unfinished = append(unfinished, relative)
-	}
-	if !w.has(daySlots) && !m.has(onTheWay, text.from) {
-		unfinished = append(unfinished, vagueDay)
-	}
-	for _, pattern := range unfinished {
-		if found, _ := m.match(pattern, text.from); !found.isEmpty() {
+	for _, unfinished := range []struct {
+		pattern pattern
+		counts  bool
+	}{
+		{bareNumber, !w.has(clockSlot) || hour.to == text.from && !m.words[text.from-1].pause},
+		{vagueClock, !w.has(clockSlot)},
+		{relative, !w.has(clockSlot) || w.wait != nil},
+		{vagueDay, !w.has(daySlots) && !m.has(onTheWay, text.from)},
+	} {
+		if found, _ := m.match(unfinished.pattern, text.from); unfinished.counts && !found.isEmpty() {
 			return found
 		}
 	}

@@ -23,33 +23,24 @@ const (
 // false for a schedule that does not repeat.
 func (s Schedule) Next(after time.Time) (time.Time, bool) {
 	start, err := time.Parse(wallLayout, s.Wall)
-	if err != nil {
-		return time.Time{}, false
-	}
 	days, months := s.Repeat.step()
-	if days == 0 && months == 0 {
+	if err != nil || days+months == 0 {
 		return time.Time{}, false
 	}
-	zone := storedZone(s.Zone)
-	for n := stepsSurelyPast(start, after, days, months); ; n++ {
+	zone, known := Zone(s.Zone)
+	if !known {
+		zone = time.Local // a name that is no IANA name stands for the machine's zone
+	}
+	// Skip the repeats that are certainly over, as there may have been years of downtime.
+	const margin = 2 // repeats; more than any zone's offset
+	longestStep := time.Duration(days)*day + time.Duration(months)*month
+	for n := max(0, int(after.Sub(start)/longestStep)-margin); ; n++ {
 		wall := addMonths(start, n*months).AddDate(0, 0, n*days)
 		due, _ := instants(wall, zone)
 		if due.After(after) && s.Repeat.includes(wall.Weekday()) {
 			return due, true
 		}
 	}
-}
-
-// stepsSurelyPast returns how many repeats are certainly over, so that Next can skip years of
-// downtime. It counts too few by a margin that exceeds any zone's offset.
-func stepsSurelyPast(start, after time.Time, days, months int) int {
-	const margin = 2
-	if days > 0 {
-		daysPast := (after.Unix() - start.Unix()) / int64(day/time.Second)
-		return max(0, int(daysPast)/days-margin)
-	}
-	monthsPast := (after.Year()-start.Year())*monthsPerYear + int(after.Month()-start.Month())
-	return max(0, monthsPast/months-margin)
 }
 
 // addMonths stays within the month that it lands in, unlike time.AddDate.

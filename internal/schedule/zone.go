@@ -3,11 +3,11 @@ package schedule
 import (
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
 	_ "time/tzdata" // a container or Windows may have no zone files
-	"unicode"
 )
 
 // loadedZones holds each *time.Location by its name, because time.LoadLocation reads a file every time.
@@ -16,7 +16,7 @@ var loadedZones sync.Map
 // Zone finds a zone by its IANA name, in any case and with spaces for
 // underscores. "Local" is not one.
 func Zone(name string) (*time.Location, bool) {
-	name = spell(strings.Join(strings.Fields(name), "_"))
+	name = zoneWord.ReplaceAllStringFunc(strings.Join(strings.Fields(name), "_"), spellWord)
 	if name == "" || name == "Local" || name == "Factory" {
 		return nil, false
 	}
@@ -44,26 +44,10 @@ func City(name string) (_ *time.Location, known bool) {
 const oddWords = "au es of BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland McMurdo " +
 	"ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC W WET"
 
-// spell gives each word the case that it has in the zone database, which can
-// be neither listed nor searched.
-func spell(name string) string {
-	var spelled strings.Builder
-	for name != "" {
-		end := strings.IndexFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) })
-		switch end {
-		case -1:
-			return spelled.String() + spellWord(name)
-		case 0:
-			spelled.WriteByte(name[0])
-			name = name[1:]
-		default:
-			spelled.WriteString(spellWord(name[:end]))
-			name = name[end:]
-		}
-	}
-	return spelled.String()
-}
+var zoneWord = regexp.MustCompile(`[A-Za-z]+`)
 
+// spellWord gives a word the case that it has in the zone database, which can
+// be neither listed nor searched.
 func spellWord(word string) string {
 	for odd := range strings.FieldsSeq(oddWords) {
 		if strings.EqualFold(word, odd) {
@@ -71,15 +55,6 @@ func spellWord(word string) string {
 		}
 	}
 	return strings.ToUpper(word[:1]) + strings.ToLower(word[1:])
-}
-
-// storedZone loads a Schedule's zone. A name that is no IANA name stands for the machine's zone.
-func storedZone(name string) *time.Location {
-	zone, ok := Zone(name)
-	if !ok {
-		return time.Local
-	}
-	return zone
 }
 
 // MachineZone returns the machine's zone under its IANA name. Where no name can
