@@ -145,7 +145,7 @@ func squeeze(history []exchange, room int) []exchange {
 		last.calls = clipResults(last.calls, LeastUseful)
 	}
 	if last.textSize() > room {
-		room = max(room-total(last.reminders, exchange.textSize), 2*LeastUseful)
+		room = max(room-len(last.preface)-total(last.reminders, exchange.textSize), 2*LeastUseful)
 		last.clipped = true
 		last.answered = clip.Middle(last.answered, max(room/2, room-len(last.asked)))
 		last.asked = clip.Middle(last.asked, room-len(last.answered))
