@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/yuin/goldmark/util"
 )
 
 // addressAt finds the rest of an address from its first slash, as in https://host/path or host.org/path.
@@ -32,7 +34,8 @@ func addressAt(source string, slash int) span {
 			address = bare[:len(bare)-closers]
 		}
 	}
-	return span{start: slash, end: slash + len(address), text: withoutBackslashes(address)}
+	unescaped := util.UnescapePunctuations([]byte(address)) // no address has a backslash of its own
+	return span{start: slash, end: slash + len(address), text: string(unescaped)}
 }
 
 func hostCharacter(r rune) bool { return asciiAlphanumeric(r) || r == '.' || r == '-' }
@@ -92,11 +95,8 @@ func openMarks(line string, mark byte) (open int) {
 	return open
 }
 
-func runLength(text string, mark byte) (n int) {
-	for n < len(text) && text[n] == mark {
-		n++
-	}
-	return n
+func runLength(text string, mark byte) int {
+	return len(text) - len(strings.TrimLeft(text, string(mark)))
 }
 
 // withoutClosers ends an address at the marks that close open emphasis.
@@ -111,18 +111,6 @@ func withoutClosers(address string, mark byte, open int) string {
 		start += length
 	}
 	return address
-}
-
-// withoutBackslashes undoes a careful writer's escapes, as no address has a backslash of its own.
-func withoutBackslashes(address string) string {
-	var out strings.Builder
-	for i := 0; i < len(address); i++ {
-		if escapeAt(address, i) {
-			i++
-		}
-		out.WriteByte(address[i])
-	}
-	return out.String()
 }
 
 // mailboxAt finds the name before the @ of an email address.

@@ -2,7 +2,6 @@ package markup
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,7 +32,7 @@ type discordWriter struct {
 }
 
 func emitDiscord(p part) (string, float64) {
-	w := discordWriter{out: make([]byte, 0, p.end-p.start+16)}
+	var w discordWriter
 	for text, s := range p.pieces {
 		if s.format == 0 && len(text) == p.end-p.start {
 			w.whole = text
@@ -140,7 +139,7 @@ func (w *discordWriter) restyle(s style) {
 func (w *discordWriter) close(keep int) {
 	for _, o := range slices.Backward(w.open[keep:]) {
 		if o.has(link) {
-			w.write("](" + discordURL(o.target) + ")")
+			w.write("](" + discordURL.Replace(o.target) + ")")
 		} else {
 			w.write(discordMarks[o.format])
 		}
@@ -149,17 +148,7 @@ func (w *discordWriter) close(keep int) {
 }
 
 // discordURL encodes what would end a masked link, or the emphasis around it.
-func discordURL(target string) string {
-	var out []byte
-	for _, c := range []byte(target) {
-		if strings.IndexByte("()<>*`\\", c) >= 0 {
-			out = fmt.Appendf(out, "%%%02X", c)
-		} else {
-			out = append(out, c)
-		}
-	}
-	return string(out)
-}
+var discordURL = strings.NewReplacer("(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "*", "%2A", "`", "%60", `\`, "%5C")
 
 // escape writes words with a backslash only where Discord would see markup.
 func (w *discordWriter) escape(words string, s style) {

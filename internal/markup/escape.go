@@ -24,9 +24,6 @@ func escapeAt(s string, i int) bool { return s[i] == '\\' && i+1 < len(s) && uti
 
 // unescape resolves backslash escapes and character references in one pass, so "\&amp;" stays "&amp;".
 func unescape(s string) string {
-	if !strings.ContainsAny(s, `\&`) {
-		return s
-	}
 	out := make([]byte, 0, len(s))
 	for i := 0; i < len(s); i++ {
 		if path := pathAt(s, i); path != "" {

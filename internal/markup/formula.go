@@ -57,11 +57,8 @@ func bareTeXAt(source string, start int) span {
 }
 
 func commandName(text string) string {
-	length := 0
-	for length < len(text) && letter(text[length]) {
-		length++
-	}
-	return text[:length]
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r <= unicode.MaxASCII && letter(byte(r)) })
+	return text[:len(text)-len(rest)]
 }
 
 // dollarsAt finds a formula between dollar signs, and leaves prices and variables alone.

@@ -57,7 +57,7 @@ func (w *writer) title(masked []byte, s style) {
 func linkable(target string) bool {
 	u, err := url.Parse(target)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.User != nil ||
-		len(discordURL(target)) > maxURL || strings.ContainsFunc(target, unicode.IsSpace) {
+		len(discordURL.Replace(target)) > maxURL || strings.ContainsFunc(target, unicode.IsSpace) {
 		return false
 	}
 	host, port, hasPort := strings.Cut(u.Host, ":")

@@ -30,12 +30,10 @@ type span struct {
 }
 
 func mask(source string) (string, literals) {
-	var (
-		masked  strings.Builder
-		found   literals
-		numbers map[literal]int // a reference's label must match its definition's
-		copied  int
-	)
+	var masked strings.Builder
+	var found literals
+	numbers := map[literal]int{} // a reference's label must match its definition's
+	copied := 0
 	for i := 0; i < len(source); i++ {
 		s := literalAt(source, i)
 		if s.end == 0 || s.start < copied {
@@ -45,18 +43,12 @@ func mask(source string) (string, literals) {
 			continue
 		}
 		l := literal{source[s.start:s.end], s.text, s.formula}
-		if numbers == nil {
-			numbers = map[literal]int{}
-		}
 		if _, known := numbers[l]; !known {
 			numbers[l] = len(found)
 			found = append(found, l)
 		}
 		masked.WriteString(source[copied:s.start] + maskOpen + strconv.Itoa(numbers[l]) + maskClose)
 		copied, i = s.end, s.end-1
-	}
-	if copied == 0 {
-		return source, nil
 	}
 	return masked.String() + source[copied:], found
 }

@@ -19,34 +19,25 @@ const (
 func parse(markdown string) document {
 	source := strings.Map(clean, strings.ReplaceAll(markdown, "\r\n", "\n"))
 	head := source[:cut(source, maxFormatted)]
+	tail := source[len(head):]
 	masked, literals := mask(head)
-	var d document
-	if hasMarkup(masked) || hasMarkup(source[len(head):]) {
+	w := writer{source: []byte(masked), literals: literals, used: map[string]bool{}, targetBudget: 1<<16 + 4*len(head)}
+	if hasMarkup(masked) || hasMarkup(tail) {
 		p := fullParser
 		if parseCost(masked) > maxParseCost {
 			p = fenceParser
 		}
-		w := writer{source: []byte(masked), literals: literals, used: map[string]bool{}, targetBudget: 1<<16 + 4*len(head)}
-		w.blocks(p().Parse(text.NewReader(w.source)), style{}, 2)
+		w.blocks(p.Parse(text.NewReader(w.source)), style{}, 2)
 		w.gap = 0
-		w.write(source[len(head):], style{})
-		d = document{string(w.text), w.runs}
+		w.write(tail, style{})
 	} else {
-		d = withoutParser(masked, literals, source[len(head):])
+		w.prose(masked+tail, style{})
 	}
+	d := document{string(w.text), w.runs}
 	if blank(d.text) { // a lone "#" or an empty fence may be the whole answer
 		return unstyled(source)
 	}
 	return d
-}
-
-func withoutParser(masked string, literals literals, rest string) document {
-	if len(literals) == 0 {
-		return unstyled(unescape(masked + rest))
-	}
-	w := writer{literals: literals}
-	w.prose(masked+rest, style{})
-	return document{string(w.text), w.runs}
 }
 
 func unstyled(text string) document { return document{text, []run{{end: len(text)}}} }

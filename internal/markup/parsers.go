@@ -2,7 +2,6 @@ package markup
 
 import (
 	"bytes"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -14,27 +13,23 @@ import (
 const maxDepth = 24 // open quotes, lists and items; deeper markers stay text
 
 // fullParser knows no HTML, so tags stay text and the Markdown between them still works.
-var fullParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(ranked[parser.BlockParser](
-			notAlone{parser.NewSetextHeadingParser(), 3}, parser.NewThematicBreakParser(),
-			notAlone{shallow{parser.NewListParser()}, 2}, parser.NewListItemParser(), parser.NewCodeBlockParser(),
-			notAlone{parser.NewATXHeadingParser(), 2}, parser.NewFencedCodeBlockParser(),
-			notAlone{shallow{parser.NewBlockquoteParser()}, 2}, parser.NewParagraphParser())...),
-		parser.WithInlineParsers(ranked[parser.InlineParser](
-			extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
-			wary{parser.NewEmphasisParser()}, wary{extension.NewStrikethroughParser()})...),
-		parser.WithParagraphTransformers(ranked[parser.ParagraphTransformer](
-			parser.LinkReferenceParagraphTransformer, piped{extension.NewTableParagraphTransformer()})...),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
-	)
-})
+var fullParser = parser.NewParser(
+	parser.WithBlockParsers(ranked[parser.BlockParser](
+		notAlone{parser.NewSetextHeadingParser(), 3}, parser.NewThematicBreakParser(),
+		notAlone{shallow{parser.NewListParser()}, 2}, parser.NewListItemParser(), parser.NewCodeBlockParser(),
+		notAlone{parser.NewATXHeadingParser(), 2}, parser.NewFencedCodeBlockParser(),
+		notAlone{shallow{parser.NewBlockquoteParser()}, 2}, parser.NewParagraphParser())...),
+	parser.WithInlineParsers(ranked[parser.InlineParser](
+		extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(),
+		wary{parser.NewEmphasisParser()}, wary{extension.NewStrikethroughParser()})...),
+	parser.WithParagraphTransformers(ranked[parser.ParagraphTransformer](
+		parser.LinkReferenceParagraphTransformer, piped{extension.NewTableParagraphTransformer()})...),
+	parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+)
 
 // fenceParser is for text that would take fullParser too long. It formats only code blocks.
-var fenceParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(ranked[parser.BlockParser](
-		parser.NewCodeBlockParser(), parser.NewFencedCodeBlockParser(), parser.NewParagraphParser())...))
-})
+var fenceParser = parser.NewParser(parser.WithBlockParsers(ranked[parser.BlockParser](
+	parser.NewCodeBlockParser(), parser.NewFencedCodeBlockParser(), parser.NewParagraphParser())...))
 
 func ranked[T any](values ...T) []util.PrioritizedValue {
 	list := make([]util.PrioritizedValue, len(values))

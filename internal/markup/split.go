@@ -51,11 +51,9 @@ func skipSpace(d document, from, limit int) int {
 
 // prefix is how many bytes of text fit in limit UTF-16 units.
 func prefix(text string, limit int) int {
-	if len(text) > limit {
-		for i, r := range text {
-			if limit -= utf16.RuneLen(r); limit < 0 {
-				return i
-			}
+	for i, r := range text {
+		if limit -= utf16.RuneLen(r); limit < 0 {
+			return i
 		}
 	}
 	return len(text)

@@ -82,9 +82,6 @@ func emitTelegram(p part) (Message, float64) {
 
 // expandTabs keeps code aligned, as Telegram turns a tab into a single space.
 func expandTabs(text string) string {
-	if !strings.Contains(text, "\t") {
-		return text
-	}
 	var out strings.Builder
 	column := 0
 	for _, r := range text {

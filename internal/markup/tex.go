@@ -3,7 +3,6 @@ package markup
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -25,13 +24,8 @@ const (
 		hbar ℏ ell ℓ therefore ∴ langle ⟨ rangle ⟩ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉`
 )
 
-var symbols = sync.OnceValue(func() map[string]string {
-	table := map[string]string{}
-	for pair := range slices.Chunk(strings.Fields(symbolNames), 2) {
-		table[pair[0]] = pair[1]
-	}
-	return table
-})
+// symbols holds each command's name, followed by its symbol.
+var symbols = strings.Fields(symbolNames)
 
 // asUnicode rewrites a formula as plain text, if that loses nothing of it.
 func asUnicode(tex string) (text string, simple bool) {
@@ -115,8 +109,8 @@ func (t *typesetter) command() string {
 	case "bar", "hat", "vec", "dot", "tilde":
 		return t.accent(map[string]string{"bar": "\u0304", "hat": "\u0302", "vec": "\u20d7", "dot": "\u0307", "tilde": "\u0303"}[name])
 	}
-	if symbol, known := symbols()[name]; known {
-		return symbol
+	if i := slices.Index(symbols, name); i >= 0 && i%2 == 0 {
+		return symbols[i+1]
 	}
 	return t.fail()
 }
