@@ -52,12 +52,8 @@ func (d Download) Copy(ctx context.Context, w io.Writer, limit int64) error {
 	if response.ContentLength > limit {
 		return contract.ErrTooLarge
 	}
-	body := watchedBody{d, response.Body, stall}
-	if _, err := io.Copy(w, io.LimitReader(body, limit)); err != nil {
-		return err
-	}
-	surplus, err := io.Copy(io.Discard, io.LimitReader(body, 1))
-	if surplus > 0 {
+	_, err = io.Copy(w, http.MaxBytesReader(nil, watchedBody{response.Body, d, stall}, limit))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return contract.ErrTooLarge
 	}
 	return err
@@ -85,15 +81,15 @@ func (d Download) failed(class failure.Class, err error) error {
 
 // watchedBody runs the stall timer only during a read, so that a slow disk does not count as a stall.
 type watchedBody struct {
+	io.ReadCloser
 	download Download
-	body     io.Reader
 	stall    *time.Timer
 }
 
 func (b watchedBody) Read(buffer []byte) (int, error) {
 	b.stall.Reset(b.download.Silence)
 	defer b.stall.Stop()
-	n, err := b.body.Read(buffer)
+	n, err := b.ReadCloser.Read(buffer)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return n, b.download.failed(failure.Retryable, err)
 	}

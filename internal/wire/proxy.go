@@ -29,7 +29,11 @@ func Dial(ctx context.Context, transport *http.Transport, target *url.URL) (net.
 	}
 	switch via.Scheme {
 	case "socks5", "socks5h": // with either, the proxy resolves the name
-		return dialSOCKS(ctx, transport, via, hostPort(target))
+		dialer, err := proxy.FromURL(via, dialFunc(transport.DialContext))
+		if err != nil {
+			return nil, err
+		}
+		return dialer.(proxy.ContextDialer).DialContext(ctx, "tcp", hostPort(target))
 	case "http", "https":
 		return dialTunnel(ctx, transport, via, hostPort(target))
 	default:
@@ -38,21 +42,8 @@ func Dial(ctx context.Context, transport *http.Transport, target *url.URL) (net.
 }
 
 func hostPort(u *url.URL) string {
-	usualPorts := map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}
+	usualPorts := map[string]string{"http": "80", "https": "443"}
 	return net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), usualPorts[u.Scheme]))
-}
-
-func dialSOCKS(ctx context.Context, transport *http.Transport, via *url.URL, address string) (net.Conn, error) {
-	var auth *proxy.Auth
-	if via.User != nil {
-		password, _ := via.User.Password()
-		auth = &proxy.Auth{User: via.User.Username(), Password: password}
-	}
-	dialer, err := proxy.SOCKS5("tcp", hostPort(via), auth, dialFunc(transport.DialContext))
-	if err != nil {
-		return nil, err
-	}
-	return dialer.(proxy.ContextDialer).DialContext(ctx, "tcp", address)
 }
 
 // dialFunc is a proxy.Dialer and a proxy.ContextDialer.
