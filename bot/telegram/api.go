@@ -2,11 +2,13 @@ package telegram
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -96,10 +98,7 @@ func repeatable(err error) error {
 }
 
 func (p *Platform) refusal(method string, response *tgbotapi.APIResponse) error {
-	var hints tgbotapi.ResponseParameters
-	if response.Parameters != nil {
-		hints = *response.Parameters
-	}
+	hints := cmp.Or(response.Parameters, &tgbotapi.ResponseParameters{})
 	code := response.ErrorCode
 	err := &failure.Error{
 		Class:   failure.Permanent,
@@ -127,12 +126,7 @@ func (p *Platform) refusal(method string, response *tgbotapi.APIResponse) error 
 // says reports whether a refusal's description has any of these lower-case phrases.
 func says(response *tgbotapi.APIResponse, phrases ...string) bool {
 	description := strings.ToLower(response.Description)
-	for _, phrase := range phrases {
-		if strings.Contains(description, phrase) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(description, phrase) })
 }
 
 func unreadable(method string) error {

@@ -19,29 +19,18 @@ const (
 	maxWaitingPresses = 100
 )
 
-// keyboard is the buttons under a message.
-type keyboard struct {
-	Rows [][]button `json:"inline_keyboard"`
-}
-
-type button struct {
-	Label string `json:"text"`
-	Data  string `json:"callback_data,omitempty"`
-	URL   string `json:"url,omitempty"`
-}
-
 // encodeKeyboard returns one row of buttons as JSON, or "" if there are none.
 func encodeKeyboard(buttons []bot.Button) string {
-	var row []button
+	var row []tgbotapi.InlineKeyboardButton
 	for _, b := range buttons {
 		if len(b.Command) <= maxButtonData {
-			row = append(row, button{Label: b.Label, Data: b.Command})
+			row = append(row, tgbotapi.NewInlineKeyboardButtonData(b.Label, b.Command))
 		}
 	}
 	if len(row) == 0 {
 		return ""
 	}
-	encoded, _ := json.Marshal(keyboard{Rows: [][]button{row}}) // strings always encode
+	encoded, _ := json.Marshal(tgbotapi.NewInlineKeyboardMarkup(row)) // strings always encode
 	return string(encoded)
 }
 

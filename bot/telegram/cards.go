@@ -4,23 +4,25 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 )
 
 // cards is what a message can carry that reaches the model as a description.
 type cards struct {
-	Sticker   *sticker   `json:"sticker"`
-	Venue     *venue     `json:"venue"`
-	Location  *location  `json:"location"`
-	Contact   *contact   `json:"contact"`
-	Dice      *dice      `json:"dice"`
-	Poll      *poll      `json:"poll"`
-	Checklist *checklist `json:"checklist"`
-	Story     *story     `json:"story"`
-	PaidMedia *paidMedia `json:"paid_media"`
-	Game      *game      `json:"game"`
-	Invoice   *invoice   `json:"invoice"`
-	Giveaway  *giveaway  `json:"giveaway"`
-	Winners   *giveaway  `json:"giveaway_winners"`
+	Sticker   *struct{ Emoji string } `json:"sticker"`
+	Venue     *venue                  `json:"venue"`
+	Location  *location               `json:"location"`
+	Contact   *contact                `json:"contact"`
+	Dice      *tgbotapi.Dice          `json:"dice"`
+	Poll      *poll                   `json:"poll"`
+	Checklist *checklist              `json:"checklist"`
+	Story     *story                  `json:"story"`
+	PaidMedia *paidMedia              `json:"paid_media"`
+	Game      *game                   `json:"game"`
+	Invoice   *invoice                `json:"invoice"`
+	Giveaway  *giveaway               `json:"giveaway"`
+	Winners   *giveaway               `json:"giveaway_winners"`
 }
 
 func (c *cards) describeCard() string {
@@ -62,15 +64,6 @@ func card(kind string, details ...string) string {
 
 func formatUnixTime(seconds int64) string {
 	return time.Unix(seconds, 0).UTC().Format("2006-01-02 15:04 MST")
-}
-
-type sticker struct {
-	Emoji string `json:"emoji"`
-}
-
-type dice struct {
-	Emoji string `json:"emoji"`
-	Value int    `json:"value"`
 }
 
 type paidMedia struct {

@@ -119,13 +119,18 @@ func (p *linkPreview) describe(words string) string {
 	return unread("a preview of " + p.URL)
 }
 
+// keyboard is the buttons under a message.
+type keyboard struct {
+	Rows [][]struct{ Text, URL string } `json:"inline_keyboard"`
+}
+
 func (k *keyboard) describe() string {
 	if k == nil || len(k.Rows) == 0 {
 		return ""
 	}
 	var labels []string
 	for _, b := range slices.Concat(k.Rows...) {
-		labels = append(labels, withAside(b.Label, b.URL))
+		labels = append(labels, withAside(b.Text, b.URL))
 	}
 	return card("buttons", labels...)
 }

@@ -3,6 +3,7 @@ package telegram
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -94,7 +95,11 @@ func (p *Platform) removeWebhook(ctx context.Context) error {
 
 // deliver stores a batch, and only then moves the offset past it.
 func (p *Platform) deliver(batch []update, inbox bot.Inbox) error {
-	p.warnOfPrivacyMode(batch)
+	if p.me.Load().inPrivacyMode() && slices.ContainsFunc(batch, inGroup) {
+		p.privacyWarning.Do(func() {
+			p.log.Warn("Telegram's privacy mode is "+privacyEffect, "fix", privacyFix)
+		})
+	}
 	events, albumItems := p.translator.translate(batch)
 	if len(events) > 0 {
 		if err := inbox.Receive(events...); err != nil {
@@ -119,17 +124,4 @@ func offsetAfter(batch []update) (offset int64) {
 		}
 	}
 	return offset
-}
-
-func (p *Platform) warnOfPrivacyMode(batch []update) {
-	if !p.me.Load().inPrivacyMode() {
-		return
-	}
-	for i := range batch {
-		if batch[i].inGroup() {
-			p.privacyWarning.Do(func() {
-				p.log.Warn("Telegram's privacy mode is "+privacyEffect, "fix", privacyFix)
-			})
-		}
-	}
 }

@@ -14,19 +14,15 @@ const photoSide = 1568
 
 // media is what a message can carry as a file.
 type media struct {
-	Photo     []file     `json:"photo"` // one picture in several sizes
-	LivePhoto *livePhoto `json:"live_photo"`
-	Voice     *file      `json:"voice"`
-	VoiceNote *file      `json:"voice_note"` // its name in a rich message
-	Audio     *file      `json:"audio"`
-	Video     *file      `json:"video"`
-	VideoNote *file      `json:"video_note"`
-	Animation *file      `json:"animation"`
-	Document  *file      `json:"document"`
-}
-
-type livePhoto struct {
-	Still []file `json:"photo"`
+	Photo     []file                  `json:"photo"` // one picture in several sizes
+	LivePhoto *struct{ Photo []file } `json:"live_photo"`
+	Voice     *file                   `json:"voice"`
+	VoiceNote *file                   `json:"voice_note"` // its name in a rich message
+	Audio     *file                   `json:"audio"`
+	Video     *file                   `json:"video"`
+	VideoNote *file                   `json:"video_note"`
+	Animation *file                   `json:"animation"`
+	Document  *file                   `json:"document"`
 }
 
 type file struct {
@@ -45,7 +41,7 @@ type file struct {
 func (m *media) files() []bot.File {
 	photo := m.Photo
 	if len(photo) == 0 && m.LivePhoto != nil {
-		photo = m.LivePhoto.Still
+		photo = m.LivePhoto.Photo
 	}
 	sound := cmp.Or(m.Voice, m.VoiceNote, m.Audio)
 	video := cmp.Or(m.Video, m.VideoNote, m.Animation)

@@ -106,10 +106,9 @@ func (p *Platform) setMenus(ctx context.Context, menus []menu, inbox bot.Inbox) 
 		}
 		done = append(done, cursor)
 	}
-	if len(done) == 0 {
-		return err
+	if len(done) > 0 {
+		_ = inbox.Receive(done...) // failing that, the next start sets them again
 	}
-	_ = inbox.Receive(done...) // failing that, the next start sets them again
 	return err
 }
 

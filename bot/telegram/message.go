@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"lull/bot"
@@ -137,11 +138,6 @@ func withAside(text, aside string) string {
 
 // joinPresent joins those of the texts that are not empty.
 func joinPresent(separator string, texts ...string) string {
-	var present []string
-	for _, text := range texts {
-		if text != "" {
-			present = append(present, text)
-		}
-	}
+	present := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
 	return strings.Join(present, separator)
 }

@@ -51,18 +51,14 @@ func (p *pacer) take(chat bot.Chat) time.Duration {
 	now := time.Now()
 	p.sweep(now)
 
-	wait := untilToken(p.overall, now)
-	limiter, sentLately := p.chats[chat.ID]
-	if sentLately {
-		wait = max(wait, untilToken(limiter, now))
+	limiter := p.chats[chat.ID]
+	if limiter == nil {
+		limiter = newChatLimiter(chat)
 	}
-	if wait > 0 {
+	if wait := max(untilToken(p.overall, now), untilToken(limiter, now)); wait > 0 {
 		return wait
 	}
-	if !sentLately {
-		limiter = newChatLimiter(chat)
-		p.chats[chat.ID] = limiter
-	}
+	p.chats[chat.ID] = limiter
 	p.overall.ReserveN(now, 1)
 	limiter.ReserveN(now, 1)
 	return 0

@@ -28,7 +28,7 @@ func (p *Platform) Typing(ctx context.Context, chat bot.Chat) (again time.Durati
 // Draft shows the reply so far, or its last part if it needs several. It
 // returns errors.ErrUnsupported in a group, or if drafts are off.
 func (p *Platform) Draft(ctx context.Context, chat bot.Chat, markdown string) error {
-	if p.drafts == nil || chat.Group {
+	if !p.drafts.enabled || chat.Group {
 		return errors.ErrUnsupported
 	}
 	parts := p.Render(markdown)
@@ -59,11 +59,10 @@ func (p *Platform) showDraft(ctx context.Context, chat bot.Chat, part bot.Part) 
 
 // drafts knows which chats show a draft.
 type drafts struct {
-	mu    sync.Mutex
-	shown map[bot.Chat]time.Time
+	enabled bool
+	mu      sync.Mutex
+	shown   map[bot.Chat]time.Time
 }
-
-func newDrafts() *drafts { return &drafts{shown: map[bot.Chat]time.Time{}} }
 
 func (d *drafts) remember(chat bot.Chat) {
 	d.mu.Lock()
@@ -73,9 +72,6 @@ func (d *drafts) remember(chat bot.Chat) {
 }
 
 func (d *drafts) forget(chat bot.Chat) (showing bool) {
-	if d == nil {
-		return false
-	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	showing = time.Since(d.shown[chat]) < draftLifetime

@@ -71,18 +71,11 @@ func (n *richNode) flatten() rich {
 		flat.spans = slices.Insert(flat.spans, 0, whole)
 		return flat
 	}
-	if len(flat.files) == 0 && !n.mayBeEmpty() {
+	mayBeEmpty := []string{"", "paragraph", "divider", "anchor"} // a table's cell has no type
+	if len(flat.files) == 0 && !slices.Contains(mayBeEmpty, n.Type) {
 		return untyped(unread("a block of the kind " + n.Type))
 	}
 	return flat
-}
-
-func (n *richNode) mayBeEmpty() bool {
-	switch n.Type {
-	case "", "paragraph", "divider", "anchor": // a table's cell has no type
-		return true
-	}
-	return false
 }
 
 func (n *richNode) tableRows() (rows []rich) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
@@ -29,13 +30,12 @@ type Options struct {
 // Platform is one Telegram bot. It is a bot.Platform, Pacer, Streamer,
 // Remover, Editor, Namer, Typist, Drafter, Discarder, Linker and Checker.
 type Platform struct {
-	id        int64
 	api       tgbotapi.BotAPI // each call copies it and adds a client
 	filesURL  string
 	transport *http.Transport
 	log       *slog.Logger
-	pacer     *pacer  // nil if pacing is off
-	drafts    *drafts // nil if drafts are off
+	pacer     *pacer // nil if pacing is off
+	drafts    drafts
 	me        atomic.Pointer[user]
 
 	// Only Listen uses these.
@@ -56,23 +56,21 @@ func New(options Options) *Platform {
 		filesURL:   base + "/file/bot" + token + "/",
 		transport:  wire.NewTransport(),
 		log:        cmp.Or(options.Log, slog.Default()),
+		drafts:     drafts{enabled: options.Drafts, shown: map[bot.Chat]time.Time{}},
 		translator: translator{topics: topicNames{}},
 	}
 	p.api.SetAPIEndpoint(strings.ReplaceAll(base, "%", "%%") + "/bot%s/%s")
-	prefix, _, _ := strings.Cut(token, ":")
-	p.id, _ = strconv.ParseInt(prefix, 10, 64) // Listen reports a malformed token
 	if options.SendRate > 0 {
 		p.pacer = newPacer(options.SendRate)
-	}
-	if options.Drafts {
-		p.drafts = newDrafts()
 	}
 	return p
 }
 
 // Identity names the bot by the number that starts its token.
 func (p *Platform) Identity() bot.Identity {
-	return bot.Identity{Platform: "telegram", Bot: decimal(p.id)}
+	prefix, _, _ := strings.Cut(p.api.Token, ":")
+	id, _ := strconv.ParseInt(prefix, 10, 64) // Listen reports a malformed token
+	return bot.Identity{Platform: "telegram", Bot: decimal(id)}
 }
 
 // PrivateChat returns user, because a private chat has the ID of its person.

@@ -59,7 +59,7 @@ func (u *update) checkIDs() error {
 
 func (u *update) message() *message { return cmp.Or(u.Message, u.Edit) }
 
-func (u *update) inGroup() bool {
+func inGroup(u update) bool {
 	m := cmp.Or(u.message(), u.Membership)
 	return m != nil && m.Chat.isGroup()
 }
