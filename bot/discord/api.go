@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -157,11 +158,8 @@ func (a *api) now() time.Time { return time.Unix(a.clock.Load(), 0) }
 
 // birth returns the ID at which this process began. lull's posts with lower IDs are an earlier process's.
 func (a *api) birth() snowflake {
-	byClock := snowflake(a.born.Load())
-	if first := snowflake(a.firstPost.Load()); first != 0 {
-		return min(byClock, first)
-	}
-	return byClock
+	firstPost := cmp.Or(snowflake(a.firstPost.Load()), lastID)
+	return min(snowflake(a.born.Load()), firstPost)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

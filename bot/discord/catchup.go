@@ -62,7 +62,7 @@ func (r *reader) newJob(c *channel) *readJob {
 	}
 	c.outdated = false
 	c.ahead = page{}
-	r.queue.began(job)
+	r.queue.began(c)
 	return job
 }
 
@@ -141,7 +141,7 @@ func memberPath(guildID, userID string) string { return "guilds/" + guildID + "/
 // absorb takes a job's result. It returns only an error that must end the connection.
 func (r *reader) absorb(job *readJob) error {
 	c := job.channel
-	r.queue.ended(job)
+	r.queue.ended(c)
 	switch {
 	case hasClass(job.err, failure.Fatal):
 		return job.err

@@ -34,8 +34,8 @@ type Platform struct {
 
 	me         atomic.Pointer[user] // nil until Discord has said
 	behind     atomic.Int64
-	dmChannels *cache[string, string]    // by user
-	searches   *cache[search, snowflake] // how far Find had read when it was interrupted
+	dmChannels cache[string, string]    // by user
+	searches   cache[search, snowflake] // how far Find had read when it was interrupted
 
 	// These carry over from one call of Listen to the next.
 	session    *session
@@ -59,8 +59,6 @@ func New(o Options) *Platform {
 		},
 		log:            cmp.Or(o.Log, slog.Default()),
 		catchUp:        o.CatchUp,
-		dmChannels:     &cache[string, string]{},
-		searches:       &cache[search, snowflake]{},
 		handshakeLimit: 30 * time.Second,
 		stallLimit:     20 * time.Second,
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"path"
+	"slices"
 	"time"
 
 	"lull/bot"
@@ -23,24 +24,19 @@ func (p *Platform) Stream(ctx context.Context, file bot.File, limit int64, w io.
 	if err := p.api.getPatiently(ctx, "channels/"+path.Dir(file.Ref), &m); err != nil {
 		return err
 	}
-	for _, a := range m.attachments() {
-		if a.ID != path.Base(file.Ref) {
-			continue
-		}
-		if a.Size > limit {
-			return bot.ErrTooLarge
-		}
-		return p.download(ctx, a.URL, limit, w)
+	attachments := m.attachments()
+	i := slices.IndexFunc(attachments, func(a attachment) bool { return a.ID == path.Base(file.Ref) })
+	if i < 0 {
+		return &failure.Error{Class: failure.Permanent, Summary: "the file was removed from its message"}
 	}
-	return &failure.Error{Class: failure.Permanent, Summary: "the file was removed from its message"}
-}
-
-// download sends no token: the URL is signed, and on another host.
-func (p *Platform) download(ctx context.Context, url string, limit int64, w io.Writer) error {
+	found := attachments[i]
+	if found.Size > limit {
+		return bot.ErrTooLarge
+	}
 	return wire.Download{
-		Client:  &http.Client{Transport: p.api.transport},
-		URL:     url,
-		Secret:  url,
+		Client:  &http.Client{Transport: p.api.transport}, // it sends no token: the URL is signed, and on another host
+		URL:     found.URL,
+		Secret:  found.URL,
 		Label:   "download failed",
 		Silence: p.stallLimit,
 		Timeout: downloadTimeout,

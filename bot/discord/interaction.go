@@ -116,17 +116,13 @@ type acknowledgement struct {
 }
 
 func (i *interaction) acknowledgement() acknowledgement {
+	sentence := notice.DiscordReceived
 	switch {
 	case i.mute:
-		return i.privately(notice.DiscordCannotPost)
+		sentence = notice.DiscordCannotPost
 	case i.isPress(): // the buttons stay, since whoever pressed may not be the one who was asked
 		return acknowledgement{Type: discordgo.InteractionResponseDeferredMessageUpdate}
-	default:
-		return i.privately(notice.DiscordReceived)
 	}
-}
-
-func (i *interaction) privately(sentence notice.Sentence) acknowledgement {
 	a := acknowledgement{Type: discordgo.InteractionResponseChannelMessageWithSource}
 	a.Data.Content = sentence.Text().In(i.Locale)
 	a.Data.Flags = discordgo.MessageFlagsEphemeral

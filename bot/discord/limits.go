@@ -69,8 +69,7 @@ func (l *limits) take(route string) time.Duration {
 	if pause := l.paused(route); pause > 0 {
 		return pause
 	}
-	allowed := l.overall.Allow()
-	if !allowed {
+	if !l.overall.Allow() {
 		return requestGap
 	}
 	return 0

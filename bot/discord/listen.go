@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bwmarrin/discordgo"
 	"github.com/gorilla/websocket"
 
 	"lull/bot"
@@ -92,20 +93,15 @@ func (p *Platform) prepare(ctx context.Context, inbox bot.Inbox) error {
 // is left. It waits before connecting, so that it also slows down a crash loop,
 // and before a resume too, which turns into an identify if it is refused.
 func (p *Platform) mindBudget(ctx context.Context) error {
-	var gateway struct {
-		Limit struct {
-			Total, Remaining int64
-			ResetMillis      int64 `json:"reset_after"`
-		} `json:"session_start_limit"`
-	}
+	var gateway discordgo.GatewayBotResponse
 	if err := p.api.getPatiently(ctx, "gateway/bot", &gateway); err != nil {
 		return err
 	}
-	limit := gateway.Limit
+	limit := gateway.SessionStartLimit
 	if limit.Remaining >= limit.Total/2 {
 		return nil
 	}
-	reset := time.Duration(limit.ResetMillis) * time.Millisecond
+	reset := time.Duration(limit.ResetAfter) * time.Millisecond
 	if limit.Remaining <= identifyReserve {
 		return &failure.Error{Class: failure.NotYet, RetryAfter: reset, Summary: "the day's Discord connections are nearly used up"}
 	}

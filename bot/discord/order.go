@@ -44,7 +44,8 @@ func (r *reader) inOrder(c *channel, a arrival) {
 	full := len(c.held) >= heldLimit || !forLull && r.heldCount >= heldTalkLimit
 	switch {
 	case !c.queued || c.failures >= patience:
-		r.overtake(c, a)
+		r.markOvertaken(c)
+		r.handOn(c, a)
 	case a.kind == interactionCommand:
 		r.hold(c, a)
 		stored, _ := json.Marshal(a.event) // strings, numbers and a time cannot fail
@@ -59,13 +60,9 @@ func (r *reader) inOrder(c *channel, a arrival) {
 }
 
 func (r *reader) hold(c *channel, a arrival) {
-	c.insert(a)
-	r.heldCount++
-}
-
-func (c *channel) insert(a arrival) {
 	i := sort.Search(len(c.held), func(i int) bool { return c.held[i].at > a.at })
 	c.held = slices.Insert(c.held, i, a)
+	r.heldCount++
 }
 
 // holdMissed adds a message from the history, ahead of its own edits and deletion.
@@ -79,7 +76,7 @@ func (r *reader) holdMissed(c *channel, m *message) {
 }
 
 // restoreCommand takes up a command that was acknowledged, and still waited when lull stopped.
-func (p *progress) restoreCommand(stored string) {
+func (r *reader) restoreCommand(stored string) {
 	var command bot.Message
 	if err := json.Unmarshal([]byte(stored), &command); err != nil {
 		return
@@ -88,10 +85,9 @@ func (p *progress) restoreCommand(stored string) {
 	if command.Chat.Group {
 		at.GuildID = unannounced
 	}
-	c := p.channel(at)
+	c := r.channel(at)
 	c.wanted = true
-	c.insert(arrival{at: parseID(command.ID), kind: interactionCommand, event: command})
-	p.heldCount++
+	r.hold(c, arrival{at: parseID(command.ID), kind: interactionCommand, event: command})
 }
 
 // releaseUpTo hands on what is held, up to and including id.
@@ -110,12 +106,6 @@ func (r *reader) releaseUpTo(c *channel, id snowflake) {
 func (r *reader) releaseAll(c *channel) {
 	r.releaseUpTo(c, lastID)
 	c.held = nil
-}
-
-// overtake hands an event on whether or not missed messages remain.
-func (r *reader) overtake(c *channel, a arrival) {
-	r.markOvertaken(c)
-	r.handOn(c, a)
 }
 
 // markOvertaken records that a later answer here proves nothing about the missed messages.
@@ -156,14 +146,4 @@ func (r *reader) deliver(c *channel, m *message, edited bool) (costsWrite bool) 
 		r.emit(event)
 		return true
 	}
-}
-
-// lastHeldBy returns the ID of a person's latest message that is held, or zero.
-func (c *channel) lastHeldBy(author string) snowflake {
-	for _, a := range slices.Backward(c.held) {
-		if a.kind == liveMessage && a.message.Author.ID == author {
-			return a.at
-		}
-	}
-	return 0
 }

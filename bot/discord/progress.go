@@ -54,18 +54,18 @@ type channel struct {
 	backlog
 }
 
-func (p *progress) load(cursors map[string]string) {
+func (r *reader) load(cursors map[string]string) {
 	for name, position := range cursors {
 		_, id, _ := strings.Cut(name, ":")
 		switch name {
 		case startCursor:
-			p.start = parseID(position)
+			r.start = parseID(position)
 		case dmCursor + id:
-			p.channel(place{ChannelID: id}).restore(position)
+			r.channel(place{ChannelID: id}).restore(position)
 		case channelCursor + id:
-			p.channel(place{ChannelID: id, GuildID: unannounced}).restore(position)
+			r.channel(place{ChannelID: id, GuildID: unannounced}).restore(position)
 		case commandCursor + id:
-			p.restoreCommand(position)
+			r.restoreCommand(position)
 		}
 	}
 }

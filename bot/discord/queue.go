@@ -19,7 +19,6 @@ type backlog struct {
 	queued    bool
 	missed    bool // it has history to read, and not only a thread's opening
 	wanted    bool // a message for lull has been seen
-	reading   bool
 	outdated  bool // more messages may have come since the running read began
 	failures  int
 	notBefore time.Time
@@ -49,10 +48,10 @@ func (c *channel) rank() rank {
 
 // queue holds the channels that have a backlog. Those of one rank take turns, a page each.
 type queue struct {
-	waiting         []*channel
-	reads           int
-	backgroundReads int
-	restUntil       time.Time // for background reads, after a failure
+	waiting    []*channel
+	reading    map[*channel]bool
+	background map[*channel]bool // those of reading in which nobody waited when the read began
+	restUntil  time.Time         // for background reads, after a failure
 }
 
 func (q *queue) add(c *channel) {
@@ -70,7 +69,7 @@ func (q *queue) remove(c *channel) {
 // next takes the channel to read now. If there is none, it says when to ask
 // again, which is the zero time if only an event or a finished read can change that.
 func (q *queue) next(now time.Time) (best *channel, retry time.Time) {
-	if q.reads == maxReads {
+	if len(q.reading) == maxReads {
 		return nil, retry
 	}
 	for _, c := range q.waiting {
@@ -79,7 +78,7 @@ func (q *queue) next(now time.Time) (best *channel, retry time.Time) {
 			due = q.restUntil
 		}
 		switch {
-		case c.reading || !c.wanted && q.backgroundReads == maxBackgroundReads:
+		case q.reading[c] || !c.wanted && len(q.background) == maxBackgroundReads:
 		case due.After(now):
 			if retry.IsZero() || due.Before(retry) {
 				retry = due
@@ -91,21 +90,16 @@ func (q *queue) next(now time.Time) (best *channel, retry time.Time) {
 	return best, retry
 }
 
-func (q *queue) began(job *readJob) {
-	job.channel.reading = true
-	q.reads++
-	if !job.wanted {
-		q.backgroundReads++
+func (q *queue) began(c *channel) {
+	q.reading[c] = true
+	if !c.wanted {
+		q.background[c] = true
 	}
 }
 
-func (q *queue) ended(job *readJob) {
-	c := job.channel
-	c.reading = false
-	q.reads--
-	if !job.wanted {
-		q.backgroundReads--
-	}
+func (q *queue) ended(c *channel) {
+	delete(q.reading, c)
+	delete(q.background, c)
 	if c.queued { // to the back
 		q.remove(c)
 		q.add(c)
@@ -114,10 +108,8 @@ func (q *queue) ended(job *readJob) {
 
 // abandonReads forgets the running reads, because the end of a connection has cancelled them.
 func (q *queue) abandonReads() {
-	q.reads, q.backgroundReads = 0, 0
-	for _, c := range q.waiting {
-		c.reading = false
-	}
+	clear(q.reading)
+	clear(q.background)
 }
 
 // backOff puts a channel's next read off, by at least the pause that Discord asked for.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"log/slog"
+	"slices"
 	"time"
 
 	"lull/bot"
@@ -35,6 +36,7 @@ func newReader(p *Platform, cursors map[string]string) *reader {
 		log:      p.log,
 		guilds:   map[string]*guild{},
 		lookups:  newLookups(),
+		queue:    queue{reading: map[*channel]bool{}, background: map[*channel]bool{}},
 		progress: progress{maxAge: p.catchUp, channels: map[string]*channel{}},
 	}
 	r.load(cursors)
@@ -171,16 +173,15 @@ func (r *reader) onTyping(t typing) {
 		return
 	}
 	event := bot.Typing{Chat: t.chat(), Author: t.UserID, Lasts: typingLasts}
-	c := r.channels[t.ChannelID]
-	var held snowflake
-	if c != nil {
-		held = c.lastHeldBy(t.UserID)
+	if c := r.channels[t.ChannelID]; c != nil {
+		for _, a := range slices.Backward(c.held) {
+			if a.kind == liveMessage && a.message.Author.ID == t.UserID && a.at != 0 {
+				r.holdEvent(c, a.at, event)
+				return
+			}
+		}
 	}
-	if held == 0 {
-		r.emit(event)
-		return
-	}
-	r.holdEvent(c, held, event)
+	r.emit(event)
 }
 
 // holdEvent puts an event behind a message, unless the channel holds too much already.

@@ -71,12 +71,8 @@ func (s *session) noteReady(raw []byte) {
 	var ready struct {
 		ResumeURL string `json:"resume_gateway_url"`
 	}
-	_ = json.Unmarshal(raw, &ready) // the reader reports a READY that cannot be read
-	s.resumeURL = nil
-	address, err := url.Parse(ready.ResumeURL)
-	if err == nil && address.Host != "" {
-		s.resumeURL = address
-	}
+	_ = json.Unmarshal(raw, &ready)             // the reader reports a READY that cannot be read
+	s.resumeURL, _ = url.Parse(ready.ResumeURL) // without one, a resume goes to the first address
 }
 
 // connect identifies or resumes, and later reports why the connection ended.
@@ -87,7 +83,7 @@ func (s *session) connect(ctx context.Context) <-chan error {
 	previous := s.released
 	s.released = make(chan struct{})
 	ctx, hangUp := context.WithCancelCause(ctx)
-	d := &dialer{transport: s.transport, resumeURL: s.resumeURL, hangUp: hangUp, released: s.released}
+	dialer := s.newDialer(ctx, hangUp)
 	go crash.Guarded(func() {
 		defer hangUp(nil)
 		if previous != nil {
@@ -97,11 +93,7 @@ func (s *session) connect(ctx context.Context) <-chan error {
 				return
 			}
 		}
-		s.library.Dialer = &websocket.Dialer{
-			Proxy:           d.aim,
-			NetDial:         func(string, string) (net.Conn, error) { return d.dial(ctx) },
-			TLSClientConfig: s.transport.TLSClientConfig,
-		}
+		s.library.Dialer = dialer
 		err := s.library.Open()
 		if err == nil {
 			<-ctx.Done()
@@ -112,40 +104,36 @@ func (s *session) connect(ctx context.Context) <-chan error {
 	return ended
 }
 
-// dialer makes the socket of one connection.
-type dialer struct {
-	transport *http.Transport
-	resumeURL *url.URL
-	hangUp    context.CancelCauseFunc
-	released  chan struct{}
-	target    *url.URL
-}
-
-// aim points a resume at its own address. It is installed as the Proxy function, which is
-// the only hook that sees the request before the dial. It returns no proxy, because
-// dial handles more kinds of proxy than the WebSocket library does.
-func (d *dialer) aim(request *http.Request) (noProxy *url.URL, _ error) {
-	if d.resumeURL != nil {
-		request.Host = d.resumeURL.Host
-		request.URL.Host = d.resumeURL.Host
-		request.URL.Path = strings.TrimSuffix(d.resumeURL.Path, "/") + "/"
+// newDialer returns the dialer for one connection.
+func (s *session) newDialer(ctx context.Context, hangUp context.CancelCauseFunc) *websocket.Dialer {
+	resumeURL, released := s.resumeURL, s.released
+	var target *url.URL
+	// aim points a resume at its own address. It is installed as the Proxy function, which is
+	// the only hook that sees the request before the dial. It returns no proxy, because
+	// wire.Dial handles more kinds of proxy than the WebSocket library does.
+	aim := func(request *http.Request) (noProxy *url.URL, _ error) {
+		if resumeURL != nil && resumeURL.Host != "" {
+			request.Host = resumeURL.Host
+			request.URL.Host = resumeURL.Host
+			request.URL.Path = strings.TrimSuffix(resumeURL.Path, "/") + "/"
+		}
+		target = request.URL
+		return nil, nil
 	}
-	d.target = request.URL
-	return nil, nil
-}
-
-func (d *dialer) dial(ctx context.Context) (net.Conn, error) {
-	conn, err := wire.Dial(ctx, d.transport, d.target)
-	if err != nil {
-		return nil, err
+	dial := func(string, string) (net.Conn, error) {
+		conn, err := wire.Dial(ctx, s.transport, target)
+		if err != nil {
+			return nil, err
+		}
+		context.AfterFunc(ctx, crash.Guarded(func() { _ = conn.Close() }))
+		return &socket{
+			Conn:    conn,
+			hangUp:  hangUp,
+			release: sync.OnceFunc(func() { close(released) }),
+			writes:  rate.NewLimiter(rate.Every(writeInterval), writeBurst),
+		}, nil
 	}
-	context.AfterFunc(ctx, crash.Guarded(func() { _ = conn.Close() }))
-	return &socket{
-		Conn:    conn,
-		hangUp:  d.hangUp,
-		release: sync.OnceFunc(func() { close(d.released) }),
-		writes:  rate.NewLimiter(rate.Every(writeInterval), writeBurst),
-	}, nil
+	return &websocket.Dialer{Proxy: aim, NetDial: dial, TLSClientConfig: s.transport.TLSClientConfig}
 }
 
 // socket reports a lost connection a second sooner than the library does.
@@ -169,8 +157,7 @@ func (s *socket) Read(b []byte) (int, error) {
 // Write is rationed because the library answers each refused identify with
 // another at once, which could spend the day's budget in a minute.
 func (s *socket) Write(b []byte) (int, error) {
-	allowed := s.writes.Allow()
-	if !allowed {
+	if !s.writes.Allow() {
 		err := errors.New("the gateway keeps refusing the session")
 		s.hangUp(err)
 		return 0, err
