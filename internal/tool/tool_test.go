@@ -1,0 +1,47 @@
+package tool
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"lull/bot/contract"
+	"lull/internal/notice"
+)
+
+func named(name string) Tool { return Tool{ToolSpec: contract.ToolSpec{Name: name}} }
+
+// source offers one tool, which is named after it and the asker.
+type source string
+
+func (s source) Tools(_ context.Context, asker Asker) []Tool {
+	return []Tool{named(string(s) + " for " + asker.IDs[0])}
+}
+
+func TestEachAskerIsOfferedTheWebAndThenTheSources(t *testing.T) {
+	roomy := slices.Grow([]Tool{named("search"), named("page")}, 8) // an append to it would be shared between askers
+	kit := Kit{Web: roomy, Sources: []Source{source("lamp"), source("door")}}
+	offers := map[string][]Tool{}
+	for _, person := range []string{"ann", "bob"} {
+		offers[person] = kit.Offer(t.Context(), Asker{IDs: []string{person}})
+	}
+	for person, offer := range offers {
+		want := []string{"search", "page", "lamp for " + person, "door for " + person}
+		if !slices.EqualFunc(offer, want, func(got Tool, name string) bool { return got.Name == name }) {
+			t.Errorf("%s is offered %+v, want %q", person, offer, want)
+		}
+	}
+}
+
+func TestTheQuestionShowsTheWholeCall(t *testing.T) {
+	plain, worded := named("lamp"), named("lamp")
+	worded.Question = func(call Call) notice.Text { return notice.Verbatim("Light " + call.Arguments + "?") }
+	for want, tool := range map[string]Tool{
+		"May I run lamp with these arguments?\n{\"level\":\"50%s\"}": plain,
+		`Light {"level":"50%s"}?`:                                    worded,
+	} {
+		if got := tool.Ask(Call{Arguments: `{"level":"50%s"}`}).String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
