@@ -69,7 +69,7 @@ func (r Rules) AllOwners(tx *store.Tx) []string {
 	return slices.Compact(owners)
 }
 
-// Enforce records the lists, for whoever replays a letter in another process. It also
+// Enforce stores the lists, so that another process can check them when it replays a letter. It also
 // stops the bursts that wait for the yes of someone who has lost access.
 func (r Rules) Enforce(tx *store.Tx) {
 	tx.Accounts.SaveAccess(r.Account, r.Access)

@@ -24,7 +24,7 @@ func MonthSpent(tx store.Spending, limits contract.Limits) (_ Spent, spent bool)
 	return Spent{Until: time.Date(now.Year(), now.Month()+1, 1, 0, 0, 0, 0, now.Location())}, true
 }
 
-// Console is the platform of lull chat. Whoever has the terminal is as good as an owner.
+// Console is the platform of lull chat. Whoever has the terminal counts as an owner.
 const Console = "console"
 
 // HasDailyLimit reports whether a daily limit holds on a platform, for all but the owners.

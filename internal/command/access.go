@@ -12,7 +12,7 @@ import (
 	"lull/store"
 )
 
-// start redeems a code for someone whom only this group lets in. An owner can try a link without using it up.
+// start redeems a code in a group, since its members may have no access of their own. An owner can try a link without using it up.
 func start(r Request) Outcome {
 	if r.Argument != "" && r.Chat.Group && !r.Owner {
 		if welcome := Redeem(r.Tx, r.Account, r.Message, r.Argument); welcome != nil {

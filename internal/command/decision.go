@@ -33,7 +33,7 @@ func (m Bare) Decision(tx store.Questions, yes bool) *Command {
 // pointsAtQuestion keeps an "ok" to a reminder, or to someone else in a group, from running a tool.
 func (m Bare) pointsAtQuestion(tx store.Questions, isNextLine bool) bool {
 	if m.Quote != "" {
-		return !m.Aside && strings.Contains(m.Quote, "/yes") // every question names it
+		return !m.Aside && strings.Contains(m.Quote, "/yes") // every question mentions /yes
 	}
 	return (!m.Aside || isNextLine) && !tx.HasSaidMore(m.Conversation, m.Author)
 }

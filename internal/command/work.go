@@ -110,7 +110,7 @@ func (r Request) replayNamed(kind store.Kind) Outcome {
 		return say(notice.AlreadySettled.Text())
 	}
 	letters := r.letters(letter.Conversation, kind)
-	if kind == store.KindTurn { // whereas one notice stands for all of a chat's parts
+	if kind == store.KindTurn { // a send's button replays all of the chat's parts, since they share one apology
 		letters = slices.DeleteFunc(letters, func(l store.LetterHead) bool { return l.ID != letter.ID })
 	}
 	if len(letters) == 0 {

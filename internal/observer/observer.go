@@ -1,5 +1,5 @@
 // Package observer remembers who is typing, and when each group last talked. It keeps that in
-// memory, because neither may cost a write. After a restart the rules do without it.
+// memory, because neither is worth a write to disk. A restart forgets it.
 package observer
 
 import (

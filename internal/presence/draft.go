@@ -11,7 +11,7 @@ import (
 	"lull/store"
 )
 
-// A draft that is a real message is worth its cost only for a slow answer, and editing has its rate limits.
+// A draft that is a real message costs requests, so only a slow answer gets one. Platforms also limit the rate of edits.
 const (
 	draftAfter   = 4 * time.Second
 	editInterval = 3 * time.Second
@@ -19,7 +19,7 @@ const (
 
 // Draft shows an answer while it is being written, in one of two ways. With neither function, it shows nothing.
 type Draft struct {
-	// Preview is for a platform that has passing previews. An error ends them for this turn.
+	// Preview is for a platform that has temporary previews. An error ends them for this turn.
 	Preview func(ctx context.Context, chat contract.Chat, markdown string) error
 
 	// Render is for a draft that is a real message. It goes through the outbox, and the reply is edited into it.
@@ -33,7 +33,7 @@ type Draft struct {
 
 func (t *Turn) showDraft(ctx context.Context, step activity) {
 	// A draft can keep people from writing, so none is shown while the window is open.
-	// After a crossed reply it could show the model's mark, and would stand beside that reply.
+	// None is shown after a crossed reply either: it could reveal the model's [replace] mark.
 	if t.Lease.Due.After(t.Now()) || t.Lease.CrossedReply != "" {
 		return
 	}

@@ -11,7 +11,7 @@ import (
 	"lull/store"
 )
 
-// maxChats is how many of the chats that have waited longest are looked after at a time.
+// maxChats bounds the chats that one round looks after. Those that have waited longest come first.
 const maxChats = 64
 
 // Queue is the presence of one account's bursts whose turn has not begun. One goroutine

@@ -10,7 +10,7 @@ import (
 	"lull/store"
 )
 
-// slowStep is how long one step takes before it is the cause of a delay, whatever went before it.
+// A step that has lasted slowStep is blamed for a delay, even if an earlier one took longer.
 const slowStep = 10 * time.Second
 
 // Timeline is what a turn is doing, and what its time has gone to. It is the turn's

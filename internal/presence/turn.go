@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// showAfter spares a quick answer the request that would announce it.
+	// showAfter delays the typing indicator, so that a quick answer costs no request for it.
 	showAfter    = 150 * time.Millisecond
 	showInterval = time.Second
 
@@ -36,7 +36,7 @@ type Turn struct {
 	Draft  Draft
 
 	Now          func() time.Time           // by the store's clock
-	Update       func(func(*store.Tx)) bool // has what it queues sent, and reports whether it succeeded
+	Update       func(func(*store.Tx)) bool // commits, wakes the senders, and reports whether it succeeded
 	WhenSilenced func()                     // called while the model says nothing
 
 	nextTyping time.Time

@@ -47,7 +47,7 @@ func (a Account) InPrivate(tx *store.Tx, person string) Audience {
 	return a.Audience(tx, tx.Conversations.Open(a.ID, contract.Chat{ID: a.PrivateChat(person)}), person)
 }
 
-// Button is a button whose language is still open.
+// Button is a button whose label is not translated yet.
 type Button struct {
 	label   notice.Sentence
 	command string

@@ -192,11 +192,11 @@ func TestAnAlertSaysWhoWasNotAnsweredAndWhy(t *testing.T) {
 	} {
 		c.letter.ID, c.letter.Chat, c.letter.Error = 7, "42", "HTTP\n400"
 		text, buttons := alertOf(c.letter)
-		var commands string
+		var commands []string
 		for _, b := range buttons {
-			commands += b.command
+			commands = append(commands, b.command)
 		}
 		equal(t, "text", text.String(), c.want.String())
-		equal(t, "button", commands, c.button)
+		equal(t, "button", strings.Join(commands, " "), c.button)
 	}
 }

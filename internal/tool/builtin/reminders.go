@@ -28,7 +28,7 @@ const (
 	reminderIsLate = 2 * time.Minute
 )
 
-// The descriptions are terse because a Pi reads them in every prompt.
+// The descriptions are terse because they are in every prompt, which a small machine reads slowly.
 func (s Scope) reminderTools() []tool.Tool {
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{
@@ -60,7 +60,7 @@ func (s Scope) setReminder(reminders store.Reminders, a arguments) Outcome {
 	}
 	outcome := s.SetReminder(reminders, times, first, a.Text)
 	if outcome.Failed {
-		outcome.Told = nil // the model can mend it
+		outcome.Told = nil // the model can correct its call
 	}
 	return outcome
 }
@@ -87,26 +87,6 @@ func (s Scope) SetReminder(reminders store.Reminders, times schedule.Schedule, f
 }
 
 func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }
-
-// TimeRefused words an error of package schedule for the chat.
-func TimeRefused(err error) notice.Text {
-	const shownChars = 100
-	named, namesWords := errors.AsType[*schedule.WordsError](err)
-	switch {
-	case errors.Is(err, schedule.ErrPast):
-		return notice.ReminderPast.Text()
-	case errors.Is(err, schedule.ErrTooFar):
-		return notice.ReminderTooFar.Text()
-	case !namesWords:
-		return notice.ReminderUsage.Text()
-	case errors.Is(err, schedule.ErrAmbiguous):
-		return notice.ReminderAmbiguous.With(clip.Line(named.Words, shownChars), named.Meanings[0], named.Meanings[1])
-	case errors.Is(err, schedule.ErrUnsupported):
-		return notice.ReminderUnsupported.With(clip.Line(named.Words, shownChars))
-	default:
-		return notice.ReminderUnclear.With(clip.Line(named.Words, shownChars))
-	}
-}
 
 func repeats(repeat schedule.Repeat) notice.Text {
 	if days := repeat.Days(); days != nil {
@@ -161,6 +141,6 @@ func Ring(reminders store.Reminders, r store.Reminder, zone *time.Location) noti
 		return text
 	}
 	reminders.Move(r.ID, next)
-	// The date also tells this ring from the last one, when an unsure send is looked for.
+	// The date makes each ring's text unique, so the search for an unsure send cannot find an earlier ring.
 	return text.Then(notice.ReminderNext.With(notice.Time(next.In(zone))))
 }

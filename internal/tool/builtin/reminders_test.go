@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,11 +64,11 @@ func TestRing(t *testing.T) {
 		s.do(func(tx *store.Tx) {
 			text := Ring(tx.Reminders, tx.Reminders.Due(ann.Account, 1)[0], time.UTC)
 			equal(t, "text", text.String(), "Reminder: tea"+c.adds)
-			var next string
+			var next []string
 			for _, r := range tx.Reminders.Of(ann.Account, "ann") {
-				next += r.Due.UTC().Format(time.DateOnly)
+				next = append(next, r.Due.UTC().Format(time.DateOnly))
 			}
-			equal(t, "next", next, c.next)
+			equal(t, "next", strings.Join(next, " "), c.next)
 		})
 	}
 }

@@ -91,12 +91,13 @@ func (s Scope) bestHits(ctx context.Context, words []string) (hits []hit, _ erro
 // match words a message around the longest word that it holds. It reads voice notes but no
 // documents, because their text would come back without being marked as foreign.
 func (s Scope) match(m contract.Message, words []string) (h hit) {
-	text := m.Text
+	said := []string{m.Text}
 	for _, file := range m.FileTexts {
 		if file.Origin == contract.FromPerson {
-			text += " " + file.Text
+			said = append(said, file.Text)
 		}
 	}
+	text := strings.Join(said, " ")
 	lower := strings.ToLower(text)
 	var longest, centre int
 	for _, word := range words {
