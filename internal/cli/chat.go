@@ -73,7 +73,12 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	}
 	platform := console.New(screen)
 	options.Attachments = []bot.Attachment{{Platform: platform, Allow: []string{config.Everyone}, ResendUnsure: true}}
-	if err := db.Update(func(tx *store.Tx) { endCrossing(tx, platform) }); err != nil {
+	var account int64
+	if err := db.Update(func(tx *store.Tx) {
+		account = tx.Accounts.Open(platform.Identity().Platform, platform.Identity().Bot)
+		// The previous chat's last reply was printed before this chat began, so no new line can have crossed it.
+		tx.Replies.EndCrossing(tx.Conversations.Find(account, contract.Chat{ID: platform.PrivateChat("")}))
+	}); err != nil {
 		return err
 	}
 	b := bot.New(options)
@@ -85,7 +90,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	outcome := make(chan error, 1)
 	go func() {
 		defer crash.Guard()
-		outcome <- awaitLastAnswer(ctx, b, db, platform)
+		outcome <- awaitLastAnswer(ctx, b, db, account, platform.Ended())
 		finish()
 	}()
 	err = b.Run(ctx)
@@ -97,7 +102,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	if err != nil || awaited != nil {
 		return cmp.Or(err, awaited)
 	}
-	busy, err := hasWork(db, platform)
+	busy, err := hasWork(db, account)
 	if busy {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Your last lines are still waiting. The next chat answers them.")
 	}
@@ -111,29 +116,20 @@ func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
 	return o.source.Tools(ctx, tool.Asker{Owner: true})
 }
 
-// endCrossing keeps the previous chat's last reply. It was printed before this chat began, so no new line can have crossed it.
-func endCrossing(tx *store.Tx, platform *console.Platform) {
-	tx.Replies.EndCrossing(tx.Conversations.Find(accountOf(tx, platform), contract.Chat{ID: platform.PrivateChat("")}))
-}
-
-func accountOf(tx *store.Tx, platform *console.Platform) int64 {
-	return tx.Accounts.Open(platform.Identity().Platform, platform.Identity().Bot)
-}
-
-func hasWork(db *store.Store, platform *console.Platform) (busy bool, err error) {
-	err = db.Update(func(tx *store.Tx) { busy = tx.Accounts.HasWork(accountOf(tx, platform)) })
+func hasWork(db *store.Store, account int64) (busy bool, err error) {
+	err = db.Update(func(tx *store.Tx) { busy = tx.Accounts.HasWork(account) })
 	return busy, err
 }
 
 // awaitLastAnswer returns once the input has ended and nothing is left to answer or to print.
-func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, platform *console.Platform) error {
+func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, account int64, inputEnded <-chan struct{}) error {
 	for pause.Sleep(ctx, 50*time.Millisecond) {
 		if b.Stats().Platforms[0].State == bot.Standby {
 			return errors.New("another lull chat is using this database")
 		}
 		select {
-		case <-platform.Ended():
-			if busy, err := hasWork(db, platform); err != nil || !busy {
+		case <-inputEnded:
+			if busy, err := hasWork(db, account); err != nil || !busy {
 				return err
 			}
 		default:
