@@ -43,7 +43,7 @@ func (b *Bot) newAccount(platform Platform) *account {
 	return a
 }
 
-// rules returns what holds on the platform in a snapshot.
+// rules returns the platform's Attachment in a snapshot of the options.
 func (a *account) rules(s *setup) Attachment { return s.attachments[a.identity] }
 
 func (a *account) access(s *setup) access.Rules {
@@ -92,7 +92,7 @@ func (a *account) fatal() error {
 	return fmt.Errorf("%s: %s", a.identity.Platform, a.cause.Summary)
 }
 
-// halt stops one platform and leaves its work in the database. The last one takes the Bot with it.
+// halt stops one platform and leaves its work in the database. When the last one stops, so does the Bot.
 func (b *Bot) halt(a *account, cause *failure.Error) {
 	was := a.setState(Stopped, cause)
 	if was != Stopped {

@@ -34,7 +34,7 @@ type Bot struct {
 	stats     *tally
 	warnings  throttle
 
-	// serving ends when shutdown begins, and working when it runs out of patience.
+	// serving ends when shutdown begins, and working when shutdown reaches its time limit.
 	serving, working context.Context
 	stop, abort      context.CancelFunc
 	goroutines       sync.WaitGroup
@@ -123,7 +123,8 @@ func (b *Bot) spawn(work func()) {
 // Abort ends Run as if ShutdownTimeout had passed.
 func (b *Bot) Abort() { b.abort() }
 
-// closingMargin is the last part of a shutdown, in which no send begins, because one that is cut off may or may not have arrived.
+// closingMargin is the last part of a shutdown, in which no send begins.
+// lull could not tell whether one that is cut off has arrived.
 func closingMargin(timeout time.Duration) time.Duration {
 	const share, longest = 6, 5 * time.Second
 	return min(timeout/share, longest)

@@ -9,7 +9,7 @@ import (
 
 // after describes a message as the line that follows a reply.
 func (m Message) after(reply store.Reply, typing debounce.Typing) debounce.Line {
-	if typing.Since > 0 { // it was counted up to the message's arrival
+	if typing.Since > 0 { // the observer counted up to the message's arrival, not its sending
 		typing.Since = max(typing.Since-reply.Delay, time.Nanosecond)
 	}
 	return debounce.Line{
@@ -17,7 +17,7 @@ func (m Message) after(reply store.Reply, typing debounce.Typing) debounce.Line 
 	}
 }
 
-// crossesInGroup reports whether a line goes on with what its author has just asked. With a quote, it answers someone else.
+// crossesInGroup reports whether a line goes on with what its author has just asked. A line with a quote answers someone else.
 func (in *intake) crossesInGroup(conversation int64, m Message, typing debounce.Typing) bool {
 	if m.Quote != "" {
 		return false

@@ -54,7 +54,7 @@ func (d *delivery) run() outboxState {
 	if cause != nil {
 		step := d.decide(cause)
 		if step.Action == retry.DeadLetter && cause.Class == failure.Unsure && d.isNewMessage() {
-			id, _ = d.find(b.working) // one last look, so that what did arrive is not called dead
+			id, _ = d.find(b.working) // it may have arrived after all, and then needs no dead letter
 		}
 		if id == "" {
 			return d.fail(cause, step)
@@ -92,7 +92,8 @@ func (d *delivery) finish(record func(*store.Tx)) outboxState {
 	return allSent
 }
 
-// renew lets a send go on even if its lease is lost. Hanging up would not recall the message, and lull would not learn whether it arrived.
+// renew lets a send go on even if its lease is lost. Hanging up would not recall
+// the message, and lull would not learn whether it arrived.
 func (d *delivery) renew(context.Context) (_ time.Duration, goOn bool) {
 	var held bool
 	stored := d.bot.update(func(tx *store.Tx) { held = tx.Sends.Renew(d.Send) })

@@ -73,7 +73,7 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) outboxState {
 		}
 	default:
 		try.Error, try.Counts = cause.Error(), true
-		if d.Role == store.Draft { // its row can outlast /forget, and the detail may quote it
+		if d.Role == store.Draft { // the detail may quote the draft, whose row can outlast /forget
 			try.Error = cause.Summary
 		}
 	}

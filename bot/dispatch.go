@@ -17,7 +17,7 @@ const (
 	// backlogLasts is how long a chat that falls due may stay unseen while others wait for a slot.
 	backlogLasts = 250 * time.Millisecond
 
-	maxLinger = 10 * time.Second // the longest wait of a send's that shutdown sits out
+	maxLinger = 10 * time.Second // shutdown waits for a part that is due within this time
 )
 
 // dispatcher is the body of the ticker loop: it finds due work and hands it out.

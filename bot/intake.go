@@ -20,7 +20,7 @@ type intake struct {
 	unfinished           []unfinishedCommand
 	erased               []tell.Audience
 	arrived, undecodable int64
-	obeyed               bool // a command, which may have changed who is allowed
+	obeyed               bool // a command has run, which may have changed who is allowed
 }
 
 // turnChange is a turn of this process whose answer is no longer wanted.

@@ -15,7 +15,7 @@ import (
 	"lull/store"
 )
 
-// maxEditAge keeps a reaction to an old message, which arrives as an edit, from making it new.
+// maxEditAge is how old an unknown message may be when an edit brings it in. A reaction to an old message can arrive as an edit.
 const maxEditAge = 24 * time.Hour
 
 const nameChars = 100

@@ -40,7 +40,7 @@ type scheduler struct {
 	slots   int
 	held    int
 	heldBy  map[group]int
-	waiting []*slot // of running turns that want theirs back, which go first
+	waiting []*slot // for running turns that want their slot back; these go first
 	backlog []dueTurn
 	running map[int64]*turn     // by conversation
 	served  map[group]time.Time // when each group in the backlog last had a turn

@@ -15,17 +15,17 @@ import (
 const (
 	concurrentSends = 64
 
-	// keptForCommits are left alone by the dispatcher. If a backlog could take all senders,
-	// no reply would be claimed in its own commit, and the backlog would feed itself.
+	// keptForCommits is how many senders the dispatcher leaves free for new replies. If a backlog
+// could take them all, each new reply would join the backlog, and it would never shrink.
 	keptForCommits = 16
 
-	// maxPaced is after how many chats that must wait the search for one that need not
-	// pauses. The limit is then most likely the platform's overall one.
+	// maxPaced is how many chats in a row may be told to wait before the dispatcher stops asking.
+// By then it has most likely met the platform's overall limit.
 	maxPaced = 64
 )
 
-// senders deliver one account's outbox, one conversation each. None sleeps on
-// a chat's pacing: the chat is passed over until its wait has ended.
+// senders deliver one account's outbox, one conversation each. A sender never
+// sleeps for a chat that must wait: that chat is passed over until its wait has ended.
 type senders struct {
 	account   *account
 	questions atomic.Int64 // on their way now

@@ -7,7 +7,7 @@ import (
 	"lull/bot/contract"
 )
 
-// burst is a row of the bursts table: the state of one burst. The migration describes each column.
+// burst is the state of one asker's unanswered messages, with their timer. Migration 002 describes each column, under the name timers.
 type burst struct {
 	id, conversation, place int64
 	asker                   string
@@ -59,7 +59,7 @@ func (tx Bursts) list(query string, args ...any) (all []burst) {
 		if eventful {
 			b = tx.withEvents(b)
 		}
-		if set > tx.now+clockSlack { // the clock went back, and saving these times again would hide that
+		if set > tx.now+clockSlack { // the clock went back, so these times lie too far ahead
 			b.due, b.opened, b.latest = tx.now, tx.now, tx.now
 			b.retryAt = min(b.retryAt, tx.now)
 			b.typingUntil, b.notBefore = 0, 0
@@ -84,7 +84,7 @@ func (tx Bursts) ofAsker(conversation int64, person string) []burst {
 		conversation, person)
 }
 
-// in is timersOf, except that "" stands for everyone.
+// in is ofAsker, except that "" stands for everyone.
 func (tx Bursts) in(conversation int64, person string) []burst {
 	if person != "" {
 		return tx.ofAsker(conversation, person)
@@ -99,7 +99,7 @@ func (tx Bursts) get(conversation, id int64) (b burst, found bool) {
 	return burst{}, false
 }
 
-// begin begins a burst behind a person's others, for the caller to save.
+// begin returns a new burst behind a person's others, for the caller to save.
 func (tx Bursts) begin(conversation int64, person string, others []burst) burst {
 	b := burst{conversation: conversation, asker: person, id: newBurstID(), opened: tx.now, latest: tx.now, attempts: noAttempts}
 	if len(others) > 0 {
@@ -152,7 +152,7 @@ func (tx *transaction) until(deadline int64) time.Duration {
 // EachDue calls take, until that returns false, for each conversation whose turn can be claimed, the longest
 // due first. A group comes once for each of its askers. It returns how long it is until the next of the others.
 func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duration) {
-	// A head start may stand behind bursts that are not due, but is not worth a long search.
+	// A burst that may have a head start can come after others that are not due. It is not worth a long search.
 	const searchedForHeadStart = 200
 	next = Never
 	var w Work

@@ -50,9 +50,8 @@ func (tx Journal) SaveCall(lease *Lease, c contract.Call) Standing {
 	return standing
 }
 
-// mayAct is check for a step that cannot be taken back. Even a final turn is
-// Outdated for that once its burst has changed, since that may say "no, don't".
-// After its first effect, a burst takes no more messages.
+// mayAct is a stricter check, for a step that cannot be taken back. Once the burst has changed,
+// even a final turn is Outdated, because the new message may say "no, don't".
 func (tx Leases) mayAct(lease *Lease, c contract.Call) (Standing, burst) {
 	standing, b := tx.check(lease)
 	changed := b.version != lease.version

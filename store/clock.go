@@ -10,8 +10,8 @@ func (tx Upkeep) ClockWentBack() bool {
 		tx.now+clockSlack).exists()
 }
 
-// ResetDeadlines repairs what ClockWentBack finds. Such a wait ends now. Such
-// a lease starts again, because its holder may well be alive.
+// ResetDeadlines repairs what ClockWentBack finds. A wait that was set in the future ends now.
+// A lease that was set there starts again, because its holder may well be alive.
 func (tx Upkeep) ResetDeadlines() {
 	future := tx.now + clockSlack
 	for _, b := range Bursts(tx).list(selectBursts+` WHERE due_set > ?`, future) {

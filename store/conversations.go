@@ -11,7 +11,7 @@ func (tx Conversations) Find(account int64, chat contract.Chat) (id int64) {
 	return id
 }
 
-// Open is FindConversation, but creates what it does not find.
+// Open is Find, but creates what it does not find.
 func (tx Conversations) Open(account int64, chat contract.Chat) int64 {
 	if id := tx.Find(account, chat); id != 0 {
 		return id
@@ -44,7 +44,7 @@ type Place struct {
 	Prompt  string // the conversation's own instructions, or else its parent's
 }
 
-// Visit is OpenConversation, and also records those parts of a place that are given and have changed.
+// Visit is Open, and also records those parts of a place that are given and have changed.
 func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conversation int64) {
 	var changed bool
 	found := tx.query(`SELECT id, ? NOT IN ('', title) OR ? NOT IN ('', opening) OR ? NOT IN ('', parent) OR ? != person AS changed
@@ -71,7 +71,7 @@ func (tx Conversations) Place(conversation int64) (p Place) {
 }
 
 // Move carries a group's history, settings and work over to its new chat ID,
-// which may have some of its own already. Doing it again moves only new parts.
+// which may have some of its own already. A second call moves only the parts that were queued since.
 func (tx Conversations) Move(account int64, from, to string) {
 	old := tx.Open(account, contract.Chat{ID: from, Group: true})
 	moved := tx.Open(account, contract.Chat{ID: to, Group: true})
@@ -96,7 +96,7 @@ func (tx Conversations) Move(account int64, from, to string) {
 }
 
 func (tx Conversations) moveRecords(old, moved int64) {
-	// The new chat's own turns are renumbered to follow the old one's.
+	// The new chat's own exchanges are renumbered to follow the old one's.
 	for _, table := range []string{"messages", "readings", "calls"} {
 		tx.exec(`UPDATE `+table+` SET exchange = exchange + (SELECT last_exchange FROM conversations WHERE id = ?1) WHERE conversation = ?2 AND exchange != 0`, old, moved)
 	}

@@ -13,7 +13,7 @@ type Reply struct {
 	// the message's being sent. It is negative if the message came first.
 	Age time.Duration
 
-	// Delay is the least time that the message took to reach lull, as one does that has waited out a downtime.
+	// Delay is the least time that the message took to reach lull. It is long if lull was down.
 	Delay time.Duration
 
 	Ending      string // its last few characters
@@ -74,7 +74,7 @@ func (tx Replies) Find(account int64, chat, person, platformID string) (conversa
 	return conversation
 }
 
-// EndCrossing makes a conversation's replies stand, whatever is written next.
+// EndCrossing keeps any later message from crossing a conversation's replies.
 func (tx Replies) EndCrossing(conversation int64) {
 	tx.exec(`UPDATE replies SET crossable = 0 WHERE conversation = ? AND crossable`, conversation)
 }
@@ -95,7 +95,7 @@ func (tx Messages) ArriveCrossing(conversation int64, m contract.Message, crosse
 	return tx.join(b, earlier, m)
 }
 
-// crossedExchange selects the turn of the history that the reply with a key (?2) belongs to.
+// crossedExchange selects the exchange of the history that the reply with a key (?2) belongs to.
 const crossedExchange = `conversation = ?1 AND state = 'history' AND exchange = (SELECT exchange FROM replies WHERE conversation = ?1 AND key = ?2)`
 
 func (tx Replies) crossedMessages(b burst) []contract.Message {

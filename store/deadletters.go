@@ -112,8 +112,8 @@ const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce
 		EXISTS (SELECT 1 FROM outbox WHERE key = payload ->> 'key' AND unsure), d.account, coalesce(conversation, 0), d.person
 	FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = conversation`
 
-// The order in which letters d were written goes by the message m that each begins with or answers.
-// Their IDs do not give it, since one that is replayed and fails again gets a new ID.
+// These order the letters d by the message m that each begins with or answers.
+// The letters' IDs would not do, because one that is replayed and fails again gets a new ID.
 const (
 	joinBeginnings = ` LEFT JOIN outbox AS o ON o.key = d.payload ->> 'key'
 		LEFT JOIN messages AS m ON m.conversation = d.conversation AND m.platform_id = coalesce(o.follows, d.payload ->> '$.messages[0].id')`
@@ -171,7 +171,7 @@ func (tx Letters) Drop(id int64) error {
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
 	tx.delete(id)
-	tx.sweepReplayed() // this work may have died before
+	tx.sweepReplayed() // the same messages may have an earlier letter, which was replayed
 	return nil
 }
 

@@ -3,7 +3,7 @@ package store
 // Show queues the answer so far as a message of its own, or as an edit of
 // that message. It does nothing unless the turn is Current and nothing else
 // waits to be sent. However the turn ends, the draft is then removed, unless
-// KeepDraft says that it becomes the reply.
+// Keep says that it becomes the reply.
 func (tx Drafts) Show(lease *Lease, p Part) {
 	standing, b := Leases(tx).check(lease)
 	if standing != Current || Outbox(tx).HasParts(lease.Conversation) {
@@ -38,7 +38,7 @@ func (tx Drafts) withdraw(b *burst) {
 	}
 }
 
-// end drops what has not left of a draft. It returns its key if the chat may be showing it.
+// end drops those parts of a draft that are not sent yet. It returns its key if the chat may be showing it.
 func (tx Drafts) end(b *burst) (key string) {
 	if b.draft == "" {
 		return ""

@@ -1,12 +1,11 @@
 package store
 
-// settle keeps nothing of a message but its key.
+// eraseWords keeps nothing of a message but its key.
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
 	author = '', author_name = '', scopes = '', text = '', quote = '', files = '', file_texts = '', stamp = ''`
 
-// erase is the one way in which messages lose their words. It takes the readings
-// of their files with them, and their bursts' calls, all but the effects: those guard against a
-// second run for as long as their burst lives, and then stay in the history.
+// erase is the one way in which messages lose their words. It also erases the readings of their files,
+// and their bursts' calls. Effects stay, because their record keeps them from running again.
 func (tx Messages) erase(where string, args ...any) (erased int64) {
 	tx.eraseReadings(where, args...)
 	tx.exec(`DELETE FROM calls WHERE burst IN (SELECT burst FROM messages WHERE `+where+`) AND NOT `+mayHaveActed, args...)
@@ -57,7 +56,7 @@ func (tx Outbox) DropUnsent(conversation int64, person string) bool {
 // StartAfresh is Stop, and also takes all that was said so far out of the prompt.
 func (tx Conversations) StartAfresh(conversation int64) {
 	Bursts(tx).Stop(conversation, "")
-	// The number is a new one, so that a summary in the making is not saved.
+	// With a new number here, a summary that is being written can no longer be saved.
 	tx.exec(`UPDATE conversations SET summary = '', summary_through = ? WHERE id = ?`, History(tx).nextExchange(conversation), conversation)
 	tx.exec(`DELETE FROM readings WHERE conversation = ? AND exchange != 0`, conversation)
 	Messages(tx).erase(`conversation = ? AND state = 'context'`, conversation)
@@ -76,7 +75,7 @@ func (tx Conversations) Forget(conversation int64) {
 	}
 }
 
-// DropAll deletes those of a person or a group that has lost access.
+// DropAll deletes the reminders of a person or a group that has lost access.
 func (tx Reminders) DropAll(account int64, id string) {
 	tx.exec(`DELETE FROM reminders WHERE account = ?1
 		AND (person = ?2 OR conversation IN (SELECT id FROM conversations WHERE account = ?1 AND ?2 IN (chat, parent)))`, account, id)

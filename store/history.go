@@ -8,8 +8,8 @@ import (
 	"lull/bot/contract"
 )
 
-// Recall returns the summary, and the latest whole turns that fit in size
-// bytes. The last turn is returned however large it is.
+// Recall returns the summary, and the latest whole exchanges that fit in size
+// bytes. The last exchange is returned however large it is.
 func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	var cut int64
 	var journal, facts bool
@@ -33,19 +33,19 @@ func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	return m
 }
 
-// Cut keeps the turns up to through out of later prompts, until a summary stands for them.
+// Cut keeps the exchanges up to through out of later prompts, until a summary stands for them.
 func (tx History) Cut(conversation, through int64) {
 	tx.exec(`UPDATE conversations SET cut_through = ?1 WHERE id = ?2 AND cut_through < ?1`, through, conversation)
 }
 
 // Past returns up to limit messages of the history, newest first, also those from before a fresh start.
-// To go on, give the Turn and ID of the last one in before. Its zero value starts at the newest.
+// To go on, give the Exchange and ID of the last one in before. Its zero value starts at the newest.
 func (tx History) Past(conversation int64, before contract.Message, limit int) []contract.Message {
 	return slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND (exchange, id) < (?, ?) ORDER BY exchange DESC, id DESC LIMIT ?`,
 		conversation, cmp.Or(before.Exchange, math.MaxInt64), before.ID, limit).messages)
 }
 
-// Oldest returns the first whole turns between two others, as many as fit in size bytes but at least one.
+// Oldest returns the first whole exchanges between two others, as many as fit in size bytes but at least one.
 func (tx History) Oldest(conversation, after, before int64, size int) []contract.Message {
 	oldest, _ := wholeExchanges(size, tx.query(selectMessages+`
 		WHERE conversation = ? AND state = 'history' AND exchange > ? AND exchange < ? ORDER BY exchange, id`, conversation, after, before))
@@ -68,24 +68,24 @@ func wholeExchanges(size int, r result) (kept []contract.Message, more bool) {
 	return kept, false
 }
 
-// nextExchange numbers a new turn of the history.
+// nextExchange numbers a new exchange of the history.
 func (tx History) nextExchange(conversation int64) (number int64) {
 	tx.query(`UPDATE conversations SET last_exchange = last_exchange + 1 WHERE id = ? RETURNING last_exchange`, conversation).one(&number)
 	return number
 }
 
-// RecordReminder adds a reminder that has just arrived to the history, as a turn of its own. The caller
+// RecordReminder adds a reminder that has just arrived to the history, as an exchange of its own. The caller
 // then marks it as Sent. It does nothing for one that is marked already, or that has been erased meanwhile.
 func (tx History) RecordReminder(s *Send, personsName, stamp string) {
 	var conversation int64 // the chat may have moved since the claim
 	if tx.query(`SELECT conversation FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).one(&conversation) {
 		tx.exec(`INSERT INTO messages (conversation, state, exchange, origin, author, author_name, text, stamp, at)
 			VALUES (?, 'history', ?, 'lull', ?, ?, ?, ?, ?)`, conversation, tx.nextExchange(conversation), s.Person, personsName, s.Text, stamp, tx.now)
-		tx.exec(`UPDATE replies SET replaceable = 0 WHERE conversation = ?`, conversation) // the reminder stands after them
+		tx.exec(`UPDATE replies SET replaceable = 0 WHERE conversation = ?`, conversation) // a replacement would appear after the reminder
 	}
 }
 
-// SaveSummary replaces the summary that stood for the turns up to from with
+// SaveSummary replaces the summary that stood for the exchanges up to from with
 // one that reaches through. It reports false if that one has been replaced or erased.
 func (tx History) SaveSummary(conversation, from, through int64, summary string) bool {
 	return tx.exec(`UPDATE conversations SET summary = ?, summary_through = ? WHERE id = ? AND summary_through = ?`,

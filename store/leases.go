@@ -15,16 +15,16 @@ type Lease struct {
 	Messages       []contract.Message // to be answered, oldest first
 	Final          bool               // new messages did not outdate it from the start
 	Failures       int                // earlier attempts that counted
-	Crashes        int                // if the last of them is a lease that was left to expire, how many were
+	Crashes        int                // how many of them were leases left to expire; 0 unless the last one was
 	BroughtForward bool               // a new message brought it forward, so its failure does not count
 
 	// CrossedReply is the key of the reply that the burst crossed, and that this turn's reply may
-	// take the place of, or empty. CrossedExchange is that reply's turn in the history.
+	// take the place of, or empty. CrossedExchange is that reply's exchange in the history.
 	CrossedReply    string
 	CrossedExchange int64
 
 	crossed []contract.Message // what that reply answered
-	number  int64              // of the turn in the history, once it is committed
+	number  int64              // of its exchange, once it is committed
 
 	burst, version, fence int64
 	restarts              int
@@ -56,7 +56,7 @@ func (tx Leases) Claim(conversation int64) *Lease {
 	}
 	Drafts(tx).withdraw(&b) // a crash may have left one
 	lease := tx.read(b)
-	if len(lease.Messages) == 0 { // they were deleted
+	if len(lease.Messages) == 0 { // its messages were deleted
 		tx.free(lease)
 		Bursts(tx).abandon(b)
 		return nil
@@ -64,7 +64,7 @@ func (tx Leases) Claim(conversation int64) *Lease {
 	if b.replaces != "" {
 		Replies(tx).readCrossed(lease, &b)
 	}
-	if b.fence != 0 { // counted now, because this turn may not live to count anything either
+	if b.fence != 0 { // the last turn crashed; that is counted now, in case this one does too
 		b.failures++
 		b.crashes++
 		b.attempts = tx.addAttempt(b.attempts, orphaned)
@@ -106,7 +106,7 @@ const (
 	Lost              // the fencing number has moved
 )
 
-// check returns a turn's standing and, unless that is Lost, its burst's burst.
+// check returns a turn's standing and, unless that is Lost, its burst.
 func (tx Leases) check(lease *Lease) (Standing, burst) {
 	b, found := Bursts(tx).get(lease.Conversation, lease.burst)
 	held := found && b.running && b.fence == lease.fence

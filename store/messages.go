@@ -37,7 +37,7 @@ func (tx Messages) add(conversation int64, state string, burst int64, m contract
 }
 
 // Arrive stores a message that is owed an answer, raises its burst's version and
-// sets the burst. It reports false, and changes nothing, for one seen before.
+// sets its timer. It reports false, and changes nothing, for one seen before.
 func (tx Messages) Arrive(conversation int64, m contract.Message) bool {
 	b, earlier := Bursts(tx).open(conversation, m.Author)
 	return tx.join(b, earlier, m)
@@ -67,7 +67,7 @@ type EditResult int
 const (
 	NotStored        EditResult = iota // no such message is stored
 	NoAnswerAffected                   // no answer is affected
-	BurstChanged                       // it was unanswered, so the version rose and the burst was set
+	BurstChanged                       // it was unanswered, so its burst's window began again
 )
 
 type stored struct {
@@ -93,7 +93,7 @@ func (tx Messages) Edit(conversation int64, m contract.Message) EditResult {
 	case nowAddressed && (old.state == "context" || old.state == "erased"):
 		tx.exec(`DELETE FROM messages WHERE id = ?`, old.id)
 		return NotStored
-	case old.state == "erased", old.text == m.Text && !nowAddressed: // references to one file can differ, so they prove no change
+	case old.state == "erased", old.text == m.Text && !nowAddressed: // a file's reference can change without an edit
 		return NoAnswerAffected
 	}
 	if files := decodeList[contract.File](tx.transaction, old.files); slices.EqualFunc(files, m.Files, isSameFile) {
@@ -120,7 +120,7 @@ func (tx Messages) Delete(conversation int64, platformID string) EditResult {
 		return NotStored
 	}
 	if b, found := Bursts(tx).get(conversation, old.burst); found {
-		Questions(tx).unqueue(b) // while its call is still there to name it
+		Questions(tx).unqueue(b) // first, because erasing its call loses the question's key
 	}
 	tx.erase(`id = ?`, old.id)
 	return tx.changed(conversation, old)
@@ -133,7 +133,7 @@ func (tx Messages) changed(conversation int64, old stored) EditResult {
 			Bursts(tx).restartWindow(b, "")
 		}
 		return BurstChanged
-	case "history": // it may be about to be answered again
+	case "history": // a burst that crossed its reply may be answering it again
 		for _, b := range Bursts(tx).list(selectBursts+` WHERE conversation = ?1 AND replaces IN (SELECT key FROM replies WHERE conversation = ?1 AND exchange = ?2)`, conversation, old.exchange) {
 			Bursts(tx).restartWindow(b, "")
 			return BurstChanged
@@ -199,7 +199,7 @@ func (tx Messages) requeue(conversation int64, r result) {
 	for _, m := range messages {
 		if bursts[m.Author] == 0 {
 			authors = append(authors, m.Author)
-			bursts[m.Author] = cmp.Or(m.Burst, newBurstID()) // those of format 1 have none, and may have several authors
+			bursts[m.Author] = cmp.Or(m.Burst, newBurstID()) // messages from format 1 have no burst, and may have several authors
 		}
 		tx.exec(`UPDATE messages SET id = (SELECT max(id) + 1 FROM messages), state = 'waiting', exchange = 0, letter = 0, burst = ?,
 			file_texts = '', stamp = '', at = ? WHERE id = ?`, bursts[m.Author], tx.now, m.ID)

@@ -24,7 +24,7 @@ type Part struct {
 	AboutLetter int64  // the dead letter that an Alert tells of
 }
 
-// unsent selects the parts that are still to go, in the words of the outbox's indexes.
+// unsent selects the parts that are still to go. SQLite uses the outbox's indexes only for this very condition.
 const unsent = `state IN ('waiting', 'sending')`
 
 // newKey is random, but starts with the time so that an index of keys grows at one end.

@@ -7,7 +7,7 @@ import (
 	"lull/bot/contract"
 )
 
-// Commit ends a turn that is Current: its messages, with their FileText and
+// Commit ends a turn that is Current: its messages, with their FileTexts and
 // Stamp, its journal, and the answer, unless that is empty, join the history.
 // The caller queues the reply in the same transaction. For any other standing
 // nothing changes.
@@ -29,7 +29,7 @@ func (tx Leases) commit(lease *Lease, answer string, replacing bool) Standing {
 	if replacing {
 		Replies(tx).retireCrossed(lease)
 	} else if lease.CrossedReply != "" {
-		lease.restarts = 0 // they were counted for a burst that has ended after all
+		lease.restarts = 0 // the crossed reply stands, so this burst has restarted nothing
 	}
 	for _, m := range lease.Messages {
 		tx.exec(`UPDATE messages SET state = 'history', exchange = ?, burst = ?, file_texts = ?, stamp = ? WHERE id = ? AND state != 'erased'`,
@@ -90,11 +90,11 @@ func (tx Leases) finish(lease *Lease, b burst) {
 		next.typist, next.typingUntil = b.typist, b.typingUntil
 	}
 	next.version++
-	next.due = max(next.due, tx.now) // it is not late for having waited behind its asker's own answer
+	next.due = max(next.due, tx.now) // waiting for its asker's earlier answer does not make it late
 	Bursts(tx).save(next)
 }
 
-// end deletes a burst, and with it the notice that its answer is late, if that has not left.
+// end deletes a burst, and with it the notice that its answer is late, unless that is sent already.
 func (tx Bursts) end(b burst) {
 	tx.delete(b)
 	if b.toldLate {
@@ -136,9 +136,8 @@ type FailedTry struct {
 	Unsure bool          // a part may have arrived
 }
 
-// Retry ends a turn that failed and sets its next try, keeping a newer
-// message's burst. It reports whether this is the first time that the burst's
-// answer is sure to take longer than late.
+// Retry ends a turn that failed and sets its next try, unless a newer message has set
+// the timer. It reports true the first time that the answer is sure to take longer than late.
 func (tx Leases) Retry(lease *Lease, s FailedTry, late time.Duration) (nowLate bool) {
 	standing, b := tx.check(lease)
 	if standing == Lost {

@@ -65,8 +65,8 @@ func (tx Questions) isUnanswered(b burst) bool {
 	return tx.query(`SELECT 1 FROM calls WHERE id = ? AND state = 'asked'`, b.question).exists()
 }
 
-// Age returns how long before a message the question was delivered that waits for its author's
-// yes. It reports false if there is no such question, or if the message was sent before it.
+// Age finds the question that waits for a yes from a message's author, and returns how long before the message it
+// was delivered. It reports false if there is no such question, or if the message was sent before it.
 func (tx Questions) Age(conversation int64, m contract.Message) (age time.Duration, follows bool) {
 	bursts := Bursts(tx).ofAsker(conversation, m.Author)
 	if len(bursts) == 0 || bursts[0].due <= tx.now {

@@ -5,7 +5,7 @@ import "lull/bot/contract"
 // hasJournal is a column for a query over conversations AS c.
 const hasJournal = `EXISTS (SELECT 1 FROM readings WHERE conversation = c.id) OR EXISTS (SELECT 1 FROM calls WHERE conversation = c.id) AS has_journal`
 
-// exchangesInView is for how many further turns a reading is kept, and so its pictures stay in view.
+// exchangesInView is for how many further exchanges a reading is kept, and the model sees its pictures.
 const exchangesInView = 3
 
 // Readings returns what has been read of a turn's files.

@@ -11,8 +11,8 @@ type Receipt struct {
 type Fate struct {
 	Waiting   bool
 	Delivered bool
-	Letter    int64  // the dead letter that it is again, which is the same one if a limit refused it
-	Error     string // why it is, or else why the last try of waiting work failed
+	Letter    int64  // its dead letter, if it has one again; the old one if a limit refused it
+	Error     string // that letter's error, or else that of the last try
 }
 
 func (tx Receipts) add(letter int64, isDrop bool) {
@@ -69,7 +69,7 @@ type messageKey struct {
 	platformID   string
 }
 
-// messages goes by the first of a JSON list of IDs that has not been erased.
+// messages takes a JSON list of IDs, and returns the fate of the first message that is not erased.
 func (f *follower) messages(conversation int64, ids string) (fate Fate) {
 	tx := f.tx
 	var m stored
@@ -113,7 +113,7 @@ func (f *follower) wasAnswered(message messageKey) bool {
 	return f.answered[message]
 }
 
-// fateOfParts goes by the part that has fared worst.
+// fateOfParts returns the fate of the part that has fared worst.
 func (tx Receipts) fateOfParts(where string, args ...any) (f Fate) {
 	tx.query(`SELECT `+unsent+`, state = 'sent', letter,
 			coalesce((SELECT error FROM dead_letters WHERE id = letter), attempts ->> '$[#-1].error', '')

@@ -19,11 +19,11 @@ func (tx Letters) Replay(id int64) error {
 	return nil
 }
 
-// replayTurn keeps what RestoreLetters needs: the letter's record, and its ID on the messages.
+// replayTurn keeps what Restore needs: the letter's record, and its ID on the messages.
 func (tx Letters) replayTurn(conversation, letter int64) {
 	var newest int64
 	tx.query(`SELECT coalesce(max(id), 0) FROM messages`).one(&newest)
-	// A group's askers are answered by due time, and letters that are replayed together would tie.
+	// A group's askers are answered in the order of their due times. This keeps letters that are replayed together in their order.
 	tx.exec(`UPDATE bursts SET due = due - 1 WHERE conversation = ? AND due <= ?`, conversation, tx.now)
 	Messages(tx).requeue(conversation, tx.query(selectMessages+` WHERE state = 'dead' AND letter = ? ORDER BY id`, letter))
 	tx.exec(`UPDATE messages SET letter = ? WHERE id > ?`, letter, newest)
@@ -31,8 +31,8 @@ func (tx Letters) replayTurn(conversation, letter int64) {
 	tx.withdrawAlerts(letter)
 }
 
-// replayPart puts a letter's part behind all that are unsent. Where its ID does
-// that already it is kept, so that the part still has its place if it dies again.
+// replayPart puts a letter's part behind all that are unsent. It keeps its ID if that
+// is late enough, so that it still has its place if it fails again.
 func (tx Letters) replayPart(conversation, letter int64) {
 	var last int64
 	tx.query(`SELECT coalesce(max(id), 0) FROM outbox WHERE conversation = ? AND `+unsent, conversation).one(&last)
@@ -49,7 +49,7 @@ func (tx Letters) Restore(lease *Lease) {
 	letters := column[int64](tx.query(`SELECT DISTINCT letter FROM messages INDEXED BY messages_waiting
 		WHERE `+inBurst+` AND letter IN (SELECT id FROM dead_letters)`, lease.Conversation, lease.burst))
 	for _, letter := range letters {
-		own := newBurstID() // since the turn's journal ends with the turn
+		own := newBurstID() // the turn's own journal is about to be erased
 		tx.exec(`UPDATE readings SET burst = ?4 WHERE burst = ?2 AND ref IN (
 			SELECT value ->> 'ref' FROM (SELECT files FROM messages WHERE `+inBurst+` AND letter = ?3 AND files != ''), json_each(files))`,
 			lease.Conversation, lease.burst, letter, own)

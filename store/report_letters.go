@@ -71,7 +71,7 @@ type LetterHead struct {
 
 // Heads lists the dead letters of a conversation, or with 0 of all, in the order written.
 func (tx Letters) Heads(conversation int64) (all []LetterHead) {
-	// A send has no scopes of its own, and format 1 stored none, nor whom a letter is for.
+	// A letter stores no scopes, and in format 1 no person either, so both are read from one of that person's messages.
 	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
 		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY exchange DESC))`
 	var h LetterHead

@@ -59,8 +59,8 @@ func (tx Sends) Renew(s *Send) bool {
 	return tx.exec(`UPDATE outbox SET due = ?3, due_set = ?4`+held, s.Key, s.fence, tx.after(tx.store.options.LeaseTTL), tx.now) > 0
 }
 
-// Sent records that a part arrived. That is a fact whoever holds the lease by
-// now, so it also withdraws a dead letter made of the part.
+// Sent records that a part arrived. It does so even if the lease is lost, and
+// withdraws a dead letter that was made of the part meanwhile.
 func (tx Sends) Sent(s *Send, platformID string) {
 	const markSent = `UPDATE outbox SET state = 'sent', platform_id = ?, text = '', format = '', buttons = '', attempts = '[]', holder = '', letter = 0, due_set = ?
 		WHERE key = ?`

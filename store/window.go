@@ -6,7 +6,7 @@ import (
 	"lull/debounce"
 )
 
-// applyRule sets a burst to the end of its window.
+// applyRule sets a burst's timer to the end of its window.
 func (tx Bursts) applyRule(b *burst) {
 	due, final := tx.store.options.Window.Due(debounce.Window{
 		Opened: time.UnixMilli(b.opened), Latest: time.UnixMilli(b.latest), Held: time.UnixMilli(b.typingUntil),
@@ -23,7 +23,7 @@ func (tx Bursts) capHasPassed(b burst) bool {
 	return b.opened+tx.store.options.Window.MaxWait.Milliseconds() <= tx.now
 }
 
-// open returns the burst of the burst that a person's next message would
+// open returns the burst that a person's next message would
 // join, for the caller to save, and the earlier ones.
 func (tx Bursts) open(conversation int64, person string) (open burst, earlier []burst) {
 	all := tx.ofAsker(conversation, person)
@@ -44,10 +44,10 @@ func (tx Bursts) raiseVersion(b *burst) {
 	}
 	switch {
 	case inHand && b.finalTurn, tx.capHasPassed(*b):
-		// This change begins the next burst, or finds no turn that the cap could save.
+		// The window starts afresh: the change belongs to the next burst, or the cap has passed with no turn running.
 		b.opened, b.final = tx.now, false
 	case inHand && tx.windowHasEnded(*b):
-		b.restarts++ // counted here, where it is certain on which side of the window's end it fell
+		b.restarts++ // only a reply that was already due counts as restarted
 	}
 	b.version++
 	b.latest, b.started = tx.now, false
@@ -73,7 +73,7 @@ func (tx Bursts) makeDue(b burst) {
 	tx.save(b)
 }
 
-// bringForward brings forward a sealed burst that a new message has to wait behind.
+// bringForward shortens the wait of a sealed burst, because a new message is waiting behind it.
 func (tx Bursts) bringForward(b burst) {
 	Questions(tx).drop(&b)
 	b.due = min(b.due, tx.after(tx.store.options.Window.Quiet))
@@ -108,7 +108,7 @@ func (tx Bursts) Hold(conversation int64, author string, lasts time.Duration) {
 	tx.save(b)
 }
 
-// resume gives a burst whose messages wait again a burst that is due. It joins
+// resume makes a burst due whose messages are waiting again. It joins
 // the person's open burst, unless an effect has made it final.
 func (tx Bursts) resume(conversation int64, person string, id int64) {
 	Journal(tx).setExchange(id, 0)
