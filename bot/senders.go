@@ -16,11 +16,11 @@ const (
 	concurrentSends = 64
 
 	// keptForCommits is how many senders the dispatcher leaves free for new replies. If a backlog
-// could take them all, each new reply would join the backlog, and it would never shrink.
+	// could take them all, each new reply would join the backlog, and it would never shrink.
 	keptForCommits = 16
 
 	// maxPaced is how many chats in a row may be told to wait before the dispatcher stops asking.
-// By then it has most likely met the platform's overall limit.
+	// By then it has most likely met the platform's overall limit.
 	maxPaced = 64
 )
 
