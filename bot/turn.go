@@ -90,7 +90,7 @@ func (t *turn) startPresence(now time.Time) {
 	t.presence = presence.Turn{
 		Lease: t.lease.Lease, Audience: t.replier.Audience, Timeline: &t.timeline,
 		Typing: a.typing(), Draft: presence.Draft{Began: t.began}, Now: b.db.Now, Update: b.updateAndSend,
-		WhenSilenced: b.summaries.GiveWay, // a server with one slot may be busy with a summary
+		WhileSilent: b.summaries.GiveWay, // a server with one slot may be busy with a summary
 	}
 	if _, edits := a.Platform.(draftEditor); edits && a.rules(t.setup).EditDrafts {
 		t.presence.Draft.Render = t.replier.parts

@@ -35,9 +35,9 @@ type Turn struct {
 	Typing Typing // nil if the platform cannot show that
 	Draft  Draft
 
-	Now          func() time.Time           // by the store's clock
-	Update       func(func(*store.Tx)) bool // commits, wakes the senders, and reports whether it succeeded
-	WhenSilenced func()                     // called while the model says nothing
+	Now         func() time.Time           // by the store's clock
+	Update      func(func(*store.Tx)) bool // commits, wakes the senders, and reports whether it succeeded
+	WhileSilent func()                     // called while the model says nothing
 
 	nextTyping time.Time
 	toldLate   bool
@@ -54,7 +54,7 @@ func (t *Turn) Show(ctx context.Context) (stop func()) {
 func (t *Turn) refresh(ctx context.Context) {
 	step := t.Timeline.look()
 	if step.stage == answer.AskingModel && !step.modelSpoke && time.Since(step.since) >= showInterval {
-		t.WhenSilenced()
+		t.WhileSilent()
 	}
 	if t.Lease.IsAside() { // it may get no answer at all
 		return

@@ -98,7 +98,7 @@ func (s *scene) claim() *Turn {
 	conversation := s.arrive("club")
 	turn := &Turn{
 		Audience: tell.Audience{Conversation: conversation, Person: "ann"}, Timeline: &Timeline{}, Draft: Draft{Began: time.Now()},
-		Now: time.Now, Update: s.update, WhenSilenced: func() {},
+		Now: time.Now, Update: s.update, WhileSilent: func() {},
 	}
 	s.do(func(tx *store.Tx) { turn.Lease = tx.Leases.Claim(conversation) })
 	turn.Timeline.Start(turn.Lease, time.Now(), "model")
@@ -148,7 +148,7 @@ func TestAnAsideShowsNothing(t *testing.T) {
 func TestASilentModelIsReportedToTheCaller(t *testing.T) {
 	inScene(t, "silence", func(s *scene) {
 		turn := s.claim()
-		turn.WhenSilenced = func() { s.see("silenced") }
+		turn.WhileSilent = func() { s.see("silenced") }
 		s.show(turn, silence(2*second), writing("", 2*second), running(2*second))
 		s.expect("1 silenced")
 	})

@@ -75,7 +75,7 @@ func TestOldFileTextsGetTheirOrigin(t *testing.T) {
 		{"voice note", oldVoiceNote, false, map[string]bool{"spoken": true}},
 		{"picture", "[a picture]", false, map[string]bool{"picture": false}},
 		{"picture and document", "[a picture]\n" + oldDocument, true, map[string]bool{"printed": false}},
-		{"voice note and document", oldVoiceNote + "\n" + oldDocument, true, map[string]bool{"printed": false}},
+		{"voice note and document", oldVoiceNote + "\n" + oldDocument, true, map[string]bool{"spoken": true, "printed": false}},
 		{"document that looks spoken", "[file \"a\"]\n[voice note] printed\n[end of file]", true, map[string]bool{"printed": false}},
 	} {
 		eachFixture(t, func(t *testing.T, f fixture) {

@@ -21,9 +21,14 @@ UPDATE messages SET origin = 'model' WHERE is_answer;
 ALTER TABLE messages DROP COLUMN is_answer;
 
 ALTER TABLE messages RENAME COLUMN file_text TO file_texts; -- JSON, or empty: what was read in each file, with its origin
-UPDATE messages SET file_texts = json_array(json_object('text', file_texts, 'origin',
-    CASE WHEN instr(file_texts, '[file ') THEN 'document' WHEN instr(file_texts, '[voice note] ') THEN 'person' ELSE 'lull' END))
-WHERE file_texts != '';
+UPDATE messages SET file_texts = CASE
+    WHEN file_texts GLOB '[[]voice note] *' AND instr(file_texts, char(10) || '[file ') THEN json_array(
+        json_object('origin', 'person',   'text', substr(file_texts, 1, instr(file_texts, char(10) || '[file ') - 1)),
+        json_object('origin', 'document', 'text', substr(file_texts, instr(file_texts, char(10) || '[file ') + 1)))
+    WHEN instr(file_texts, '[file ')        THEN json_array(json_object('origin', 'document', 'text', file_texts))
+    WHEN instr(file_texts, '[voice note] ') THEN json_array(json_object('origin', 'person', 'text', file_texts))
+    ELSE json_array(json_object('origin', 'lull', 'text', file_texts))
+END WHERE file_texts != '';
 
 ALTER TABLE readings ADD COLUMN origin TEXT NOT NULL DEFAULT 'lull';
 UPDATE readings SET origin = 'document' WHERE text GLOB '[[]file *';
