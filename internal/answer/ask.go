@@ -28,7 +28,7 @@ func (w *work) askModels(ctx context.Context) (got response, _ *failure.Error) {
 		return cause
 	})
 	if cause == nil {
-		w.host.Watcher.Progress("") // a model that answers without streaming has not been silent either
+		w.host.Watcher.Progress("") // a sign of life, in case the model does not stream
 	}
 	return got, cause
 }

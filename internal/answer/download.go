@@ -45,13 +45,13 @@ func (r *fileReader) download(ctx context.Context, file contract.File, into *os.
 	case cause.Class == failure.Fatal, ctx.Err() != nil:
 		return cause
 	case cause.Class == failure.NotYet && !r.LastTry:
-		// No answer could be sent now either. It counts, in case only the file's host is out of reach.
+		// The platform is out of reach, so the turn is tried again. That uses up a try, or a dead file host would stall it for ever.
 		return &failure.Error{Class: failure.Retryable, RetryAfter: cause.RetryAfter, Summary: cause.Summary}
 	}
 	return r.downloadFailed(file, cause)
 }
 
-// fetchAfresh leaves the whole file in into, and into at its start, whatever an earlier try wrote there.
+// fetchAfresh overwrites what an earlier try has written, and leaves the offset at the start.
 func (r *fileReader) fetchAfresh(ctx context.Context, file contract.File, limit int64, into *os.File) error {
 	if err := into.Truncate(0); err != nil {
 		return err

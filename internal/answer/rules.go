@@ -76,7 +76,7 @@ var address = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(([\pL\d-]+\.)+\pL{2,}|(\d+\.){3}\d+|\[[\da-f]*:[\da-f:]+\])[^\s"]*`)
 })
 
-// inventsAddress reports whether a text holds an address that nobody gave. In a fact, it would count as given from then on.
+// inventsAddress reports whether a text holds an address that nobody gave. Once stored in a fact, it would count as given.
 func inventsAddress(text string, given []string) bool {
 	for _, found := range address().FindAllString(strings.ToLower(text), -1) {
 		found = strings.TrimRightFunc(found, unicode.IsPunct)

@@ -31,8 +31,8 @@ func isShortLine(text string) bool {
 
 func announces(text string) bool { return isShortLine(text) && announcement().MatchString(text) }
 
-// isNarration holds for a short line that announces a call, and for any before a read, whose
-// result the model has yet to see. Before an effect, a short line may well be the whole answer.
+// isNarration holds for a short line that announces a call, and for any short line before a read,
+// since the model has not seen the result yet. Before an effect, a short line may be the whole answer.
 func (w *work) isNarration(c contract.Call) bool {
 	t, _ := w.tool(c.Tool)
 	return announces(c.Said) || isShortLine(c.Said) && !t.Effect

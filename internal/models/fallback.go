@@ -31,8 +31,8 @@ func (s *Set) FallBack(ctx context.Context, setting string, ask func(m Model, is
 	return mostHopeful(causes)
 }
 
-// mostHopeful gives the failures of several models the class of the one that
-// can be tried again soonest, and the wording of all.
+// mostHopeful joins the failures of several models into one. That has the
+// class and the wait of the model that can be tried again soonest.
 func mostHopeful(causes []*failure.Error) *failure.Error {
 	if len(causes) == 1 {
 		return causes[0]

@@ -18,7 +18,7 @@ type Mark struct {
 	pattern func() *regexp.Regexp
 }
 
-// The marks.
+// The marks by which the model takes back its last reply, or leaves a line unanswered.
 var (
 	Replace = newMark("replace", "[This may have been typed before your last reply appeared. "+
 		"If it only adds to or corrects the earlier message, begin with [replace] and answer the whole anew; that reply is then deleted. "+

@@ -21,7 +21,7 @@ func (l *Layout) Prompt(load PictureLoader) contract.Prompt {
 		burst.asked += "\n" + mark.note
 	}
 	turns = l.appendBurst(turns, burst, load)
-	// The summary is not in the system prompt. Many templates put the tools after that, and a server would read them again for each new summary.
+	// Many templates put the tools after the system prompt. With the summary there, a server would read them again after each new one.
 	if l.summary != "" {
 		turns[0].Preface = "[Summary so far]\n" + l.summary + "\n[End]\n" + turns[0].Preface
 	}
