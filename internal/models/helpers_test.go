@@ -79,6 +79,13 @@ func ask(t *testing.T, m models.Model, times int) (cause *failure.Error) {
 	return cause
 }
 
+func askInVain(t *testing.T, m models.Model, times int) {
+	t.Helper()
+	if ask(t, m, times) == nil {
+		t.Fatal("the model answered")
+	}
+}
+
 func expect[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {

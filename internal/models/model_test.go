@@ -43,7 +43,7 @@ func TestFiveFailuresInARowOpenTheBreaker(t *testing.T) {
 		expect(t, "calls", c.calls.Load(), 5)
 
 		time.Sleep(time.Second)
-		ask(t, m, 10)
+		askInVain(t, m, 10)
 		expect(t, "calls a second later", c.calls.Load(), 6)
 
 		time.Sleep(time.Second)
@@ -57,11 +57,11 @@ func TestWhatDoesNotOpenTheBreaker(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := failing(errDown)
 		m := only(c)
-		ask(t, m, 4)
+		askInVain(t, m, 4)
 		c.generate = failing(errRefused).generate
-		ask(t, m, 1)
+		askInVain(t, m, 1)
 		c.generate = failing(errDown).generate
-		ask(t, m, 4)
+		askInVain(t, m, 4)
 
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
@@ -80,7 +80,7 @@ func TestPatientCallersShareOneProbeAndHoldNoSlot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := failing(errDown)
 		m := only(c)
-		ask(t, m, 5)
+		askInVain(t, m, 5)
 		var callers sync.WaitGroup
 		held := []*slot{{}, {}, {}}
 		for _, s := range held {
@@ -105,7 +105,7 @@ func TestAProbesFirstWordsLetTheOthersThrough(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := failing(errDown)
 		m, began := only(c), time.Now()
-		ask(t, m, 5)
+		askInVain(t, m, 5)
 		c.generate = func(p contract.Prompt) (contract.Answer, error) {
 			p.Progress("Hel")
 			time.Sleep(time.Minute)
@@ -128,7 +128,7 @@ func TestRetryAfterPausesEveryChatForAtMostAnHour(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			c := failing(&failure.Error{Class: failure.Retryable, RetryAfter: asked})
 			m := only(c)
-			ask(t, m, 1)
+			askInVain(t, m, 1)
 			c.generate = nil
 			time.Sleep(pause - time.Second)
 			_, cause := m.Generate(t.Context(), request(true))

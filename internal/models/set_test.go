@@ -116,7 +116,7 @@ func TestWhatIsKnownOfAModelOutlivesAReload(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
 					var knowledge models.Knowledge
 					old := knowledge.NewSet(tc.before(failing(err)), nil, nil).Chosen("")
-					ask(t, old, 5)
+					askInVain(t, old, 5)
 					old.LearnNoTools()
 					old.LearnTooLong(4000)
 
