@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/bot/stats"
 	"lull/internal/access"
 	"lull/internal/presence"
 	"lull/internal/retry"
@@ -30,14 +31,14 @@ type account struct {
 	stop    context.CancelFunc
 
 	mu           sync.Mutex
-	state        State
+	state        stats.State
 	cause        *failure.Error // of Unreachable or Stopped
 	offlineTries int
 	offlineUntil time.Time
 }
 
 func (b *Bot) newAccount(platform Platform) *account {
-	a := &account{bot: b, Platform: platform, identity: platform.Identity(), state: Connecting}
+	a := &account{bot: b, Platform: platform, identity: platform.Identity(), state: stats.Connecting}
 	a.sends = newSenders(a)
 	a.serving, a.stop = context.WithCancel(b.serving)
 	return a
@@ -72,11 +73,11 @@ func (a *account) startLink(code string) string {
 }
 
 // setState returns the state before. Nothing follows Stopped.
-func (a *account) setState(state State, cause *failure.Error) (was State) {
+func (a *account) setState(state stats.State, cause *failure.Error) (was stats.State) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	was = a.state
-	if was != Stopped {
+	if was != stats.Stopped {
 		a.state, a.cause = state, cause
 	}
 	return was
@@ -86,7 +87,7 @@ func (a *account) setState(state State, cause *failure.Error) (was State) {
 func (a *account) fatal() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.state != Stopped {
+	if a.state != stats.Stopped {
 		return nil
 	}
 	return fmt.Errorf("%s: %s", a.identity.Platform, a.cause.Summary)
@@ -94,8 +95,8 @@ func (a *account) fatal() error {
 
 // halt stops one platform and leaves its work in the database. When the last one stops, so does the Bot.
 func (b *Bot) halt(a *account, cause *failure.Error) {
-	was := a.setState(Stopped, cause)
-	if was != Stopped {
+	was := a.setState(stats.Stopped, cause)
+	if was != stats.Stopped {
 		b.log.Error("the platform has stopped; its work is kept", "platform", a.identity.Platform, "error", cause)
 	}
 	a.stop()

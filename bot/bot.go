@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lull/bot/stats"
 	"lull/debounce"
 	"lull/internal/answer"
 	"lull/internal/background"
@@ -31,7 +32,7 @@ type Bot struct {
 	summaries *background.Worker
 	models    models.Knowledge
 	resources *answer.Resources
-	stats     *tally
+	stats     *stats.Tally
 	warnings  throttle
 
 	// serving ends when shutdown begins, and working when shutdown reaches its time limit.
@@ -49,7 +50,7 @@ type Bot struct {
 func New(options Options) *Bot {
 	b := &Bot{
 		db: options.Store, log: cmp.Or(options.Log, slog.Default()),
-		ticker: debounce.NewTicker(), stats: newTally(),
+		ticker: debounce.NewTicker(), stats: stats.NewTally(),
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)

@@ -163,7 +163,7 @@ func (d *delivery) withPlainFallback(post func(Outgoing) error) *failure.Error {
 	out := d.message
 	err := post(out)
 	if err != nil && failure.From(err, failure.Unsure).Class == failure.Adjust {
-		d.bot.stats.retried(failure.Adjust)
+		d.bot.stats.Retried(failure.Adjust)
 		out.Plain = true
 		err = post(out)
 	}

@@ -87,7 +87,7 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) outboxState {
 		}
 	})
 	if step.Action != retry.Stop {
-		b.stats.retried(cause.Class)
+		b.stats.Retried(cause.Class)
 		b.warn("a send to "+a.identity.Platform+" failed and will be retried", "conversation", d.Conversation, "error", cause)
 	}
 	return lookLater

@@ -4,21 +4,21 @@ import (
 	"testing"
 	"time"
 
-	"lull/internal/presence"
+	"lull/bot/stats"
 )
 
 func TestChatAndStatsGiveOneCauseOfADelay(t *testing.T) {
 	type delay struct {
 		model, tool time.Duration // each round's
 		silent      bool
-		cause       presence.Cause
+		cause       stats.Cause
 		name, told  string
 	}
 	forEach(t, map[string]delay{
-		"a model that says nothing":       {time.Hour, 0, true, presence.SilentModel, "small", "~isn't answering"},
-		"one that writes slowly":          {time.Hour, 0, false, presence.SlowModel, "small", "~still working"},
-		"one that has just had a round":   {13 * s, s, true, presence.SlowModel, "small", "~still working"},
-		"tools that were each quite slow": {700 * ms, 9 * s, true, presence.SlowTool, "look", "~tool look"},
+		"a model that says nothing":       {time.Hour, 0, true, stats.SilentModel, "small", "~isn't answering"},
+		"one that writes slowly":          {time.Hour, 0, false, stats.SlowModel, "small", "~still working"},
+		"one that has just had a round":   {13 * s, s, true, stats.SlowModel, "small", "~still working"},
+		"tools that were each quite slow": {700 * ms, 9 * s, true, stats.SlowTool, "look", "~tool look"},
 	}, func(w *world, tc delay) {
 		w.withHousehold().behave(tc.tool, nil)
 		w.bare = true // a draft would take the notice's place

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lull/bot/stats"
 	"lull/internal/command"
 	"lull/internal/notice"
 	"lull/internal/observer"
@@ -55,7 +56,7 @@ func (in *inbox) Receive(events ...Event) error {
 	}
 	if taken.arrived > 0 {
 		in.tookMessages.Store(true)
-		b.stats.add(func(s *Stats) { s.Messages += taken.arrived })
+		b.stats.Add(func(s *stats.Snapshot) { s.Messages += taken.arrived })
 	}
 	if taken.undecodable > 0 {
 		b.warn("an event could not be read and is now a dead letter", "platform", in.account.identity.Platform)

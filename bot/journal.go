@@ -37,7 +37,7 @@ func (j journal) SaveCall(call contract.Call) error {
 	if !j.bot.persist(j.held, func(tx *store.Tx) { standing = tx.Journal.SaveCall(j.Lease, call) }) {
 		return j.held.Err()
 	}
-	j.bot.stats.called(call.State)
+	j.bot.stats.Called(call.State)
 	j.heed(standing)
 	if !standing.IsWanted() {
 		return errOutdated
@@ -58,7 +58,7 @@ func (j journal) StartEffect(call contract.Call) (id int64, _ context.Context, e
 }
 
 func (j journal) FinishEffect(call contract.Call) {
-	j.bot.stats.called(call.State)
+	j.bot.stats.Called(call.State)
 	j.bot.persist(j.bot.working, func(tx *store.Tx) {
 		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)
 		if recorded && call.State == contract.CallUnknown {
@@ -87,7 +87,7 @@ func (j journal) Change(call contract.Call) (done contract.Call, _ error) {
 	if err != nil {
 		return call, err
 	}
-	j.bot.stats.called(done.State)
+	j.bot.stats.Called(done.State)
 	j.bot.ticker.Wake()
 	return done, nil
 }
@@ -112,6 +112,6 @@ func (j journal) Ask(call contract.Call, said string, question notice.Text) erro
 	if wroteAgain {
 		return answer.ErrWroteAgain
 	}
-	j.bot.stats.called(contract.CallAsked)
+	j.bot.stats.Called(contract.CallAsked)
 	return answer.ErrAsked
 }

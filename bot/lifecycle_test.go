@@ -11,10 +11,11 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/bot/stats"
 	"lull/store"
 )
 
-func state(p *process) bot.State { return p.bot.Stats().Platforms[0].State }
+func state(p *process) stats.State { return p.bot.Stats().Platforms[0].State }
 
 func TestShutdownFinishesTheRunningTurnAndStartsNoOther(t *testing.T) {
 	inWorld(t, func(w *world) {
@@ -57,10 +58,10 @@ func TestStandbyTakesOverAndOwnersHearOfACrash(t *testing.T) {
 		wait(s)
 		doomed := w.start()
 		wait(s)
-		equal(t, "the second process", state(doomed), bot.Standby)
+		equal(t, "the second process", state(doomed), stats.Standby)
 		clean.stop()
 		wait(2 * s)
-		equal(t, "the second process", state(doomed), bot.Listening)
+		equal(t, "the second process", state(doomed), stats.Listening)
 		w.expect("owner")
 		doomed.kill()
 		w.start()
@@ -82,7 +83,7 @@ func TestReconnectsBackOffWithoutFloodingTheLog(t *testing.T) {
 		p := w.start()
 		w.say("ann", "a")
 		wait(time.Hour - s)
-		equal(t, "the state", state(p), bot.Unreachable)
+		equal(t, "the state", state(p), stats.Unreachable)
 		if n, lines := tries.Load(), len(w.logged("")); n < 60 || n > 70 || lines > 16 {
 			t.Errorf("%d tries and %d log lines in an hour", n, lines)
 		}
@@ -102,7 +103,7 @@ func TestFatalErrorStopsOnlyItsPlatformAndKeepsItsWork(t *testing.T) {
 		w.talk("ann", "a")
 		other.push(w.message("bob", "b"))
 		wait(time.Minute)
-		equal(t, "the state", state(p), bot.Stopped)
+		equal(t, "the state", state(p), stats.Stopped)
 		equal(t, "the other platform's posts", len(other.postsIn("bob")), 1)
 
 		other.locked(func() { other.onSend = revoked })

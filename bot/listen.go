@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/bot/stats"
 	"lull/debounce"
 	"lull/internal/observer"
 	"lull/internal/pause"
@@ -52,10 +53,10 @@ func (b *Bot) becomeListener(a *account) (unlock func() error) {
 		unlock, err := b.db.LockListener(a.id)
 		switch {
 		case unlock != nil:
-			a.setState(Connecting, nil)
+			a.setState(stats.Connecting, nil)
 			return unlock
 		case err != nil:
-			a.setState(Unreachable, failure.From(err, failure.Retryable))
+			a.setState(stats.Unreachable, failure.From(err, failure.Retryable))
 			b.warn("cannot take the listener's lock", "platform", a.identity.Platform, "error", err)
 		default:
 			b.standBy(a)
@@ -67,8 +68,8 @@ func (b *Bot) becomeListener(a *account) (unlock func() error) {
 }
 
 func (b *Bot) standBy(a *account) {
-	was := a.setState(Standby, nil)
-	if was != Standby {
+	was := a.setState(stats.Standby, nil)
+	if was != stats.Standby {
 		b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
 	}
 }
@@ -88,7 +89,7 @@ func (b *Bot) stayConnected(a *account, in *inbox) {
 			b.halt(a, cause)
 			return
 		}
-		wasListening := a.setState(Unreachable, cause) == Listening
+		wasListening := a.setState(stats.Unreachable, cause) == stats.Listening
 		tookMessages := in.tookMessages.Swap(false)
 		if tookMessages || wasListening && time.Since(began) > stableAfter {
 			tries = 0
@@ -103,8 +104,8 @@ func (b *Bot) stayConnected(a *account, in *inbox) {
 
 func (in *inbox) Connected() {
 	a, b := in.account, in.bot
-	was := a.setState(Listening, nil)
-	if was != Listening && b.warnings.allow("connected "+a.identity.Platform) {
+	was := a.setState(stats.Listening, nil)
+	if was != stats.Listening && b.warnings.allow("connected "+a.identity.Platform) {
 		b.log.Info("listening", "platform", a.identity.Platform)
 	}
 	if namer, ok := a.Platform.(Namer); ok {

@@ -103,7 +103,7 @@ func (b *Bot) newSetup(options Options) *setup {
 		Models: b.models.NewSet(s.Model, s.Fallbacks, s.Choices), Transcriber: s.Transcriber, Resources: b.resources,
 		PromptBytes: cmp.Or(s.PromptTokens, defaultPromptTokens) * contract.BytesPerToken, FileBytes: s.Limits.FileBytes,
 		MaxSteps: s.Tools.MaxSteps, ToolTimeout: s.Tools.Timeout,
-		Warn: b.warn, Retried: b.stats.retried,
+		Warn: b.warn, Retried: b.stats.Retried,
 	}
 	return s
 }

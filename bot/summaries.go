@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/access"
 	"lull/internal/answer"
 	"lull/store"
@@ -41,7 +42,7 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 	if err != nil && ctx.Err() == nil {
 		b.warn("cannot summarise a history, so it is trimmed", "conversation", where.Conversation, "error", err)
 	}
-	b.stats.add(func(s *Stats) { s.Tokens += summary.Tokens })
+	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += summary.Tokens })
 	stored := b.update(func(tx *store.Tx) {
 		tx.Spending.Charge(a.id, "", store.Usage{Tokens: summary.Tokens})
 		saved = summary.Text != "" && tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text)

@@ -7,6 +7,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/bot/stats"
 	"lull/debounce"
 	"lull/internal/access"
 	"lull/internal/answer"
@@ -55,7 +56,7 @@ func (t *turn) run(conversation int64) {
 		return
 	}
 	for range unknown {
-		b.stats.called(contract.CallUnknown)
+		b.stats.Called(contract.CallUnknown)
 	}
 	if goOn {
 		t.answer()
@@ -140,7 +141,7 @@ func (t *turn) answer() {
 	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
 	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
 	t.tokens = reply.Tokens
-	b.stats.add(func(s *Stats) { s.Tokens += reply.Tokens })
+	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += reply.Tokens })
 	switch {
 	case errors.Is(err, answer.ErrAsked):
 		b.persist(b.working, func(tx *store.Tx) { t.charge(tx, 0) })

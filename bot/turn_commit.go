@@ -81,7 +81,7 @@ func (t *turn) store(tx *store.Tx, r rendered, took time.Duration) store.Standin
 func (t *turn) answered(reply answer.Reply) {
 	b, l := t.bot, t.lease
 	took := b.db.Now().Sub(l.Last().At)
-	b.stats.replied(took, reply.Replaces)
+	b.stats.Replied(took, reply.Replaces)
 	b.log.Debug("answered", "conversation", l.Conversation, "messages", len(l.Messages), "final", l.Final, "took", took)
 	if reply.Summarise {
 		t.account.summariseSoon(l.Work, l.Last())

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lull/bot/failure"
+	"lull/bot/stats"
 	"lull/internal/answer"
 	"lull/internal/notice"
 	"lull/internal/retry"
@@ -47,7 +48,7 @@ func (t *turn) fail(cause *failure.Error, unfinished answer.Reply) {
 		b.warn("a turn failed for good and is now a dead letter", "conversation", l.Conversation, "error", cause)
 		return
 	}
-	b.stats.retried(cause.Class)
+	b.stats.Retried(cause.Class)
 	b.warn("a turn failed and will be retried", "conversation", l.Conversation, "error", cause, "wait", step.Wait.Round(time.Millisecond))
 }
 
@@ -105,7 +106,7 @@ func (t *turn) giveUp() {
 		t.charge(tx, 0)
 	})
 	if outdated {
-		b.stats.add(func(s *Stats) { s.Discarded++ })
+		b.stats.Add(func(s *stats.Snapshot) { s.Discarded++ })
 		b.log.Debug("discarded an outdated reply", "conversation", l.Conversation)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/crash"
 	"lull/internal/health"
 )
@@ -46,7 +46,7 @@ func TestStart(t *testing.T) {
 
 func TestReadiness(t *testing.T) {
 	s := newSite(t, "")
-	for state, want := range map[bot.State]int{bot.Listening: 200, bot.Standby: 200, bot.Connecting: 503, bot.Unreachable: 503, bot.Stopped: 503} {
+	for state, want := range map[stats.State]int{stats.Listening: 200, stats.Standby: 200, stats.Connecting: 503, stats.Unreachable: 503, stats.Stopped: 503} {
 		s.setDiscord(state, "why")
 		ready, alive := s.request("GET /readyz"), s.request("GET /healthz")
 		if ready.code != want || alive.code != 200 {
@@ -74,7 +74,7 @@ func TestWithoutTokenOnlyLoopbackNamesAreServed(t *testing.T) {
 
 func TestToken(t *testing.T) {
 	s := newSite(t, "sesame")
-	s.setDiscord(bot.Unreachable, "private detail")
+	s.setDiscord(stats.Unreachable, "private detail")
 	basic := func(pair string) string { return "Basic " + base64.StdEncoding.EncodeToString([]byte(pair)) }
 	for authorization, valid := range map[string]bool{
 		"Bearer sesame": true, "bearer sesame": true, basic("anyone:sesame"): true, basic(":sesame"): true,

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -80,7 +80,7 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 		tx.Leases.MakeDeadLetter(turn, text)
 	})
 	s.retry(text, text)
-	s.setDiscord(bot.Unreachable, text)
+	s.setDiscord(stats.Unreachable, text)
 	b.openOnPhone(s)
 	b.click(".letter summary")
 	b.refresh()
@@ -187,7 +187,7 @@ func changesASelectedVerdict(_ *testing.T, b *browser, s *site) {
 	s.bury("hello", "HTTP 400")
 	b.openOnPhone(s)
 	b.eval(`getSelection().selectAllChildren(document.querySelector("h1"))`)
-	s.setDiscord(bot.Unreachable, "connection refused")
+	s.setDiscord(stats.Unreachable, "connection refused")
 	b.refresh()
 	b.verdictIs("bad", "Cut off from Discord")
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/health"
 	"lull/internal/outage"
 	"lull/store"
@@ -44,7 +44,7 @@ func newSite(t *testing.T, token string) *site {
 	check(t, err)
 	t.Cleanup(func() { _ = s.db.Close() }) // a test may have closed it
 	s.facts.Store(&health.Facts{})
-	s.setDiscord(bot.Listening, "")
+	s.setDiscord(stats.Listening, "")
 	s.restart(token)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*s.routes.Load()).ServeHTTP(w, r) }))
 	t.Cleanup(s.Close)
@@ -72,9 +72,9 @@ func (s *site) set(change func(*health.Facts)) {
 	s.facts.Store(&facts)
 }
 
-func (s *site) setDiscord(state bot.State, cause string) {
+func (s *site) setDiscord(state stats.State, cause string) {
 	s.set(func(f *health.Facts) {
-		f.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}, {Platform: "discord", State: state, Error: cause}}
+		f.Platforms = []stats.Platform{{Platform: "telegram", State: stats.Listening}, {Platform: "discord", State: state, Error: cause}}
 	})
 }
 

@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"time"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/health"
 )
 
 type readiness struct {
-	Ready     bool                 `json:"ready"`
-	Platforms []bot.PlatformStatus `json:"platforms"`
+	Ready     bool             `json:"ready"`
+	Platforms []stats.Platform `json:"platforms"`
 }
 
 func healthz(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
@@ -38,8 +38,8 @@ func (s *server) readyz(w http.ResponseWriter, r *http.Request) {
 // Standing is how a running lull says that it stands.
 type Standing struct {
 	health.Report
-	Platforms []bot.PlatformStatus `json:"platforms"`
-	Database  string               `json:"database"`
+	Platforms []stats.Platform `json:"platforms"`
+	Database  string           `json:"database"`
 }
 
 func (s *server) health(w http.ResponseWriter, _ *http.Request) {

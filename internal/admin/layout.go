@@ -1,17 +1,17 @@
 package admin
 
 import (
+	// Unlike html/template, this needs no reflection, which would keep 3 MB of unused methods in the binary.
 	"fmt"
 	"hash/fnv"
 	"regexp"
 	"sync"
 	"time"
 
-	// Unlike html/template, this needs no reflection, which would keep 3 MB of unused methods in the binary.
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -65,11 +65,11 @@ func (v *view) verdict() g.Node {
 	)
 }
 
-func platformItem(p bot.PlatformStatus) g.Node {
+func platformItem(p stats.Platform) g.Node {
 	tone := "bad"
 	if p.State.Ready() {
 		tone = "good"
-	} else if p.State == bot.Connecting {
+	} else if p.State == stats.Connecting {
 		tone = "warn"
 	}
 	return h.Li(spaced(h.B(g.Text(health.Title(p.Platform))), pill(string(p.State), tone)))

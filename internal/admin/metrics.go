@@ -15,7 +15,7 @@ import (
 // metrics writes Prometheus's text format itself: the client library costs 3 MiB of memory.
 func (s *server) metrics(w http.ResponseWriter, _ *http.Request) {
 	facts := s.Facts()
-	stats := facts.Stats
+	stats := facts.Snapshot
 	var status store.Status
 	var report health.Report
 	if err := s.Store.View(func(tx *store.Tx) { status, report = tx.Reports.Status(), health.Assess(tx, facts) }); err != nil {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/health"
 )
 
@@ -15,11 +15,11 @@ func exampleMetrics(t *testing.T) string {
 	s.bury("hello", "HTTP 400")
 	s.retry("200", "HTTP 503")
 	s.pass(1500 * time.Millisecond)
-	s.facts.Store(&health.Facts{Stats: bot.Stats{
+	s.facts.Store(&health.Facts{Snapshot: stats.Snapshot{
 		Replaced: 5, ToolCalls: map[string]int64{"done": 7, "unknown": 1},
-		Platforms: []bot.PlatformStatus{{Platform: "telegram", State: bot.Standby}, {Platform: "discord", State: bot.Unreachable}},
+		Platforms: []stats.Platform{{Platform: "telegram", State: stats.Standby}, {Platform: "discord", State: stats.Unreachable}},
 		Messages:  9, Replies: 4, Discarded: 2, Tokens: 12345678, Retries: map[string]int64{"retryable": 3, "unsure": 0},
-		ReplyTime: bot.Histogram{Buckets: []bot.Bucket{{Limit: time.Second, Count: 1}, {Limit: time.Minute, Count: 3}}, Count: 4, Sum: 90500 * time.Millisecond},
+		ReplyTime: stats.Histogram{Buckets: []stats.Bucket{{Limit: time.Second, Count: 1}, {Limit: time.Minute, Count: 3}}, Count: 4, Sum: 90500 * time.Millisecond},
 	}})
 	return s.request("GET /metrics").body
 }

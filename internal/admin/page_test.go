@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"lull/bot"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/health"
 	"lull/store"
 )
@@ -18,7 +18,7 @@ func TestOnlyAHealthyPageSaysThatAllIsWell(t *testing.T) {
 	s := newSite(t, "")
 	wantText(t, s.request("GET /").body, "<h1>All is well</h1>")
 	wantText(t, s.request("GET /health").body, `{"level":"well","headline":"All is well","problems":[],`)
-	s.setDiscord(bot.Stopped, "the token was revoked")
+	s.setDiscord(stats.Stopped, "the token was revoked")
 	page := s.request("GET /").body
 	wantText(t, page, "<h1>Cut off from Discord</h1>", "the token was revoked")
 	if strings.Contains(page, "All is well") {

@@ -16,6 +16,7 @@ import (
 	"lull/bot"
 	"lull/bot/console"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/config"
 	"lull/internal/crash"
 	"lull/internal/llm"
@@ -124,7 +125,7 @@ func hasWork(db *store.Store, account int64) (busy bool, err error) {
 // awaitLastAnswer returns once the input has ended and nothing is left to answer or to print.
 func awaitLastAnswer(ctx context.Context, b *bot.Bot, db *store.Store, account int64, inputEnded <-chan struct{}) error {
 	for pause.Sleep(ctx, 50*time.Millisecond) {
-		if b.Stats().Platforms[0].State == bot.Standby {
+		if b.Stats().Platforms[0].State == stats.Standby {
 			return errors.New("another lull chat is using this database")
 		}
 		select {

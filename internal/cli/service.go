@@ -59,7 +59,7 @@ func rulesOf(cfg *config.Config) replay.Rules {
 
 func (s *service) facts() health.Facts {
 	return health.Facts{
-		Stats: s.bot.Stats(), Rules: *s.inForce.Load(),
+		Snapshot: s.bot.Stats(), Rules: *s.inForce.Load(),
 		Outages: s.outages.Outages(), ToolServers: s.tools.servers.Trouble(), Disk: health.Measure(s.db),
 	}
 }

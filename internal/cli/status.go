@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/admin"
 	"lull/internal/config"
 	"lull/internal/disk"
@@ -25,9 +25,9 @@ const pendingShown = 20
 
 type statusReport struct {
 	store.Status
-	Platforms []bot.PlatformStatus `json:"platforms"`
-	Pending   []store.Pending      `json:"pending"`
-	Health    health.Report        `json:"health"`
+	Platforms []stats.Platform `json:"platforms"`
+	Pending   []store.Pending  `json:"pending"`
+	Health    health.Report    `json:"health"`
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -47,7 +47,7 @@ func (a *app) statusCommand() *cobra.Command {
 			refinePlatforms(report.Platforms, told.Platforms)
 			report.Health = told.Report
 			if !speaksFor(told, report.Platforms) {
-				facts := health.Facts{Stats: bot.Stats{Platforms: report.Platforms}, Rules: rulesOf(cfg), Disk: health.Measure(db), Outside: true}
+				facts := health.Facts{Snapshot: stats.Snapshot{Platforms: report.Platforms}, Rules: rulesOf(cfg), Disk: health.Measure(db), Outside: true}
 				report.Health = health.Check(db, facts)
 			}
 			if *asJSON {
@@ -61,11 +61,11 @@ func (a *app) statusCommand() *cobra.Command {
 
 // platformsByLock covers the platforms that have a token, and also those with a
 // listener, since a service's tokens may be missing from this shell.
-func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Account) []bot.PlatformStatus {
-	found := map[string]bot.PlatformStatus{}
+func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Account) []stats.Platform {
+	found := map[string]stats.Platform{}
 	for _, p := range platforms {
 		if p.section(cfg).Token != "" {
-			found[p.key] = bot.PlatformStatus{Platform: p.key, State: health.NotRunning}
+			found[p.key] = stats.Platform{Platform: p.key, State: health.NotRunning}
 		}
 	}
 	for _, account := range accounts {
@@ -73,7 +73,7 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 		if !account.Listening || found[account.Platform].State == health.Running {
 			continue
 		}
-		status := bot.PlatformStatus{Platform: account.Platform, State: health.NotRunning}
+		status := stats.Platform{Platform: account.Platform, State: health.NotRunning}
 		switch unlock, err := db.LockListener(account.ID); {
 		case err != nil:
 			status.Error = "cannot check the listener's lock: " + err.Error()
@@ -85,15 +85,15 @@ func platformsByLock(cfg *config.Config, db *store.Store, accounts []store.Accou
 		}
 		found[account.Platform] = status
 	}
-	statuses := slices.AppendSeq([]bot.PlatformStatus{}, maps.Values(found))
-	slices.SortFunc(statuses, func(a, b bot.PlatformStatus) int { return cmp.Compare(a.Platform, b.Platform) })
+	statuses := slices.AppendSeq([]stats.Platform{}, maps.Values(found))
+	slices.SortFunc(statuses, func(a, b stats.Platform) int { return cmp.Compare(a.Platform, b.Platform) })
 	return statuses
 }
 
-func running(p bot.PlatformStatus) bool { return p.State == health.Running }
+func running(p stats.Platform) bool { return p.State == health.Running }
 
 // askServer returns what only the running process knows, if its admin server answers.
-func askServer(ctx context.Context, cfg *config.Config, statuses []bot.PlatformStatus) admin.Standing {
+func askServer(ctx context.Context, cfg *config.Config, statuses []stats.Platform) admin.Standing {
 	if cfg.Admin.Listen == "" || !slices.ContainsFunc(statuses, running) {
 		return admin.Standing{}
 	}
@@ -105,16 +105,16 @@ func askServer(ctx context.Context, cfg *config.Config, statuses []bot.PlatformS
 }
 
 // speaksFor reports whether a server's own verdict covers all the platforms as they were found.
-func speaksFor(told admin.Standing, statuses []bot.PlatformStatus) bool {
-	uncovered := func(p bot.PlatformStatus) bool { return !slices.Contains(told.Platforms, p) }
+func speaksFor(told admin.Standing, statuses []stats.Platform) bool {
+	uncovered := func(p stats.Platform) bool { return !slices.Contains(told.Platforms, p) }
 	return told.Level != "" && !slices.ContainsFunc(statuses, uncovered)
 }
 
-func refinePlatforms(statuses, live []bot.PlatformStatus) {
+func refinePlatforms(statuses, live []stats.Platform) {
 	for i, known := range statuses {
 		for _, told := range live {
 			// The server may be another process's, so believe only what fits the lock.
-			if told.Platform == known.Platform && told.State != bot.Standby && running(known) == (told.State != bot.Stopped) {
+			if told.Platform == known.Platform && told.State != stats.Standby && running(known) == (told.State != stats.Stopped) {
 				statuses[i] = told
 			}
 		}

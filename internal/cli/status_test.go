@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/admin"
 	"lull/internal/health"
 	"lull/internal/outage"
@@ -85,41 +85,41 @@ func TestStatusShowsWorkAsText(t *testing.T) {
 
 func TestStatusOfAPlatform(t *testing.T) {
 	db, path, account := statusDatabase(t, func(tx *store.Tx, account int64) { tx.Accounts.SetListening(account, true) })
-	serve := func(database string, state bot.State, token string) (address string) {
+	serve := func(database string, state stats.State, token string) (address string) {
 		var log strings.Builder
 		t.Cleanup(admin.Start(admin.Options{
 			Listen: "127.0.0.1:0", Token: token, Log: slog.New(slog.NewTextHandler(&log, nil)), Store: db, Database: database,
 			Facts: func() health.Facts {
 				return health.Facts{
-					Stats:   bot.Stats{Platforms: []bot.PlatformStatus{{Platform: "telegram", State: state}}},
-					Outages: []outage.Outage{{Outage: store.Outage{Model: "small", Cause: "HTTP 401"}}},
+					Snapshot: stats.Snapshot{Platforms: []stats.Platform{{Platform: "telegram", State: state}}},
+					Outages:  []outage.Outage{{Outage: store.Outage{Model: "small", Cause: "HTTP 401"}}},
 				}
 			},
 		}))
 		return regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(log.String())
 	}
-	expect := func(address string, state bot.State, cause, headline string) {
+	expect := func(address string, state stats.State, cause, headline string) {
 		t.Helper()
 		var got statusReport
 		err := json.Unmarshal([]byte(runStatus(t, path, address, "--json")), &got)
-		want := []bot.PlatformStatus{{Platform: "telegram", State: state, Error: cause}}
+		want := []stats.Platform{{Platform: "telegram", State: state, Error: cause}}
 		if err != nil || !slices.Equal(got.Platforms, want) || got.Health.Headline != headline {
 			t.Errorf("got %v and %q (%v), want %v and %q", got.Platforms, got.Health.Headline, err, want, headline)
 		}
 	}
 	const token, unseen = "open-sesame-open-sesame", "Nothing is seen to be wrong"
-	expect(serve(path, bot.Listening, token), health.NotRunning, "the last listener did not exit cleanly", "lull is not running")
+	expect(serve(path, stats.Listening, token), health.NotRunning, "the last listener did not exit cleanly", "lull is not running")
 
 	unlock, err := db.LockListener(account)
 	if unlock == nil {
 		t.Fatalf("status kept the lock: %v", err)
 	}
 	defer func() { _ = unlock() }()
-	expect(serve(path, bot.Listening, token), bot.Listening, "", "A model is failing")
-	expect(serve(path, bot.Unreachable, token), bot.Unreachable, "", "Cut off from Telegram")
-	expect(serve(path, bot.Unreachable, "another token"), bot.Unreachable, "", "Cut off from Telegram")
-	expect(serve(path, bot.Listening, "another token"), bot.Listening, "", unseen)
-	expect(serve(path, bot.Standby, token), health.Running, "", unseen)
-	expect(serve(path+".other", bot.Unreachable, token), health.Running, "", unseen)
+	expect(serve(path, stats.Listening, token), stats.Listening, "", "A model is failing")
+	expect(serve(path, stats.Unreachable, token), stats.Unreachable, "", "Cut off from Telegram")
+	expect(serve(path, stats.Unreachable, "another token"), stats.Unreachable, "", "Cut off from Telegram")
+	expect(serve(path, stats.Listening, "another token"), stats.Listening, "", unseen)
+	expect(serve(path, stats.Standby, token), health.Running, "", unseen)
+	expect(serve(path+".other", stats.Unreachable, token), health.Running, "", unseen)
 	expect("", health.Running, "", unseen)
 }

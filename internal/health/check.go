@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/access"
 	"lull/internal/notice"
 	"lull/store"
@@ -92,7 +92,7 @@ func (c *checkup) checkDisk() {
 }
 
 func (c *checkup) isRunning() bool {
-	return slices.ContainsFunc(c.Platforms, func(p bot.PlatformStatus) bool { return p.State != NotRunning })
+	return slices.ContainsFunc(c.Platforms, func(p stats.Platform) bool { return p.State != NotRunning })
 }
 
 func (c *checkup) checkPlatforms() {
@@ -104,11 +104,11 @@ func (c *checkup) checkPlatforms() {
 		switch name := Title(p.Platform); p.State {
 		case NotRunning:
 			c.add(platforms, Failing, "Not running on "+name, notice.HealthAbsent.With(name))
-		case bot.Stopped:
+		case stats.Stopped:
 			c.add(platforms, Failing, "Cut off from "+name, notice.HealthStopped.With(name, p.Error))
-		case bot.Unreachable:
+		case stats.Unreachable:
 			c.add(platforms, Failing, "Cut off from "+name, notice.HealthCutOff.With(name, p.Error))
-		case bot.Connecting:
+		case stats.Connecting:
 			c.add(platforms, Warning, "Connecting to "+name, notice.HealthConnecting.With(name))
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/access"
 	"lull/internal/disk"
 	"lull/internal/outage"
@@ -14,14 +14,14 @@ import (
 
 // What another process can tell about a platform from the listener's lock alone.
 const (
-	Running    bot.State = "running"
-	NotRunning bot.State = "not_running"
+	Running    stats.State = "running"
+	NotRunning stats.State = "not_running"
 )
 
 // Facts are what the database does not hold.
 type Facts struct {
-	bot.Stats    // from outside the running process, only the Platforms
-	replay.Rules // the limits and the access lists that are in force
+	stats.Snapshot // from outside the running process, only the Platforms
+	replay.Rules   // the limits and the access lists that are in force
 
 	Outages     []outage.Outage
 	ToolServers map[string]string // by name, what is wrong with each that is in trouble

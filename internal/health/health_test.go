@@ -6,11 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"lull/bot"
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/access"
 	"lull/internal/outage"
-	"lull/internal/presence"
 	"lull/internal/testkit/deadletters"
 	"lull/store"
 )
@@ -26,7 +25,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{T: t, now: time.Date(2026, 3, 9, 15, 20, 0, 0, time.UTC)}
-	w.Platforms = []bot.PlatformStatus{{Platform: "telegram", State: bot.Listening}}
+	w.Platforms = []stats.Platform{{Platform: "telegram", State: stats.Listening}}
 	w.Disk = Disk{Known: true, FreeMB: 1000}
 	var err error
 	w.db, err = store.Open(store.InMemory, store.Options{LeaseTTL: time.Hour, Zone: time.UTC, Now: func() time.Time { return w.now }})
@@ -75,9 +74,9 @@ func (w *world) is(level Level, headline string, details ...string) {
 func (w *world) isWell() { w.Helper(); w.is(Well, "All is well") }
 
 func TestWhatOnlyTheProcessKnows(t *testing.T) {
-	platform := func(state bot.State, behind int) func(*Facts) {
+	platform := func(state stats.State, behind int) func(*Facts) {
 		return func(f *Facts) {
-			f.Platforms = append(f.Platforms, bot.PlatformStatus{Platform: "discord", State: state, Error: "why", Behind: behind})
+			f.Platforms = append(f.Platforms, stats.Platform{Platform: "discord", State: state, Error: "why", Behind: behind})
 		}
 	}
 	failing := func(total bool) func(*Facts) {
@@ -91,11 +90,11 @@ func TestWhatOnlyTheProcessKnows(t *testing.T) {
 		level            Level
 		headline, detail string
 	}{
-		{platform(bot.Connecting, 0), platforms, Warning, "Connecting to Discord", "Discord"},
-		{platform(bot.Unreachable, 0), platforms, Failing, "Cut off from Discord", "why"},
-		{platform(bot.Stopped, 0), platforms, Failing, "Cut off from Discord", "restarted"},
+		{platform(stats.Connecting, 0), platforms, Warning, "Connecting to Discord", "Discord"},
+		{platform(stats.Unreachable, 0), platforms, Failing, "Cut off from Discord", "why"},
+		{platform(stats.Stopped, 0), platforms, Failing, "Cut off from Discord", "restarted"},
 		{platform(NotRunning, 0), platforms, Failing, "Not running on Discord", "nobody there"},
-		{platform(bot.Listening, 3), catchUp, Warning, "Catching up on Discord", "3 chats"},
+		{platform(stats.Listening, 3), catchUp, Warning, "Catching up on Discord", "3 chats"},
 		{func(f *Facts) { f.Platforms = nil }, platforms, Failing, "lull is not running", "nobody"},
 		{func(f *Facts) { f.Outside = true }, platforms, Unknown, "Nothing is seen to be wrong", "admin server"},
 		{failing(false), models, Warning, "A model is failing", "main"},
@@ -133,16 +132,16 @@ func TestALateAnswerWorsensAndRecovers(t *testing.T) {
 }
 
 func TestTheCauseOfALateAnswerStaysTheHeadline(t *testing.T) {
-	for cause, want := range map[presence.Cause]struct{ headline, detail string }{
-		presence.SilentModel: {"The model is not answering", "The model it has not answered since 2026-03-09 15:20"},
-		presence.SlowModel:   {"The model is slow", "The model it "},
-		presence.SlowTool:    {"A tool is slow", "The tool it "},
-		presence.SlowFiles:   {"Reading files is slow", "files"},
-		presence.Busy:        {"lull is busy", "in line"},
+	for cause, want := range map[stats.Cause]struct{ headline, detail string }{
+		stats.SilentModel: {"The model is not answering", "The model it has not answered since 2026-03-09 15:20"},
+		stats.SlowModel:   {"The model is slow", "The model it "},
+		stats.SlowTool:    {"A tool is slow", "The tool it "},
+		stats.SlowFiles:   {"Reading files is slow", "files"},
+		stats.Busy:        {"lull is busy", "in line"},
 	} {
 		w := newWorld(t)
 		turn := w.ask()
-		w.Holdups = []presence.Holdup{{Cause: presence.Busy}, {Cause: cause, Name: "it", Since: w.now}}
+		w.Holdups = []stats.Holdup{{Cause: stats.Busy}, {Cause: cause, Name: "it", Since: w.now}}
 		w.isWell() // the chat can watch it being written
 		w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
 		w.is(Warning, want.headline, want.detail)

@@ -3,9 +3,9 @@ package health
 import (
 	"slices"
 
+	"lull/bot/stats"
 	"lull/internal/notice"
 	"lull/internal/outage"
-	"lull/internal/presence"
 	"lull/store"
 )
 
@@ -26,25 +26,25 @@ func (c *checkup) checkHoldups(d store.Delays) {
 		return
 	}
 	level := c.levelOfDelay(d)
-	named := map[presence.Holdup]bool{}
+	named := map[stats.Holdup]bool{}
 	for _, h := range c.Holdups {
-		cause := presence.Holdup{Cause: h.Cause, Name: h.Name}
+		cause := stats.Holdup{Cause: h.Cause, Name: h.Name}
 		if named[cause] {
 			continue
 		}
 		named[cause] = true
 		switch h.Cause {
-		case presence.SilentModel:
+		case stats.SilentModel:
 			if !c.isOut(h.Name) {
 				c.add(models, level, notAnswering, notice.HealthSilent.With(h.Name, c.when(h.Since)))
 			}
-		case presence.SlowModel:
+		case stats.SlowModel:
 			c.add(replies, level, "The model is slow", notice.HealthSlowModel.With(h.Name))
-		case presence.SlowTool:
+		case stats.SlowTool:
 			c.add(replies, level, "A tool is slow", notice.HealthSlowTool.With(h.Name))
-		case presence.SlowFiles:
+		case stats.SlowFiles:
 			c.add(replies, level, "Reading files is slow", notice.HealthSlowFiles.Text())
-		case presence.Busy: // it follows from the other causes, so checkReplies puts it behind them
+		case stats.Busy: // it follows from the other causes, so checkReplies puts it behind them
 		}
 	}
 }
@@ -77,7 +77,7 @@ func (c *checkup) checkReplies(d store.Delays) {
 	if d.Late == 0 {
 		return
 	}
-	waitsForSlot := slices.ContainsFunc(c.Holdups, func(h presence.Holdup) bool { return h.Cause == presence.Busy })
+	waitsForSlot := slices.ContainsFunc(c.Holdups, func(h stats.Holdup) bool { return h.Cause == stats.Busy })
 	if waitsForSlot || d.Queued > 0 && c.isRunning() {
 		c.add(replies, c.levelOfDelay(d), "lull is busy", notice.HealthBusy.Text())
 	}

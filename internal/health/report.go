@@ -5,7 +5,7 @@ package health
 import (
 	"strings"
 
-	"lull/bot"
+	"lull/bot/stats"
 	"lull/internal/notice"
 )
 
@@ -61,7 +61,7 @@ type Report struct {
 	Headline string    `json:"headline"`
 	Problems []Problem `json:"problems"`
 
-	platforms []bot.PlatformStatus
+	platforms []stats.Platform
 }
 
 // LevelOf returns the level of the worst problem in one area.
@@ -90,9 +90,9 @@ func (r Report) Lines(language string) []string {
 	}
 	for _, p := range r.platforms {
 		switch p.State {
-		case bot.Listening:
+		case stats.Listening:
 			text = text.Then(notice.HealthListening.With(Title(p.Platform)))
-		case bot.Standby:
+		case stats.Standby:
 			text = text.Then(notice.HealthStandby.With(Title(p.Platform)))
 		}
 	}

@@ -160,7 +160,7 @@ func (w *world) tryNow() {
 func (w *world) after(d time.Duration) health.Report {
 	time.Sleep(d)
 	synctest.Wait()
-	return health.Check(w.db, health.Facts{Stats: w.bot.Stats(), Outages: w.record.Outages()})
+	return health.Check(w.db, health.Facts{Snapshot: w.bot.Stats(), Outages: w.record.Outages()})
 }
 
 // staysOut lets time pass, and fails if the headline ever softens or stops naming the model.

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"lull/bot/stats"
 	"lull/internal/answer"
 	"lull/internal/models"
 	"lull/store"
@@ -19,7 +20,7 @@ type Timeline struct {
 	mu    sync.Mutex
 	due   time.Time // when the answer fell due; zero until the turn is claimed
 	now   activity
-	spent map[Holdup]time.Duration // on the steps that have ended
+	spent map[stats.Holdup]time.Duration // on the steps that have ended
 }
 
 // activity is one step of a turn.
@@ -32,38 +33,38 @@ type activity struct {
 	soFar      string
 }
 
-func (a activity) holdup() Holdup {
+func (a activity) holdup() stats.Holdup {
 	switch {
 	case a.stage == answer.ReadingFiles:
-		return Holdup{Cause: SlowFiles}
+		return stats.Holdup{Cause: stats.SlowFiles}
 	case a.stage == answer.RunningTool:
-		return Holdup{Cause: SlowTool, Name: a.name}
+		return stats.Holdup{Cause: stats.SlowTool, Name: a.name}
 	case a.wantsSlot:
-		return Holdup{Cause: Busy}
+		return stats.Holdup{Cause: stats.Busy}
 	case a.modelSpoke:
-		return Holdup{Cause: SlowModel, Name: a.name}
+		return stats.Holdup{Cause: stats.SlowModel, Name: a.name}
 	}
-	return Holdup{Cause: SilentModel, Name: a.name}
+	return stats.Holdup{Cause: stats.SilentModel, Name: a.name}
 }
 
 func (a activity) isLongSilence() bool {
-	return a.holdup().Cause == SilentModel && time.Since(a.since) >= slowStep
+	return a.holdup().Cause == stats.SilentModel && time.Since(a.since) >= slowStep
 }
 
 // Start begins the timeline when a turn has claimed its lease. The burst may have waited already, or with a head start not be due yet.
 func (l *Timeline) Start(lease *store.Lease, now time.Time, model string) {
 	// After downtime or a jump of the clock, a quick answer should not be called late first.
 	const longest = lateAfter - 5*time.Second
-	due, reason := lease.Due, Holdup{Cause: Busy}
+	due, reason := lease.Due, stats.Holdup{Cause: stats.Busy}
 	if lease.Failures > 0 { // its due time is then the end of a backoff
-		due, reason = lease.Last().At, Holdup{Cause: SilentModel, Name: model}
+		due, reason = lease.Last().At, stats.Holdup{Cause: stats.SilentModel, Name: model}
 	}
 	waited := min(now.Sub(due), longest)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.due = time.Now().Add(-waited)
 	l.now = activity{since: time.Now(), wantsSlot: true}
-	l.spent = map[Holdup]time.Duration{reason: waited}
+	l.spent = map[stats.Holdup]time.Duration{reason: waited}
 }
 
 // begin ends the present step.
@@ -109,7 +110,7 @@ func (l *Timeline) look() activity {
 }
 
 // Holdup blames the present step if that is slow, and otherwise whatever has taken longest.
-func (l *Timeline) Holdup() (blamed Holdup, overdue bool) {
+func (l *Timeline) Holdup() (blamed stats.Holdup, overdue bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	blamed = l.now.holdup()
@@ -128,7 +129,7 @@ func (l *Timeline) Holdup() (blamed Holdup, overdue bool) {
 // Hangs reports whether the call to the model has had no response for long, or has stalled halfway.
 func (l *Timeline) Hangs(stalled func(model string) bool) bool {
 	step := l.look()
-	return step.isLongSilence() || step.holdup().Cause == SlowModel && stalled(step.name)
+	return step.isLongSilence() || step.holdup().Cause == stats.SlowModel && stalled(step.name)
 }
 
 // Silence returns the model that an overdue answer has long been waiting for, if there is one.

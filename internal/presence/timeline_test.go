@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/answer"
 	"lull/store"
 )
@@ -81,27 +82,27 @@ func TestWhatADelayIsBlamedOn(t *testing.T) {
 		waited   time.Duration
 		failures int
 		steps    []step
-		cause    Cause
+		cause    stats.Cause
 		name     string
 		overdue  bool
 	}{
-		"not yet late":            {0, 0, []step{silence(29 * second)}, SilentModel, "model", false},
-		"a silent model":          {0, 0, []step{silence(30 * second)}, SilentModel, "model", true},
-		"a slow model":            {0, 0, []step{writing("", 30*second)}, SlowModel, "model", true},
-		"the longest step":        {0, 0, []step{reading(21 * second), running(9 * second)}, SlowFiles, "", true},
-		"a slow present step":     {0, 0, []step{reading(21 * second), running(10 * second)}, SlowTool, "lamp", true},
-		"the sum of short steps":  {0, 0, []step{running(9 * second), reading(12 * second), running(9 * second)}, SlowTool, "lamp", true},
-		"the wait for a slot":     {0, 0, []step{queuing(30 * second)}, Busy, "", true},
-		"the wait for a turn":     {25 * second, 0, []step{silence(5 * second)}, Busy, "", true},
-		"earlier failures":        {25 * second, 1, []step{reading(5 * second)}, SilentModel, "model", true},
-		"quick after a downtime":  {time.Hour, 0, []step{silence(4 * second)}, Busy, "", false},
-		"slow after a head start": {-2 * second, 0, []step{silence(31 * second)}, SilentModel, "model", false},
+		"not yet late":            {0, 0, []step{silence(29 * second)}, stats.SilentModel, "model", false},
+		"a silent model":          {0, 0, []step{silence(30 * second)}, stats.SilentModel, "model", true},
+		"a slow model":            {0, 0, []step{writing("", 30*second)}, stats.SlowModel, "model", true},
+		"the longest step":        {0, 0, []step{reading(21 * second), running(9 * second)}, stats.SlowFiles, "", true},
+		"a slow present step":     {0, 0, []step{reading(21 * second), running(10 * second)}, stats.SlowTool, "lamp", true},
+		"the sum of short steps":  {0, 0, []step{running(9 * second), reading(12 * second), running(9 * second)}, stats.SlowTool, "lamp", true},
+		"the wait for a slot":     {0, 0, []step{queuing(30 * second)}, stats.Busy, "", true},
+		"the wait for a turn":     {25 * second, 0, []step{silence(5 * second)}, stats.Busy, "", true},
+		"earlier failures":        {25 * second, 1, []step{reading(5 * second)}, stats.SilentModel, "model", true},
+		"quick after a downtime":  {time.Hour, 0, []step{silence(4 * second)}, stats.Busy, "", false},
+		"slow after a head start": {-2 * second, 0, []step{silence(31 * second)}, stats.SilentModel, "model", false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			l := startAfter(c.waited, c.failures)
 			play(l, c.steps)
 			blamed, overdue := l.Holdup()
-			equal(t, name, Holdup{Cause: blamed.Cause, Name: blamed.Name}, Holdup{Cause: c.cause, Name: c.name})
+			equal(t, name, stats.Holdup{Cause: blamed.Cause, Name: blamed.Name}, stats.Holdup{Cause: c.cause, Name: c.name})
 			equal(t, name+", overdue", overdue, c.overdue)
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot/contract"
+	"lull/bot/stats"
 	"lull/internal/answer"
 	"lull/internal/notice"
 	"lull/internal/pause"
@@ -86,7 +87,7 @@ func (t *Turn) tellIfLate(step activity) {
 	stored := t.Update(func(tx *store.Tx) {
 		standing, _ = tx.Leases.Check(t.Lease)
 		if standing == store.Current && tx.Leases.MarkLate(t.Lease) {
-			tellLate(tx, t.Audience, holdup.notice())
+			tellLate(tx, t.Audience, lateNotice(holdup))
 		}
 	})
 	t.toldLate = stored && standing == store.Current
@@ -108,4 +109,18 @@ func (t *Turn) Retry(tx *store.Tx, try store.FailedTry) {
 
 func tellLate(tx *store.Tx, to tell.Audience, cause notice.Text) {
 	to.Queue(tx, to.Part(store.Late, cause))
+}
+
+func lateNotice(h stats.Holdup) notice.Text {
+	switch h.Cause {
+	case stats.SlowFiles:
+		return notice.LateFiles.Text()
+	case stats.SlowTool:
+		return notice.LateTool.With(h.Name)
+	case stats.Busy:
+		return notice.LateBusy.Text()
+	case stats.SlowModel:
+		return notice.LateThinking.Text()
+	}
+	return notice.LateModel.Text()
 }

@@ -1,10 +1,6 @@
-package presence
+package stats
 
-import (
-	"time"
-
-	"lull/internal/notice"
-)
+import "time"
 
 // Cause is what an answer is waiting for.
 type Cause string
@@ -23,18 +19,4 @@ type Holdup struct {
 	Cause Cause
 	Name  string    // of the model or the tool
 	Since time.Time // when the answer fell due
-}
-
-func (h Holdup) notice() notice.Text {
-	switch h.Cause {
-	case SlowFiles:
-		return notice.LateFiles.Text()
-	case SlowTool:
-		return notice.LateTool.With(h.Name)
-	case Busy:
-		return notice.LateBusy.Text()
-	case SlowModel:
-		return notice.LateThinking.Text()
-	}
-	return notice.LateModel.Text()
 }

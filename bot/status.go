@@ -2,12 +2,46 @@ package bot
 
 import (
 	"errors"
+	"slices"
 	"time"
 
+	"lull/bot/stats"
 	"lull/store"
 )
 
 var errTryAgain = errors.New("the call to the model is given up for a new one")
+
+// Stats returns what the Bot has done since it started, and how it stands now.
+func (b *Bot) Stats() stats.Snapshot {
+	snapshot := b.stats.Snapshot()
+	for _, t := range b.turns.all() {
+		if holdup, overdue := t.timeline.Holdup(); overdue {
+			snapshot.Holdups = append(snapshot.Holdups, holdup)
+		}
+	}
+	slices.SortFunc(snapshot.Holdups, func(a, b stats.Holdup) int { return a.Since.Compare(b.Since) })
+	if fault := b.writeFault.Load(); fault != nil {
+		snapshot.WriteError = *fault
+	}
+	for _, a := range b.accounts {
+		snapshot.Platforms = append(snapshot.Platforms, a.status())
+	}
+	return snapshot
+}
+
+func (a *account) status() stats.Platform {
+	status := stats.Platform{Platform: a.identity.Platform}
+	if catchingUp, ok := a.Platform.(interface{ Behind() int }); ok {
+		status.Behind = catchingUp.Behind()
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	status.State = a.state
+	if a.cause != nil {
+		status.Error = a.cause.Summary
+	}
+	return status
+}
 
 // TryNow makes all work that has failed or hangs try again at once, and returns how many bursts
 // and parts that is. None of them uses up an attempt, and a Retry-After still holds.
