@@ -79,11 +79,9 @@ func (in *intake) takeEdit(m Message) (known bool) {
 		in.tell(conversation, m.Author, why)
 		return true
 	}
-	result := in.tx.Messages.Edit(conversation, m.stored())
-	if result == store.BurstChanged {
-		in.checkTurn(conversation)
-	}
-	return result != store.NotStored
+	known = in.tx.Messages.Edit(conversation, m.stored())
+	in.checkTurn(conversation)
+	return known
 }
 
 // meet opens a message's conversation, and notes what it shows of the place and the author.

@@ -32,15 +32,10 @@ type burst struct {
 }
 
 const (
-	// selectBursts leaves out the columns that stay empty while all goes well. The driver's cost is by the column.
-	selectBursts = `SELECT conversation, asker, place, burst, version, t.fence, due, due_set, opened, latest, final, final_turn, started,
-			t.fence = c.fence AND holder != '' AS running,
-			(typist, typing_until, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft)
-				!= ('', 0, 0, 0, 0, 0, '[]', 0, 0, 0, 0, '', '') AS eventful
+	selectBursts = `SELECT burst, conversation, asker, place, version, t.fence, due, due_set, opened, latest, typist, typing_until,
+			final, final_turn, started, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft,
+			t.fence = c.fence AND holder != '' AS running
 		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation`
-
-	selectEvents = `SELECT typist, typing_until, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft
-		FROM bursts`
 
 	isBurst = ` WHERE conversation = ? AND asker = ? AND place = ?`
 
@@ -49,16 +44,11 @@ const (
 )
 
 func (tx Bursts) list(query string, args ...any) (all []burst) {
-	var row burst
+	var b burst
 	var set int64
-	var eventful bool
-	for range tx.query(query, args...).each(&row.conversation, &row.asker, &row.place, &row.id, &row.version, &row.fence,
-		&row.due, &set, &row.opened, &row.latest, &row.final, &row.finalTurn, &row.started, &row.running, &eventful) {
-		b := row
-		b.attempts = noAttempts
-		if eventful {
-			b = tx.withEvents(b)
-		}
+	for range tx.query(query, args...).each(&b.id, &b.conversation, &b.asker, &b.place, &b.version, &b.fence, &b.due, &set,
+		&b.opened, &b.latest, &b.typist, &b.typingUntil, &b.final, &b.finalTurn, &b.started, &b.sealed, &b.restarts, &b.failures, &b.crashes,
+		&b.attempts, &b.retryAt, &b.notBefore, &b.toldLate, &b.question, &b.replaces, &b.draft, &b.running) {
 		if set > tx.now+clockSlack { // the clock went back, so these times lie too far ahead
 			b.due, b.opened, b.latest = tx.now, tx.now, tx.now
 			b.retryAt = min(b.retryAt, tx.now)
@@ -70,12 +60,6 @@ func (tx Bursts) list(query string, args ...any) (all []burst) {
 		all = append(all, b)
 	}
 	return all
-}
-
-func (tx Bursts) withEvents(b burst) burst {
-	tx.query(selectEvents+isBurst, b.conversation, b.asker, b.place).one(&b.typist, &b.typingUntil, &b.sealed, &b.restarts, &b.failures, &b.crashes,
-		&b.attempts, &b.retryAt, &b.notBefore, &b.toldLate, &b.question, &b.replaces, &b.draft)
-	return b
 }
 
 // ofAsker returns a person's bursts in their order. A private chat has one asker, whoever writes there.

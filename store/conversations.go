@@ -2,9 +2,6 @@ package store
 
 import "lull/bot/contract"
 
-// Settings are a conversation's own choices. Empty means the configured one.
-type Settings struct{ Model, Prompt string }
-
 // Find returns the ID of a chat's conversation, or 0.
 func (tx Conversations) Find(account int64, chat contract.Chat) (id int64) {
 	tx.query(`SELECT id FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, account, chat.ID, chat.Topic).one(&id)
@@ -19,15 +16,14 @@ func (tx Conversations) Open(account int64, chat contract.Chat) int64 {
 	return tx.insert(`INSERT INTO conversations (account, chat, topic, is_group) VALUES (?, ?, ?, ?)`, account, chat.ID, chat.Topic, chat.Group)
 }
 
-// Settings returns a conversation's choices.
-func (tx Conversations) Settings(conversation int64) (s Settings) {
-	tx.query(`SELECT model, prompt FROM conversations WHERE id = ?`, conversation).one(&s.Model, &s.Prompt)
-	return s
+// SetModel records a conversation's choice of model. Empty means the configured one.
+func (tx Conversations) SetModel(conversation int64, setting string) {
+	tx.exec(`UPDATE conversations SET model = ? WHERE id = ?`, setting, conversation)
 }
 
-// SaveSettings replaces a conversation's choices.
-func (tx Conversations) SaveSettings(conversation int64, s Settings) {
-	tx.exec(`UPDATE conversations SET model = ?, prompt = ? WHERE id = ?`, s.Model, s.Prompt, conversation)
+// SetPrompt records a conversation's own instructions.
+func (tx Conversations) SetPrompt(conversation int64, prompt string) {
+	tx.exec(`UPDATE conversations SET prompt = ? WHERE id = ?`, prompt, conversation)
 }
 
 // Place is what is known of where a conversation happens.
@@ -46,18 +42,10 @@ type Place struct {
 
 // Visit is Open, and also records those parts of a place that are given and have changed.
 func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conversation int64) {
-	var changed bool
-	found := tx.query(`SELECT id, ? NOT IN ('', title) OR ? NOT IN ('', opening) OR ? NOT IN ('', parent) OR ? != person AS changed
-		FROM conversations WHERE account = ? AND chat = ? AND topic = ?`, p.Title, p.Opening, p.Parent, p.Person, account, chat.ID, chat.Topic).
-		one(&conversation, &changed)
-	if !found {
-		return tx.insert(`INSERT INTO conversations (account, chat, topic, is_group, title, opening, parent, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			account, chat.ID, chat.Topic, chat.Group, p.Title, p.Opening, p.Parent, p.Person)
-	}
-	if changed {
-		tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), opening = iif(?3 = '', opening, ?3), parent = iif(?4 = '', parent, ?4), person = ?5
-			WHERE id = ?1`, conversation, p.Title, p.Opening, p.Parent, p.Person)
-	}
+	conversation = tx.Open(account, chat)
+	tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), opening = iif(?3 = '', opening, ?3), parent = iif(?4 = '', parent, ?4), person = ?5
+		WHERE id = ?1 AND (?2 NOT IN ('', title) OR ?3 NOT IN ('', opening) OR ?4 NOT IN ('', parent) OR ?5 != person)`,
+		conversation, p.Title, p.Opening, p.Parent, p.Person)
 	return conversation
 }
 

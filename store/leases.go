@@ -61,9 +61,7 @@ func (tx Leases) Claim(conversation int64) *Lease {
 		Bursts(tx).abandon(b)
 		return nil
 	}
-	if b.replaces != "" {
-		Replies(tx).readCrossed(lease, &b)
-	}
+	Replies(tx).readCrossed(lease, &b)
 	if b.fence != 0 { // the last turn crashed; that is counted now, in case this one does too
 		b.failures++
 		b.crashes++
@@ -72,10 +70,8 @@ func (tx Leases) Claim(conversation int64) *Lease {
 	}
 	lease.Failures = b.failures
 	Questions(tx).expire(&b)
-	if b != bursts[i] {
-		Bursts(tx).save(b)
-	}
-	tx.exec(`UPDATE bursts SET fence = ?, started = 1, final_turn = ?`+isBurst, lease.fence, lease.Final, b.conversation, b.asker, b.place)
+	b.fence, b.started, b.finalTurn = lease.fence, true, lease.Final
+	Bursts(tx).save(b)
 	return lease
 }
 

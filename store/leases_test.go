@@ -97,7 +97,7 @@ func TestNothingWipesANewerMessagesTimer(t *testing.T) {
 			lease := f.begin("a")
 			f.arrive("newer")
 			f.do(func(tx *Tx) {
-				tx.Conversations.SaveSettings(f.conversation, Settings{Model: "large"})
+				tx.Conversations.SetModel(f.conversation, "large")
 				tx.History.SaveSummary(f.conversation, 0, 0, "notes")
 				end(tx, lease)
 			})

@@ -60,16 +60,6 @@ func (tx Messages) KeepKey(conversation int64, m contract.Message) bool {
 	return tx.add(conversation, "erased", 0, contract.Message{PlatformID: m.PlatformID, Sent: m.Sent})
 }
 
-// EditResult says what an edit or a deletion came to.
-type EditResult int
-
-// The results of an edit or a deletion.
-const (
-	NotStored        EditResult = iota // no such message is stored
-	NoAnswerAffected                   // no answer is affected
-	BurstChanged                       // it was unanswered, so its burst's window began again
-)
-
 type stored struct {
 	id, letter, burst, exchange int64
 	state, text, files          string
@@ -82,19 +72,19 @@ func (tx Messages) find(conversation int64, platformID string) (s stored, found 
 	return s, found
 }
 
-// Edit gives a message a new text. Other talk that is now addressed to
-// lull is forgotten and reported as NotStored, so that it can arrive.
-func (tx Messages) Edit(conversation int64, m contract.Message) EditResult {
+// Edit gives a message a new text. It reports false if no such message is stored. Other talk
+// that is now addressed to lull is forgotten and reported so too, so that it can arrive as new.
+func (tx Messages) Edit(conversation int64, m contract.Message) (known bool) {
 	old, found := tx.find(conversation, m.PlatformID)
 	nowAddressed := (old.aside || old.state == "context") && !m.Aside
 	switch {
 	case !found:
-		return NotStored
+		return false
 	case nowAddressed && (old.state == "context" || old.state == "erased"):
 		tx.exec(`DELETE FROM messages WHERE id = ?`, old.id)
-		return NotStored
+		return false
 	case old.state == "erased", old.text == m.Text && !nowAddressed: // a file's reference can change without an edit
-		return NoAnswerAffected
+		return true
 	}
 	if files := decodeList[contract.File](tx.transaction, old.files); slices.EqualFunc(files, m.Files, isSameFile) {
 		m.Files = files // the journal knows them by these references
@@ -102,7 +92,8 @@ func (tx Messages) Edit(conversation int64, m contract.Message) EditResult {
 		tx.eraseReadings(`id = ?`, old.id)
 	}
 	tx.exec(`UPDATE messages SET text = ?, files = ?, is_aside = is_aside AND ? WHERE id = ?`, m.Text, encodeList(m.Files), m.Aside, old.id)
-	return tx.changed(conversation, old)
+	tx.changed(conversation, old)
+	return true
 }
 
 // isSameFile goes by the name and the size where there is a size, because a platform may refer to one file in several ways.
@@ -114,34 +105,32 @@ func isSameFile(a, b contract.File) bool {
 }
 
 // Delete erases a message that its author removed.
-func (tx Messages) Delete(conversation int64, platformID string) EditResult {
+func (tx Messages) Delete(conversation int64, platformID string) {
 	old, found := tx.find(conversation, platformID)
 	if !found {
-		return NotStored
+		return
 	}
 	if b, found := Bursts(tx).get(conversation, old.burst); found {
 		Questions(tx).unqueue(b) // first, because erasing its call loses the question's key
 	}
 	tx.erase(`id = ?`, old.id)
-	return tx.changed(conversation, old)
+	tx.changed(conversation, old)
 }
 
-func (tx Messages) changed(conversation int64, old stored) EditResult {
+// changed restarts the window of a burst that is to answer the message, or updates its dead letter.
+func (tx Messages) changed(conversation int64, old stored) {
 	switch old.state {
 	case "waiting":
 		if b, found := Bursts(tx).get(conversation, old.burst); found {
 			Bursts(tx).restartWindow(b, "")
 		}
-		return BurstChanged
 	case "history": // a burst that crossed its reply may be answering it again
 		for _, b := range Bursts(tx).list(selectBursts+` WHERE conversation = ?1 AND replaces IN (SELECT key FROM replies WHERE conversation = ?1 AND exchange = ?2)`, conversation, old.exchange) {
 			Bursts(tx).restartWindow(b, "")
-			return BurstChanged
 		}
 	case "dead":
 		Letters(tx).copyPayload(conversation, old.letter)
 	}
-	return NoAnswerAffected
 }
 
 // Awaits reports whether a person has an unanswered message that is no newer than sent.

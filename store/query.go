@@ -12,7 +12,7 @@ import (
 
 // Statements go straight to the driver. A Store has one connection and its own
 // lock, so the pooling and converting of database/sql would only cost time:
-// about a fifth of a reply's.
+// about a tenth of a reply's.
 
 type statement interface {
 	driver.Stmt

@@ -22,7 +22,7 @@ func model(r Request) Outcome {
 	i := indexFold(names, r.Argument)
 	switch {
 	case r.Argument == "":
-		current := notice.ModelIs.With(r.Models.Chosen(r.Tx.Conversations.Settings(r.Conversation).Model).Name()).Then(choices)
+		current := notice.ModelIs.With(r.Models.Chosen(r.Tx.Conversations.Place(r.Conversation).Model).Name()).Then(choices)
 		if mayBrowse {
 			return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, current) }}
 		}
@@ -44,9 +44,7 @@ func indexFold(names []string, wanted string) int {
 }
 
 func (r Request) saveModel(tx *store.Tx, setting string) notice.Text {
-	settings := tx.Conversations.Settings(r.Conversation)
-	settings.Model = setting
-	tx.Conversations.SaveSettings(r.Conversation, settings)
+	tx.Conversations.SetModel(r.Conversation, setting)
 	return notice.ModelNow.With(r.Models.Chosen(setting).Name())
 }
 
@@ -79,9 +77,8 @@ func resembling(names []string, text string) []string {
 }
 
 func instruct(r Request) Outcome {
-	settings := r.Tx.Conversations.Settings(r.Conversation)
 	longest := r.PromptBytes / 2
-	told := notice.PromptReplaced
+	text, told := r.Argument, notice.PromptReplaced
 	switch {
 	case r.Argument == "":
 		return say(r.showPrompt())
@@ -92,13 +89,11 @@ func instruct(r Request) Outcome {
 		share := float64(longest) / float64(len(r.Argument))
 		return say(notice.PromptTooLong.With(int(math.Round(share * float64(utf8.RuneCountInString(r.Argument))))))
 	case r.resets():
-		settings.Prompt, told = "", notice.PromptReset
-	case r.Owner:
-		settings.Prompt = r.Argument
-	default:
-		settings.Prompt, told = r.Argument, notice.PromptAdded
+		text, told = "", notice.PromptReset
+	case !r.Owner:
+		told = notice.PromptAdded
 	}
-	r.Tx.Conversations.SaveSettings(r.Conversation, settings)
+	r.Tx.Conversations.SetPrompt(r.Conversation, text)
 	return say(told.Text())
 }
 

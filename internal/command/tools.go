@@ -63,7 +63,7 @@ func (r Request) forgetFact(id int64) Outcome {
 
 func tools(r Request) Outcome {
 	const descriptionChars = 80
-	if !r.Models.Chosen(r.Tx.Conversations.Settings(r.Conversation).Model).CallsTools() {
+	if !r.Models.Chosen(r.Tx.Conversations.Place(r.Conversation).Model).CallsTools() {
 		return say(notice.NoTools.Text())
 	}
 	return Outcome{Later: func(ctx context.Context) Outcome {

@@ -207,7 +207,7 @@ func TestAnEditDoesNotReviveAnOldSettledMessage(t *testing.T) {
 		db := migrate(t, path)
 		must(t, db.Update(func(tx *store.Tx) {
 			edit := contract.Message{PlatformID: "command", Content: contract.Content{Text: "#edited"}}
-			equal(t, "edit", tx.Messages.Edit(private(tx, "past"), edit), store.NoAnswerAffected)
+			equal(t, "edit", tx.Messages.Edit(private(tx, "past"), edit), true)
 		}))
 		equal(t, "the message", rowsOf(t, path, `SELECT state || text FROM messages WHERE platform_id = 'command'`), "erased")
 	})

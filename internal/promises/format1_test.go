@@ -82,7 +82,7 @@ func findUsage(t *testing.T, tx *store.Tx) {
 func findHistory(t *testing.T, tx *store.Tx) {
 	const room = 10_000
 	past := tx.Conversations.Find(account, contract.Chat{ID: "past"})
-	equal(t, "settings", tx.Conversations.Settings(past), store.Settings{Model: "second", Prompt: "#own-prompt"})
+	equal(t, "settings", tx.Conversations.Place(past).Model+" "+tx.Conversations.Place(past).Prompt, "second #own-prompt")
 	memory := tx.History.Recall(past, room)
 	equal(t, "summary", memory.Summary, "#summary")
 	equal(t, "history", marksOf(memory.History), "#past-question #past-quote #past-file #past-answer")

@@ -58,7 +58,7 @@ func goOnWithTools(t *testing.T, w *world) {
 	w.expectAfter(t, time.Minute, chats{"asked": {"#asked-said #asked-question #asked-argument"}})
 
 	must(t, w.db.Update(func(tx *store.Tx) {
-		tx.Conversations.SaveSettings(private(tx, "journal"), store.Settings{Model: "second"})
+		tx.Conversations.SetModel(private(tx, "journal"), "second")
 	}))
 	w.say(t, "journal", "new", "#new")
 	w.expectAfter(t, time.Minute, chats{"journal": {

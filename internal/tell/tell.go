@@ -17,9 +17,6 @@ type Account struct {
 
 // LanguageOf returns the language in which lull speaks to a person.
 func (a Account) LanguageOf(p store.Person) string {
-	if p.Speaks() == "" {
-		return a.Language
-	}
 	if spoken, ok := notice.Match(p.Speaks()); ok {
 		return spoken.Code
 	}
