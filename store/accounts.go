@@ -15,6 +15,29 @@ func (tx Accounts) Open(platform, bot string) (id int64) {
 	return tx.insert(`INSERT INTO accounts (platform, bot) VALUES (?, ?)`, platform, bot)
 }
 
+// Account is a bot that has used the database.
+type Account struct {
+	ID        int64
+	Platform  string
+	Bot       string
+	Listening bool // a listener started and has not ended cleanly
+}
+
+// List lists the accounts.
+func (tx Accounts) List() (all []Account) {
+	var a Account
+	for range tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening) {
+		all = append(all, a)
+	}
+	return all
+}
+
+// HasWork reports whether an account has a burst to answer or a part to send.
+func (tx Accounts) HasWork(account int64) bool {
+	return tx.query(`SELECT 1 FROM bursts AS b WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
+		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent, account, tx.now).exists()
+}
+
 // SetName records what people call the bot, for the processes that do not listen.
 func (tx Accounts) SetName(account int64, name string) {
 	tx.exec(`UPDATE accounts SET name = ?1 WHERE id = ?2 AND name != ?1`, name, account)

@@ -32,15 +32,15 @@ type burst struct {
 }
 
 const (
-	selectBursts = `SELECT burst, conversation, asker, place, version, t.fence, due, due_set, opened, latest, typist, typing_until,
+	selectBursts = `SELECT burst, conversation, asker, place, version, b.fence, due, due_set, opened, latest, typist, typing_until,
 			final, final_turn, started, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft,
-			t.fence = c.fence AND holder != '' AS running
-		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation`
+			b.fence = c.fence AND holder != '' AS running
+		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation`
 
 	isBurst = ` WHERE conversation = ? AND asker = ? AND place = ?`
 
-	// isNext holds for a burst t that no earlier burst of its asker stands before.
-	isNext = `NOT EXISTS (SELECT 1 FROM bursts WHERE conversation = t.conversation AND asker = t.asker AND place < t.place)`
+	// isNext holds for a burst b that no earlier burst of its asker stands before.
+	isNext = `NOT EXISTS (SELECT 1 FROM bursts WHERE conversation = b.conversation AND asker = b.asker AND place < b.place)`
 )
 
 func (tx Bursts) list(query string, args ...any) (all []burst) {
@@ -110,6 +110,15 @@ func (tx Bursts) delete(b burst) {
 	tx.exec(`DELETE FROM bursts`+isBurst, b.conversation, b.asker, b.place)
 }
 
+// end deletes a burst, and with it the notice that its answer is late, unless that is sent already.
+func (tx Bursts) end(b burst) {
+	tx.delete(b)
+	if b.toldLate {
+		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND role = 'late' AND ?2 IN ('', person)`,
+			b.conversation, b.asker)
+	}
+}
+
 func (tx Bursts) isFinal(b burst) bool {
 	return b.final || b.sealed || b.restarts >= tx.store.options.MaxRestarts
 }
@@ -129,10 +138,6 @@ type Work struct {
 // Never is the wait until the next deadline when there is none.
 const Never = time.Duration(1<<63 - 1)
 
-func (tx *transaction) until(deadline int64) time.Duration {
-	return time.UnixMilli(deadline).Sub(tx.store.Now())
-}
-
 // EachDue calls take, until that returns false, for each conversation whose turn can be claimed, the longest
 // due first. A group comes once for each of its askers. It returns how long it is until the next of the others.
 func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duration) {
@@ -143,8 +148,8 @@ func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duratio
 	var b burst
 	notDue := 0
 	for range tx.query(`SELECT conversation, chat, is_group, due, final, sealed, restarts, retry_at, question
-		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE t.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
+		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE b.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
 		each(&w.Conversation, &w.Chat.ID, &w.Chat.Group, &b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
 		if b.due <= tx.now || tx.mayStartEarly(b) {
 			w.Due = time.UnixMilli(b.due)
@@ -179,11 +184,11 @@ func (tx Bursts) Queued(account int64, overdue time.Duration, limit int) (all []
 	var due int64
 	for range tx.query(`SELECT conversation, chat, topic, is_group, burst, iif(is_group, asker, person), due,
 			coalesce((SELECT platform_id FROM messages INDEXED BY messages_waiting
-				WHERE ?3 AND conversation = t.conversation AND state = 'waiting' AND burst = t.burst ORDER BY id DESC), '')
-		FROM bursts AS t CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE t.account = ?1 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (t.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
+				WHERE ?3 AND conversation = b.conversation AND state = 'waiting' AND burst = b.burst ORDER BY id DESC), '')
+		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
+		WHERE b.account = ?1 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (b.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
 			AND (NOT is_group OR EXISTS (SELECT 1 FROM messages INDEXED BY messages_waiting
-				WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst AND NOT is_aside))
+				WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst AND NOT is_aside))
 		ORDER BY due LIMIT ?5`, account, tx.after(-overdue), overdue > 0, tx.now, limit).
 		each(&q.Conversation, &q.Chat.ID, &q.Chat.Topic, &q.Chat.Group, &q.burst, &q.Person, &due, &q.Last) {
 		q.Due = time.UnixMilli(due)

@@ -1,5 +1,32 @@
 package store
 
+import (
+	"cmp"
+	"time"
+)
+
+// Now is the transaction's timestamp, in the Store's zone.
+func (tx *transaction) Now() time.Time {
+	return time.UnixMilli(tx.now).In(cmp.Or(tx.store.options.Zone, time.Local))
+}
+
+// after rounds up, so that no wait is cut short.
+func (tx *transaction) after(d time.Duration) int64 {
+	return tx.now + (d + time.Millisecond - 1).Milliseconds()
+}
+
+func (tx *transaction) until(deadline int64) time.Duration {
+	return time.UnixMilli(deadline).Sub(tx.store.Now())
+}
+
+// moment returns a stored time in the Store's zone, and the zero time for 0.
+func (tx *transaction) moment(millis int64) time.Time {
+	if millis == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis).In(tx.Now().Location())
+}
+
 // clockSlack is how far the clock may step back unnoticed, in milliseconds.
 const clockSlack = 1000
 

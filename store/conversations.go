@@ -17,8 +17,8 @@ func (tx Conversations) Open(account int64, chat contract.Chat) int64 {
 }
 
 // SetModel records a conversation's choice of model. Empty means the configured one.
-func (tx Conversations) SetModel(conversation int64, setting string) {
-	tx.exec(`UPDATE conversations SET model = ? WHERE id = ?`, setting, conversation)
+func (tx Conversations) SetModel(conversation int64, model string) {
+	tx.exec(`UPDATE conversations SET model = ? WHERE id = ?`, model, conversation)
 }
 
 // SetPrompt records a conversation's own instructions.

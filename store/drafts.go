@@ -62,13 +62,3 @@ func (tx Sends) SendInstead(s *Send) {
 		Outbox(tx).moveToEnd(key)
 	}
 }
-
-// SendLast lets the rest of a conversation's outbox, now and later, overtake a part that waits for its next try.
-func (tx Sends) SendLast(s *Send) {
-	tx.exec(`UPDATE outbox SET yields = 1 WHERE key = ?`, s.Key)
-	Outbox(tx).moveToEnd(s.Key)
-}
-
-func (tx Outbox) moveToEnd(key string) {
-	tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox) WHERE key = ? AND state = 'waiting'`, key)
-}

@@ -4,8 +4,8 @@ package store
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
 	author = '', author_name = '', scopes = '', text = '', quote = '', files = '', file_texts = '', stamp = ''`
 
-// erase is the one way in which messages lose their words. It also erases the readings of their files,
-// and their bursts' calls. Effects stay, because their record keeps them from running again.
+// erase erases the words of some messages, the readings of their files, and their bursts' calls.
+// Effects stay, because their record keeps them from running again.
 func (tx Messages) erase(where string, args ...any) (erased int64) {
 	tx.eraseReadings(where, args...)
 	tx.exec(`DELETE FROM calls WHERE burst IN (SELECT burst FROM messages WHERE `+where+`) AND NOT `+mayHaveActed, args...)
@@ -28,11 +28,6 @@ func (tx Bursts) Stop(conversation int64, person string) (dropped bool) {
 		dropped = dropped || erased > 0
 	}
 	return dropped
-}
-
-// fenceOut leaves a conversation with no lease, so that its running turn can change nothing more.
-func (tx Leases) fenceOut(conversation int64) {
-	tx.exec(`UPDATE conversations SET fence = fence + 1, holder = '', lease_expires = 0 WHERE id = ?`, conversation)
 }
 
 // abandon ends a burst without an answer, and returns how many messages that erased.
@@ -73,10 +68,4 @@ func (tx Conversations) Forget(conversation int64) {
 			tx.exec(statement, conversation)
 		}
 	}
-}
-
-// DropAll deletes the reminders of a person or a group that has lost access.
-func (tx Reminders) DropAll(account int64, id string) {
-	tx.exec(`DELETE FROM reminders WHERE account = ?1
-		AND (person = ?2 OR conversation IN (SELECT id FROM conversations WHERE account = ?1 AND ?2 IN (chat, parent)))`, account, id)
 }

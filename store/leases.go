@@ -13,7 +13,7 @@ type Lease struct {
 	Work // its Due is the end of the window, which is still to come after a head start
 
 	Messages       []contract.Message // to be answered, oldest first
-	Final          bool               // new messages did not outdate it from the start
+	Final          bool               // it was claimed as final, so new messages do not outdate it
 	Failures       int                // earlier attempts that counted
 	Crashes        int                // how many of them were leases left to expire; 0 unless the last one was
 	BroughtForward bool               // a new message brought it forward, so its failure does not count
@@ -86,11 +86,6 @@ func (tx Leases) read(b burst) *Lease {
 	return lease
 }
 
-func (tx Messages) waitingIn(b burst) []contract.Message {
-	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_waiting
-		WHERE conversation = ? AND state = 'waiting' AND burst = ? ORDER BY id`, b.conversation, b.id).messages)
-}
-
 // Standing says whether a turn's answer is still wanted.
 type Standing int
 
@@ -101,6 +96,9 @@ const (
 	Outdated          // the version has moved, and the turn is not final
 	Lost              // the fencing number has moved
 )
+
+// IsWanted reports whether the turn should go on.
+func (s Standing) IsWanted() bool { return s == Current || s == Early }
 
 // check returns a turn's standing and, unless that is Lost, its burst.
 func (tx Leases) check(lease *Lease) (Standing, burst) {
@@ -130,6 +128,11 @@ func (tx Leases) Renew(lease *Lease) {
 		tx.after(tx.store.options.LeaseTTL), tx.now, lease.Conversation, lease.fence)
 }
 
+// HasLaterBurst reports whether a turn's asker has written since an effect sealed its burst.
+func (tx Leases) HasLaterBurst(lease *Lease) bool {
+	return len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
+}
+
 // MarkLate reports whether a running turn's chat has yet to be told that the answer is late.
 func (tx Leases) MarkLate(lease *Lease) bool {
 	return Bursts(tx).markLate(lease.Conversation, lease.burst)
@@ -146,11 +149,13 @@ func (tx Leases) release(lease *Lease, b *burst) {
 	b.fence, b.running, b.finalTurn = 0, false, false
 }
 
+// fenceOut leaves a conversation with no lease, so that its running turn can change nothing more.
+func (tx Leases) fenceOut(conversation int64) {
+	tx.exec(`UPDATE conversations SET fence = fence + 1, holder = '', lease_expires = 0 WHERE id = ?`, conversation)
+}
+
 // ExpireAll ends all of this Store's leases as a crash would, only sooner.
 func (tx Leases) ExpireAll() {
 	tx.exec(`UPDATE conversations SET lease_expires = 0 WHERE id IN (SELECT conversation FROM bursts) AND holder = ?`, tx.store.holder)
 	tx.exec(`UPDATE outbox SET due = 0 WHERE `+unsent+` AND state = 'sending' AND holder = ?`, tx.store.holder)
 }
-
-// IsWanted reports whether the turn should go on.
-func (s Standing) IsWanted() bool { return s == Current || s == Early }

@@ -211,7 +211,7 @@ func TestDeletionWithdrawsAQuestionThatHasNotLeft(t *testing.T) {
 	f := newFixture(t)
 	lease := f.begin("a")
 	f.do(func(tx *Tx) {
-		tx.Questions.Ask(lease, contract.Call{Tool: "wipe"}, func(int64) Part { return Part{Text: "May I?", Role: Notice} })
+		tx.Questions.Ask(lease, contract.Call{Tool: "wipe"}, func(int64) Part { return Part{Text: "May I?", Role: Question} })
 		equal(t, "unsent parts", tx.Reports.Status().UnsentParts, 1)
 		tx.Messages.Delete(f.conversation, lease.Messages[0].PlatformID)
 		equal(t, "unsent parts afterwards", tx.Reports.Status().UnsentParts, 0)

@@ -74,3 +74,33 @@ func (tx Members) Revoke(account int64, personOrCode string) bool {
 	return tx.exec(`DELETE FROM members WHERE account = ? AND person = ? AND NOT is_owner`, account, personOrCode)+
 		tx.exec(`DELETE FROM codes WHERE account = ? AND code = ? AND NOT is_owner`, account, personOrCode) > 0
 }
+
+// Knock is a person or a group that was turned away.
+type Knock struct {
+	ID, Name string
+	Group    bool
+}
+
+const (
+	knocksKept    = 10
+	knockLifetime = 7 * 24 * time.Hour
+)
+
+// Knock notes someone who was turned away. Only the last few are kept, and a repeat costs no write.
+func (tx Members) Knock(account int64, k Knock) {
+	added := tx.exec(`INSERT INTO knocks (account, who, name, is_group, at) SELECT ?1, ?2, ?3, ?4, ?5
+		WHERE NOT EXISTS (SELECT 1 FROM knocks WHERE account = ?1 AND who = ?2)`, account, k.ID, k.Name, k.Group, tx.now)
+	if added > 0 {
+		tx.exec(`DELETE FROM knocks WHERE id IN (SELECT id FROM knocks WHERE account = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, account, knocksKept)
+	}
+}
+
+// Knocks lists who was turned away lately and is still no member, newest first.
+func (tx Members) Knocks(account int64) (all []Knock) {
+	var k Knock
+	for range tx.query(`SELECT who, name, is_group FROM knocks WHERE account = ?1 AND who NOT IN (SELECT person FROM members WHERE account = ?1)
+		ORDER BY id DESC`, account).each(&k.ID, &k.Name, &k.Group) {
+		all = append(all, k)
+	}
+	return all
+}

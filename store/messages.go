@@ -29,6 +29,11 @@ func (r result) messages(yield func(contract.Message) bool) {
 	}
 }
 
+func (tx Messages) waitingIn(b burst) []contract.Message {
+	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_waiting
+		WHERE conversation = ? AND state = 'waiting' AND burst = ? ORDER BY id`, b.conversation, b.id).messages)
+}
+
 func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
 	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, text, quote, files, sent, at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
@@ -169,14 +174,14 @@ func (tx Messages) AskAgain(conversation int64, person string) bool {
 	var exchange int64
 	tx.query(`SELECT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND origin != 'lull'
 		AND exchange > (SELECT summary_through FROM conversations WHERE id = ?1) ORDER BY exchange DESC`, conversation).one(&exchange)
-	const inTurn = ` WHERE conversation = ? AND state = 'history' AND exchange = ?`
-	if !tx.query(`SELECT 1 FROM messages`+inTurn+` AND origin = 'person' AND author = ?`, conversation, exchange, person).exists() {
+	const inExchange = ` WHERE conversation = ? AND state = 'history' AND exchange = ?`
+	if !tx.query(`SELECT 1 FROM messages`+inExchange+` AND origin = 'person' AND author = ?`, conversation, exchange, person).exists() {
 		return false
 	}
-	tx.exec(eraseWords+inTurn+` AND origin != 'person'`, conversation, exchange)
+	tx.exec(eraseWords+inExchange+` AND origin != 'person'`, conversation, exchange)
 	tx.exec(`UPDATE calls SET said = '' WHERE conversation = ? AND exchange = ?`, conversation, exchange) // it was a part of that answer
-	tx.exec(`UPDATE messages SET is_aside = 0`+inTurn, conversation, exchange)                            // asking again shows whom it was for
-	tx.requeue(conversation, tx.query(selectMessages+inTurn+` ORDER BY id`, conversation, exchange))
+	tx.exec(`UPDATE messages SET is_aside = 0`+inExchange, conversation, exchange)                        // asking again shows whom it was for
+	tx.requeue(conversation, tx.query(selectMessages+inExchange+` ORDER BY id`, conversation, exchange))
 	return true
 }
 

@@ -21,7 +21,7 @@ func (tx Outages) End(server, model string) {
 	tx.exec(`DELETE FROM outages WHERE server = ? AND model = ?`, server, model)
 }
 
-// List lists those that have not ended.
+// List lists the outages that have not ended.
 func (tx Outages) List() (all []Outage) {
 	var o Outage
 	var since, seen, pausedUntil int64

@@ -55,6 +55,10 @@ func (tx Outbox) clearTheWay(conversation int64, rank rank) {
 	}
 }
 
+func (tx Outbox) moveToEnd(key string) {
+	tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox) WHERE key = ? AND state = 'waiting'`, key)
+}
+
 // IsWaiting reports whether a notice like this one has yet to leave for a conversation.
 func (tx Outbox) IsWaiting(conversation int64, notice Part) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND state = 'waiting'
@@ -91,4 +95,9 @@ func (tx Outbox) EachDue(account int64, own bool, take func(Work) bool) (next ti
 // HasParts reports whether a conversation has anything left to send.
 func (tx Outbox) HasParts(conversation int64) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent, conversation).exists()
+}
+
+// SentIDs returns the platform's IDs of what was lately sent to a conversation.
+func (tx Outbox) SentIDs(conversation int64) []string {
+	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
 }

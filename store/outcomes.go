@@ -94,15 +94,6 @@ func (tx Leases) finish(lease *Lease, b burst) {
 	Bursts(tx).save(next)
 }
 
-// end deletes a burst, and with it the notice that its answer is late, unless that is sent already.
-func (tx Bursts) end(b burst) {
-	tx.delete(b)
-	if b.toldLate {
-		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND role = 'late' AND ?2 IN ('', person)`,
-			b.conversation, b.asker)
-	}
-}
-
 // HandBack ends a turn without an answer and without counting an attempt.
 func (tx Leases) HandBack(lease *Lease) {
 	standing, b := tx.check(lease)
@@ -138,21 +129,21 @@ type FailedTry struct {
 
 // Retry ends a turn that failed and sets its next try, unless a newer message has set
 // the timer. It reports true the first time that the answer is sure to take longer than late.
-func (tx Leases) Retry(lease *Lease, s FailedTry, late time.Duration) (nowLate bool) {
+func (tx Leases) Retry(lease *Lease, try FailedTry, late time.Duration) (nowLate bool) {
 	standing, b := tx.check(lease)
 	if standing == Lost {
 		return false
 	}
 	tx.release(lease, &b)
-	b.attempts = tx.addAttempt(b.attempts, s.Error)
-	if s.Counts {
+	b.attempts = tx.addAttempt(b.attempts, try.Error)
+	if try.Counts {
 		b.failures++
 	}
 	if !lease.BroughtForward {
-		b.retryAt = tx.after(s.Wait)
+		b.retryAt = tx.after(try.Wait)
 	}
-	if s.Floor > 0 {
-		b.notBefore = tx.after(s.Floor)
+	if try.Floor > 0 {
+		b.notBefore = tx.after(try.Floor)
 	}
 	if b.version == lease.version {
 		b.due = max(b.due, b.retryAt)

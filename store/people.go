@@ -1,9 +1,6 @@
 package store
 
-import (
-	"cmp"
-	"time"
-)
+import "cmp"
 
 // Person is what lull knows of someone who has spoken to it.
 type Person struct {
@@ -33,34 +30,4 @@ func (tx People) Meet(account int64, p Person) {
 // SaveChoices replaces the Language and Zone of a person whom lull has met.
 func (tx People) SaveChoices(account int64, p Person) {
 	tx.exec(`UPDATE people SET language = ?, zone = ? WHERE account = ? AND person = ?`, p.Language, p.Zone, account, p.ID)
-}
-
-// Knock is a person or a group that was turned away.
-type Knock struct {
-	ID, Name string
-	Group    bool
-}
-
-const (
-	knocksKept    = 10
-	knockLifetime = 7 * 24 * time.Hour
-)
-
-// Knock notes someone who was turned away. Only the last few are kept, and a repeat costs no write.
-func (tx Members) Knock(account int64, k Knock) {
-	added := tx.exec(`INSERT INTO knocks (account, who, name, is_group, at) SELECT ?1, ?2, ?3, ?4, ?5
-		WHERE NOT EXISTS (SELECT 1 FROM knocks WHERE account = ?1 AND who = ?2)`, account, k.ID, k.Name, k.Group, tx.now)
-	if added > 0 {
-		tx.exec(`DELETE FROM knocks WHERE id IN (SELECT id FROM knocks WHERE account = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, account, knocksKept)
-	}
-}
-
-// Knocks lists who was turned away lately and is still no member, newest first.
-func (tx Members) Knocks(account int64) (all []Knock) {
-	var k Knock
-	for range tx.query(`SELECT who, name, is_group FROM knocks WHERE account = ?1 AND who NOT IN (SELECT person FROM members WHERE account = ?1)
-		ORDER BY id DESC`, account).each(&k.ID, &k.Name, &k.Group) {
-		all = append(all, k)
-	}
-	return all
 }

@@ -9,9 +9,9 @@ import (
 // QuestionLifetime is how long a call waits for its yes.
 const QuestionLifetime = time.Hour
 
-// Ask ends a Current turn with a call that waits for the asker's yes, and
-// queues the question that word gives for the call's ID. It holds no lease meanwhile.
-func (tx Questions) Ask(lease *Lease, c contract.Call, word func(id int64) Part) Standing {
+// Ask ends a Current turn with a call that waits for the asker's yes. The burst holds no lease meanwhile.
+// It queues the part that question returns for the call's ID, which must have the role Question.
+func (tx Questions) Ask(lease *Lease, c contract.Call, question func(id int64) Part) Standing {
 	standing, b := Leases(tx).mayAct(lease, c)
 	if standing != Current {
 		return standing
@@ -19,16 +19,11 @@ func (tx Questions) Ask(lease *Lease, c contract.Call, word func(id int64) Part)
 	Leases(tx).release(lease, &b)
 	c.State = contract.CallAsked
 	b.question = Journal(tx).putCall(lease, &b, c)
-	question := word(b.question)
-	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, Outbox(tx).Queue(lease.Conversation, question), b.question)
+	key := Outbox(tx).Queue(lease.Conversation, question(b.question))
+	tx.exec(`UPDATE calls SET question = ? WHERE id = ?`, key, b.question)
 	b.due, b.retryAt = tx.after(QuestionLifetime), 0
 	Bursts(tx).save(b)
 	return Current
-}
-
-// HasLaterBurst reports whether a turn's asker has written since an effect sealed its burst.
-func (tx Leases) HasLaterBurst(lease *Lease) bool {
-	return len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
 }
 
 // Decide answers the question that a message's author was asked, and reports
@@ -98,9 +93,9 @@ type OpenQuestion struct {
 	Last         contract.Message // of the burst
 }
 
-// Open lists an account's.
+// Open lists an account's open questions.
 func (tx Questions) Open(account int64) (all []OpenQuestion) {
-	for _, b := range Bursts(tx).list(selectBursts+` WHERE t.account = ? AND question != 0`, account) {
+	for _, b := range Bursts(tx).list(selectBursts+` WHERE b.account = ? AND question != 0`, account) {
 		if asked := Messages(tx).waitingIn(b); len(asked) > 0 {
 			all = append(all, OpenQuestion{Conversation: b.conversation, Last: asked[len(asked)-1]})
 		}

@@ -5,7 +5,7 @@ import "lull/bot/contract"
 // hasJournal is a column for a query over conversations AS c.
 const hasJournal = `EXISTS (SELECT 1 FROM readings WHERE conversation = c.id) OR EXISTS (SELECT 1 FROM calls WHERE conversation = c.id) AS has_journal`
 
-// exchangesInView is for how many further exchanges a reading is kept, and the model sees its pictures.
+// exchangesInView is how many exchanges keep their readings. The model sees the pictures of those.
 const exchangesInView = 3
 
 // Readings returns what has been read of a turn's files.
@@ -60,7 +60,7 @@ func (tx Journal) Picture(id int64) (image contract.Image, found bool) {
 	return image, found
 }
 
-// dropOldReadings loses no text, since the history has a copy of that.
+// dropOldReadings deletes the readings that are out of view. The history keeps a copy of their text.
 func (tx Journal) dropOldReadings(conversation int64) {
 	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND exchange BETWEEN 1 AND (
 		SELECT DISTINCT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND origin != 'lull' ORDER BY exchange DESC LIMIT 1 OFFSET ?2)`,

@@ -28,7 +28,7 @@ func (tx Receipts) Newest() (number int64) {
 	return number
 }
 
-// Between returns those with a number from first to last. They are kept as long as the records of sent parts.
+// Between returns the receipts with a number from first to last. They are kept as long as the records of sent parts.
 func (tx Receipts) Between(first, last int64) []Receipt {
 	return tx.list(`id BETWEEN ? AND ?`, first, last)
 }

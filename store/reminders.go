@@ -56,3 +56,9 @@ func (tx Reminders) Move(id int64, next time.Time) {
 	}
 	tx.exec(`UPDATE reminders SET due = ? WHERE id = ?`, next.UnixMilli(), id)
 }
+
+// DropAll deletes the reminders of a person or a group that has lost access.
+func (tx Reminders) DropAll(account int64, id string) {
+	tx.exec(`DELETE FROM reminders WHERE account = ?1
+		AND (person = ?2 OR conversation IN (SELECT id FROM conversations WHERE account = ?1 AND ?2 IN (chat, parent)))`, account, id)
+}

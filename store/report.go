@@ -21,7 +21,7 @@ func (tx Reports) Status() (s Status) {
 			SELECT conversation, asker FROM bursts WHERE question != 0))`, tx.now).
 		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
 	tx.query(`SELECT count(*) FILTER (WHERE running), count(*) FILTER (WHERE NOT running AND retry_at != 0)
-		FROM (SELECT retry_at, t.fence = c.fence AND lease_expires > ?1 AS running FROM bursts AS t CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
+		FROM (SELECT retry_at, b.fence = c.fence AND lease_expires > ?1 AS running FROM bursts AS b CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE `+unsent, tx.now).
 		one(&s.UnsentParts, &s.OldestUnsentSeconds)
 	s.DeadLetters = Letters(tx).count()
@@ -63,25 +63,20 @@ func (tx Reports) Pending(limit int) []Pending {
 	return all
 }
 
-// Account is a bot that has used the database.
-type Account struct {
-	ID        int64
-	Platform  string
-	Bot       string
-	Listening bool // a listener started and has not ended cleanly
+// Owed is a burst that will count against its asker's daily limit once it is answered.
+type Owed struct {
+	Account, Conversation int64
+	Person                string
+	Sealed                bool // it takes no more messages
 }
 
-// List lists the accounts.
-func (tx Accounts) List() (all []Account) {
-	var a Account
-	for range tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening) {
-		all = append(all, a)
+// OwedAnswers lists all bursts. Those of one asker come in the order in which they will be answered.
+func (tx Reports) OwedAnswers() (all []Owed) {
+	var o Owed
+	for range tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
+			WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst), '')), sealed
+		FROM bursts AS b ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
+		all = append(all, o)
 	}
 	return all
-}
-
-// HasWork reports whether an account has a burst to answer or a part to send.
-func (tx Accounts) HasWork(account int64) bool {
-	return tx.query(`SELECT 1 FROM bursts AS t WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
-		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent, account, tx.now).exists()
 }

@@ -4,7 +4,7 @@ import "time"
 
 // In these conditions ?1 is the present.
 const (
-	// awaitsLull holds for a burst unless its burst waits for the asker's yes.
+	// awaitsLull holds for a burst unless it waits for its asker's yes.
 	awaitsLull = `(question = 0 OR due <= ?1)`
 
 	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
@@ -35,8 +35,8 @@ func (tx Reports) Delays(lateAfter time.Duration, except string) (d Delays) {
 	tx.query(`WITH waits AS MATERIALIZED (
 			SELECT retry_at, told_late, due <= ?1 AND fence = 0 AS queued,
 				iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
-					WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst)) AS since
-			FROM bursts AS t WHERE `+awaitsLull+` AND `+counted+`)
+					WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst)) AS since
+			FROM bursts AS b WHERE `+awaitsLull+` AND `+counted+`)
 		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
 			coalesce(min(since) FILTER (WHERE late), 0)
 		FROM (SELECT *, told_late OR since < ?3 AS late FROM waits WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
@@ -52,12 +52,4 @@ func (tx Reports) isReplaying(except string) bool {
 	return tx.query(`SELECT 1 FROM dead_letters AS d WHERE is_replayed AND `+stillWaits+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)
 		UNION ALL SELECT 1 FROM receipts CROSS JOIN outbox ON key = part WHERE `+unsent+` AND account IN (SELECT id FROM accounts WHERE platform != ?1)`,
 		except).exists()
-}
-
-// moment returns a stored time in the Store's zone, and the zero time for 0.
-func (tx *transaction) moment(millis int64) time.Time {
-	if millis == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis).In(tx.Now().Location())
 }

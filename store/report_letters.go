@@ -89,21 +89,3 @@ func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 	}
 	return all
 }
-
-// Owed is a burst that will count against its asker's daily limit once it is answered.
-type Owed struct {
-	Account, Conversation int64
-	Person                string
-	Sealed                bool // it takes no more messages
-}
-
-// OwedAnswers lists them, each asker's in their order.
-func (tx Reports) OwedAnswers() (all []Owed) {
-	var o Owed
-	for range tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
-			WHERE conversation = t.conversation AND state = 'waiting' AND burst = t.burst), '')), sealed
-		FROM bursts AS t ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
-		all = append(all, o)
-	}
-	return all
-}

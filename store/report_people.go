@@ -50,24 +50,24 @@ type ReminderOrCall struct {
 func (tx Reports) NextReminders(limit int) (next []ReminderOrCall, total int) {
 	tx.query(`SELECT count(*) FROM reminders`).one(&total)
 	return tx.withPlaces(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state FROM reminders ORDER BY due, id LIMIT ?`,
-		`e.at, e.id`, limit), total
+		`r.at, r.id`, limit), total
 }
 
 // RecentCalls returns the latest tool calls that are still stored, the newest first.
 func (tx Reports) RecentCalls(limit int) []ReminderOrCall {
 	return tx.withPlaces(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls ORDER BY id DESC LIMIT ?`,
-		`e.id DESC`, limit)
+		`r.id DESC`, limit)
 }
 
 func (tx Reports) withPlaces(rows, order string, limit int) (all []ReminderOrCall) {
-	var e ReminderOrCall
+	var row ReminderOrCall
 	var at int64
-	for range tx.query(`SELECT e.id, platform, chat, topic, title, coalesce((SELECT name FROM people WHERE account = c.account AND person = e.person), ''),
+	for range tx.query(`SELECT r.id, platform, chat, topic, title, coalesce((SELECT name FROM people WHERE account = c.account AND person = r.person), ''),
 			at, text, repeat, tool, state
-		FROM (`+rows+`) AS e CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account ORDER BY `+order, limit).
-		each(&e.ID, &e.Platform, &e.Chat, &e.Topic, &e.Title, &e.Name, &at, &e.Text, &e.Repeat, &e.Tool, &e.State) {
-		e.At = tx.moment(at)
-		all = append(all, e)
+		FROM (`+rows+`) AS r CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account ORDER BY `+order, limit).
+		each(&row.ID, &row.Platform, &row.Chat, &row.Topic, &row.Title, &row.Name, &at, &row.Text, &row.Repeat, &row.Tool, &row.State) {
+		row.At = tx.moment(at)
+		all = append(all, row)
 	}
 	return all
 }

@@ -52,7 +52,7 @@ var policies = map[Role]Policy{
 	Removal:      {Action: Remove, Patience: Briefly},
 }
 
-// Policy returns the role's.
+// Policy returns how the outbox treats this role.
 func (r Role) Policy() Policy { return policies[r] }
 
 // Action is what a part does in the chat.

@@ -95,6 +95,12 @@ func (tx Sends) Retry(s *Send, try FailedTry) {
 	}
 }
 
+// SendLast lets the rest of a conversation's outbox, now and later, overtake a part that waits for its next try.
+func (tx Sends) SendLast(s *Send) {
+	tx.exec(`UPDATE outbox SET yields = 1 WHERE key = ?`, s.Key)
+	Outbox(tx).moveToEnd(s.Key)
+}
+
 // MakeDeadLetter makes a dead letter of a part, unless the lease is lost. It returns the
 // letter's ID, and reports whether the chat is owed an apology that is not already waiting.
 func (tx Sends) MakeDeadLetter(s *Send, cause string, unsure bool) (letter int64, apologise bool) {
@@ -117,9 +123,4 @@ func (tx Sends) Drop(s *Send) { tx.exec(`DELETE FROM outbox`+held, s.Key, s.fenc
 func (tx Sends) attempts(s *Send) (attempts string, ok bool) {
 	ok = tx.query(`SELECT attempts FROM outbox`+held, s.Key, s.fence).one(&attempts)
 	return attempts, ok
-}
-
-// SentIDs returns the platform's IDs of what was lately sent to a conversation.
-func (tx Outbox) SentIDs(conversation int64) []string {
-	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))
 }

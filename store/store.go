@@ -1,9 +1,9 @@
 // Package store holds all of lull's state, and all of its SQL, in one SQLite
 // file that several processes on a machine may share.
 //
-// Each state change is a method of Tx, and Store.Update makes any number of
-// them atomic. No call takes a context: each is short, bounded by the wait for
-// SQLite's lock, and a caller that left early would not know what was stored.
+// Each state change is a method of one of Tx's views, and Store.Update makes any
+// number of them atomic. No call takes a context: each is short, bounded by the wait
+// for SQLite's lock, and a caller that left early would not know what was stored.
 package store
 
 import (

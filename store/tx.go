@@ -1,10 +1,6 @@
 package store
 
-import (
-	"cmp"
-	"errors"
-	"time"
-)
+import "errors"
 
 // transaction is what the views of a Tx share.
 type transaction struct {
@@ -104,16 +100,6 @@ func (s *Store) commitOrRollBack(begin string, body func(*Tx)) error {
 	tx.exec(`COMMIT`)
 	committed = tx.err == nil
 	return tx.err
-}
-
-// Now is the transaction's timestamp, in the Store's zone.
-func (tx *transaction) Now() time.Time {
-	return time.UnixMilli(tx.now).In(cmp.Or(tx.store.options.Zone, time.Local))
-}
-
-// after rounds up, so that no wait is cut short.
-func (tx *transaction) after(d time.Duration) int64 {
-	return tx.now + (d + time.Millisecond - 1).Milliseconds()
 }
 
 func (tx *transaction) fail(err error) {

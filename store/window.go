@@ -80,7 +80,7 @@ func (tx Bursts) bringForward(b burst) {
 	tx.save(b)
 }
 
-// RetryNow cuts the backoffs of a person's bursts short, or with "" everyone's. It reports whether there is any such burst.
+// RetryNow cuts the backoffs of a person's bursts short, or with "" everyone's. It reports whether they have any burst.
 func (tx Bursts) RetryNow(conversation int64, person string) bool {
 	bursts := tx.in(conversation, person)
 	for _, b := range bursts {

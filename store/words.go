@@ -52,7 +52,7 @@ var wordTables = []wordTable{{
 	forget: []string{`DELETE FROM reminders WHERE conversation = ?1`},
 }}
 
-// holdsNothing is a condition on conversations AS c.
+// holdsNothing is the condition that no table of words has a row for conversations AS c.
 func holdsNothing() string {
 	condition := `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)` // that table is too large to list
 	for _, table := range wordTables {
