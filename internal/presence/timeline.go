@@ -26,8 +26,8 @@ type Timeline struct {
 // activity is one step of a turn.
 type activity struct {
 	stage      answer.Stage
-	name       string // of the model or the tool
-	since      time.Time
+	name       string    // of the model or the tool
+	since      time.Time // zero until the turn is claimed
 	wantsSlot  bool
 	modelSpoke bool // in this call, if only by reasoning
 	soFar      string
@@ -48,7 +48,7 @@ func (a activity) holdup() stats.Holdup {
 }
 
 func (a activity) isLongSilence() bool {
-	return a.holdup().Cause == stats.SilentModel && time.Since(a.since) >= slowStep
+	return !a.since.IsZero() && a.holdup().Cause == stats.SilentModel && time.Since(a.since) >= slowStep
 }
 
 // Start begins the timeline when a turn has claimed its lease. The burst may have waited already, or with a head start not be due yet.

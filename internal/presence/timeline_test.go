@@ -113,6 +113,10 @@ func TestATurnThatHasNotStartedIsNotOverdue(t *testing.T) {
 	equal(t, "overdue", overdue, false)
 }
 
+func TestATurnThatHasNotStartedDoesNotHang(t *testing.T) {
+	equal(t, "hangs", new(Timeline).Hangs(func(string) bool { return true }), false)
+}
+
 func TestWhenAModelHangsOrIsSilent(t *testing.T) {
 	for name, c := range map[string]struct {
 		step                   step
