@@ -57,7 +57,7 @@ func New(options Options) *Bot {
 	b.summaries = background.NewWorker()
 	b.turns = newScheduler(b, options.Concurrency)
 	b.resources = answer.NewResources(options.tools().Documents, options.Store.Dir())
-	b.current.Store(b.newSetup(options))
+	b.current.Store(b.newSetup(options, map[Identity]Attachment{}))
 	b.db.ScrubSoon() // the last run may have ended between an erasure and its scrub
 	b.accessChanged.Store(true)
 	for _, attachment := range options.Attachments {
@@ -109,7 +109,7 @@ func (b *Bot) serve() {
 	b.spawn(func() { b.summaries.Run(b.serving) })
 	b.spawn(b.pruneRegularly)
 	b.spawn(b.limitShutdown)
-	b.ticker.Run(b.working, newDispatcher(b).tick)
+	b.ticker.Run(b.working, (&dispatcher{Bot: b}).tick)
 	b.goroutines.Wait()
 }
 
@@ -124,18 +124,14 @@ func (b *Bot) spawn(work func()) {
 // Abort ends Run as if ShutdownTimeout had passed.
 func (b *Bot) Abort() { b.abort() }
 
-// closingMargin is the last part of a shutdown, in which no send begins.
+// limitShutdown lets no send begin in the last part of a shutdown, since
 // lull could not tell whether one that is cut off has arrived.
-func closingMargin(timeout time.Duration) time.Duration {
-	const share, longest = 6, 5 * time.Second
-	return min(timeout/share, longest)
-}
-
 func (b *Bot) limitShutdown() {
+	const marginShare, longestMargin = 6, 5 * time.Second
 	<-b.serving.Done()
 	b.ticker.Wake()
 	timeout := b.setup().ShutdownTimeout
-	margin := closingMargin(timeout)
+	margin := min(timeout/marginShare, longestMargin)
 	pause.Sleep(b.working, timeout-margin)
 	b.closing.Store(true)
 	b.ticker.Wake()

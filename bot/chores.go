@@ -3,7 +3,6 @@ package bot
 import (
 	"time"
 
-	"lull/debounce"
 	"lull/internal/pause"
 	"lull/internal/tool/builtin"
 	"lull/store"
@@ -12,41 +11,39 @@ import (
 // reminderBatch bounds how many reminders one round of chores takes.
 const reminderBatch = 64
 
-// chores are what the ticker loop sees to once a second.
-type chores struct {
-	*Bot
-	done time.Time
-}
-
-// doIfDue looks before it writes, because an idle lull must not write.
-func (c *chores) doIfDue() {
-	if time.Since(c.done) < debounce.Interval {
-		return
-	}
-	c.done = time.Now()
-	if heartbeat := c.setup().Heartbeat; heartbeat != nil {
+// doChores is what the ticker loop sees to once a second.
+func (b *Bot) doChores() {
+	if heartbeat := b.setup().Heartbeat; heartbeat != nil {
 		heartbeat()
 	}
-	c.db.ScrubIfDue()
-	if c.accessChanged.Swap(false) && !c.update(c.enforceAccess) {
-		c.accessChanged.Store(true)
-	}
-	for _, a := range c.accounts {
+	b.db.ScrubIfDue()
+	accessChanged := b.accessChanged.Swap(false)
+	for _, a := range b.accounts {
+		if accessChanged && !a.enforceAccess() {
+			b.accessChanged.Store(true)
+		}
 		a.doChores()
 	}
 }
 
-func (c *chores) enforceAccess(tx *store.Tx) {
-	for _, a := range c.accounts {
-		rules := a.access(c.setup())
+// enforceAccess keeps the known owners if it fails, because they are the ones to tell of a damaged database.
+func (a *account) enforceAccess() (stored bool) {
+	var owners []store.Person
+	stored = a.bot.update(func(tx *store.Tx) {
+		rules := a.access(a.bot.setup())
 		rules.Enforce(tx)
-		a.owners = nil
+		owners = nil
 		for _, id := range rules.AllOwners(tx) {
-			a.owners = append(a.owners, tx.People.Get(a.id, id))
+			owners = append(owners, tx.People.Get(a.id, id))
 		}
+	})
+	if stored {
+		a.owners = owners
 	}
+	return stored
 }
 
+// doChores looks before it writes, because an idle lull must not write.
 func (a *account) doChores() {
 	b := a.bot
 	a.queue.ReadClock(b.db.Now())

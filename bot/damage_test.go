@@ -72,3 +72,20 @@ func TestIdleBotNoticesThatItsDatabaseIsGoneAndTellsItsPresentOwners(t *testing.
 		w.expect("former")
 	})
 }
+
+func TestAPairedOwnerIsToldOfDamageThatAChangeOfAccessRunsInto(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.operate(func(tx *store.Tx) {
+			account := tx.Accounts.Open(w.name, "1")
+			tx.Members.Redeem(account, tx.Members.PairingCode(account), "paired", "Pat")
+		})
+		p := w.start()
+		wait(10*s + 100*ms)
+		w.reconfigure(p) // the next chores read the owners again
+		wait(100 * ms)
+		w.zeroPages()
+		wait(2 * s)
+		equal(t, "the run's having ended", p.hasExited(), true)
+		w.expect("paired", "~damaged or gone")
+	})
+}

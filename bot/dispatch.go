@@ -23,11 +23,9 @@ const (
 // dispatcher is the body of the ticker loop: it finds due work and hands it out.
 type dispatcher struct {
 	*Bot
-	chores    *chores
-	turnsRead time.Time
+	choresDone time.Time
+	turnsRead  time.Time
 }
-
-func newDispatcher(b *Bot) *dispatcher { return &dispatcher{Bot: b, chores: &chores{Bot: b}} }
 
 // findings are the due work in one snapshot of the database.
 type findings struct {
@@ -38,11 +36,14 @@ type findings struct {
 }
 
 func (d *dispatcher) tick() (next time.Duration) {
-	d.chores.doIfDue()
+	if time.Since(d.choresDone) >= debounce.Interval {
+		d.choresDone = time.Now()
+		d.doChores()
+	}
 	stopping := d.serving.Err() != nil
 	drained := stopping && d.isIdle() // before the scan, so that nothing is queued unseen
-	hungry, _ := d.turns.look()
-	readTurns := hungry || stopping || time.Since(d.turnsRead) >= backlogLasts
+	backlogEmpty, _ := d.turns.look()
+	readTurns := backlogEmpty || stopping || time.Since(d.turnsRead) >= backlogLasts
 
 	var found findings
 	if !d.view(func(tx *store.Tx) { found = d.find(tx, readTurns && !stopping, stopping) }) {
@@ -53,7 +54,7 @@ func (d *dispatcher) tick() (next time.Duration) {
 		d.turns.offer(found.turns)
 	}
 	next = found.next
-	if hungry, _ := d.turns.look(); !hungry {
+	if backlogEmpty, _ := d.turns.look(); !backlogEmpty {
 		next = min(next, backlogLasts-time.Since(d.turnsRead))
 	}
 	for a, work := range found.sends {

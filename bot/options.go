@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"log/slog"
+	"maps"
 	"time"
 
 	"lull/bot/contract"
@@ -93,8 +94,9 @@ const defaultPromptTokens = 3072
 
 func (o Options) tools() *tool.Kit { return cmp.Or(o.Tools, &tool.Kit{}) }
 
-func (b *Bot) newSetup(options Options) *setup {
-	s := &setup{Options: options, attachments: map[Identity]Attachment{}}
+// newSetup adds the options' attachments to those given, or replaces them.
+func (b *Bot) newSetup(options Options, attachments map[Identity]Attachment) *setup {
+	s := &setup{Options: options, attachments: attachments}
 	s.Tools, s.Zone = options.tools(), cmp.Or(options.Zone, time.Local)
 	for _, attachment := range options.Attachments {
 		s.attachments[attachment.Platform.Identity()] = attachment
@@ -112,13 +114,7 @@ func (b *Bot) newSetup(options Options) *setup {
 // go on with the old ones. What is known of each model stays. So do the Store, the Log
 // and the platforms themselves, each of which takes its rules from the Attachment that has its Identity.
 func (b *Bot) Reconfigure(options Options) {
-	next := b.newSetup(options)
-	for identity, attachment := range b.setup().attachments {
-		if _, listed := next.attachments[identity]; !listed {
-			next.attachments[identity] = attachment
-		}
-	}
-	b.current.Store(next)
+	b.current.Store(b.newSetup(options, maps.Clone(b.setup().attachments)))
 	b.accessChanged.Store(true)
 	b.turns.setSlots(options.Concurrency)
 	b.ticker.Wake()

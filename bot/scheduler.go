@@ -73,6 +73,7 @@ func (s *scheduler) fill() {
 	for s.held < s.slots {
 		if len(s.waiting) > 0 {
 			s.waiting[0].grant()
+			close(s.waiting[0].granted)
 			s.waiting = s.waiting[1:]
 			continue
 		}
@@ -144,7 +145,7 @@ func (s *scheduler) end(d dueTurn) {
 }
 
 // look reports whether the backlog is used up, and whether no turn is running.
-func (s *scheduler) look() (hungry, idle bool) {
+func (s *scheduler) look() (backlogEmpty, idle bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return len(s.backlog) == 0, len(s.running) == 0

@@ -18,10 +18,6 @@ func (sl *slot) grant() {
 	sl.isHeld = true
 	sl.scheduler.held++
 	sl.scheduler.heldBy[sl.group]++
-	if sl.granted != nil {
-		close(sl.granted)
-		sl.granted = nil
-	}
 }
 
 // Take implements models.Slot.
@@ -64,7 +60,7 @@ func (sl *slot) Free() {
 	s.fill()
 }
 
-// spareSlot is a summary's. It is had only if no reply wants one, and otherwise the summary gives way.
+// spareSlot is a summary's slot. It is granted only if no reply wants one, and otherwise the summary gives way.
 type spareSlot struct{ *slot }
 
 func (sl spareSlot) Take(context.Context) bool {
