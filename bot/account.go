@@ -44,11 +44,11 @@ func (b *Bot) newAccount(platform Platform) *account {
 	return a
 }
 
-// rules returns the platform's Attachment in a snapshot of the options.
-func (a *account) rules(s *setup) Attachment { return s.attachments[a.identity] }
+// attachment returns the platform's rules in a snapshot of the options.
+func (a *account) attachment(s *setup) Attachment { return s.attachments[a.identity] }
 
 func (a *account) access(s *setup) access.Rules {
-	rules := a.rules(s)
+	rules := a.attachment(s)
 	return access.Rules{Account: a.id, Access: store.Access{Allow: rules.Allow, Owners: rules.Owners}}
 }
 

@@ -111,7 +111,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 	case d.policy.Action == store.Remove:
 		return "", d.remove(ctx)
 	case !d.isNewMessage():
-		return d.edit(ctx)
+		return d.post(ctx)
 	case d.message.Part == Part{}: // it has been erased, or has nothing to show
 		return "", nil
 	case d.Orphaned:
@@ -124,7 +124,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 			return id, cause
 		}
 	}
-	return d.send(ctx)
+	return d.post(ctx)
 }
 
 // render returns the message that this try is for, and whether the part has more. Only a long notice has.
@@ -147,49 +147,37 @@ func (d *delivery) render() (out Outgoing, more bool) {
 	return out, more
 }
 
-func (d *delivery) send(ctx context.Context) (id string, cause *failure.Error) {
-	cause = d.withPlainFallback(func(out Outgoing) (err error) {
-		id, err = d.account.Platform.Send(ctx, out)
-		return err
-	})
-	if cause != nil {
-		return "", cause
-	}
-	return id, nil
-}
-
-// withPlainFallback tries once more without the formatting, if that was refused.
-func (d *delivery) withPlainFallback(post func(Outgoing) error) *failure.Error {
+// post tries once more without the formatting, if that was refused.
+func (d *delivery) post(ctx context.Context) (string, *failure.Error) {
 	out := d.message
-	err := post(out)
+	id, err := d.sendOrEdit(ctx, out)
 	if err != nil && failure.From(err, failure.Unsure).Class == failure.Adjust {
 		d.bot.stats.Retried(failure.Adjust)
 		out.Plain = true
-		err = post(out)
+		id, err = d.sendOrEdit(ctx, out)
 	}
 	if err == nil {
-		return nil
+		return id, nil
 	}
 	if moved, ok := errors.AsType[*MovedError](err); ok {
 		d.movedTo = moved.To
-		return failure.From(err, failure.Retryable)
+		return "", failure.From(err, failure.Retryable)
 	}
 	if errors.Is(err, ErrGone) {
-		return failure.From(err, failure.Permanent)
+		return "", failure.From(err, failure.Permanent)
 	}
-	return failure.From(err, failure.Unsure)
+	return "", failure.From(err, failure.Unsure)
 }
 
-func (d *delivery) edit(ctx context.Context) (string, *failure.Error) {
+func (d *delivery) sendOrEdit(ctx context.Context, out Outgoing) (id string, _ error) {
+	if d.isNewMessage() {
+		return d.account.Platform.Send(ctx, out)
+	}
 	editor, edits := d.account.Platform.(Editor)
 	if !edits || d.TargetID == "" {
 		return "", &failure.Error{Class: failure.Permanent, Summary: "there is no message to edit"}
 	}
-	cause := d.withPlainFallback(func(out Outgoing) error { return editor.Edit(ctx, d.TargetID, out) })
-	if cause != nil {
-		return "", cause
-	}
-	return d.TargetID, nil
+	return d.TargetID, editor.Edit(ctx, d.TargetID, out)
 }
 
 func (d *delivery) remove(ctx context.Context) *failure.Error {

@@ -22,7 +22,7 @@ func (d *delivery) decide(cause *failure.Error) retry.Step {
 	_, finds := d.account.Platform.(Finder)
 	attempt := retry.Attempt{
 		Failures: d.Failures, Adjustments: retry.MaxAdjustments,
-		Repeatable: d.policy.IsNotice || !d.isNewMessage() || finds || d.account.rules(d.setup).ResendUnsure,
+		Repeatable: d.policy.IsNotice || !d.isNewMessage() || finds || d.account.attachment(d.setup).ResendUnsure,
 	}
 	schedule := d.setup.RetrySchedule
 	switch d.policy.Patience {

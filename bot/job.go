@@ -43,15 +43,6 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 	return job, scope
 }
 
-// addBurst completes a job with a lease's messages, and with what the burst's earlier turns left in the journal.
-func addBurst(tx *store.Tx, job *answer.Job, lease *store.Lease) {
-	job.Messages, job.Crossed, job.Aside = lease.Messages, lease.CrossedExchange, lease.IsAside()
-	job.Readings, job.Calls = tx.Journal.Readings(lease), tx.Journal.Calls(lease)
-	if job.Overhears {
-		job.Overheard = tx.Messages.Overheard(lease.Conversation)
-	}
-}
-
 func (b *Bot) loadPicture(id int64) (image contract.Image, found bool) {
 	read := b.view(func(tx *store.Tx) { image, found = tx.Journal.Picture(id) })
 	return image, read && found

@@ -59,18 +59,13 @@ func (b *Bot) becomeListener(a *account) (unlock func() error) {
 			a.setState(stats.Unreachable, failure.From(err, failure.Retryable))
 			b.warn("cannot take the listener's lock", "platform", a.identity.Platform, "error", err)
 		default:
-			b.standBy(a)
+			if was := a.setState(stats.Standby, nil); was != stats.Standby {
+				b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
+			}
 		}
 		if !pause.Sleep(a.serving, debounce.Interval) {
 			return nil
 		}
-	}
-}
-
-func (b *Bot) standBy(a *account) {
-	was := a.setState(stats.Standby, nil)
-	if was != stats.Standby {
-		b.log.Info("another process is listening; standing by", "platform", a.identity.Platform)
 	}
 }
 

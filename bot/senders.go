@@ -19,7 +19,7 @@ const (
 	// could take them all, each new reply would join the backlog, and it would never shrink.
 	keptForCommits = 16
 
-	// maxPaced is how many chats in a row may be told to wait before the dispatcher stops asking.
+	// maxPaced is how many chats may be told to wait in one round before the dispatcher stops asking.
 	// By then it has most likely met the platform's overall limit.
 	maxPaced = 64
 )
@@ -28,7 +28,7 @@ const (
 // sleeps for a chat that must wait: that chat is passed over until its wait has ended.
 type senders struct {
 	account   *account
-	questions atomic.Int64 // on their way now
+	questions atomic.Int64 // how many are being sent now
 	wanted    atomic.Bool  // a part is due that waits for a sender to finish
 
 	mu          sync.Mutex

@@ -40,7 +40,10 @@ type turn struct {
 }
 
 func newTurn(a *account, slot *slot) *turn {
-	return &turn{bot: a.bot, account: a, setup: a.bot.setup(), lease: newLease(a.bot, slot), began: time.Now()}
+	l := &lease{bot: a.bot, slot: slot}
+	l.held, l.lose = context.WithCancelCause(a.bot.working)
+	l.wanted, l.outdate = context.WithCancelCause(l.held)
+	return &turn{bot: a.bot, account: a, setup: a.bot.setup(), lease: l, began: time.Now()}
 }
 
 func (t *turn) run(conversation int64) {
@@ -73,8 +76,12 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	}
 	unknown = tx.Journal.GiveUpEffects(claimed)
 	t.job, t.scope = t.account.readJob(tx, t.setup, claimed.Work, claimed.Last())
-	addBurst(tx, &t.job, claimed)
+	t.job.Messages, t.job.Crossed, t.job.Aside = claimed.Messages, claimed.CrossedExchange, claimed.IsAside()
+	t.job.Readings, t.job.Calls = tx.Journal.Readings(claimed), tx.Journal.Calls(claimed)
 	t.job.LastTry = claimed.Failures >= len(t.setup.RetrySchedule)
+	if t.job.Overhears {
+		t.job.Overheard = tx.Messages.Overheard(conversation)
+	}
 
 	to := tell.Audience{Conversation: conversation, Person: claimed.Asker(), Language: t.job.Language, ReplyTo: t.scope.ReplyTo}
 	t.replier = replier{Audience: to, platform: t.account.Platform, lease: claimed}
@@ -93,7 +100,7 @@ func (t *turn) startPresence(now time.Time) {
 		Typing: a.typing(), Draft: presence.Draft{Began: t.began}, Now: b.db.Now, Update: b.updateAndSend,
 		WhileSilent: b.summaries.GiveWay, // a server with one slot may be busy with a summary
 	}
-	if _, edits := a.Platform.(draftEditor); edits && a.rules(t.setup).EditDrafts {
+	if _, edits := a.Platform.(draftEditor); edits && a.attachment(t.setup).EditDrafts {
 		t.presence.Draft.Render = t.replier.parts
 	} else if drafter, drafts := a.Platform.(Drafter); drafts {
 		t.presence.Draft.Preview = drafter.Draft

@@ -14,8 +14,8 @@ import (
 	"lull/store"
 )
 
-// promptTakeovers is how many crashes of a turn are followed by no wait.
-const promptTakeovers = 2
+// quickTakeovers is how many crashes of a turn are followed by no wait.
+const quickTakeovers = 2
 
 // fail ends a turn that could not get its answer, with a retry or a dead letter.
 func (t *turn) fail(cause *failure.Error, unfinished answer.Reply) {
@@ -23,11 +23,9 @@ func (t *turn) fail(cause *failure.Error, unfinished answer.Reply) {
 	step := stepAfter(cause, unfinished.Paused, l.Lease, t.setup.RetrySchedule)
 	if step.Action == retry.Stop {
 		b.halt(t.account, cause)
-		t.giveUp()
-		return
 	}
 	// After a head start more messages may follow, and a dead letter must not hold half a burst.
-	if step.Action == retry.DeadLetter && l.awaitWindow() != nil {
+	if step.Action == retry.Stop || step.Action == retry.DeadLetter && l.awaitWindow() != nil {
 		t.giveUp()
 		return
 	}
@@ -82,7 +80,7 @@ func (t *turn) takeOver(tx *store.Tx) (goOn bool) {
 		return true
 	}
 	step := retry.Next(&failure.Error{Class: failure.Retryable}, retry.Attempt{Failures: t.lease.Failures - 1}, t.setup.RetrySchedule)
-	if step.Action == retry.Retry && t.lease.Crashes <= promptTakeovers {
+	if step.Action == retry.Retry && t.lease.Crashes <= quickTakeovers {
 		return true
 	}
 	t.recordFailure(tx, step.Action, store.FailedTry{Wait: step.Wait})
