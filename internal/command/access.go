@@ -92,33 +92,23 @@ func knocks(tx *store.Tx, account int64) (list notice.Text) {
 }
 
 func revoke(r Request) Outcome {
-	id := r.givenID()
-	if id == "" && r.Chat.Group {
-		return r.revokeGroup()
-	}
-	if id == "" {
+	id, members := r.givenID(), r.Tx.Members
+	switch {
+	case id == "" && !r.Chat.Group:
 		return say(guests(r.Tx, r.Account))
-	}
-	revoked := r.Tx.Members.Revoke(r.Account, id)
-	if !revoked {
-		revoked = r.Tx.Members.Revoke(r.Account, strings.ToUpper(id)) // a code
-	}
-	if !revoked {
+	case id == "": // it undoes a bare /allow, also one from before the group's ID changed
+		id = cmp.Or(r.Tx.Conversations.Place(r.Conversation).Parent, r.Chat.ID)
+		revoked := members.Revoke(r.Account, id)
+		revokedFormer := members.Revoke(r.Account, r.Tx.Conversations.FormerChat(r.Account, id))
+		if !revoked && !revokedFormer {
+			return say(guests(r.Tx, r.Account))
+		}
+	case members.Revoke(r.Account, id):
+	case members.Revoke(r.Account, strings.ToUpper(id)): // a code
+	default:
 		return say(notice.NotAGuest.Text())
 	}
 	r.Tx.Reminders.DropAll(r.Account, id)
-	return say(notice.Revoked.Text())
-}
-
-// revokeGroup undoes a bare /allow, also one from before the group's ID changed. If there was none, it lists the guests.
-func (r Request) revokeGroup() Outcome {
-	here := cmp.Or(r.Tx.Conversations.Place(r.Conversation).Parent, r.Chat.ID)
-	revoked := r.Tx.Members.Revoke(r.Account, here)
-	revokedFormer := r.Tx.Members.Revoke(r.Account, r.Tx.Conversations.FormerChat(r.Account, here))
-	if !revoked && !revokedFormer {
-		return say(guests(r.Tx, r.Account))
-	}
-	r.Tx.Reminders.DropAll(r.Account, here)
 	return say(notice.Revoked.Text())
 }
 

@@ -18,25 +18,22 @@ import (
 func model(r Request) Outcome {
 	names := r.Models.Names()
 	choices := notice.ModelChoices.With(strings.Join(names, ", "))
-	mayBrowse := r.Owner && r.Models.CanList()
 	i := indexFold(names, r.Argument)
+	text := notice.NoSuchModel.Text()
 	switch {
 	case r.Argument == "":
-		current := notice.ModelIs.With(r.Models.Chosen(r.Tx.Conversations.Place(r.Conversation).Model).Name()).Then(choices)
-		if mayBrowse {
-			return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, current) }}
-		}
-		return say(current)
+		text = notice.ModelIs.With(r.Models.Chosen(r.Tx.Conversations.Place(r.Conversation).Model).Name())
 	case !r.mayChange():
 		return say(notice.OwnersOnly.Text())
 	case i > 0:
 		return say(r.saveModel(r.Tx, names[i]))
 	case i == 0 || r.resets():
 		return say(r.saveModel(r.Tx, ""))
-	case mayBrowse:
-		return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, notice.NoSuchModel.Text().Then(choices)) }}
 	}
-	return say(notice.NoSuchModel.Text().Then(choices))
+	if r.Owner && r.Models.Lister() != nil {
+		return Outcome{Later: func(ctx context.Context) Outcome { return r.browseModels(ctx, text.Then(choices)) }}
+	}
+	return say(text.Then(choices))
 }
 
 func indexFold(names []string, wanted string) int {
@@ -51,7 +48,7 @@ func (r Request) saveModel(tx *store.Tx, setting string) notice.Text {
 // browseModels chooses the model that the argument names among the server's. Otherwise it lists them after a text.
 func (r Request) browseModels(ctx context.Context, otherwise notice.Text) Outcome {
 	const listChars = 1500
-	names, err := r.Models.ServerModels(ctx)
+	names, err := r.Models.Lister().Models(ctx)
 	if err != nil {
 		return say(otherwise.Then(notice.NoModelList.Text()))
 	}

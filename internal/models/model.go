@@ -41,7 +41,10 @@ type record struct {
 	cause       *failure.Error
 	failedAt    time.Time
 	pausedUntil time.Time // Retry-After holds for every chat
-	refused     lessons
+
+	noToolsAt time.Time // when it last refused a prompt with tools
+	tooLong   int       // the size of the shortest prompt that it has lately refused
+	tooLongAt time.Time
 }
 
 func (s *state) look() record {

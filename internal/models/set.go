@@ -3,8 +3,6 @@
 package models
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +15,7 @@ import (
 // Without it, a name that has left the configuration means the default model.
 const listedPrefix = "listed:"
 
-// Listed returns the setting for one of the ServerModels.
+// Listed returns the setting for a model that the Lister names.
 func Listed(name string) (setting string) { return listedPrefix + name }
 
 // Knowledge is what the calls of one process have shown. The zero value is ready, and safe for concurrent use.
@@ -63,8 +61,8 @@ func (k *Knowledge) model(client contract.Model, place string) Model {
 // Chosen returns the model that a conversation's setting names, or else the default one.
 func (s *Set) Chosen(setting string) Model {
 	name, isListed := strings.CutPrefix(setting, listedPrefix)
-	if lister, lists := s.lister(); isListed && lists {
-		return s.knowledge.model(lister.Sibling(name), listedPrefix)
+	if isListed && s.Lister() != nil {
+		return s.knowledge.model(s.Lister().Sibling(name), listedPrefix)
 	}
 	i := slices.IndexFunc(s.configured, func(m Model) bool { return m.Name() == setting })
 	return s.configured[max(i, 0)]
@@ -80,22 +78,8 @@ func (s *Set) Names() (names []string) {
 	return names
 }
 
-func (s *Set) lister() (_ contract.Lister, lists bool) {
-	lister, lists := s.configured[0].client.(contract.Lister)
-	return lister, lists
-}
-
-// CanList reports whether ServerModels can work.
-func (s *Set) CanList() bool {
-	_, lists := s.lister()
-	return lists
-}
-
-// ServerModels asks the default model's server for all that it offers.
-func (s *Set) ServerModels(ctx context.Context) ([]string, error) {
-	lister, lists := s.lister()
-	if !lists {
-		return nil, errors.ErrUnsupported
-	}
-	return lister.Models(ctx)
+// Lister returns the default model if its server can list others, and otherwise nil.
+func (s *Set) Lister() contract.Lister {
+	lister, _ := s.configured[0].client.(contract.Lister)
+	return lister
 }

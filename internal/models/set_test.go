@@ -2,7 +2,6 @@ package models_test
 
 import (
 	"context"
-	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,15 +39,12 @@ func TestASettingGivesTheModelAndItsFallbacks(t *testing.T) {
 }
 
 func TestListedModelsNeedAServerThatLists(t *testing.T) {
-	names, err := newSet().ServerModels(t.Context())
-	expect(t, "can list", newSet().CanList(), true)
+	names, err := newSet().Lister().Models(t.Context())
 	expect(t, "names", names, []string{"spare", "unlisted"})
 	expect(t, "error", err, nil)
 
 	plain := new(models.Knowledge).NewSet(&client{name: "main"}, nil, nil)
-	_, err = plain.ServerModels(t.Context())
-	expect(t, "can list", plain.CanList(), false)
-	expect(t, "error", err, errors.ErrUnsupported)
+	expect(t, "can list", plain.Lister() != nil, false)
 	expect(t, "chosen", plain.Chosen(models.Listed("other")).Name(), "main")
 }
 

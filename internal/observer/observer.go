@@ -3,6 +3,7 @@
 package observer
 
 import (
+	"cmp"
 	"maps"
 	"sync"
 	"time"
@@ -65,18 +66,10 @@ func (o *Observer) Message(chat contract.Chat, person string, edited bool) (befo
 		delete(o.spells, who)
 	}
 	if chat.Group && !edited {
-		before.Quiet = o.noteTalk(chat, now)
+		before.Quiet = now.Sub(cmp.Or(o.talked[chat], o.began))
+		o.talked[chat] = now
 	}
 	return before
-}
-
-func (o *Observer) noteTalk(group contract.Chat, now time.Time) (quiet time.Duration) {
-	last, known := o.talked[group]
-	if !known {
-		last = o.began
-	}
-	o.talked[group] = now
-	return now.Sub(last)
 }
 
 // sweep forgets what is too old for any rule to ask about.

@@ -12,10 +12,8 @@ import (
 // Sleep reports false if ctx ended first.
 func Sleep(ctx context.Context, d time.Duration) bool {
 	if d > 0 {
-		timer := time.NewTimer(d)
-		defer timer.Stop()
 		select {
-		case <-timer.C:
+		case <-time.After(d):
 		case <-ctx.Done():
 		}
 	}

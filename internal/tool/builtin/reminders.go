@@ -136,11 +136,10 @@ func Ring(reminders store.Reminders, r store.Reminder, zone *time.Location) noti
 		text = text.Then(notice.ReminderLate.With(notice.Time(r.Due.In(zone))))
 	}
 	next, repeating := schedule.Schedule{Wall: r.Wall, Zone: r.Zone, Repeat: schedule.Repeat(r.Repeat)}.Next(reminders.Now())
+	reminders.Move(r.ID, next) // the zero time ends it
 	if !repeating {
-		reminders.Move(r.ID, time.Time{})
 		return text
 	}
-	reminders.Move(r.ID, next)
 	// The date makes each ring's text unique, so the search for an unsure send cannot find an earlier ring.
 	return text.Then(notice.ReminderNext.With(notice.Time(next.In(zone))))
 }
