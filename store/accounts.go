@@ -24,12 +24,9 @@ type Account struct {
 }
 
 // List lists the accounts.
-func (tx Accounts) List() (all []Account) {
+func (tx Accounts) List() []Account {
 	var a Account
-	for range tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening) {
-		all = append(all, a)
-	}
-	return all
+	return collectRows(&a, tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening))
 }
 
 // HasWork reports whether an account has a burst to answer or a part to send.

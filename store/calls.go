@@ -13,15 +13,12 @@ func (tx Journal) Calls(lease *Lease) []contract.Call {
 	return tx.calls(`burst = ?`, lease.burst)
 }
 
-func (tx Journal) calls(where string, args ...any) (all []contract.Call) {
+func (tx Journal) calls(where string, args ...any) []contract.Call {
 	var c contract.Call
-	for range tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result,
+	return collectRows(&c, tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result,
 			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND exchange = calls.exchange AND burst = calls.burst AND origin != 'person')
 		FROM calls WHERE `+where+` ORDER BY id`, args...).
-		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Origin, &c.Quoted, &c.State, &c.Result, &c.Answered) {
-		all = append(all, c)
-	}
-	return all
+		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Origin, &c.Quoted, &c.State, &c.Result, &c.Answered))
 }
 
 // putCall adds a call to the journal, or updates the one that had waited for a yes.

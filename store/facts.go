@@ -3,12 +3,9 @@ package store
 import "lull/bot/contract"
 
 // List lists a conversation's facts, oldest first.
-func (tx Facts) List(conversation int64) (all []contract.Fact) {
+func (tx Facts) List(conversation int64) []contract.Fact {
 	var f contract.Fact
-	for range tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text) {
-		all = append(all, f)
-	}
-	return all
+	return collectRows(&f, tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text))
 }
 
 // Add returns the new fact's ID.

@@ -22,12 +22,9 @@ func (tx Members) Get(account int64, person string) (Member, bool) {
 }
 
 // List lists an account's members.
-func (tx Members) List(account int64) (members []Member) {
+func (tx Members) List(account int64) []Member {
 	var m Member
-	for range tx.query(`SELECT person, name, is_owner FROM members WHERE account = ?`, account).each(&m.Person, &m.Name, &m.Owner) {
-		members = append(members, m)
-	}
-	return members
+	return collectRows(&m, tx.query(`SELECT person, name, is_owner FROM members WHERE account = ?`, account).each(&m.Person, &m.Name, &m.Owner))
 }
 
 // Invite returns a new one-time code for a guest.
@@ -96,11 +93,8 @@ func (tx Members) Knock(account int64, k Knock) {
 }
 
 // Knocks lists who was turned away lately and is still no member, newest first.
-func (tx Members) Knocks(account int64) (all []Knock) {
+func (tx Members) Knocks(account int64) []Knock {
 	var k Knock
-	for range tx.query(`SELECT who, name, is_group FROM knocks WHERE account = ?1 AND who NOT IN (SELECT person FROM members WHERE account = ?1)
-		ORDER BY id DESC`, account).each(&k.ID, &k.Name, &k.Group) {
-		all = append(all, k)
-	}
-	return all
+	return collectRows(&k, tx.query(`SELECT who, name, is_group FROM knocks WHERE account = ?1 AND who NOT IN (SELECT person FROM members WHERE account = ?1)
+		ORDER BY id DESC`, account).each(&k.ID, &k.Name, &k.Group))
 }

@@ -159,14 +159,19 @@ func (r result) one(columns ...any) bool {
 
 func (r result) exists() bool { return r.one(new(int64)) }
 
-// column collects a result of one column.
-func column[T string | int64](r result) []T {
+// collectRows lists the values that row takes while a sequence from each scans into its fields.
+func collectRows[T any](row *T, rows func(yield func() bool)) []T {
 	var all []T
-	var value T
-	for range r.each(&value) {
-		all = append(all, value)
+	for range rows {
+		all = append(all, *row)
 	}
 	return all
+}
+
+// column collects a result of one column.
+func column[T string | int64](r result) []T {
+	var value T
+	return collectRows(&value, r.each(&value))
 }
 
 // encodeList makes a column of a list. It is empty for an empty list, which most rows have.

@@ -71,12 +71,9 @@ type Owed struct {
 }
 
 // OwedAnswers lists all bursts. Those of one asker come in the order in which they will be answered.
-func (tx Reports) OwedAnswers() (all []Owed) {
+func (tx Reports) OwedAnswers() []Owed {
 	var o Owed
-	for range tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
+	return collectRows(&o, tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
 			WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst), '')), sealed
-		FROM bursts AS b ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed) {
-		all = append(all, o)
-	}
-	return all
+		FROM bursts AS b ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed))
 }

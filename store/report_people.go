@@ -15,10 +15,10 @@ type Spender struct {
 
 // Spenders lists up to limit of those who have had at least so many replies today,
 // by their tokens this month, the most first. A limit of -1 means all.
-func (tx Spending) Spenders(repliesToday, limit int) (all []Spender) {
+func (tx Spending) Spenders(repliesToday, limit int) []Spender {
 	first, last := tx.thisMonth()
 	var s Spender
-	for range tx.query(`SELECT platform, u.person, coalesce(nullif(p.name, ''), m.name, ''), coalesce(m.is_owner, 0), replies_today, tokens_today, replies, tokens
+	return collectRows(&s, tx.query(`SELECT platform, u.person, coalesce(nullif(p.name, ''), m.name, ''), coalesce(m.is_owner, 0), replies_today, tokens_today, replies, tokens
 		FROM (SELECT account, person, sum(replies) AS replies, sum(tokens) AS tokens,
 				sum(iif(day = ?3, replies, 0)) AS replies_today, sum(iif(day = ?3, tokens, 0)) AS tokens_today
 			FROM usage WHERE day BETWEEN ?1 AND ?2 GROUP BY account, person HAVING replies_today >= ?4 ORDER BY tokens DESC LIMIT ?5) AS u
@@ -26,10 +26,7 @@ func (tx Spending) Spenders(repliesToday, limit int) (all []Spender) {
 		LEFT JOIN people AS p ON p.account = u.account AND p.person = u.person
 		LEFT JOIN members AS m ON m.account = u.account AND m.person = u.person
 		ORDER BY tokens DESC, u.person`, first, last, tx.today(), repliesToday, limit).
-		each(&s.Platform, &s.Person, &s.Name, &s.Owner, &s.Today.Replies, &s.Today.Tokens, &s.Month.Replies, &s.Month.Tokens) {
-		all = append(all, s)
-	}
-	return all
+		each(&s.Platform, &s.Person, &s.Name, &s.Owner, &s.Today.Replies, &s.Today.Tokens, &s.Month.Replies, &s.Month.Tokens))
 }
 
 // ReminderOrCall is a reminder or a tool call, with whom it is for and where.
