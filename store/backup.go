@@ -7,23 +7,18 @@ import (
 	"path/filepath"
 )
 
-// Backup writes a consistent copy of the database to a file that must not
-// exist yet. Other processes go on writing meanwhile.
-func (s *Store) Backup(path string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return &fs.PathError{Op: "back up to", Path: path, Err: fs.ErrExist}
-	}
-	return s.copyTo(path, path+"."+newKey(s.Now())+".partial")
-}
-
-// BackupFile is Backup for a database that is not open. It never migrates it,
-// so the copy of an older format is one that the older lull can use.
+// BackupFile writes a consistent copy of a database to a file that must not exist yet. Other processes go on
+// writing meanwhile. It never migrates the database, so the copy of an older format is one that the older lull can use.
 func BackupFile(database, path string) error {
 	s, _, err := connectKnown(database, Options{}, len(migrations()))
 	if err != nil {
 		return about(database, err)
 	}
-	return errors.Join(s.Backup(path), s.Close())
+	if _, err := os.Lstat(path); err == nil {
+		return errors.Join(&fs.PathError{Op: "back up to", Path: path, Err: fs.ErrExist}, s.Close())
+	}
+	partial := path + "." + newKey(s.Now()) + ".partial"
+	return errors.Join(s.copyTo(path, partial), s.Close())
 }
 
 // copyTo writes to partial first, since a copy that is cut short must not look like a backup.

@@ -133,6 +133,7 @@ type Work struct {
 	Conversation int64
 	Chat         contract.Chat
 	Due          time.Time // set for turns
+	burst        int64     // likewise
 }
 
 // Never is the wait until the next deadline when there is none.
@@ -147,10 +148,10 @@ func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duratio
 	var w Work
 	var b burst
 	notDue := 0
-	for range tx.query(`SELECT conversation, chat, is_group, due, final, sealed, restarts, retry_at, question
+	for range tx.query(`SELECT conversation, burst, chat, is_group, due, final, sealed, restarts, retry_at, question
 		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE b.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
-		each(&w.Conversation, &w.Chat.ID, &w.Chat.Group, &b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
+		each(&w.Conversation, &w.burst, &w.Chat.ID, &w.Chat.Group, &b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
 		if b.due <= tx.now || tx.mayStartEarly(b) {
 			w.Due = time.UnixMilli(b.due)
 			if !take(w) {
@@ -172,8 +173,6 @@ type Queued struct {
 	Work
 	Person string
 	Last   string // the platform's ID of its last message; set only if it is overdue
-
-	burst int64
 }
 
 // Queued returns the bursts that have waited longest for a turn, apart from asides.
@@ -197,9 +196,7 @@ func (tx Bursts) Queued(account int64, overdue time.Duration, limit int) (all []
 	return all
 }
 
-// MarkQueuedLate reports whether a queued burst's chat has yet to be told that the answer is late.
-func (tx Bursts) MarkQueuedLate(q Queued) bool { return tx.markLate(q.Conversation, q.burst) }
-
-func (tx Bursts) markLate(conversation, burst int64) bool {
-	return tx.exec(`UPDATE bursts SET told_late = 1 WHERE conversation = ? AND burst = ? AND NOT told_late`, conversation, burst) > 0
+// MarkLate records that a queued or running turn's chat is told that the answer is late. It reports false if it was told before.
+func (tx Bursts) MarkLate(turn Work) bool {
+	return tx.exec(`UPDATE bursts SET told_late = 1 WHERE conversation = ? AND burst = ? AND NOT told_late`, turn.Conversation, turn.burst) > 0
 }

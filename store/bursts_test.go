@@ -88,8 +88,8 @@ func TestQueuedListsOnlyBurstsThatAreDueAndNotRunning(t *testing.T) {
 		equal(t, "the queue", people(0), "bob cy ")
 		equal(t, "the overdue", people(3*time.Second), "bob ")
 		bob := tx.Bursts.Queued(f.account, 0, 1)[0]
-		equal(t, "marking bob", tx.Bursts.MarkQueuedLate(bob), true)
-		equal(t, "marking him again", tx.Bursts.MarkQueuedLate(bob), false)
+		equal(t, "marking bob", tx.Bursts.MarkLate(bob.Work), true)
+		equal(t, "marking him again", tx.Bursts.MarkLate(bob.Work), false)
 		equal(t, "the overdue who are not told", people(3*time.Second), "")
 	})
 }

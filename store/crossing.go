@@ -85,16 +85,6 @@ func (tx Replies) Keep(conversation int64) {
 	tx.exec(`UPDATE bursts SET replaces = '' WHERE conversation = ? AND replaces != ''`, conversation)
 }
 
-// ArriveCrossing is Arrive for a message that crossed a Replaceable reply. If
-// it begins a burst, that burst's turn may Replace the reply.
-func (tx Messages) ArriveCrossing(conversation int64, m contract.Message, crossed Reply) bool {
-	b, earlier := Bursts(tx).open(conversation, m.Author)
-	if b.version == 0 && len(earlier) == 0 {
-		b.replaces, b.restarts = crossed.key, crossed.restarts+1
-	}
-	return tx.join(b, earlier, m)
-}
-
 // crossedExchange selects the exchange of the history that the reply with a key (?2) belongs to.
 const crossedExchange = `conversation = ?1 AND state = 'history' AND exchange = (SELECT exchange FROM replies WHERE conversation = ?1 AND key = ?2)`
 

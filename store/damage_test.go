@@ -80,7 +80,7 @@ func TestOtherProcessesAreNoDamage(t *testing.T) {
 	f := newFixture(t)
 	other, err := Open(f.path, Options{})
 	f.must(err)
-	f.must(errors.Join(other.Scrub(), other.Backup(f.path+".copy"), other.Close()))
+	f.must(errors.Join(other.Scrub(), BackupFile(f.path, f.path+".copy"), other.Close()))
 	f.do(addAccount)
 }
 

@@ -26,9 +26,9 @@ type Lease struct {
 	crossed []contract.Message // what that reply answered
 	number  int64              // of its exchange, once it is committed
 
-	burst, version, fence int64
-	restarts              int
-	hasJournal            bool // its conversation has one; most have none, which spares the queries
+	version, fence int64
+	restarts       int
+	hasJournal     bool // its conversation has one; most have none, which spares the queries
 }
 
 // Last is the burst's newest message.
@@ -77,8 +77,8 @@ func (tx Leases) Claim(conversation int64) *Lease {
 
 func (tx Leases) read(b burst) *Lease {
 	lease := &Lease{
-		Work: Work{Conversation: b.conversation, Due: time.UnixMilli(b.due)}, Final: Bursts(tx).isFinal(b), BroughtForward: tx.now < b.retryAt,
-		burst: b.id, version: b.version, restarts: b.restarts,
+		Work:  Work{Conversation: b.conversation, Due: time.UnixMilli(b.due), burst: b.id},
+		Final: Bursts(tx).isFinal(b), BroughtForward: tx.now < b.retryAt, version: b.version, restarts: b.restarts,
 	}
 	tx.query(`SELECT chat, topic, is_group, fence, `+hasJournal+` FROM conversations AS c WHERE id = ?`, b.conversation).
 		one(&lease.Chat.ID, &lease.Chat.Topic, &lease.Chat.Group, &lease.fence, &lease.hasJournal)
@@ -131,11 +131,6 @@ func (tx Leases) Renew(lease *Lease) {
 // HasLaterBurst reports whether a turn's asker has written since an effect sealed its burst.
 func (tx Leases) HasLaterBurst(lease *Lease) bool {
 	return len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
-}
-
-// MarkLate reports whether a running turn's chat has yet to be told that the answer is late.
-func (tx Leases) MarkLate(lease *Lease) bool {
-	return Bursts(tx).markLate(lease.Conversation, lease.burst)
 }
 
 func (tx Leases) free(lease *Lease) {

@@ -44,13 +44,18 @@ func (tx Messages) add(conversation int64, state string, burst int64, m contract
 // Arrive stores a message that is owed an answer, raises its burst's version and
 // sets its timer. It reports false, and changes nothing, for one seen before.
 func (tx Messages) Arrive(conversation int64, m contract.Message) bool {
-	b, earlier := Bursts(tx).open(conversation, m.Author)
-	return tx.join(b, earlier, m)
+	return tx.ArriveCrossing(conversation, m, Reply{})
 }
 
-func (tx Messages) join(b burst, earlier []burst, m contract.Message) bool {
-	if !tx.add(b.conversation, "waiting", b.id, m) {
+// ArriveCrossing is Arrive for a message that crossed a Replaceable reply. If
+// it begins a burst, that burst's turn may Replace the reply.
+func (tx Messages) ArriveCrossing(conversation int64, m contract.Message, crossed Reply) bool {
+	b, earlier := Bursts(tx).open(conversation, m.Author)
+	if !tx.add(conversation, "waiting", b.id, m) {
 		return false
+	}
+	if crossed.Replaceable && b.version == 0 && len(earlier) == 0 {
+		b.replaces, b.restarts = crossed.key, crossed.restarts+1
 	}
 	for _, ahead := range earlier {
 		Bursts(tx).bringForward(ahead)

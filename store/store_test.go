@@ -188,8 +188,8 @@ func TestBackupIsWholeAndNeverOverwrites(t *testing.T) {
 	f.arrive("kept")
 	f.do(func(tx *Tx) { tx.Accounts.SetListening(f.account, true) })
 	path := filepath.Join(t.TempDir(), "copy.db")
-	f.must(f.Backup(path))
-	if err := f.Backup(path); !errors.Is(err, fs.ErrExist) {
+	f.must(BackupFile(f.path, path))
+	if err := BackupFile(f.path, path); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("a second backup returned %v", err)
 	}
 	f.path = path

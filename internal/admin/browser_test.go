@@ -107,7 +107,7 @@ func warnsOnceAChatIsTold(_ *testing.T, b *browser, s *site) {
 	s.update(func(tx *store.Tx) { turn = s.ask(tx, "100", "hello") })
 	b.openOnPhone(s)
 	b.verdictIs("good", "All is well")
-	s.update(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
+	s.update(func(tx *store.Tx) { tx.Bursts.MarkLate(turn.Work) })
 	b.refresh()
 	b.verdictIs("warn", "Replies are late")
 	b.sees("#pending", "To answer · late")

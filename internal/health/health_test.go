@@ -119,7 +119,7 @@ func TestALateAnswerWorsensAndRecovers(t *testing.T) {
 	turn := w.ask()
 	w.pass(time.Minute)
 	w.isWell() // the chat can watch it being written
-	w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
+	w.do(func(tx *store.Tx) { tx.Bursts.MarkLate(turn.Work) })
 	w.is(Warning, "Replies are late", "2026-03-09 15:20 (UTC)")
 	w.pass(tooLong)
 	w.is(Failing, "Replies are late")
@@ -143,7 +143,7 @@ func TestTheCauseOfALateAnswerStaysTheHeadline(t *testing.T) {
 		turn := w.ask()
 		w.Holdups = []stats.Holdup{{Cause: stats.Busy}, {Cause: cause, Name: "it", Since: w.now}}
 		w.isWell() // the chat can watch it being written
-		w.do(func(tx *store.Tx) { tx.Leases.MarkLate(turn) })
+		w.do(func(tx *store.Tx) { tx.Bursts.MarkLate(turn.Work) })
 		w.is(Warning, want.headline, want.detail)
 		w.pass(tooLong + time.Second)
 		w.is(Failing, want.headline, want.detail)
@@ -154,7 +154,7 @@ func TestABurstThatHasNotBegunIsInLine(t *testing.T) {
 	w := newWorld(t)
 	turn := w.ask()
 	w.do(func(tx *store.Tx) {
-		tx.Leases.MarkLate(turn)
+		tx.Bursts.MarkLate(turn.Work)
 		tx.Leases.HandBack(turn)
 	})
 	w.is(Warning, "lull is busy")
@@ -186,7 +186,7 @@ func TestAWaitForAYesIsNotLate(t *testing.T) {
 	turn := w.ask()
 	var call int64
 	w.do(func(tx *store.Tx) {
-		tx.Leases.MarkLate(turn)
+		tx.Bursts.MarkLate(turn.Work)
 		tx.Questions.Ask(turn, contract.Call{Tool: "delete"}, func(id int64) store.Part {
 			call = id
 			return store.Part{Text: "May I?", Role: store.Notice}

@@ -100,7 +100,7 @@ func (q *Queue) Overdue(tx *store.Tx) []store.Queued {
 // TellLate tells those chats that lull is busy.
 func (q *Queue) TellLate(tx *store.Tx, from tell.Account) {
 	for _, burst := range q.Overdue(tx) {
-		if tx.Bursts.MarkQueuedLate(burst) {
+		if tx.Bursts.MarkLate(burst.Work) {
 			to := from.Audience(tx, burst.Conversation, burst.Person)
 			to.ReplyTo = burst.Chat.Attach(burst.Last)
 			tellLate(tx, to, notice.LateBusy.Text())

@@ -86,7 +86,7 @@ func (t *Turn) tellIfLate(step activity) {
 	var standing store.Standing
 	stored := t.Update(func(tx *store.Tx) {
 		standing, _ = tx.Leases.Check(t.Lease)
-		if standing == store.Current && tx.Leases.MarkLate(t.Lease) {
+		if standing == store.Current && tx.Bursts.MarkLate(t.Lease.Work) {
 			tellLate(tx, t.Audience, lateNotice(holdup))
 		}
 	})
