@@ -107,10 +107,10 @@ func (tx Letters) AddEvent(account, conversation int64, raw []byte, cause string
 		account, conversation, KindEvent, string(raw), cause, tx.addAttempt(noAttempts, cause), tx.now)
 }
 
-const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce(topic, ''), at, error, payload, attempts,
+const selectLetters = `SELECT d.id, kind, platform, coalesce(chat, ''), coalesce(topic, ''), d.at, error, payload, d.attempts,
 		coalesce(title, ''), coalesce((SELECT name FROM people WHERE account = d.account AND person = d.person), ''),
-		EXISTS (SELECT 1 FROM outbox WHERE key = payload ->> 'key' AND unsure), d.account, coalesce(conversation, 0), d.person
-	FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = conversation`
+		EXISTS (SELECT 1 FROM outbox WHERE key = payload ->> 'key' AND unsure), d.account, coalesce(c.id, 0), d.person
+	FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = d.conversation`
 
 // These order the letters d by the message m that each begins with or answers.
 // The letters' IDs would not do, because one that is replayed and fails again gets a new ID.
@@ -118,8 +118,6 @@ const (
 	joinBeginnings = ` LEFT JOIN outbox AS o ON o.key = d.payload ->> 'key'
 		LEFT JOIN messages AS m ON m.conversation = d.conversation AND m.platform_id = coalesce(o.follows, d.payload ->> '$.messages[0].id')`
 	asWritten = ` ORDER BY iif(m.sent > 0, m.sent, d.at), CAST(m.platform_id AS INTEGER), o.id, d.id`
-
-	selectLetterIDs = `SELECT d.id FROM dead_letters AS d` + joinBeginnings + ` WHERE ` + isDead
 )
 
 // Newest returns the newest dead letters, oldest first. A limit of -1 means all.
@@ -127,15 +125,9 @@ func (tx Letters) Newest(limit int) []DeadLetter {
 	return tx.scan(tx.query(selectLetters+` WHERE d.id IN (SELECT id FROM dead_letters WHERE `+isDead+` ORDER BY id DESC LIMIT ?) ORDER BY d.id`, limit))
 }
 
-// AsWritten returns dead letters in the order in which their messages were
-// written, which is the one to replay them in. A limit of -1 means all.
-func (tx Letters) AsWritten(offset, limit int) []DeadLetter {
-	letters := []DeadLetter{}
-	for _, id := range column[int64](tx.query(selectLetterIDs+asWritten+` LIMIT ? OFFSET ?`, limit, offset)) {
-		letter, _ := tx.Get(id)
-		letters = append(letters, letter)
-	}
-	return letters
+// AsWritten returns all dead letters in the order in which their messages were written, which is the one to replay them in.
+func (tx Letters) AsWritten() []DeadLetter {
+	return tx.scan(tx.query(selectLetters + joinBeginnings + ` WHERE ` + isDead + asWritten))
 }
 
 // Get returns one dead letter, if it exists.
@@ -162,22 +154,17 @@ func (tx Letters) scan(r result) []DeadLetter {
 
 // Drop erases a dead letter and its work, or returns ErrNoLetter.
 func (tx Letters) Drop(id int64) error {
-	kind, conversation := tx.find(id)
-	if kind == "" {
+	letter, found := tx.Get(id)
+	if !found {
 		return ErrNoLetter
 	}
 	Receipts(tx).add(id, true)
-	Messages(tx).erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, conversation, id)
+	Messages(tx).erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, letter.Conversation, id)
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
 	tx.delete(id)
 	tx.sweepReplayed() // the same messages may have an earlier letter, which was replayed
 	return nil
-}
-
-func (tx Letters) find(id int64) (kind Kind, conversation int64) {
-	tx.query(`SELECT kind, coalesce(conversation, 0) FROM dead_letters WHERE id = ? AND `+isDead, id).one(&kind, &conversation)
-	return kind, conversation
 }
 
 // AlertDue reports whether there are dead letters that an account's owners
@@ -187,11 +174,9 @@ func (tx Letters) AlertDue(account int64, pause time.Duration) bool {
 		AND abs(?2 - alerted_at) >= ?3`, account, tx.now, pause.Milliseconds()).exists()
 }
 
-// MarkAlerted records that an account's owners know of all dead letters, and
-// returns how many are new to them and how many there are.
-func (tx Letters) MarkAlerted(account int64) (fresh, total int) {
-	tx.query(`SELECT count(*) FILTER (WHERE id > (SELECT alerted_letter FROM accounts WHERE id = ?)), count(*) FROM dead_letters WHERE `+isDead, account).
-		one(&fresh, &total)
+// MarkAlerted records that an account's owners know of all dead letters, and returns how many are new to them.
+func (tx Letters) MarkAlerted(account int64) (fresh int) {
+	tx.query(`SELECT count(*) FROM dead_letters WHERE id > (SELECT alerted_letter FROM accounts WHERE id = ?) AND `+isDead, account).one(&fresh)
 	tx.exec(`UPDATE accounts SET alerted_letter = (SELECT coalesce(max(id), 0) FROM dead_letters), alerted_at = ? WHERE id = ?`, tx.now, account)
-	return fresh, total
+	return fresh
 }

@@ -1,5 +1,7 @@
 package store
 
+import "sync"
+
 // Receipt says that a dead letter was replayed or dropped, by whatever means, and what has come of that.
 type Receipt struct {
 	Letter  int64
@@ -42,7 +44,7 @@ func (tx Receipts) For(letter int64) (Receipt, bool) {
 }
 
 func (tx Receipts) list(where string, args ...any) (all []Receipt) {
-	follow := follower{tx: tx}
+	delivered := sync.OnceValue(tx.deliveredExchanges) // no index leads to sent parts, so they are read at most once
 	var r Receipt
 	var conversation int64
 	var messages, part string
@@ -51,27 +53,17 @@ func (tx Receipts) list(where string, args ...any) (all []Receipt) {
 		if part != "" {
 			r.Fate = tx.fateOfParts(`key = ?`, part)
 		} else {
-			r.Fate = follow.messages(conversation, messages)
+			r.Fate = tx.fateOfMessages(conversation, messages, delivered)
 		}
 		all = append(all, r)
 	}
 	return all
 }
 
-// follower traces replayed messages up to the delivery of their answer.
-type follower struct {
-	tx       Receipts
-	answered map[messageKey]bool // the messages that a sent part follows; read once, since no index leads to them
-}
+type exchangeKey struct{ conversation, exchange int64 }
 
-type messageKey struct {
-	conversation int64
-	platformID   string
-}
-
-// messages takes a JSON list of IDs, and returns the fate of the first message that is not erased.
-func (f *follower) messages(conversation int64, ids string) (fate Fate) {
-	tx := f.tx
+// fateOfMessages takes a JSON list of IDs, and traces the first message that is not erased up to the delivery of its answer.
+func (tx Receipts) fateOfMessages(conversation int64, ids string, delivered func() map[exchangeKey]bool) (fate Fate) {
 	var m stored
 	tx.query(`SELECT state, letter, burst, exchange FROM json_each(?2) AS j CROSS JOIN messages ON conversation = ?1 AND platform_id = j.value
 		WHERE state != 'erased'`, conversation, ids).one(&m.state, &m.letter, &m.burst, &m.exchange)
@@ -82,35 +74,28 @@ func (f *follower) messages(conversation int64, ids string) (fate Fate) {
 	case "dead":
 		tx.query(`SELECT id, error FROM dead_letters WHERE id = ?`, m.letter).one(&fate.Letter, &fate.Error)
 	case "history":
-		fate = f.answer(conversation, m.exchange)
-	}
-	return fate
-}
-
-func (f *follower) answer(conversation, exchange int64) Fate {
-	const asked = `SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND exchange = ?2 AND platform_id IS NOT NULL`
-	fate := f.tx.fateOfParts(`id IN (SELECT id FROM outbox WHERE conversation = ?1 AND `+unsent+`
-			UNION ALL SELECT outbox.id FROM dead_letters AS d CROSS JOIN outbox ON key = payload ->> 'key' WHERE d.conversation = ?1)
-		AND NOT `+isNotice+` AND follows IN (`+asked+`)`, conversation, exchange)
-	if fate != (Fate{}) {
-		return fate
-	}
-	for _, id := range column[string](f.tx.query(asked, conversation, exchange)) {
-		fate.Delivered = fate.Delivered || f.wasAnswered(messageKey{conversation, id})
-	}
-	return fate
-}
-
-func (f *follower) wasAnswered(message messageKey) bool {
-	if f.answered == nil {
-		f.answered = map[messageKey]bool{}
-		var k messageKey
-		for range f.tx.query(`SELECT conversation, follows FROM outbox
-			WHERE state = 'sent' AND role = 'answer' AND conversation IN (SELECT conversation FROM receipts)`).each(&k.conversation, &k.platformID) {
-			f.answered[k] = true
+		fate = tx.fateOfParts(undeliveredAnswer, conversation, m.exchange)
+		if fate == (Fate{}) {
+			fate.Delivered = delivered()[exchangeKey{conversation, m.exchange}]
 		}
 	}
-	return f.answered[message]
+	return fate
+}
+
+// undeliveredAnswer selects the unsent and the dead parts of the answer in conversation ?1 and exchange ?2.
+var undeliveredAnswer = `id IN (SELECT id FROM outbox WHERE conversation = ?1 AND ` + unsent + `
+		UNION ALL SELECT outbox.id FROM dead_letters AS d CROSS JOIN outbox ON key = payload ->> 'key' WHERE d.conversation = ?1)
+	AND NOT ` + isNotice + ` AND follows IN (SELECT platform_id FROM messages WHERE conversation = ?1 AND state = 'history' AND exchange = ?2)`
+
+// deliveredExchanges returns the exchanges whose answer has a sent part, in the conversations that have a receipt.
+func (tx Receipts) deliveredExchanges() map[exchangeKey]bool {
+	delivered := map[exchangeKey]bool{}
+	var k exchangeKey
+	for range tx.query(`SELECT m.conversation, exchange FROM outbox AS o CROSS JOIN messages AS m ON m.conversation = o.conversation AND m.platform_id = follows
+		WHERE o.state = 'sent' AND role = 'answer' AND o.conversation IN (SELECT conversation FROM receipts)`).each(&k.conversation, &k.exchange) {
+		delivered[k] = true
+	}
+	return delivered
 }
 
 // fateOfParts returns the fate of the part that has fared worst.

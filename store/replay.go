@@ -3,14 +3,13 @@ package store
 // Replay puts a dead letter's work back, as the newest of its conversation,
 // and ends the letter. It returns ErrNoLetter or ErrNotReplayable if it changed nothing.
 func (tx Letters) Replay(id int64) error {
-	kind, conversation := tx.find(id)
-	switch kind {
+	switch letter, _ := tx.Get(id); letter.Kind {
 	case KindTurn:
 		Receipts(tx).add(id, false)
-		tx.replayTurn(conversation, id)
+		tx.replayTurn(letter.Conversation, id)
 	case KindSend:
 		Receipts(tx).add(id, false)
-		tx.replayPart(conversation, id)
+		tx.replayPart(letter.Conversation, id)
 	case KindEvent:
 		return ErrNotReplayable
 	default:

@@ -12,7 +12,7 @@ func (f *fixture) letterTexts() string {
 	var texts []string
 	f.do(func(tx *Tx) {
 		texts = nil
-		for _, letter := range tx.Letters.AsWritten(0, -1) {
+		for _, letter := range tx.Letters.AsWritten() {
 			texts = append(texts, letter.Text())
 		}
 	})

@@ -26,7 +26,7 @@ func BenchmarkReports(b *testing.B) {
 		"delays":  func(tx *Tx) { tx.Reports.Delays(leaseTTL, "") },
 		"pending": func(tx *Tx) { tx.Reports.Pending(10) },
 		"heads":   func(tx *Tx) { tx.Letters.Heads(0) },
-		"letters": func(tx *Tx) { tx.Letters.AsWritten(0, 10) },
+		"letters": func(tx *Tx) { tx.Letters.AsWritten() },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

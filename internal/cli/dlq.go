@@ -42,7 +42,7 @@ func (a *app) dlqList() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStore(cmd, store.OpenReadOnly, func(_ *config.Config, db *store.Store) error {
 			var letters []store.DeadLetter
-			if err := db.View(func(tx *store.Tx) { letters = tx.Letters.AsWritten(0, -1) }); err != nil {
+			if err := db.View(func(tx *store.Tx) { letters = tx.Letters.AsWritten() }); err != nil {
 				return err
 			}
 			if *asJSON {

@@ -158,6 +158,6 @@ func (f fixture) findDeadLetters(t *testing.T, tx *store.Tx) {
 		got = append(got, fmt.Sprintf("%d %s in %q: %s after %d: %s", l.ID, l.Kind, l.Chat, marks(l.Text()), len(l.Attempts), l.Error))
 	}
 	equal(t, "dead letters", strings.Join(got, "\n"), strings.Join(f.allLetters(), "\n"))
-	fresh, total := tx.Letters.MarkAlerted(account)
+	fresh, total := tx.Letters.MarkAlerted(account), tx.Reports.Status().DeadLetters
 	equal(t, "letters that the owner has heard of", total-fresh, 1)
 }

@@ -33,7 +33,7 @@ func (a Account) AlertOfLetters(tx *store.Tx, owners []string) {
 	if !a.AlertIsDue(tx) {
 		return
 	}
-	fresh, _ := tx.Letters.MarkAlerted(a.ID)
+	fresh := tx.Letters.MarkAlerted(a.ID)
 	letters := tx.Letters.Newest(min(fresh, maxAlerts))
 	for i, letter := range letters {
 		text, buttons := alertOf(letter)
