@@ -27,12 +27,10 @@ func (t *Ticker) Wake() {
 // Run calls tick until ctx ends: at once, after each Wake, and when the time
 // that tick returned has passed, but at least every Interval.
 func (t *Ticker) Run(ctx context.Context, tick func() (next time.Duration)) {
-	timer := time.NewTimer(Interval)
-	defer timer.Stop()
 	for ctx.Err() == nil {
-		timer.Reset(min(tick(), Interval))
+		next := min(tick(), Interval)
 		select {
-		case <-timer.C:
+		case <-time.After(next):
 		case <-t.wake:
 		case <-ctx.Done():
 		}

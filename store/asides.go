@@ -13,10 +13,10 @@ func (l *Lease) IsAside() bool {
 
 // Dismiss ends a Current turn whose messages were for someone else. They become
 // other talk, of which only the latest few are kept. For any other standing nothing changes.
-func (tx Leases) Dismiss(lease *Lease, keep int) Standing {
+func (tx Leases) Dismiss(lease *Lease, keep int) {
 	standing, b := tx.check(lease)
 	if standing != Current {
-		return standing
+		return
 	}
 	Journal(tx).drop(b)
 	for _, m := range lease.Messages {
@@ -25,7 +25,6 @@ func (tx Leases) Dismiss(lease *Lease, keep int) Standing {
 	}
 	Messages(tx).trimOverheard(lease.Conversation, keep)
 	tx.finish(lease, b)
-	return Current
 }
 
 // Overhear stores group talk that is owed no answer, and keeps only the latest few.

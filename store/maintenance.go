@@ -42,7 +42,7 @@ func (s *Store) ScrubSoon() { s.scrubIsDue.Store(true) }
 // ScrubIsDue reports whether the write-ahead log may still hold erased words.
 func (s *Store) ScrubIsDue() bool { return s.scrubIsDue.Load() }
 
-// ScrubIfDue is for a caller that comes by regularly.
+// ScrubIfDue scrubs if the write-ahead log may hold erased words. The bot calls it regularly.
 func (s *Store) ScrubIfDue() {
 	if s.scrubIsDue.Load() {
 		_ = s.Scrub() // it stays due

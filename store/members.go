@@ -52,11 +52,10 @@ func (tx Members) addCode(account int64, owner bool) string {
 // Redeem uses a code up and makes a member of the person. It reports false if the code is not valid.
 func (tx Members) Redeem(account int64, code, person, name string) (Member, bool) {
 	m := Member{Person: person, Name: name}
-	if !tx.query(`SELECT is_owner FROM codes WHERE account = ? AND code = ? AND (is_owner OR at > ?)`,
+	if !tx.query(`DELETE FROM codes WHERE account = ? AND code = ? AND (is_owner OR at > ?) RETURNING is_owner`,
 		account, code, tx.after(-InviteLifetime)).one(&m.Owner) {
 		return m, false
 	}
-	tx.exec(`DELETE FROM codes WHERE account = ? AND code = ?`, account, code)
 	tx.exec(`REPLACE INTO members (account, person, name, is_owner) VALUES (?, ?, ?, ?)`, account, person, name, m.Owner)
 	return m, true
 }

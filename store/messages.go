@@ -34,6 +34,10 @@ func (tx Messages) waitingIn(b burst) []contract.Message {
 		WHERE conversation = ? AND state = 'waiting' AND burst = ? ORDER BY id`, b.conversation, b.id).messages)
 }
 
+func (tx Messages) moveWaiting(conversation, fromBurst, intoBurst int64) (moved int64) {
+	return tx.exec(`UPDATE messages INDEXED BY messages_waiting SET burst = ? WHERE conversation = ? AND state = 'waiting' AND burst = ?`, intoBurst, conversation, fromBurst)
+}
+
 func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
 	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, text, quote, files, sent, at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,

@@ -80,8 +80,7 @@ func (tx Leases) finish(lease *Lease, b burst) {
 	}
 	next, _ := Bursts(tx).open(b.conversation, b.asker)
 	isNew := next.version == 0
-	leftOver := tx.exec(`UPDATE messages INDEXED BY messages_waiting SET burst = ? WHERE conversation = ? AND state = 'waiting' AND burst = ?`,
-		next.id, b.conversation, b.id)
+	leftOver := Messages(tx).moveWaiting(b.conversation, b.id, next.id)
 	if isNew && leftOver == 0 {
 		return
 	}

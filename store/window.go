@@ -121,13 +121,8 @@ func (tx Bursts) resume(conversation int64, person string, id int64) {
 	if sealed || isNew {
 		b.id, b.sealed = id, sealed
 	} else {
-		tx.merge(conversation, id, b.id)
+		Messages(tx).moveWaiting(conversation, id, b.id)
+		Journal(tx).move(id, b.id)
 	}
 	tx.makeDue(b)
-}
-
-// merge moves a burst's waiting messages and its journal into another.
-func (tx Bursts) merge(conversation, from, into int64) {
-	tx.exec(`UPDATE messages INDEXED BY messages_waiting SET burst = ? WHERE conversation = ? AND state = 'waiting' AND burst = ?`, into, conversation, from)
-	Journal(tx).move(from, into)
 }
