@@ -129,3 +129,21 @@ func TestRetentionSparesWhatAReplayOrALaterDayNeeds(t *testing.T) {
 		equal(t, "the replay's calls", len(tx.Journal.Calls(replayed)), 1)
 	})
 }
+
+func TestEditErasesTheReadingOfAFileOnlyIfThatChanged(t *testing.T) {
+	f := newFixture(t)
+	m := f.message("read this")
+	m.Files = []contract.File{{Ref: "first", Name: "notes.txt", Size: 10}}
+	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
+	f.pass(quiet)
+	lease := f.claim()
+	f.do(func(tx *Tx) { tx.Journal.SaveReading(lease, contract.Reading{Ref: "first"}) })
+
+	m.Text, m.Files[0].Ref = "read this, please", "another reference"
+	f.do(func(tx *Tx) { tx.Messages.Edit(f.conversation, m) })
+	equal(t, "readings of the same file", f.count(`readings`), 1)
+
+	m.Text, m.Files[0].Size = "read this instead", 20
+	f.do(func(tx *Tx) { tx.Messages.Edit(f.conversation, m) })
+	equal(t, "readings of the replaced file", f.count(`readings`), 0)
+}
