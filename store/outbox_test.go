@@ -41,7 +41,7 @@ func TestDueSendsGoByRankThenAge(t *testing.T) {
 		})
 	}
 	f.do(func(tx *Tx) {
-		due, _ := dueSends(tx, f.account, 10)
+		due := dueSends(tx, f.account, 10)
 		var order []string
 		for _, w := range due {
 			order = append(order, w.Chat.ID)

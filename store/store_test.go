@@ -293,7 +293,7 @@ func dueTurns(tx *Tx, account int64, limit int) (due []Work, next time.Duration)
 	return due, next
 }
 
-func dueSends(tx *Tx, account int64, limit int) (due []Work, next time.Duration) {
-	next = tx.Outbox.EachDue(account, false, collect(&due, limit))
-	return due, next
+func dueSends(tx *Tx, account int64, limit int) (due []Work) {
+	tx.Outbox.EachDue(account, false, collect(&due, limit))
+	return due
 }

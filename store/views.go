@@ -32,7 +32,7 @@ type Tx struct {
 
 type view struct{ *transaction }
 
-// The views. Inside this package, a conversion such as Outbox(tx) leads from one to another.
+// Accounts and the others are the views. Inside this package, a conversion such as Outbox(tx) leads from one to another.
 type (
 	Accounts      view
 	Bursts        view

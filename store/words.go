@@ -1,5 +1,7 @@
 package store
 
+import "strings"
+
 // wordTable is a table that holds people's words, or errors that may quote them.
 type wordTable struct {
 	name   string
@@ -54,11 +56,11 @@ var wordTables = []wordTable{{
 
 // holdsNothing is the condition that no table of words has a row for conversations AS c.
 func holdsNothing() string {
-	condition := `NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)` // that table is too large to list
+	conditions := []string{`NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.id)`} // that table is too large to list
 	for _, table := range wordTables {
 		if table.name != "conversations" && table.name != "messages" {
-			condition += ` AND id NOT IN (SELECT conversation FROM ` + table.name + ` WHERE conversation IS NOT NULL)`
+			conditions = append(conditions, `id NOT IN (SELECT conversation FROM `+table.name+` WHERE conversation IS NOT NULL)`)
 		}
 	}
-	return condition
+	return strings.Join(conditions, ` AND `)
 }
