@@ -32,7 +32,9 @@ type Tx struct {
 
 type view struct{ *transaction }
 
-// Accounts and the others are the views. Inside this package, a conversion such as Outbox(tx) leads from one to another.
+// The views. Inside this package, a conversion such as Outbox(tx) leads from one to another.
+//
+//nolint:revive // the fields of Tx describe them
 type (
 	Accounts      view
 	Bursts        view
