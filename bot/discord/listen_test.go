@@ -12,9 +12,11 @@ import (
 )
 
 // connected starts an attempt and has one message pass through it.
+// It waits for the first heartbeat: if one fails as a connection ends, the library also
+// closes the next connection. That costs a running bot one more try, but a test counts tries.
 func (h *harness) connected() <-chan error {
 	ended := h.attempt()
-	h.server.Requests(fake.Identify, 1)
+	h.server.Requests(fake.Heartbeat, 1)
 	h.Say("before")
 	h.expectTexts("before")
 	return ended

@@ -56,6 +56,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request) {
 		s.change(func() {
 			switch frame.Op {
 			case opHeartbeat:
+				s.requests = append(s.requests, Request{Route: Heartbeat})
 				_ = conn.WriteJSON(Object{"op": opHeartbeatAck})
 			case opIdentify:
 				s.requests = append(s.requests, Request{Route: Identify, Body: string(frame.D)})

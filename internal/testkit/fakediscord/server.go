@@ -44,6 +44,7 @@ const (
 	MemberRoute   = "GET /guilds/{guild}/members/{user}"
 	CallbackRoute = "POST /interactions/{id}/{token}/callback"
 	Identify      = "identify" // gateway frames count as requests too
+	Heartbeat     = "heartbeat"
 	Resume        = "resume"
 )
 
