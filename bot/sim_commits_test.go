@@ -3,16 +3,9 @@ package bot_test
 import (
 	"database/sql"
 	"database/sql/driver"
-	"errors"
-	"os"
-	"path/filepath"
-	"sync"
-	"testing"
 	"time"
 
 	"modernc.org/sqlite"
-
-	"lull/store"
 )
 
 // A chat sees an answer only when it is sent, which may be long after its commit.
@@ -36,50 +29,7 @@ func init() {
 	})
 }
 
-// watchedDatabase is made once, because creating the tables costs as much as a short run.
-var watchedDatabase struct {
-	sync.Mutex
-	content []byte
-}
-
-func copyOfWatchedDatabase(t *testing.T) (path string) {
-	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	path = filepath.Join(dir, "lull.db")
-	watchedDatabase.Lock()
-	defer watchedDatabase.Unlock()
-	if watchedDatabase.content == nil {
-		watchedDatabase.content, err = createWatchedDatabase(path)
-	} else {
-		err = os.WriteFile(path, watchedDatabase.content, 0o600)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func createWatchedDatabase(path string) ([]byte, error) {
-	created, err := store.Open(path, store.Options{})
-	if err != nil {
-		return nil, err
-	}
-	if err := created.Close(); err != nil {
-		return nil, err
-	}
-	db, err := sql.Open("sqlite", path)
-	if err != nil {
-		return nil, err
-	}
-	_, err = db.Exec(commitTriggers)
-	if err := errors.Join(err, db.Close()); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(path)
-}
+var watchedDatabase = template{script: commitTriggers}
 
 // readCommits completes the record, once the processes have exited.
 func (sim *simulation) readCommits() {

@@ -75,7 +75,7 @@ type simulation struct {
 // inSimulation is inWorld with the settings that the invariants go by, and a database that notes its commits.
 func inSimulation(t *testing.T, seed int, play func(*simulation)) {
 	t.Helper()
-	path := copyOfWatchedDatabase(t)
+	path := watchedDatabase.copy(t)
 	synctest.Test(t, func(t *testing.T) {
 		sim := newSimulation(t, path, seed)
 		var err error

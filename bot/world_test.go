@@ -2,7 +2,6 @@ package bot_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -54,18 +53,16 @@ type world struct {
 
 func inWorld(t *testing.T, play func(*world)) {
 	t.Helper()
+	path := plainDatabase.copy(t)
 	synctest.Test(t, func(t *testing.T) {
-		dir, err := filepath.EvalSymlinks(t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
-		w := &world{t: t, path: filepath.Join(dir, "lull.db"), service: newService("chat"), model: &model{name: "small"}}
+		w := &world{t: t, path: path, service: newService("chat"), model: &model{name: "small"}}
 		w.services, w.attachment.Allow = []*service{w.service}, []string{"everyone"}
 		w.rules = store.Options{
 			Window: debounce.Rule{Quiet: quiet, MaxWait: maxWait}, MaxRestarts: 2, LeaseTTL: leaseTTL,
 			Now: func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) },
 		}
 		w.options = bot.Options{Zone: time.UTC, Concurrency: 8, RetrySchedule: []time.Duration{2 * s, 10 * s, 60 * s}, ShutdownTimeout: 30 * s}
+		var err error
 		if w.db, err = store.Open(w.path, w.rules); err != nil {
 			t.Fatal(err)
 		}
