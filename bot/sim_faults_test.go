@@ -123,8 +123,10 @@ func (f *simFaults) judgeRemoval(_ int, id string) verdict {
 	switch {
 	case f.stuck[id] && !f.calm.Load():
 		v = verdict{err: errDown}
-	case f.strikes(true, 2): // in every seed, since removals are few
+	case f.strikes(true, 4): // these two happen in every seed, since removals are few
 		v = f.mishap(verdict{err: errRefused})
+	case f.strikes(true, 2):
+		v = verdict{err: errDown}
 	}
 	return f.noteRemoval(id, v)
 }
