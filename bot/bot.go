@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -38,7 +37,7 @@ type Bot struct {
 	// serving ends when shutdown begins, and working when shutdown reaches its time limit.
 	serving, working context.Context
 	stop, abort      context.CancelFunc
-	goroutines       sync.WaitGroup
+	goroutines       *background.Crew
 
 	closing       atomic.Bool            // shutdown is so near its limit that a new send might be cut off
 	accessChanged atomic.Bool            // since the chores last looked
@@ -54,6 +53,7 @@ func New(options Options) *Bot {
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)
+	b.goroutines = background.NewCrew(b.working)
 	b.summaries = background.NewWorker()
 	b.turns = newScheduler(b, options.Concurrency)
 	b.resources = answer.NewResources(options.tools().Documents, options.Store.Dir())
@@ -113,13 +113,8 @@ func (b *Bot) serve() {
 	b.goroutines.Wait()
 }
 
-// spawn starts a goroutine that Run waits for.
-func (b *Bot) spawn(work func()) {
-	b.goroutines.Go(func() {
-		defer crash.Guard()
-		work()
-	})
-}
+// spawn starts work that Run waits for.
+func (b *Bot) spawn(work func()) { b.goroutines.Go(work) }
 
 // Abort ends Run as if ShutdownTimeout had passed.
 func (b *Bot) Abort() { b.abort() }

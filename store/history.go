@@ -70,7 +70,8 @@ func wholeExchanges(size int, r result) (kept []contract.Message, more bool) {
 
 // nextExchange numbers a new exchange of the history.
 func (tx History) nextExchange(conversation int64) (number int64) {
-	tx.query(`UPDATE conversations SET last_exchange = last_exchange + 1 WHERE id = ? RETURNING last_exchange`, conversation).one(&number)
+	tx.exec(`UPDATE conversations SET last_exchange = last_exchange + 1 WHERE id = ?`, conversation)
+	tx.query(`SELECT last_exchange FROM conversations WHERE id = ?`, conversation).one(&number) // RETURNING would build a temporary table
 	return number
 }
 

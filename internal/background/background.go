@@ -1,4 +1,5 @@
-// Package background runs work that nobody waits for, one job at a time, and interrupts it when somebody does wait.
+// Package background runs jobs. A Crew runs many at once. A Worker runs those that nobody
+// waits for, one at a time, and interrupts them when somebody does wait.
 package background
 
 import (
