@@ -45,6 +45,12 @@ type Message struct {
 	Title        string // of the group, with that of the topic or thread
 	Opening      string // the first message of the thread
 	Parent       string // the ID of the chat that the thread belongs to
+
+	// These say who wrote what, which decides whether a tool must ask first.
+	Forwarded      bool   // some of its text or files were written elsewhere, and its author only passed them on
+	QuoteAuthor    string // the ID of whoever sent the quoted message; empty if that is the bot, or is not known
+	QuoteForwarded bool   // the quote is from a forward, from another bot or from another chat
+	OpeningAuthor  string // the ID of whoever wrote Opening; empty if that is the bot, or is not known
 }
 
 // Deletion says that a message was removed.

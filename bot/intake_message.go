@@ -133,6 +133,7 @@ func (m Message) who() access.Who {
 func (m Message) stored() contract.Message {
 	return contract.Message{
 		Content: contract.Content{Text: m.Text, Files: m.Files}, Origin: contract.FromPerson, PlatformID: m.ID,
-		Author: m.Author, AuthorName: m.AuthorName, Scopes: m.Scopes, Quote: m.Quote, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed,
+		Author: m.Author, AuthorName: m.AuthorName, Scopes: m.Scopes, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed, Forwarded: m.Forwarded,
+		Quote: m.Quote, QuoteAuthor: m.QuoteAuthor, QuoteForwarded: m.QuoteForwarded,
 	}
 }

@@ -18,6 +18,8 @@ type journal struct {
 	scope   builtin.Scope
 }
 
+func (t *turn) journal() journal { return journal{t.lease, t.replier, t.scope} }
+
 func (j journal) Context() context.Context { return j.held }
 
 func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, _ error) {

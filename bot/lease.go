@@ -23,6 +23,13 @@ type lease struct {
 	lose, outdate context.CancelCauseFunc
 }
 
+func newLease(b *Bot, slot *slot) *lease {
+	l := &lease{bot: b, slot: slot}
+	l.held, l.lose = context.WithCancelCause(b.working)
+	l.wanted, l.outdate = context.WithCancelCause(l.held)
+	return l
+}
+
 // renew is also how a turn learns of messages that another process took in.
 func (l *lease) renew(context.Context) (time.Duration, bool) {
 	var standing store.Standing

@@ -116,6 +116,13 @@ type Namer interface {
 	BotName() string
 }
 
+// Scoper is a Platform on which a person's Scopes, such as their roles, can change without an event.
+type Scoper interface {
+	// Scopes returns what a message of the person's in that group would carry now.
+	// Someone who has left has none. After an error, the core goes by their newest message.
+	Scopes(ctx context.Context, chat Chat, person string) ([]string, error)
+}
+
 // Typist is a Platform that can show the bot as typing.
 type Typist interface {
 	// Typing returns when to call it again. An error ends the calls for that turn.

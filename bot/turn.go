@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"context"
 	"errors"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 	"lull/internal/pause"
 	"lull/internal/presence"
 	"lull/internal/tell"
-	"lull/internal/tool"
 	"lull/internal/tool/builtin"
 	"lull/store"
 )
@@ -40,10 +38,7 @@ type turn struct {
 }
 
 func newTurn(a *account, slot *slot) *turn {
-	l := &lease{bot: a.bot, slot: slot}
-	l.held, l.lose = context.WithCancelCause(a.bot.working)
-	l.wanted, l.outdate = context.WithCancelCause(l.held)
-	return &turn{bot: a.bot, account: a, setup: a.bot.setup(), lease: l, began: time.Now()}
+	return &turn{bot: a.bot, account: a, setup: a.bot.setup(), lease: newLease(a.bot, slot), began: time.Now()}
 }
 
 func (t *turn) run(conversation int64) {
@@ -107,35 +102,6 @@ func (t *turn) startPresence(now time.Time) {
 	}
 }
 
-// fitsBudget reports whether the asker may have an answer. If not, it ends the turn.
-func (t *turn) fitsBudget(tx *store.Tx) bool {
-	if len(t.job.Calls) > 0 { // it may have acted, or have got a yes, and so is owed its answer
-		return true
-	}
-	spent, isSpent := access.BudgetSpent(tx.Spending, t.setup.Limits, t.account.id, t.lease.Asker(), t.job.Owner)
-	if !isSpent {
-		return true
-	}
-	// A replacement is not counted as a reply, and only the model can tell whether this is one.
-	// It gets no tools, because a call would make the burst owed its answer.
-	if spent.Replies > 0 && t.lease.CrossedReply != "" {
-		t.spentDay = &spent
-		t.job.OfferTools = func(context.Context) []tool.Tool { return nil }
-		return true
-	}
-	t.refuse(tx, spent)
-	return false
-}
-
-// refuse drops the burst, and tells its asker once. Messages that a replay brought back stay dead letters.
-func (t *turn) refuse(tx *store.Tx, spent access.Spent) {
-	if !t.job.Aside && spent.IsNews(tx.Accounts, t.account.id, t.lease.Conversation, t.lease.Asker()) {
-		t.replier.Tell(tx, spent.Notice(t.scope.Zone))
-	}
-	tx.Letters.Restore(t.lease.Lease)
-	tx.Leases.Abandon(t.lease.Lease)
-}
-
 // answer has the reply written, and ends the turn according to what came of that.
 func (t *turn) answer() {
 	b, l := t.bot, t.lease
@@ -144,7 +110,7 @@ func (t *turn) answer() {
 	stopShowing := t.presence.Show(l.wanted)
 	defer stopShowing()
 
-	host := answer.Host{Slot: t.timeline.Timed(l.slot), Journal: journal{l, t.replier, t.scope}, Watcher: &t.timeline}
+	host := answer.Host{Slot: t.timeline.Timed(l.slot), Journal: t.journal(), Watcher: &t.timeline}
 	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
 	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
 	t.tokens = reply.Tokens
@@ -163,9 +129,4 @@ func (t *turn) answer() {
 		stopShowing()
 		t.giveUp()
 	}
-}
-
-// charge counts the turn's tokens, whatever became of the answer.
-func (t *turn) charge(tx *store.Tx, replies int64) {
-	tx.Spending.Charge(t.account.id, t.lease.Asker(), store.Usage{Replies: replies, Tokens: t.tokens})
 }

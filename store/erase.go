@@ -2,7 +2,7 @@ package store
 
 // eraseWords keeps nothing of a message but its key.
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
-	author = '', author_name = '', scopes = '', text = '', quote = '', files = '', file_texts = '', stamp = ''`
+	author = '', author_name = '', scopes = '', text = '', quote = '', quote_author = '', files = '', file_texts = '', stamp = ''`
 
 // erase erases the words of some messages, the readings of their files, and their bursts' calls.
 // Effects stay, because their record keeps them from running again.

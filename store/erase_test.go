@@ -52,7 +52,7 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 		tx.Leases.MakeDeadLetter(dead, secret)
 		tx.Letters.AddEvent(f.account, f.conversation, []byte(secret), secret)
 		f.must(tx.Letters.Drop(tx.Letters.Newest(1)[0].ID))
-		tx.Facts.Add(f.conversation, secret)
+		tx.Facts.Add(f.conversation, "", secret)
 		tx.Reminders.Add(Reminder{Conversation: f.conversation, Person: "ann", Text: secret, Due: f.now.Add(time.Hour)})
 		tx.Conversations.Visit(f.account, tx.Conversations.Place(f.conversation).Chat, Place{Title: secret, Opening: secret})
 		tx.History.SaveSummary(f.conversation, 0, 0, secret)
@@ -114,7 +114,7 @@ func TestRetentionSparesWhatAReplayOrALaterDayNeeds(t *testing.T) {
 	lease := f.beginWithJournal()
 	f.do(func(tx *Tx) {
 		tx.Leases.MakeDeadLetter(lease, "HTTP 400")
-		tx.Facts.Add(tx.Conversations.Open(f.account, contract.Chat{ID: "bob"}), "a fact")
+		tx.Facts.Add(tx.Conversations.Open(f.account, contract.Chat{ID: "bob"}), "", "a fact")
 		tx.Reminders.Add(Reminder{Conversation: tx.Conversations.Open(f.account, contract.Chat{ID: "cy"}), Person: "cy", Text: "tea", Due: f.now.Add(900 * day)})
 	})
 	f.pass(500 * day)

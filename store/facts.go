@@ -5,12 +5,12 @@ import "lull/bot/contract"
 // List lists a conversation's facts, oldest first.
 func (tx Facts) List(conversation int64) []contract.Fact {
 	var f contract.Fact
-	return collectRows(&f, tx.query(`SELECT id, text FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text))
+	return collectRows(&f, tx.query(`SELECT id, text, author FROM facts WHERE conversation = ? ORDER BY id`, conversation).each(&f.ID, &f.Text, &f.Author))
 }
 
 // Add returns the new fact's ID.
-func (tx Facts) Add(conversation int64, text string) int64 {
-	return tx.insert(`INSERT INTO facts (conversation, text) VALUES (?, ?)`, conversation, text)
+func (tx Facts) Add(conversation int64, author, text string) int64 {
+	return tx.insert(`INSERT INTO facts (conversation, author, text) VALUES (?, ?, ?)`, conversation, author, text)
 }
 
 // Delete reports whether the conversation had that fact.

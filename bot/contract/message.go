@@ -21,7 +21,12 @@ type Message struct {
 	AuthorName string
 	Scopes     []string // other IDs that an allow list may name
 	Aside      bool     // in a group, it does not address lull
-	Quote      string
+	Forwarded  bool     // its author passed its text or files on from elsewhere
+	Restored   bool     // it was unanswered in a backup that has been restored, so tools may have run for it since
+
+	Quote          string
+	QuoteAuthor    string // empty if that is the model, or is not known
+	QuoteForwarded bool
 
 	Sent time.Time // by the platform's clock
 	At   time.Time // when it was stored
@@ -57,6 +62,7 @@ const RemindersInExchange = 3
 
 // Fact is something that a conversation has asked lull to keep in mind.
 type Fact struct {
-	ID   int64
-	Text string
+	ID     int64
+	Text   string
+	Author string // who asked for it
 }

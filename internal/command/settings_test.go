@@ -106,7 +106,7 @@ func TestRemindersAreCancelledByTheirNumberOnly(t *testing.T) {
 
 func TestMemory(t *testing.T) {
 	s := newScene(t)
-	s.do(func(tx *store.Tx) { tx.Facts.Add(s.conversation(tx, guest), "likes tea") })
+	s.do(func(tx *store.Tx) { tx.Facts.Add(s.conversation(tx, guest), "", "likes tea") })
 	s.says(owner, "/memory forget 1", notice.NoSuchFact.Text())
 	s.says(guestInClub, "/memory", notice.NoFacts.Text())
 	s.says(guest, "/memory", notice.FactList.Text(), notice.Verbatim("1: likes tea"))

@@ -79,3 +79,13 @@ CREATE TABLE outages (
     paused_until INTEGER NOT NULL, -- Retry-After
     PRIMARY KEY (server, model)
 ) STRICT, WITHOUT ROWID;
+
+-- Consent depends on who wrote each text. Where an earlier format did not record that, the author is empty.
+ALTER TABLE messages ADD COLUMN is_forward       INTEGER NOT NULL DEFAULT 0; -- its text or files were written elsewhere
+ALTER TABLE messages ADD COLUMN quote_author     TEXT NOT NULL DEFAULT '';
+ALTER TABLE messages ADD COLUMN quote_is_forward INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE messages ADD COLUMN is_restored      INTEGER NOT NULL DEFAULT 0; -- it was unanswered in the backup that this file was restored from
+ALTER TABLE conversations ADD COLUMN opening_author  TEXT NOT NULL DEFAULT '';
+ALTER TABLE conversations ADD COLUMN summary_authors TEXT NOT NULL DEFAULT ''; -- the people whose words it sums up
+ALTER TABLE calls  ADD COLUMN authors TEXT NOT NULL DEFAULT ''; -- the people whose words the result holds
+ALTER TABLE facts  ADD COLUMN author  TEXT NOT NULL DEFAULT '';

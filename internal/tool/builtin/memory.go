@@ -61,7 +61,7 @@ func (s Scope) remember(kept store.Facts, a arguments) Outcome {
 	case size > s.FactBytes:
 		return failed("this chat's facts fill their share of the prompt; erase one first")
 	}
-	return Outcome{Result: fmt.Sprintf("Kept as fact %d.", kept.Add(s.Conversation, text))}
+	return Outcome{Result: fmt.Sprintf("Kept as fact %d.", kept.Add(s.Conversation, s.Person, text))}
 }
 
 func (s Scope) forgetFact(kept store.Facts, a arguments) Outcome {
