@@ -7,19 +7,20 @@ import (
 
 // wordless are the tables that erasure need not visit, each with the reason.
 var wordless = map[string]string{
-	"accounts": "bots and allow lists",
-	"activity": "counts",
-	"codes":    "random codes",
-	"cursors":  "positions",
-	"knocks":   "the names of strangers, for a week",
-	"members":  "the names of those who were let in",
-	"outages":  "causes that quote no chat",
-	"people":   "a person's name and choices, which belong to no chat",
-	"pictures": "they are deleted with their reading",
-	"receipts": "IDs",
-	"replies":  "keys",
-	"said":     "keys",
-	"usage":    "counts",
+	"accounts":     "bots and allow lists",
+	"activity":     "counts",
+	"codes":        "random codes",
+	"cursors":      "positions",
+	"knocks":       "the names of strangers, for a week",
+	"members":      "the names of those who were let in",
+	"outages":      "causes that quote no chat",
+	"people":       "a person's name and choices, which belong to no chat",
+	"pictures":     "they are deleted with their reading",
+	"receipts":     "IDs",
+	"replies":      "keys",
+	"reservations": "counts",
+	"said":         "keys",
+	"usage":        "counts",
 }
 
 func TestEveryTableIsErasedOrHoldsNoWords(t *testing.T) {

@@ -80,6 +80,17 @@ CREATE TABLE outages (
     PRIMARY KEY (server, model)
 ) STRICT, WITHOUT ROWID;
 
+-- A model call that is under way while the month's tokens are limited. Its estimate is in usage already.
+CREATE TABLE reservations (
+    id       INTEGER PRIMARY KEY,
+    day      TEXT NOT NULL,    -- on which it is charged
+    estimate INTEGER NOT NULL,
+    ceiling  INTEGER NOT NULL, -- the most that it is taken to cost
+    expires  INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX bursts_asker ON bursts (account, asker) WHERE asker != '';
+
 -- Consent depends on who wrote each text. Where an earlier format did not record that, the author is empty.
 ALTER TABLE messages ADD COLUMN is_forward       INTEGER NOT NULL DEFAULT 0; -- its text or files were written elsewhere
 ALTER TABLE messages ADD COLUMN quote_author     TEXT NOT NULL DEFAULT '';
