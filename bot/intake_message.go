@@ -63,7 +63,7 @@ func (in *intake) overhear(m Message) {
 func (in *intake) takeQuestion(m Message, typing debounce.Typing) {
 	conversation := in.meet(m)
 	if fits, why := in.room(conversation).Takes(in.tx, m.stored()); !fits {
-		in.tell(conversation, m.Author, why)
+		in.tellAbout(conversation, m, why)
 		return
 	}
 	if in.arrive(conversation, m, typing) {
@@ -76,7 +76,7 @@ func (in *intake) takeQuestion(m Message, typing debounce.Typing) {
 func (in *intake) takeEdit(m Message) (known bool) {
 	conversation := in.find(m.Chat)
 	if fits, why := in.room(conversation).TakesEdit(in.tx, m.stored()); !fits {
-		in.tell(conversation, m.Author, why)
+		in.tellAbout(conversation, m, why)
 		return true
 	}
 	known = in.tx.Messages.Edit(conversation, m.stored())
@@ -121,6 +121,13 @@ func (in *intake) meetStranger(m Message) {
 }
 
 func (in *intake) allows(m Message) bool { return in.account.access(in.setup).Allows(in.tx, m.who()) }
+
+// tellAbout attaches a notice to a message, so that a group sees whom it is for.
+func (in *intake) tellAbout(conversation int64, m Message, text notice.Text) {
+	to := in.account.teller().Audience(in.tx, conversation, m.Author)
+	to.ReplyTo = m.Chat.Attach(m.ID)
+	to.Tell(in.tx, text)
+}
 
 func (in *intake) room(conversation int64) access.Room {
 	return access.Room{Account: in.account.id, Conversation: conversation, Chars: in.setup.Limits.WaitingChars}
