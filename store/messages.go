@@ -157,19 +157,6 @@ func (tx Messages) Awaits(conversation int64, author string, sent time.Time) boo
 			AND burst NOT IN (SELECT burst FROM bursts WHERE conversation = ?1 AND (question != 0 OR is_aside AND retry_at != 0))`, conversation, author, sent.UnixMilli()).exists()
 }
 
-// Backlog measures a conversation's unanswered messages.
-type Backlog struct {
-	Messages, Chars int   // of their texts and quotes
-	Oldest          int64 // the ID of the first
-}
-
-// Backlog returns how much a conversation has waiting.
-func (tx Messages) Backlog(conversation int64) (b Backlog) {
-	tx.query(`SELECT count(*), coalesce(sum(length(text) + length(quote)), 0), coalesce(min(id), 0) FROM messages INDEXED BY messages_waiting
-		WHERE conversation = ? AND state = 'waiting'`, conversation).one(&b.Messages, &b.Chars, &b.Oldest)
-	return b
-}
-
 // TextLength returns how many characters a message has, and whether it is still
 // to be answered. It reports false for one that is not stored, or only overheard.
 func (tx Messages) TextLength(conversation int64, platformID string) (chars int, waiting, found bool) {

@@ -17,7 +17,7 @@ func (f *fixture) prune(history time.Duration) {
 
 // exchange is a whole turn, from the message to the sent answer.
 func (f *fixture) exchange(tx *Tx, conversation int64, text string) {
-	tx.Messages.Backlog(conversation)
+	tx.Messages.Backlog(conversation, "ann")
 	tx.Messages.Arrive(conversation, f.message(text))
 	tx.now += quiet.Milliseconds()
 	lease := tx.Leases.Claim(conversation)
