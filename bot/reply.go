@@ -92,3 +92,11 @@ func (r rendered) shownText() string {
 	}
 	return strings.TrimSpace(r.Shown + "\n\n" + r.Text)
 }
+
+// replies is what the answer counts as for the daily limit.
+func (r rendered) replies() int64 {
+	if r.shownText() == "" || r.Replaces {
+		return 0
+	}
+	return 1
+}

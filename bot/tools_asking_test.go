@@ -297,7 +297,8 @@ func TestYesIsHonouredThoughItsQuestionSpentTheBudget(t *testing.T) {
 		w.talk("ann", "go")
 		w.talk("ann", "/yes")
 		h.expectRuns("wipe")
-		w.expect("ann", wipeQuestion, "done")
+		w.expect("ann", wipeQuestion, "~wipe: Done.\nThis month's budget is used up")
+		w.expectCalls(1)
 	})
 }
 

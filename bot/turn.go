@@ -10,6 +10,7 @@ import (
 	"lull/debounce"
 	"lull/internal/access"
 	"lull/internal/answer"
+	"lull/internal/models"
 	"lull/internal/notice"
 	"lull/internal/pause"
 	"lull/internal/presence"
@@ -32,9 +33,7 @@ type turn struct {
 	scope    builtin.Scope
 	replier  replier
 	presence presence.Turn
-	spentDay *access.Spent // unless nil, the daily limit allows only a replacement
-
-	tokens int64
+	meter    *access.Meter
 }
 
 func newTurn(a *account, slot *slot) *turn {
@@ -110,17 +109,17 @@ func (t *turn) answer() {
 	stopShowing := t.presence.Show(l.wanted)
 	defer stopShowing()
 
-	host := answer.Host{Slot: t.timeline.Timed(l.slot), Journal: t.journal(), Watcher: &t.timeline}
+	host := answer.Host{Slot: t.timeline.Timed(l.slot), Meter: t.meter, Journal: t.journal(), Watcher: &t.timeline}
 	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
 	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
-	t.tokens = reply.Tokens
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += reply.Tokens })
 	switch {
 	case errors.Is(err, answer.ErrAsked):
-		b.persist(b.working, func(tx *store.Tx) { t.charge(tx, 0) })
 		b.ticker.Wake()
-	case err == nil && (reply.Silent || t.spentDay != nil && !reply.Replaces):
-		t.endWithoutReply(reply.Silent)
+	case errors.Is(err, models.ErrNoBudget):
+		t.endWithoutReply(func(tx *store.Tx) { t.refuse(tx, t.meter.Refusal) })
+	case err == nil && reply.Silent:
+		t.endWithoutReply(func(tx *store.Tx) { tx.Leases.Dismiss(l.Lease, t.setup.GroupContext) })
 	case err == nil:
 		t.commit(reply, stopShowing)
 	case l.wanted.Err() == nil:

@@ -25,8 +25,13 @@ func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 	// Claiming the first part in the same commit saves the reply a sync.
 	sendNow := len(r.parts) > 0 && sends.hasRoom() && sends.mayStart() && sends.pace(l.Chat) == 0
 	var send *store.Send
+	var refused bool
 	err = l.whenCurrent(func(tx *store.Tx) store.Standing {
-		send = nil
+		spent := t.meter.DaySpent(tx.Spending)
+		send, refused = nil, spent.Refuses() && r.replies() > 0
+		if refused { // it was let in as a replacement, or on another day
+			return t.endIfCurrent(tx, func(tx *store.Tx) { t.refuse(tx, spent) })
+		}
 		standing := t.store(tx, r, took)
 		if standing == store.Current && sendNow {
 			send = sends.claimIn(tx, l.Conversation)
@@ -42,7 +47,7 @@ func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 	default:
 		t.bot.ticker.Wake()
 	}
-	if len(r.parts) > 0 {
+	if len(r.parts) > 0 && !refused {
 		t.answered(r.Reply)
 	}
 }
@@ -70,11 +75,7 @@ func (t *turn) store(tx *store.Tx, r rendered, took time.Duration) store.Standin
 	if r.CutThrough != 0 {
 		tx.History.Cut(answered.Conversation, r.CutThrough)
 	}
-	if r.shownText() == "" || r.Replaces {
-		t.charge(tx, 0)
-	} else {
-		t.charge(tx, 1)
-	}
+	t.meter.ChargeRest(tx.Spending, r.replies())
 	return standing
 }
 
@@ -88,24 +89,19 @@ func (t *turn) answered(reply answer.Reply) {
 	}
 }
 
-// endWithoutReply ends the burst under the same conditions as a commit. Either the model has chosen
-// to stay silent, or its answer is not the replacement that alone would fit the daily limit.
-func (t *turn) endWithoutReply(silent bool) {
-	err := t.lease.whenCurrent(func(tx *store.Tx) store.Standing {
-		standing, _ := tx.Leases.Check(t.lease.Lease)
-		if standing != store.Current {
-			return standing
-		}
-		if silent {
-			tx.Leases.Dismiss(t.lease.Lease, t.setup.GroupContext)
-		} else {
-			t.refuse(tx, *t.spentDay)
-		}
-		t.charge(tx, 0)
-		return standing
-	})
-	if err != nil {
+// endWithoutReply ends the turn under the same conditions as a commit.
+func (t *turn) endWithoutReply(end func(*store.Tx)) {
+	if t.lease.whenCurrent(func(tx *store.Tx) store.Standing { return t.endIfCurrent(tx, end) }) != nil {
 		t.giveUp()
 	}
 	t.bot.ticker.Wake()
+}
+
+func (t *turn) endIfCurrent(tx *store.Tx, end func(*store.Tx)) store.Standing {
+	standing, _ := tx.Leases.Check(t.lease.Lease)
+	if standing == store.Current {
+		end(tx)
+		t.meter.ChargeRest(tx.Spending, 0)
+	}
+	return standing
 }

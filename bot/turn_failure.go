@@ -39,7 +39,7 @@ func (t *turn) fail(cause *failure.Error, unfinished answer.Reply) {
 			t.replier.queueAhead(tx, said)
 		}
 		t.recordFailure(tx, step.Action, try)
-		t.charge(tx, 0)
+		t.meter.ChargeRest(tx.Spending, 0)
 	})
 	b.ticker.Wake()
 	if step.Action == retry.DeadLetter {
@@ -101,7 +101,7 @@ func (t *turn) giveUp() {
 		} else {
 			tx.Leases.HandBack(l.Lease)
 		}
-		t.charge(tx, 0)
+		t.meter.ChargeRest(tx.Spending, 0)
 	})
 	if outdated {
 		b.stats.Add(func(s *stats.Snapshot) { s.Discarded++ })

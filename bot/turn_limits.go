@@ -2,42 +2,48 @@ package bot
 
 import (
 	"context"
+	"slices"
 
+	"lull/bot/contract"
 	"lull/internal/access"
 	"lull/internal/tool"
 	"lull/store"
 )
 
-// fitsBudget reports whether the asker may have an answer. If not, it ends the turn.
+// meter charges a person, or with "" lull itself.
+func (a *account) meter(s *setup, person string, owner bool) *access.Meter {
+	b := a.bot
+	return &access.Meter{
+		Budget:     access.Budget{Limits: s.Limits, Account: a.id, Person: person, Owner: owner},
+		Persist:    func(apply func(*store.Tx)) bool { return b.persist(b.working, apply) },
+		RenewEvery: b.renewalInterval(),
+	}
+}
+
+// fitsBudget reports whether the turn may go on. If not, it ends it.
 func (t *turn) fitsBudget(tx *store.Tx) bool {
-	if len(t.job.Calls) > 0 { // it may have acted, or have got a yes, and so is owed its answer
-		return true
-	}
-	spent, isSpent := access.BudgetSpent(tx.Spending, t.setup.Limits, t.account.id, t.lease.Asker(), t.job.Owner)
-	if !isSpent {
-		return true
-	}
-	// A replacement is not counted as a reply, and only the model can tell whether this is one.
-	// It gets no tools, because a call would make the burst owed its answer.
-	if spent.Replies > 0 && t.lease.CrossedReply != "" {
-		t.spentDay = &spent
+	t.meter = t.account.meter(t.setup, t.lease.Asker(), t.job.Owner)
+	spent := t.meter.Admit(tx.Spending, t.lease.Lease)
+	isApproved := func(c contract.Call) bool { return c.State == contract.CallApproved }
+	switch {
+	case !spent.Refuses():
+	case spent.Replies > 0 && t.lease.CrossedReply != "":
+		// A replacement is not counted as a reply, and only the model can tell whether this is one.
 		t.job.OfferTools = func(context.Context) []tool.Tool { return nil }
-		return true
+	case !spent.Reserved && slices.ContainsFunc(t.job.Calls, isApproved):
+		t.meter.Refusal = spent // the yes is honoured, since its call needs no model
+	default:
+		t.refuse(tx, spent)
+		return false
 	}
-	t.refuse(tx, spent)
-	return false
+	return true
 }
 
-// refuse drops the burst, and tells its asker once. Messages that a replay brought back stay dead letters.
+// refuse ends a turn that the budget has no room for. Its burst waits if that may yet change.
 func (t *turn) refuse(tx *store.Tx, spent access.Spent) {
-	if !t.job.Aside && spent.IsNews(tx.Accounts, t.account.id, t.lease.Conversation, t.lease.Asker()) {
-		t.replier.Tell(tx, spent.Notice(t.scope.Zone))
+	if spent.Reserved {
+		t.presence.Postpone(tx, access.Wait(tx.Now().Sub(t.lease.Last().At)))
+		return
 	}
-	tx.Letters.Restore(t.lease.Lease)
-	tx.Leases.Abandon(t.lease.Lease)
-}
-
-// charge counts the turn's tokens, whatever became of the answer.
-func (t *turn) charge(tx *store.Tx, replies int64) {
-	tx.Spending.Charge(t.account.id, t.lease.Asker(), store.Usage{Replies: replies, Tokens: t.tokens})
+	t.replier.Tell(tx, t.meter.Refuse(tx, t.lease.Lease, spent, t.scope.Zone))
 }

@@ -38,7 +38,7 @@ func TestHotQueriesUseTheirIndexes(t *testing.T) {
 		t.Fatalf("only %d statements were seen", len(queries))
 	}
 	// These hold only work in hand, or nothing.
-	small := regexp.MustCompile(`^SCAN (CONSTANT ROW|sqlite_master|json_each|bursts$|outbox USING INDEX outbox_due)`)
+	small := regexp.MustCompile(`^SCAN (CONSTANT ROW|sqlite_master|json_each|bursts$|reservations$|outbox USING INDEX outbox_due)`)
 	wide := regexp.MustCompile(`^SCAN|TEMP B-TREE|AUTOMATIC|messages_key \(conversation=\?\)`)
 	for _, query := range queries {
 		var step string

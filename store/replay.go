@@ -40,18 +40,24 @@ func (tx Letters) replayPart(conversation, letter int64) {
 	tx.delete(letter)
 }
 
-// Restore takes the messages that a replay brought back out of a turn's burst. Each
-// letter is then as it was, with its ID, its error and its attempts. It is for a turn
-// that holds its lease and has had no effect, which the caller then abandons.
+// Restore takes the messages that a replay brought back out of a turn's burst. Each letter is then as it was,
+// with its ID, its error and its attempts. It is for a turn that holds its lease, which the caller then abandons.
+// The first letter keeps the burst's calls. After an effect it takes all the messages, so that no replay runs that again.
 func (tx Letters) Restore(lease *Lease) {
 	const inBurst = `conversation = ?1 AND state = 'waiting' AND burst = ?2`
-	letters := column[int64](tx.query(`SELECT DISTINCT letter FROM messages INDEXED BY messages_waiting
-		WHERE `+inBurst+` AND letter IN (SELECT id FROM dead_letters)`, lease.Conversation, lease.burst))
+	const replayed = inBurst + ` AND letter IN (SELECT id FROM dead_letters)`
+	letters := column[int64](tx.query(`SELECT DISTINCT letter FROM messages INDEXED BY messages_waiting WHERE `+replayed, lease.Conversation, lease.burst))
+	if len(letters) > 0 && tx.query(`SELECT 1 FROM calls WHERE burst = ? AND `+mayHaveActed, lease.burst).exists() {
+		letters = letters[:1]
+		tx.exec(`UPDATE messages SET letter = ?3 WHERE `+replayed, lease.Conversation, lease.burst, letters[0])
+		Journal(tx).keepEffects(burst{id: lease.burst, conversation: lease.Conversation})
+	}
 	for _, letter := range letters {
 		own := newBurstID() // the turn's own journal is about to be erased
 		tx.exec(`UPDATE readings SET burst = ?4 WHERE burst = ?2 AND ref IN (
 			SELECT value ->> 'ref' FROM (SELECT files FROM messages WHERE `+inBurst+` AND letter = ?3 AND files != ''), json_each(files))`,
 			lease.Conversation, lease.burst, letter, own)
+		tx.exec(`UPDATE calls SET burst = ? WHERE burst = ? AND state NOT IN ('asked', 'approved')`, own, lease.burst)
 		tx.exec(`UPDATE messages SET state = 'dead', burst = ?4 WHERE `+inBurst+` AND letter = ?3`, lease.Conversation, lease.burst, letter, own)
 		tx.exec(`UPDATE dead_letters SET is_replayed = 0, burst = ? WHERE id = ?`, own, letter)
 		tx.copyPayload(lease.Conversation, letter)

@@ -10,9 +10,13 @@ type Usage struct {
 
 // Charge adds to a person's usage today. The empty person is lull itself.
 func (tx Spending) Charge(account int64, person string, u Usage) {
+	tx.chargeOn(tx.today(), account, person, u)
+}
+
+func (tx Spending) chargeOn(day string, account int64, person string, u Usage) {
 	if u != (Usage{}) {
 		tx.exec(`INSERT INTO usage (day, account, person, replies, tokens) VALUES (?1, ?2, ?3, ?4, ?5)
-			ON CONFLICT DO UPDATE SET replies = replies + ?4, tokens = tokens + ?5`, tx.today(), account, person, u.Replies, u.Tokens)
+			ON CONFLICT DO UPDATE SET replies = replies + ?4, tokens = tokens + ?5`, day, account, person, u.Replies, u.Tokens)
 	}
 }
 
@@ -37,11 +41,12 @@ func (tx Spending) ThisMonth(account int64, person string) (u Usage) {
 	return u
 }
 
-// TokensThisMonth returns everyone's tokens in the calendar month.
+// TokensThisMonth returns everyone's tokens in the calendar month, without the calls that are under way.
 func (tx Spending) TokensThisMonth() (tokens int64) {
 	first, last := tx.thisMonth()
 	tx.query(`SELECT coalesce(sum(tokens), 0) FROM usage WHERE day BETWEEN ? AND ?`, first, last).one(&tokens)
-	return tokens
+	estimates, _ := tx.reserved()
+	return tokens - estimates
 }
 
 // Activity counts what happened in one hour, in all processes.

@@ -13,15 +13,20 @@ import (
 type Spent struct {
 	Until   time.Time
 	Replies int // the daily limit that was reached, or 0 if it is the month's tokens
+
+	// Reserved means that the budget is not spent yet, but other work holds all that is left of it, and may give that back.
+	Reserved bool
 }
+
+// Refuses reports whether work may not start now.
+func (s Spent) Refuses() bool { return s != Spent{} }
 
 // MonthSpent reports whether the month's tokens are spent.
 func MonthSpent(tx store.Spending, limits contract.Limits) (_ Spent, spent bool) {
 	if limits.TokensPerMonth <= 0 || tx.TokensThisMonth() < limits.TokensPerMonth {
 		return Spent{}, false
 	}
-	now := tx.Now()
-	return Spent{Until: time.Date(now.Year(), now.Month()+1, 1, 0, 0, 0, 0, now.Location())}, true
+	return Spent{Until: monthEnd(tx.Now())}, true
 }
 
 // Console is the platform of lull chat. Whoever has the terminal counts as an owner.
@@ -37,10 +42,57 @@ func BudgetSpent(tx store.Spending, limits contract.Limits, account int64, perso
 	if month, spent := MonthSpent(tx, limits); spent {
 		return month, true
 	}
-	if owner || limits.RepliesPerDay <= 0 || tx.Today(account, person).Replies < int64(limits.RepliesPerDay) {
-		return Spent{}, false
+	day := Budget{limits, account, person, owner}.DaySpent(tx)
+	return day, day.Refuses()
+}
+
+// Budget is what one person may spend.
+type Budget struct {
+	Limits  contract.Limits
+	Account int64
+	Person  string
+	Owner   bool
+}
+
+func (b Budget) limitsReplies() bool { return !b.Owner && b.Limits.RepliesPerDay > 0 }
+
+// Admit returns what keeps a turn from starting, or the zero value. Its lease then reserves one of the day's replies.
+func (b Budget) Admit(tx store.Spending, lease *store.Lease) Spent {
+	month, day := b.tokensSpent(tx), b.DaySpent(tx)
+	switch {
+	case month.Refuses() && !month.Reserved:
+		return month
+	case day.Refuses():
+		return day
+	case b.limitsReplies() && tx.Today(b.Account, b.Person).Replies+tx.RepliesReserved(b.Account, lease) >= int64(b.Limits.RepliesPerDay):
+		return Spent{Reserved: true}
 	}
-	return Spent{Until: DayEnd(tx.Now()), Replies: limits.RepliesPerDay}, true
+	return month
+}
+
+// DaySpent returns the daily limit if the person has reached it, and otherwise the zero value.
+func (b Budget) DaySpent(tx store.Spending) Spent {
+	if !b.limitsReplies() || tx.Today(b.Account, b.Person).Replies < int64(b.Limits.RepliesPerDay) {
+		return Spent{}
+	}
+	return Spent{Until: DayEnd(tx.Now()), Replies: b.Limits.RepliesPerDay}
+}
+
+// tokensSpent lets a call start only if tokens are left after the most that those under way may cost.
+// So near the limit the calls go one at a time, and only the last one can cross it.
+func (b Budget) tokensSpent(tx store.Spending) Spent {
+	if b.Limits.TokensPerMonth <= 0 {
+		return Spent{}
+	}
+	left := b.Limits.TokensPerMonth - tx.TokensThisMonth()
+	if left <= 0 {
+		return Spent{Until: monthEnd(tx.Now())}
+	}
+	return Spent{Reserved: tx.TokensReserved() >= left}
+}
+
+func monthEnd(now time.Time) time.Time {
+	return time.Date(now.Year(), now.Month()+1, 1, 0, 0, 0, 0, now.Location())
 }
 
 // DayEnd returns when the daily limit starts afresh.

@@ -85,6 +85,7 @@ func (w *work) send(ctx context.Context, model models.Model, l *prompt.Layout, p
 	}
 	defer release()
 	request := models.Request{Prompt: l.Prompt(w.LoadPicture), Slot: w.host.Slot, Patient: patient}
+	request.Meter, request.Estimate = w.host.Meter, contract.EstimateTokens(l.Size())
 	request.Prompt.MayBeBlank = w.mayStop() || w.Aside
 	request.Prompt.Progress = func(soFar string) { w.host.Watcher.Progress(w.draft(soFar)) }
 	answer, cause := model.Generate(ctx, request)

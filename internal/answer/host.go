@@ -7,6 +7,7 @@ import (
 // Host is the turn in which a Job is answered.
 type Host struct {
 	Slot    models.Slot
+	Meter   models.Meter
 	Journal Journal
 	Watcher Watcher
 }

@@ -19,8 +19,8 @@ func (s *Set) FallBack(ctx context.Context, setting string, ask func(m Model, is
 	var causes []*failure.Error
 	for i, m := range chain {
 		cause := ask(m, i == len(chain)-1)
-		if cause == nil {
-			return nil
+		if cause == nil || cause == ErrNoBudget {
+			return cause
 		}
 		causes = append(causes, cause)
 		promptsFault := i == 0 && cause.Class == failure.Permanent && cause.Remedy != failure.OtherModel

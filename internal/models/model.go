@@ -73,9 +73,11 @@ type Slot interface {
 
 // Request is one call to a model.
 type Request struct {
-	Prompt  contract.Prompt // with its Progress set
-	Slot    Slot
-	Patient bool // it waits for a model that is down; otherwise it fails at once, so that a fallback can answer
+	Prompt   contract.Prompt // with its Progress set
+	Slot     Slot
+	Meter    Meter // nil if the call is not counted
+	Estimate int64 // of the prompt's tokens
+	Patient  bool  // it waits for a model that is down; otherwise it fails at once, so that a fallback can answer
 }
 
 // Generate takes the slot and calls the model, unless that is down or wants a pause. The caller frees the slot.
@@ -124,6 +126,12 @@ func (m Model) probe(ctx context.Context, r Request, before record) (contract.An
 func (m Model) call(ctx context.Context, r Request) (answer contract.Answer, cause *failure.Error) {
 	if !r.Slot.Take(ctx) {
 		return answer, failure.From(ctx.Err(), failure.Retryable)
+	}
+	if r.Meter != nil {
+		if !r.Meter.Reserve(r.Estimate) {
+			return answer, ErrNoBudget
+		}
+		defer func() { r.Meter.Charge(answer.Tokens, len(answer.Calls) > 0) }()
 	}
 	answer, err := m.client.Generate(ctx, r.Prompt)
 	if len(r.Prompt.Tools) == 0 {

@@ -95,12 +95,22 @@ func (t *Turn) tellIfLate(step activity) {
 
 // Retry ends a turn that has failed and will be tried again. It tells the chat if that makes the answer late.
 func (t *Turn) Retry(tx *store.Tx, try store.FailedTry) {
-	patience, cause := lateAfter, notice.LateModel
-	if t.Lease.IsAside() { // nobody may be waiting for it
-		patience = store.Never
-	}
+	cause := notice.LateModel
 	if t.Timeline.look().stage == answer.ReadingFiles {
 		cause = notice.LateFiles
+	}
+	t.tryLater(tx, try, cause)
+}
+
+// Postpone is Retry for a turn that has not failed, but must wait for other turns.
+func (t *Turn) Postpone(tx *store.Tx, wait time.Duration) {
+	t.tryLater(tx, store.FailedTry{Wait: wait}, notice.LateBusy)
+}
+
+func (t *Turn) tryLater(tx *store.Tx, try store.FailedTry, cause notice.Sentence) {
+	patience := lateAfter
+	if t.Lease.IsAside() { // nobody may be waiting for it
+		patience = store.Never
 	}
 	if nowLate := tx.Leases.Retry(t.Lease, try, patience); nowLate {
 		tellLate(tx, t.Audience, cause.Text())
