@@ -5,7 +5,6 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/stats"
-	"lull/internal/access"
 	"lull/internal/answer"
 	"lull/store"
 )
@@ -27,24 +26,23 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 	b, s := a.bot, a.bot.setup()
 	var job answer.Job
 	var older []contract.Message // the oldest of the exchanges that have left the prompt without a summary
-	var spent bool
 	read := b.view(func(tx *store.Tx) {
-		_, spent = access.MonthSpent(tx.Spending, s.Limits)
 		job, _ = a.readJob(tx, s, where, last)
 		if memory := job.Memory; memory.Trimmed && len(memory.History) > 0 {
 			older = tx.History.Oldest(where.Conversation, memory.SummaryThrough, memory.History[0].Exchange, s.answerer.PromptBytes/2)
 		}
 	})
-	if !read || spent {
+	if !read {
 		return false
 	}
-	summary, err := s.answerer.Summarise(ctx, job, older, spareSlot{&slot{scheduler: b.turns}})
-	if err != nil && ctx.Err() == nil {
+	meter := a.meter(s, "", false)
+	summary, err := s.answerer.Summarise(ctx, job, older, spareSlot{&slot{scheduler: b.turns}}, meter)
+	if err != nil && ctx.Err() == nil && !meter.Refusal.Refuses() {
 		b.warn("cannot summarise a history, so it is trimmed", "conversation", where.Conversation, "error", err)
 	}
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += summary.Tokens })
-	stored := b.update(func(tx *store.Tx) {
-		tx.Spending.Charge(a.id, "", store.Usage{Tokens: summary.Tokens})
+	stored := b.persist(b.working, func(tx *store.Tx) {
+		meter.ChargeRest(tx.Spending, 0)
 		saved = summary.Text != "" && tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text)
 	})
 	return stored && saved

@@ -179,7 +179,7 @@ func TestSummarise(t *testing.T) {
 		inWorld(t, name, func(w *world) {
 			w.addHistory(tc.exchanges, 2000)
 			w.script = tc.script
-			got, err := w.Summarise(w.t.Context(), w.job, nil, w)
+			got, err := w.Summarise(w.t.Context(), w.job, nil, w, nil)
 			expect(w, "fails", err != nil, tc.fails)
 			expect(w, "text", got.Text, tc.text)
 			expect(w, "through and tokens", []int64{got.Through, got.Tokens}, []int64{tc.through, tc.tokens})

@@ -23,8 +23,8 @@ func (unwatched) Doing(Stage, string) {}
 func (unwatched) Progress(string)     {}
 
 // Summarise sums up a job's Memory, as prompt.Input.LayOutSummary describes.
-func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Message, slot models.Slot) (Summary, error) {
-	w := a.begin(ctx, job, Host{Slot: slot, Watcher: unwatched{}})
+func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Message, slot models.Slot, meter models.Meter) (Summary, error) {
+	w := a.begin(ctx, job, Host{Slot: slot, Meter: meter, Watcher: unwatched{}})
 	defer slot.Free()
 	model := a.Models.Chosen(job.Model)
 	capacity := w.capacity(model)
