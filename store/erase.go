@@ -24,6 +24,7 @@ func (tx Bursts) Stop(conversation int64, person string) (dropped bool) {
 		if b.running {
 			Leases(tx).fenceOut(b.conversation)
 		}
+		Spending(tx).chargeStopped(b)
 		erased := tx.abandon(b)
 		dropped = dropped || erased > 0
 	}
