@@ -41,6 +41,7 @@ type Bot struct {
 
 	closing       atomic.Bool            // shutdown is so near its limit that a new send might be cut off
 	accessChanged atomic.Bool            // since the chores last looked
+	stepping      atomic.Bool            // a long history is being erased or moved
 	writeFault    atomic.Pointer[string] // why the last update failed, if it did
 	damage        atomic.Pointer[error]  // why the database can no longer be used
 }
@@ -58,7 +59,6 @@ func New(options Options) *Bot {
 	b.turns = newScheduler(b, options.Concurrency)
 	b.resources = answer.NewResources(options.tools().Documents, options.Store.Dir())
 	b.current.Store(b.newSetup(options, map[Identity]Attachment{}))
-	b.db.ScrubSoon() // the last run may have ended between an erasure and its scrub
 	b.accessChanged.Store(true)
 	for _, attachment := range options.Attachments {
 		b.accounts = append(b.accounts, b.newAccount(attachment.Platform))

@@ -16,7 +16,6 @@ func (b *Bot) doChores() {
 	if heartbeat := b.setup().Heartbeat; heartbeat != nil {
 		heartbeat()
 	}
-	b.db.ScrubIfDue()
 	accessChanged := b.accessChanged.Swap(false)
 	for _, a := range b.accounts {
 		if accessChanged && !a.enforceAccess() {
@@ -50,13 +49,18 @@ func (a *account) doChores() {
 	serving := a.serving.Err() == nil // after that, reminders and queued bursts are left for the next start
 	var mustWrite bool
 	var waiting []store.Work
+	var left store.Unfinished
 	read := b.view(func(tx *store.Tx) {
+		left = tx.Upkeep.Unfinished(a.id)
 		mustWrite = tx.Upkeep.ClockWentBack() || a.teller().AlertIsDue(tx) ||
 			serving && (len(a.queue.Overdue(tx)) > 0 || len(tx.Reminders.Due(a.id, 1)) > 0)
 		if serving && a.sends.mayStart() {
 			waiting = a.queue.Waiting(tx)
 		}
 	})
+	if read {
+		a.finishErasing(left)
+	}
 	if read && mustWrite {
 		b.update(func(tx *store.Tx) { a.writeChores(tx, serving) })
 	}
@@ -100,8 +104,8 @@ func (b *Bot) pruneRegularly() {
 				break
 			}
 		}
-		if progress.Erased {
-			b.db.ScrubSoon()
+		if err := b.db.ExpireBackups(); err != nil {
+			b.warn("cannot delete the backup from before an upgrade", "error", err)
 		}
 	}
 }

@@ -34,9 +34,6 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	})
 	to := a.teller().Audience(tx, conversation, m.Author) // after the command, which may have changed the language
 	a.report(tx, to, outcome)
-	if outcome.Erased {
-		in.erased = append(in.erased, to)
-	}
 	if outcome.Later != nil {
 		in.unfinished = append(in.unfinished, unfinishedCommand{to, outcome.Later})
 	}

@@ -9,10 +9,8 @@ import (
 
 	"lull/bot/stats"
 	"lull/internal/command"
-	"lull/internal/notice"
 	"lull/internal/observer"
 	"lull/internal/pause"
-	"lull/internal/tell"
 	"lull/store"
 )
 
@@ -37,10 +35,14 @@ func (in *inbox) Receive(events ...Event) error {
 	in.awaitQuestions(events)
 	preludes := in.observe(events)
 	var taken intake
+	var left store.Unfinished
 	err := b.db.Update(func(tx *store.Tx) {
 		taken = intake{bot: b, account: in.account, setup: s, tx: tx}
 		for i, event := range events {
 			taken.take(event, preludes[i])
+		}
+		if taken.obeyed {
+			left = tx.Upkeep.Unfinished(in.account.id)
 		}
 	})
 	b.noteWrite(err)
@@ -61,7 +63,7 @@ func (in *inbox) Receive(events ...Event) error {
 	if taken.undecodable > 0 {
 		b.warn("an event could not be read and is now a dead letter", "platform", in.account.identity.Platform)
 	}
-	in.finishErasing(taken.erased)
+	in.account.finishErasing(left) // at once, so that a /forget is confirmed before the next message is answered
 	b.ticker.Wake()
 	in.finishCommands(taken.unfinished)
 	return nil
@@ -95,16 +97,4 @@ func (in *inbox) awaitQuestions(events []Event) {
 		}
 		pause.Sleep(in.bot.serving, step)
 	}
-}
-
-// finishErasing takes what /forget has erased out of the write-ahead log too. If that must wait, it tells the chat.
-func (in *inbox) finishErasing(told []tell.Audience) {
-	if len(told) == 0 || in.bot.db.Scrub() == nil {
-		return
-	}
-	in.bot.update(func(tx *store.Tx) {
-		for _, to := range told {
-			to.Tell(tx, notice.TracesLinger.Text())
-		}
-	})
 }

@@ -5,7 +5,6 @@ import (
 
 	"lull/internal/notice"
 	"lull/internal/observer"
-	"lull/internal/tell"
 	"lull/store"
 )
 
@@ -18,9 +17,8 @@ type intake struct {
 
 	changedTurns         []turnChange
 	unfinished           []unfinishedCommand
-	erased               []tell.Audience
 	arrived, undecodable int64
-	obeyed               bool // a command has run, which may have changed who is allowed
+	obeyed               bool // a command has run, which may have erased words or changed who is allowed
 }
 
 // turnChange is a turn of this process whose answer is no longer wanted.

@@ -159,11 +159,13 @@ func (tx Letters) Drop(id int64) error {
 		return ErrNoLetter
 	}
 	Receipts(tx).add(id, true)
-	Messages(tx).erase(`conversation = ? AND state IN ('dead', 'waiting') AND letter = ?`, letter.Conversation, id)
+	Messages(tx).eraseAll(`SELECT id FROM messages WHERE state = 'dead' AND letter = ?2
+		UNION ALL SELECT id FROM messages INDEXED BY messages_waiting WHERE conversation = ?1 AND state = 'waiting' AND letter = ?2`, letter.Conversation, id)
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
 	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
 	tx.delete(id)
 	tx.sweepReplayed() // the same messages may have an earlier letter, which was replayed
+	tx.oweScrub()
 	return nil
 }
 

@@ -4,12 +4,20 @@ package store
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
 	author = '', author_name = '', scopes = '', text = '', quote = '', quote_author = '', files = '', file_texts = '', stamp = ''`
 
-// erase erases the words of some messages, the readings of their files, and their bursts' calls.
+// eraseAll erases the messages whose IDs a query selects.
+func (tx Messages) eraseAll(query string, args ...any) {
+	for _, id := range column[int64](tx.query(query, args...)) {
+		tx.erase(`id = ?`, id)
+	}
+}
+
+// erase erases the words of a few messages, the readings of their files, and their bursts' calls.
 // Effects stay, because their record keeps them from running again.
-func (tx Messages) erase(where string, args ...any) (erased int64) {
+func (tx Messages) erase(where string, args ...any) {
 	tx.eraseReadings(where, args...)
 	tx.exec(`DELETE FROM calls WHERE burst IN (SELECT burst FROM messages WHERE `+where+`) AND NOT `+mayHaveActed, args...)
-	return tx.exec(eraseWords+` WHERE `+where, args...)
+	tx.exec(eraseWords+` WHERE `+where, args...)
+	tx.oweScrub()
 }
 
 func (tx Messages) eraseReadings(ofMessagesWhere string, args ...any) {
@@ -27,6 +35,9 @@ func (tx Bursts) Stop(conversation int64, person string) (dropped bool) {
 		Spending(tx).chargeStopped(b)
 		erased := tx.abandon(b)
 		dropped = dropped || erased > 0
+	}
+	if dropped {
+		tx.oweScrub()
 	}
 	return dropped
 }
@@ -47,26 +58,4 @@ func (tx Outbox) DropUnsent(conversation int64, person string) bool {
 	drafts := tx.exec(`UPDATE outbox SET role = 'draft removal', state = 'waiting', fence = fence + 1, text = '', format = '', due = ?3
 		WHERE `+answers+` AND target != ''`, conversation, person, tx.now)
 	return drafts+tx.exec(`DELETE FROM outbox WHERE `+answers, conversation, person) > 0
-}
-
-// StartAfresh is Stop, and also takes all that was said so far out of the prompt.
-func (tx Conversations) StartAfresh(conversation int64) {
-	Bursts(tx).Stop(conversation, "")
-	// With a new number here, a summary that is being written can no longer be saved.
-	tx.exec(`UPDATE conversations SET summary = '', summary_through = ? WHERE id = ?`, History(tx).nextExchange(conversation), conversation)
-	tx.exec(`DELETE FROM readings WHERE conversation = ? AND exchange != 0`, conversation)
-	Messages(tx).erase(`conversation = ? AND state = 'context'`, conversation)
-}
-
-// Forget is StartAfresh, and also erases all words that are stored of the
-// conversation, in whatever state. They stay in the write-ahead log until Store.Scrub.
-func (tx Conversations) Forget(conversation int64) {
-	tx.StartAfresh(conversation)
-	Outbox(tx).DropUnsent(conversation, "")
-	tx.exec(`DELETE FROM replies WHERE conversation = ?`, conversation)
-	for _, table := range wordTables {
-		for _, statement := range table.forget {
-			tx.exec(statement, conversation)
-		}
-	}
 }

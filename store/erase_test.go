@@ -61,12 +61,12 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 
 	var tables []string
 	f.do(func(tx *Tx) {
-		tables = column[string](tx.query(`SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE c.name = 'conversation'`))
+		tables = column[string](tx.query(`SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE c.name = 'conversation' AND t.name != 'erasures'`))
 	})
 	for _, table := range tables {
 		equal(t, "having a row in "+table, f.count(table) > 0, true)
 	}
-	f.do(func(tx *Tx) { tx.Conversations.Forget(f.conversation) })
+	f.do(func(tx *Tx) { tx.Conversations.Forget(f.conversation, "ann") })
 	for _, table := range tables {
 		equal(t, "having a row left in "+table, f.count(table) > 0, table == "messages" || table == "receipts") // they keep only keys
 	}

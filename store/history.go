@@ -41,7 +41,8 @@ func (tx History) Cut(conversation, through int64) {
 // Past returns up to limit messages of the history, newest first, also those from before a fresh start.
 // To go on, give the Exchange and ID of the last one in before. Its zero value starts at the newest.
 func (tx History) Past(conversation int64, before contract.Message, limit int) []contract.Message {
-	return slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND (exchange, id) < (?, ?) ORDER BY exchange DESC, id DESC LIMIT ?`,
+	return slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND (exchange, id) < (?, ?)
+		AND exchange > (SELECT forgotten_through FROM conversations WHERE id = ?1) ORDER BY exchange DESC, id DESC LIMIT ?`,
 		conversation, cmp.Or(before.Exchange, math.MaxInt64), before.ID, limit).messages)
 }
 

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"errors"
-	"strings"
-)
+import "strings"
 
 // outsideTx runs a statement that SQLite refuses in a transaction.
 func (s *Store) outsideTx(body func(*Tx)) error {
@@ -14,39 +11,6 @@ func (s *Store) outsideTx(body func(*Tx)) error {
 		body(tx)
 		return tx.err
 	})
-}
-
-// Scrub empties the write-ahead log, where erased text would otherwise linger.
-// If another process is using the log it fails at once, because waiting would
-// hold up every transaction. ScrubIfDue then tries again.
-func (s *Store) Scrub() error {
-	s.scrubIsDue.Store(false)
-	err := s.outsideTx(func(tx *Tx) {
-		tx.fail(s.pragma(busyTimeout(0)))
-		var busy bool
-		tx.query(`PRAGMA wal_checkpoint(TRUNCATE)`).one(&busy, new(int), new(int))
-		tx.fail(s.pragma(busyTimeout(lockWait)))
-		if busy {
-			tx.fail(errors.New("another process is reading the write-ahead log"))
-		}
-	})
-	if err != nil {
-		s.ScrubSoon()
-	}
-	return err
-}
-
-// ScrubSoon notes that the write-ahead log may hold erased words.
-func (s *Store) ScrubSoon() { s.scrubIsDue.Store(true) }
-
-// ScrubIsDue reports whether the write-ahead log may still hold erased words.
-func (s *Store) ScrubIsDue() bool { return s.scrubIsDue.Load() }
-
-// ScrubIfDue scrubs if the write-ahead log may hold erased words. The bot calls it regularly.
-func (s *Store) ScrubIfDue() {
-	if s.scrubIsDue.Load() {
-		_ = s.Scrub() // it stays due
-	}
 }
 
 // CheckIntegrity reads the whole file and returns what is wrong with it, as ErrDamaged.

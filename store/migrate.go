@@ -95,7 +95,7 @@ func (s *Store) migrate(scripts []string) error {
 	if err != nil || format == len(scripts) { // another process may have got here first
 		return err
 	}
-	err = s.backUpAndUpgrade(fmt.Sprintf("%s.format-%d.before-%d.bak", s.path, format, len(scripts)), scripts)
+	err = s.backUpAndUpgrade(s.path+fmt.Sprintf(backupSuffix, format, len(scripts)), scripts)
 	return migrationFailure(err, format, len(scripts))
 }
 
@@ -125,7 +125,7 @@ func (s *Store) lockOthersOut() error {
 // backUpAndUpgrade rehearses first, so that scripts which fail cost no backup.
 // A later try uses the same names, so it replaces whatever a kill has left.
 func (s *Store) backUpAndUpgrade(backup string, scripts []string) error {
-	partial := backup + ".partial"
+	partial := backup + partialSuffix
 	if err := removeCopy(partial); err != nil {
 		return err
 	}

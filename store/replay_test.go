@@ -18,7 +18,7 @@ func TestAReplayedLettersRecordEndsWithItsWork(t *testing.T) {
 		}
 	}
 	for name, end := range map[string]func(*fixture, *Tx){
-		"forgotten": func(f *fixture, tx *Tx) { tx.Conversations.Forget(f.conversation) },
+		"forgotten": func(f *fixture, tx *Tx) { tx.Conversations.Forget(f.conversation, "ann") },
 		"answered": func(f *fixture, tx *Tx) {
 			tx.Leases.Commit(tx.Leases.Claim(f.conversation), "answer")
 			prune(tx)

@@ -52,7 +52,7 @@ func (tx Reports) NextReminders(limit int) (next []ReminderOrCall, total int) {
 
 // RecentCalls returns the latest tool calls that are still stored, the newest first.
 func (tx Reports) RecentCalls(limit int) []ReminderOrCall {
-	return tx.withPlaces(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls ORDER BY id DESC LIMIT ?`,
+	return tx.withPlaces(`SELECT id, conversation, person, at, arguments AS text, '' AS repeat, tool, state FROM calls WHERE `+isRemembered+` ORDER BY id DESC LIMIT ?`,
 		`r.id DESC`, limit)
 }
 

@@ -11,13 +11,11 @@ const (
 
 	sentLifetime   = 7 * day
 	recordLifetime = 400 * day
-	pruneStep      = 500
 )
 
 // Pruning is the progress of one pass over the database.
 type Pruning struct {
 	History time.Duration // how long text is kept; 0 means for ever
-	Erased  bool          // the pass has erased words, which stay in the write-ahead log until Store.Scrub
 
 	message, part int64 // the last rows looked at
 	messagesDone  bool
@@ -34,13 +32,14 @@ func (tx Upkeep) Prune(p Pruning) (_ Pruning, more bool) {
 	case !p.partsDone:
 		p.part, p.partsDone = tx.pruneParts(p.part)
 	default:
-		if Letters(tx).sweepReplayed() > 0 {
-			p.Erased = true
+		erased := Letters(tx).sweepReplayed()
+		if p.History > 0 {
+			erased += tx.pruneWords(tx.after(-p.History))
 		}
-		more = tx.pruneRecords()
-		if p.History > 0 && tx.pruneWords(tx.after(-p.History)) > 0 {
-			p.Erased, more = true, true
+		if erased > 0 {
+			tx.oweScrub()
 		}
+		more = tx.pruneRecords() || erased > 0
 		return p, more
 	}
 	return p, true
@@ -55,42 +54,50 @@ func (tx Upkeep) pruneMessages(p *Pruning) {
 		textBefore = tx.after(-p.History)
 	}
 	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(at) >= ?, 1) FROM (SELECT id, at FROM messages WHERE id > ? ORDER BY id LIMIT ?)`,
-		max(textBefore, keysBefore), after, pruneStep).one(&p.message, &p.messagesDone)
-	erased := Messages(tx).erase(`id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`, after, p.message, textBefore)
-	p.Erased = p.Erased || erased > 0
+		max(textBefore, keysBefore), after, stepRows).one(&p.message, &p.messagesDone)
+	var last int64
+	_, more := tx.step(`SELECT id FROM messages WHERE id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`,
+		[]any{after, p.message, textBefore}, func(id int64) {
+			Messages(tx).erase(`id = ?`, id)
+			last = id
+		})
+	if more {
+		p.message, p.messagesDone = last, false
+	}
 	tx.exec(`DELETE FROM messages WHERE id > ? AND id <= ? AND state = 'erased' AND max(at, sent) < ?`, after, p.message, keysBefore)
 }
 
 func (tx Upkeep) pruneParts(after int64) (last int64, done bool) {
 	before := tx.after(-sentLifetime)
 	tx.query(`SELECT coalesce(max(id), 0), coalesce(min(due_set) >= ?, 1) FROM (SELECT id, due_set FROM outbox WHERE id > ? ORDER BY id LIMIT ?)`,
-		before, after, pruneStep).one(&last, &done)
+		before, after, stepRows).one(&last, &done)
 	tx.exec(`DELETE FROM outbox WHERE id > ? AND id <= ? AND state = 'sent' AND due_set < ?`, after, last, before)
 	return last, done
 }
 
 func (tx Upkeep) pruneRecords() (more bool) {
 	old := tx.Now().Add(-recordLifetime)
-	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, pruneStep) +
+	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, stepRows) +
 		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
 		tx.exec(`DELETE FROM knocks WHERE at < ?`, tx.after(-knockLifetime)) +
-		tx.exec(`DELETE FROM receipts WHERE at < ?`, tx.after(-sentLifetime)) +
+		tx.exec(`DELETE FROM receipts WHERE id IN (SELECT id FROM receipts WHERE at < ? LIMIT ?)`, tx.after(-sentLifetime), stepRows) +
 		tx.exec(`DELETE FROM outages WHERE seen < ?`, old.UnixMilli()) +
 		tx.exec(`DELETE FROM activity WHERE hour < ?`, old.UnixMilli()/hourMillis) +
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
-			old.Format(time.DateOnly), pruneStep) +
+			old.Format(time.DateOnly), stepRows) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
 			WHERE model = '' AND prompt = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
 	changed += tx.exec(`DELETE FROM people WHERE (account, person) IN (SELECT account, person FROM people WHERE language = '' AND zone = ''
-		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, pruneStep)
+		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, stepRows)
 	return changed > 0
 }
 
 // pruneWords erases the old text that stands outside the messages.
 func (tx Upkeep) pruneWords(before int64) (changed int64) {
 	for _, table := range wordTables {
-		for _, statement := range table.expire {
-			changed += tx.exec(statement, before, pruneStep)
+		for _, change := range table.expire {
+			rows, _ := tx.changeSome(change, before)
+			changed += rows
 		}
 	}
 	return changed

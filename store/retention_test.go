@@ -33,7 +33,7 @@ func (f *fixture) exchange(tx *Tx, conversation int64, text string) {
 func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 	f := newFixture(t)
 	f.do(func(tx *Tx) {
-		for range pruneStep {
+		for range stepRows {
 			f.exchange(tx, f.conversation, "old")
 		}
 		tx.History.SaveSummary(f.conversation, 0, 1, "notes")
@@ -49,7 +49,7 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 
 	f.pass(2 * day)
 	f.prune(0)
-	equal(t, "history kept for ever", f.count(`messages WHERE state = 'history'`), 2*pruneStep)
+	equal(t, "history kept for ever", f.count(`messages WHERE state = 'history'`), 2*stepRows)
 	f.prune(day)
 	equal(t, "old text", f.count(`messages WHERE text = 'old'`)+f.count(`conversations WHERE summary != ''`), 0)
 	f.do(func(tx *Tx) {

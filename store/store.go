@@ -12,7 +12,6 @@ import (
 	"errors"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -66,8 +65,6 @@ type Store struct {
 	bound      []driver.NamedValue
 	files      []openFile // those that must stay in their place
 	damage     error      // once set, the result of every transaction
-
-	scrubIsDue atomic.Bool
 
 	mu    sync.Mutex
 	queue []*update

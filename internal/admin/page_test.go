@@ -120,7 +120,7 @@ func TestDropOutwaitsAnotherReader(t *testing.T) {
 	press := s.request("POST /dead-letters/1/drop")
 	wantText(t, press.body, "Dropped dead letter 1.", lingers)
 	check(t, reading.Rollback())
-	s.db.ScrubIfDue() // as the bot does once a second
+	check(t, s.db.Scrub()) // as the bot does once a second
 	if strings.Contains(s.request("GET "+press.path).body, lingers) {
 		t.Error("the page still warns of traces")
 	}

@@ -116,7 +116,6 @@ type Setup struct {
 type Outcome struct {
 	Reply   notice.Text // nil if an answer will follow by itself
 	Private notice.Text // for the asker's eyes only
-	Erased  bool        // words were erased that must leave the disk too
 
 	// Later, unless nil, runs after the commit, and so may wait and use the Store. Its reply and private text are sent.
 	Later func(context.Context) Outcome

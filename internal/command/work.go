@@ -15,8 +15,8 @@ func startAfresh(r Request) Outcome {
 }
 
 func forget(r Request) Outcome {
-	r.Tx.Conversations.Forget(r.Conversation)
-	return Outcome{Reply: notice.Forgotten.Text(), Erased: true}
+	r.Tx.Conversations.Forget(r.Conversation, r.Person)
+	return Outcome{} // the confirmation follows once the words have left the disk
 }
 
 // whose returns the person whose work a command reaches, or "" for everyone's.

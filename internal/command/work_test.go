@@ -14,7 +14,7 @@ func TestNewKeepsThePastButForgetErasesIt(t *testing.T) {
 		s := newScene(t)
 		s.turn(guest, answered)
 		s.write(guest)
-		equal(t, text+" erases", s.run(guest, text).Erased, kept == 0)
+		s.run(guest, text)
 		s.left(0, 0, 0)
 		s.do(func(tx *store.Tx) {
 			conversation := s.conversation(tx, guest)

@@ -100,3 +100,29 @@ ALTER TABLE conversations ADD COLUMN opening_author  TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN summary_authors TEXT NOT NULL DEFAULT ''; -- the people whose words it sums up
 ALTER TABLE calls  ADD COLUMN authors TEXT NOT NULL DEFAULT ''; -- the people whose words the result holds
 ALTER TABLE facts  ADD COLUMN author  TEXT NOT NULL DEFAULT '';
+
+-- A long history is erased or moved in steps. It is out of sight from the first one.
+ALTER TABLE conversations ADD COLUMN forgotten_through INTEGER NOT NULL DEFAULT 0; -- no exchange up to this one may be read
+ALTER TABLE conversations ADD COLUMN afresh_through    INTEGER NOT NULL DEFAULT 0; -- no summary may reach back to this one
+ALTER TABLE conversations ADD COLUMN revision          INTEGER NOT NULL DEFAULT 0; -- rises when words are taken out of its history
+UPDATE conversations SET afresh_through = summary_through;
+
+-- An erasure whose words may still be on the disk, or whose asker has not heard that they are gone.
+CREATE TABLE erasures (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation INTEGER UNIQUE REFERENCES conversations ON DELETE CASCADE, -- of a /forget; NULL stands for all other erasures
+    person       TEXT NOT NULL DEFAULT '',  -- who asked
+    state        TEXT NOT NULL,             -- erasing, erased or scrubbed
+    told_late    INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- A group whose older history has yet to follow it to its new chat ID.
+CREATE TABLE moves (
+    source  INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+    target  INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    through INTEGER NOT NULL -- the last exchange that moves
+) STRICT;
+
+-- These lead to the copies of erased words.
+CREATE INDEX calls_tool ON calls (conversation, tool);
+CREATE INDEX messages_quoting ON messages (conversation) WHERE quote != '';
