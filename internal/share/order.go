@@ -1,5 +1,5 @@
 // Package share hands out what is scarce in turn: by group or private chat first, and by person within a group.
-// A Pool makes its takers wait. Its Order also serves alone, for work that waits in the database.
+// A Pool makes its takers wait. Its Order and its Holdings also serve alone, for work that waits in the database.
 package share
 
 import (

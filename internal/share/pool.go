@@ -2,25 +2,26 @@ package share
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"time"
 )
 
-// Pool hands out parts of a fixed amount in its Order, to whoever the context names. Beyond their first part,
-// a person holds at most a third and a group two thirds, so that those who never let go leave room for the others.
+// Pool hands out parts of a fixed amount to whoever the context names, in its Order and as its Holdings allow.
 type Pool struct {
 	size int64
 
 	mu      sync.Mutex
 	order   Order
-	held    []*part
+	held    Holdings
 	waiting []*part
 }
 
 type part struct {
 	Claim
 	amount  int64
+	isHeld  bool
 	granted chan struct{}
 }
 
@@ -41,6 +42,8 @@ func (p *Pool) Take(ctx context.Context, amount int64, beforeWaiting ...func()) 
 	for _, prepare := range beforeWaiting {
 		prepare()
 	}
+	resume := stopClocks(ctx)
+	defer resume()
 	select {
 	case <-mine.granted:
 		return release, nil
@@ -55,36 +58,40 @@ func (p *Pool) join(mine *part) (granted bool) {
 	defer p.mu.Unlock()
 	p.waiting = append(p.waiting, mine)
 	p.fill()
-	return slices.Contains(p.held, mine)
+	return mine.isHeld
 }
 
 // release gives a part back, or ends the wait for it.
 func (p *Pool) release(mine *part) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if slices.Contains(p.held, mine) {
+	if mine.isHeld {
+		mine.isHeld = false
+		p.held.Add(mine.Who, -mine.amount)
 		p.order.Served(mine.Who, time.Now())
 	}
-	p.held, p.waiting = without(p.held, mine), without(p.waiting, mine)
+	p.waiting = slices.DeleteFunc(p.waiting, func(other *part) bool { return other == mine })
 	p.fill()
 }
 
 // fill grants parts until the next does not fit. Nobody overtakes that one, or a large part might wait for ever.
 func (p *Pool) fill() {
 	for {
-		i := p.order.Next(p.claims(p.isWithinShare))
-		if i < 0 || p.waiting[i].amount > p.free() {
+		i := p.order.Next(p.claims(func(w *part) bool { return p.held.Allow(w.Who, w.amount, p.size) }))
+		if i < 0 || p.held.Total()+p.waiting[i].amount > p.size {
 			break
 		}
 		next := p.waiting[i]
-		p.held, p.waiting = append(p.held, next), without(p.waiting, next)
+		p.waiting = slices.Delete(p.waiting, i, i+1)
+		next.isHeld = true
+		p.held.Add(next.Who, next.amount)
 		p.order.Served(next.Who, time.Now())
 		close(next.granted)
 	}
 	p.order.KeepOnly(p.claims(func(*part) bool { return true }))
 }
 
-func (p *Pool) claims(counts func(*part) bool) func(yield func(int, Claim) bool) {
+func (p *Pool) claims(counts func(*part) bool) iter.Seq2[int, Claim] {
 	return func(yield func(int, Claim) bool) {
 		for i, waiting := range p.waiting {
 			if counts(waiting) && !yield(i, waiting.Claim) {
@@ -92,31 +99,4 @@ func (p *Pool) claims(counts func(*part) bool) func(yield func(int, Claim) bool)
 			}
 		}
 	}
-}
-
-// isWithinShare counts what a person holds in all their chats, since anyone can start more groups.
-func (p *Pool) isWithinShare(wanted *part) bool {
-	var byPerson, byChat int64
-	for _, held := range p.held {
-		if held.Account == wanted.Account && held.Person == wanted.Person {
-			byPerson += held.amount
-		}
-		if held.Everyone() == wanted.Everyone() {
-			byChat += held.amount
-		}
-	}
-	fits := func(held, share int64) bool { return held == 0 || held+wanted.amount <= share }
-	return fits(byPerson, p.size/3) && fits(byChat, p.size*2/3)
-}
-
-func (p *Pool) free() int64 {
-	free := p.size
-	for _, held := range p.held {
-		free -= held.amount
-	}
-	return free
-}
-
-func without(parts []*part, one *part) []*part {
-	return slices.DeleteFunc(parts, func(other *part) bool { return other == one })
 }

@@ -2,6 +2,7 @@ package share
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ func TestPoolHandsOutInTurn(t *testing.T) {
 				if got := play(t, pool, test.script); got != test.want {
 					t.Errorf("served %s, want %s", got, test.want)
 				}
-				if left := len(pool.held) + len(pool.waiting) + len(pool.order.chats) + len(pool.order.people); left != 0 {
+				if left := len(pool.held.chats) + len(pool.held.people) + len(pool.waiting) + len(pool.order.chats) + len(pool.order.people); left != 0 {
 					t.Errorf("an idle pool keeps %d entries", left)
 				}
 			})
@@ -121,4 +122,42 @@ func TestOrderTakesTurnsWithinOneInstant(t *testing.T) {
 	if i := order.Next(slices.All(waiting)); i != -1 {
 		t.Errorf("with no claims the next is %d", i)
 	}
+}
+
+func TestAWaitAtAPoolUsesUpNoTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pool, began := NewPool(1), time.Now()
+		release, _ := pool.Take(t.Context(), 1)
+		time.AfterFunc(time.Hour+time.Second, release)
+		outer, cancelOuter := WithTimeout(t.Context(), time.Minute)
+		defer cancelOuter()
+		inner, cancelInner := WithTimeout(outer, 20*time.Second)
+		defer cancelInner()
+		below, cancelBelow := context.WithCancel(inner)
+		defer cancelBelow()
+
+		time.Sleep(time.Second)
+		if _, err := pool.Take(below, 1); err != nil {
+			t.Fatal(err)
+		}
+		expectEnd := func(ctx context.Context, limit time.Duration) {
+			<-ctx.Done()
+			if took := time.Since(began); took != time.Hour+limit || !errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				t.Errorf("a limit of %v ended after %v with %v", limit, took, ctx.Err())
+			}
+		}
+		expectEnd(below, 20*time.Second)
+		expectEnd(outer, time.Minute)
+	})
+}
+
+func TestATimeoutEndsWithItsParent(t *testing.T) {
+	parent, cancelParent := context.WithCancel(t.Context())
+	ctx, cancel := WithTimeout(parent, time.Hour)
+	defer cancel()
+	cancelParent()
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		t.Errorf("got %v", ctx.Err())
+	}
+	<-ctx.Done()
 }
