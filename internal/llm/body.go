@@ -17,6 +17,7 @@ type body struct {
 type segment struct {
 	data   []byte
 	base64 bool
+	file   *io.SectionReader // in place of data
 }
 
 // attach also states the length, as not every server takes a chunked request.
@@ -32,9 +33,12 @@ func (b body) attach(request *http.Request) {
 
 func (b body) length() (total int64) {
 	for _, s := range b.segments {
-		if s.base64 {
+		switch {
+		case s.file != nil:
+			total += s.file.Size()
+		case s.base64:
 			total += int64(base64.StdEncoding.EncodedLen(len(s.data)))
-		} else {
+		default:
 			total += int64(len(s.data))
 		}
 	}
@@ -42,14 +46,17 @@ func (b body) length() (total int64) {
 }
 
 func (b body) open() io.ReadCloser {
-	if len(b.segments) == 1 && !b.segments[0].base64 { // net/http writes a bytes.Reader together with the headers
+	if len(b.segments) == 1 && !b.segments[0].base64 && b.segments[0].file == nil { // net/http writes a bytes.Reader together with the headers
 		return io.NopCloser(bytes.NewReader(b.segments[0].data))
 	}
 	readers := make([]io.Reader, len(b.segments))
 	for i, s := range b.segments {
-		if s.base64 {
+		switch {
+		case s.file != nil:
+			readers[i] = io.NewSectionReader(s.file, 0, s.file.Size()) // from its start, for each try
+		case s.base64:
 			readers[i] = &base64Reader{rest: s.data}
-		} else {
+		default:
 			readers[i] = bytes.NewReader(s.data)
 		}
 	}
