@@ -17,29 +17,53 @@ import (
 	"lull/internal/retry"
 )
 
+// usualFileBytes is the room for a file that has neither a stated size nor a limit.
+const usualFileBytes = 20 << 20
+
 // filePauses are the waits between tries at a download or a transcription.
 // They are short because the rest of the burst is waiting.
 var filePauses = []time.Duration{500 * time.Millisecond, 1500 * time.Millisecond}
 
-func (r *fileReader) download(ctx context.Context, file contract.File, into *os.File) error {
+// download waits for room on the disk, and fetches a file into it.
+func (r *fileReader) download(ctx context.Context, file contract.File) (_ *os.File, remove func(), _ error) {
 	limit := cmp.Or(r.FileBytes, math.MaxInt32)
-	tooLarge := file.Size > limit
-	var cause *failure.Error
-	if !tooLarge {
-		cause = tryBriefly(ctx, func() error {
-			err := r.fetchAfresh(ctx, file, limit, into)
-			tooLarge = errors.Is(err, contract.ErrTooLarge)
-			if tooLarge {
-				return nil
-			}
-			return err
-		})
+	if file.Size > limit {
+		return nil, nil, tooLarge(file, limit)
 	}
+	into, remove, err := r.Resources.documents.TempFile(ctx, r.Resources.tempDir, cmp.Or(file.Size, r.FileBytes, usualFileBytes))
 	switch {
-	case tooLarge && file.Name != "":
+	case err != nil && ctx.Err() != nil:
+		return nil, nil, ctx.Err()
+	case err != nil:
+		return nil, nil, r.downloadFailed(file, failure.From(err, failure.Retryable))
+	}
+	if err := r.fetch(ctx, file, limit, into); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return into, remove, nil
+}
+
+func tooLarge(file contract.File, limit int64) error {
+	if file.Name != "" {
 		return unreadable(notice.NamedFileTooLarge.With(clip.Line(file.Name, nameChars), limit>>20))
-	case tooLarge:
-		return unreadable(notice.FileTooLarge.With(limit >> 20))
+	}
+	return unreadable(notice.FileTooLarge.With(limit >> 20))
+}
+
+func (r *fileReader) fetch(ctx context.Context, file contract.File, limit int64, into *os.File) error {
+	var isTooLarge bool
+	cause := tryBriefly(ctx, func() error {
+		err := r.fetchAfresh(ctx, file, limit, into)
+		isTooLarge = errors.Is(err, contract.ErrTooLarge)
+		if isTooLarge {
+			return nil
+		}
+		return err
+	})
+	switch {
+	case isTooLarge:
+		return tooLarge(file, limit)
 	case cause == nil:
 		return nil
 	case cause.Class == failure.Fatal, ctx.Err() != nil:

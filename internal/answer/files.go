@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"lull/bot/contract"
-	"lull/bot/failure"
 	"lull/internal/clip"
 	"lull/internal/document"
 	"lull/internal/notice"
 	"lull/internal/prompt"
+	"lull/internal/share"
 )
 
 // What one burst gets at most.
@@ -52,11 +52,7 @@ func (w *work) readFiles(ctx context.Context) error {
 	}
 	w.host.Slot.Free()
 	w.host.Watcher.Doing(ReadingFiles, "")
-	if !w.Resources.readers.TryAcquire(1) {
-		return &failure.Error{Class: failure.NotYet, RetryAfter: 5 * time.Second, Summary: "too many chats' files are being read"}
-	}
-	defer w.Resources.readers.Release(1)
-	reading, cancel := context.WithTimeout(w.host.Journal.Context(), maxFileTime)
+	reading, cancel := share.WithTimeout(w.host.Journal.Context(), maxFileTime)
 	defer cancel()
 
 	room := w.roomLeft()
@@ -148,14 +144,11 @@ func (r *fileReader) read(ctx context.Context, file contract.File) (contract.Rea
 	case r.Fetch == nil:
 		return contract.Reading{}, unreadable(notice.NoFetching.Text())
 	}
-	download, remove, err := document.TempFile(r.Resources.tempDir)
+	download, remove, err := r.download(ctx, file)
 	if err != nil {
-		return contract.Reading{}, r.downloadFailed(file, failure.From(err, failure.Retryable))
-	}
-	defer remove()
-	if err := r.download(ctx, file, download); err != nil {
 		return contract.Reading{}, err
 	}
+	defer remove()
 	if file.Kind == contract.Voice {
 		return r.transcribe(ctx, cmp.Or(file.Name, "voice.ogg"), download)
 	}

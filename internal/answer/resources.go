@@ -3,26 +3,21 @@ package answer
 import (
 	"context"
 
-	"golang.org/x/sync/semaphore"
-
 	"lull/internal/document"
 	"lull/internal/models"
+	"lull/internal/share"
 )
 
 const (
-	// mediaBudget bounds the pictures and recordings that are in memory at a time, in all turns together.
-	mediaBudget = 12 << 20
-
-	// maxReaders bounds the turns that read files at a time, so that stalled downloads leave room for other turns.
-	maxReaders = 64
+	mediaBytes     = 9 << 20 // of pictures and recordings in memory, in all turns together
+	transcriptions = 6       // at a time
 )
 
 // Resources are what all turns of a process share.
 type Resources struct {
-	documents *document.Reader
-	tempDir   string
-	media     *semaphore.Weighted
-	readers   *semaphore.Weighted
+	documents          *document.Reader
+	tempDir            string
+	media, transcriber *share.Pool
 }
 
 // NewResources keeps downloads in tempDir, or with "" in the system's temporary folder.
@@ -30,23 +25,10 @@ func NewResources(documents *document.Reader, tempDir string) *Resources {
 	if documents == nil {
 		documents = document.NewReader()
 	}
-	return &Resources{
-		documents: documents, tempDir: tempDir,
-		media: semaphore.NewWeighted(mediaBudget), readers: semaphore.NewWeighted(maxReaders),
-	}
+	return &Resources{documents: documents, tempDir: tempDir, media: share.NewPool(mediaBytes), transcriber: share.NewPool(transcriptions)}
 }
 
 // reserve waits until so many bytes of media may be in memory. It holds no slot while it waits.
 func (r *Resources) reserve(ctx context.Context, bytes int64, slot models.Slot) (release func(), err error) {
-	if bytes == 0 {
-		return func() {}, nil
-	}
-	bytes = min(bytes, mediaBudget)
-	if !r.media.TryAcquire(bytes) {
-		slot.Free()
-		if err := r.media.Acquire(ctx, bytes); err != nil {
-			return nil, err
-		}
-	}
-	return func() { r.media.Release(bytes) }, nil
+	return r.media.Take(ctx, bytes, slot.Free)
 }

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"io"
 	"os"
 	"strings"
 
@@ -9,6 +10,11 @@ import (
 	"lull/internal/clip"
 	"lull/internal/notice"
 )
+
+// fileTranscriber is a transcriber that reads a recording as it sends it, so that none of it is in memory.
+type fileTranscriber interface {
+	TranscribeFile(ctx context.Context, name string, audio *io.SectionReader) (string, error)
+}
 
 func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.File) (contract.Reading, error) {
 	if r.Transcriber == nil {
@@ -36,7 +42,15 @@ func (r *fileReader) listen(ctx context.Context, name string, recording *os.File
 	if err != nil {
 		return "", err
 	}
-	release, err := r.Resources.reserve(ctx, info.Size(), r.host.Slot)
+	endTurn, err := r.Resources.transcriber.Take(ctx, 1)
+	if err != nil {
+		return "", err
+	}
+	defer endTurn()
+	if streaming, ok := r.Transcriber.(fileTranscriber); ok {
+		return streaming.TranscribeFile(ctx, name, io.NewSectionReader(recording, 0, info.Size()))
+	}
+	release, err := r.Resources.media.Take(ctx, info.Size())
 	if err != nil {
 		return "", err
 	}

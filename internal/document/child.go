@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
@@ -34,46 +35,55 @@ const (
 const (
 	exitTooLarge = 3
 	exitOrphaned = 4
+	exitTooSlow  = 5
 )
 
 // job is what lull asks of the child, about the file on its standard input.
 type job struct {
-	Format    format
-	Origin    Origin
-	TextBytes int
+	Origin  Origin
+	Limits  Limits
+	PageCPU time.Duration
 }
 
 // report is what the child writes to its standard output.
 type report struct {
-	Text    extract.Text
-	Links   []Link
-	Picture contract.Image
-	Refusal fault.Reason
+	Format    format
+	Extension string // of a sound
+	Text      extract.Text
+	Links     []Link
+	Picture   contract.Image
+	Refusal   fault.Reason
 }
 
-func readInChild(ctx context.Context, file *os.File, job job) (Content, error) {
-	child, err := job.process()
+func (r report) content() Content {
+	if r.Format == photo {
+		return Content{Photo: true, Pictures: []contract.Image{r.Picture}}
+	}
+	content := textContent(r.Text)
+	content.Links, content.Audio = r.Links, r.Extension
+	return content
+}
+
+// run has a child do the job.
+func (j job) run(ctx context.Context, file *os.File) (found report, _ error) {
+	child, err := j.process()
 	if err != nil {
-		return Content{}, fault.NoReader
+		return found, fault.NoReader
 	}
 	result, err := child.run(ctx, file)
-	if err != nil {
-		return Content{}, err
-	}
-	var report report
 	switch {
+	case err != nil:
+		return found, err
+	case result.state.ExitCode() == exitTooSlow:
+		return found, fault.TooSlow
 	case result.state.ExitCode() == exitTooLarge, result.signal() == syscall.SIGKILL, strings.Contains(result.complaints, "out of memory"):
-		return Content{}, fault.TooLarge
-	case result.failed(), json.Unmarshal(result.output, &report) != nil:
-		return Content{}, fault.Damaged
-	case report.Refusal != "":
-		return Content{}, report.Refusal
-	case job.Format == photo:
-		return Content{Photo: true, Pictures: []contract.Image{report.Picture}}, nil
+		return found, fault.TooLarge
+	case result.failed(), json.Unmarshal(result.output, &found) != nil:
+		return found, fault.Damaged
+	case found.Refusal != "":
+		return found, found.Refusal
 	}
-	content := textContent(report.Text)
-	content.Links = report.Links
-	return content, nil
+	return found, nil
 }
 
 func (j job) process() (process, error) {
@@ -115,18 +125,34 @@ func init() {
 	syscall.Exit(0)            // os.Exit would wait a second under the race detector
 }
 
+// do leaves a sound and a PDF to lull, once it has recognised them.
 func (j job) do(file *os.File) (result report, err error) {
-	source, err := whole(file)
+	info, err := file.Stat()
+	if err != nil {
+		return result, fault.NoReader
+	}
+	source := io.NewSectionReader(file, 0, info.Size())
+	kind, err := identify(source, j.Origin)
+	result.Format, result.Extension = kind.format, kind.extension
 	if err != nil {
 		return result, err
 	}
-	switch j.Format {
+	if kind.format == webPage || j.Origin.Address != "" {
+		limitOwnCPU(j.PageCPU)
+	}
+	switch kind.format {
 	case photo:
+		if j.Limits.Pictures <= 0 {
+			return result, fault.NoRoom
+		}
 		result.Picture, err = picture.Prepare(source)
+	case plainText:
+		result.Text, err = extract.Plain(source, j.Origin, j.Limits.TextBytes)
 	case webPage:
-		result.Text, result.Links, err = extract.Page(source, j.Origin, j.TextBytes)
-	default:
-		result.Text, err = extract.Zipped(source, j.TextBytes)
+		result.Text, result.Links, err = extract.Page(source, j.Origin, j.Limits.TextBytes)
+	case zipped:
+		result.Text, err = extract.Zipped(source, j.Limits.TextBytes)
+	case pdf, sound:
 	}
 	return result, err
 }

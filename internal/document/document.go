@@ -1,10 +1,10 @@
 // Package document turns a file's bytes into text or upright pictures. A file
 // is known by its content, never by its name.
 //
-// All but plain text is parsed in a child process, one at a time, under a
-// deadline and a memory cap, so that no file can take the bot down. For a PDF
-// the child is one of poppler's programs. For the rest it is this executable
-// again, which this package's init takes over before main or a test can start.
+// Every file is parsed in a child process, one at a time, under a deadline and
+// a memory cap, so that no file can take the bot down. The child is this
+// executable again, which this package's init takes over before main or a test
+// can start. If it finds a PDF, poppler's programs take its place.
 //
 // Under qemu-user without binfmt_misc, the kernel cannot start that executable.
 // Name the emulator in LULL_TEST_EMULATOR, and the child is started through it:
@@ -15,7 +15,6 @@ package document
 
 import (
 	"context"
-	"io"
 	"os"
 	"time"
 
@@ -24,23 +23,48 @@ import (
 	"lull/internal/document/fault"
 	"lull/internal/document/picture"
 	"lull/internal/notice"
+	"lull/internal/share"
 )
 
 // MaxPictureBytes is the size of the largest picture that Read returns.
 const MaxPictureBytes = picture.MaxBytes
 
-// timeLimit is for one file, and does not include the wait for other files.
-const timeLimit = 30 * time.Second
+const (
+	timeLimit = 30 * time.Second // for one file, once its turn has come
+	pageCPU   = 4 * time.Second  // for HTML, and for anything from the web
 
-// Reader reads files. It runs one child at a time, and is safe for concurrent use.
+	diskRoom      = 60 << 20 // for all temporary files; a person's third holds the largest
+	leastFileRoom = 1 << 20  // what a smaller file counts as, which bounds their number
+)
+
+// Reader keeps and reads files, and shares its disk room and its one child out. It is safe for concurrent use.
 type Reader struct {
-	turn      chan struct{} // a channel serves those who wait in their order
-	timeLimit time.Duration
+	child, disk *share.Pool
+	timeLimit   time.Duration
+	pageCPU     time.Duration
 }
 
 // NewReader returns a Reader, which holds nothing that needs closing.
 func NewReader() *Reader {
-	return &Reader{turn: make(chan struct{}, 1), timeLimit: timeLimit}
+	return &Reader{child: share.NewPool(1), disk: share.NewPool(diskRoom), timeLimit: timeLimit, pageCPU: pageCPU}
+}
+
+// TempFile waits for room for a file of at most size bytes, and makes it in dir, or with ""
+// in the system's temporary folder. The file is private, and outlives neither remove nor a crash.
+func (r *Reader) TempFile(ctx context.Context, dir string, size int64) (_ *os.File, remove func(), _ error) {
+	release, err := r.disk.Take(ctx, max(size, leastFileRoom))
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := namelessFile(dir)
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return file, func() {
+		_ = file.Close() // its content is no longer wanted
+		release()
+	}, nil
 }
 
 // Limits says how much of a file to read at most.
@@ -78,20 +102,12 @@ func (r *Reader) ReadFromWeb(ctx context.Context, file *os.File, origin Origin, 
 }
 
 func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Origin, limits Limits) (Content, error) {
-	source, err := whole(file)
-	if err != nil {
-		return Content{}, refusal(name, kind{}, fault.NoReader)
-	}
-	kind, err := identify(source, origin)
-	var content Content
-	if err == nil {
-		content, err = r.readAs(ctx, kind, file, source, origin, limits)
-	}
+	found, content, err := r.open(ctx, file, origin, limits)
 	if ctx.Err() != nil {
 		return Content{}, ctx.Err()
 	}
 	if err != nil {
-		return Content{}, refusal(name, kind, fault.Of(err))
+		return Content{}, refusal(name, found, fault.Of(err))
 	}
 	if content.Partial != nil {
 		content.Partial = aboutFile(name, notice.DocumentPartly, notice.DocumentPartlyUnnamed).Then(content.Partial)
@@ -102,36 +118,23 @@ func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Or
 	return content, nil
 }
 
-func (r *Reader) readAs(ctx context.Context, kind kind, file *os.File, source *io.SectionReader, origin Origin, limits Limits) (Content, error) {
-	switch {
-	case kind.format == sound:
-		return Content{Audio: kind.extension}, nil
-	case kind.format == photo && limits.Pictures <= 0:
-		return Content{}, fault.NoRoom
-	case kind.format == plainText:
-		text, err := extract.Plain(source, origin, limits.TextBytes)
-		return textContent(text), err
+// open waits for the child's turn, and has it read the file.
+func (r *Reader) open(ctx context.Context, file *os.File, origin Origin, limits Limits) (format, Content, error) {
+	release, err := r.child.Take(ctx, 1)
+	if err != nil {
+		return "", Content{}, err
 	}
-
-	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
-	case <-ctx.Done():
-		return Content{}, ctx.Err()
-	}
+	defer release()
 	ctx, cancel := context.WithTimeout(ctx, r.timeLimit)
 	defer cancel()
-	if kind.format == pdf {
-		return readPDF(ctx, file, limits)
+	found, err := job{Origin: origin, Limits: limits, PageCPU: r.pageCPU}.run(ctx, file)
+	if err != nil || found.Format != pdf {
+		return found.Format, found.content(), err
 	}
-	return readInChild(ctx, file, job{Format: kind.format, Origin: origin, TextBytes: limits.TextBytes})
-}
-
-// whole reads a file without regard to its offset.
-func whole(file *os.File) (*io.SectionReader, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, fault.NoReader
+	programs := poppler{file: file}
+	if origin.Address != "" {
+		programs.cpuLeft = new(r.pageCPU + time.Second/2) // limits are whole seconds, and the quick programs come first
 	}
-	return io.NewSectionReader(file, 0, info.Size()), nil
+	content, err := readPDF(ctx, programs, limits)
+	return pdf, content, err
 }

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"lull/internal/document/extract"
+	"lull/internal/share"
 )
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
@@ -131,27 +132,26 @@ func TestTimeIsLimited(t *testing.T) {
 func TestWaitingForTheChild(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := NewReader()
-		r.turn <- struct{}{}
-		if _, err := r.Read(t.Context(), stored(t, "plain"), "", roomy); err != nil {
-			t.Errorf("plain text needs no turn, but got %v", err)
-		}
+		ann := share.For(t.Context(), share.Who{Chat: "ann", Person: "ann"})
+		release, _ := r.child.Take(ann, 1)
 		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if _, err := r.Read(impatient, stored(t, "<html>x"), "", roomy); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := r.Read(impatient, stored(t, "plain"), "", roomy); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v; want the context's error", err)
 		}
 
 		order := make(chan string)
-		for _, word := range []string{"first", "second", "third"} {
+		for i, word := range []string{"second", "third", "first"} {
+			ctx := []context.Context{ann, ann, t.Context()}[i]
 			file := stored(t, "<html>"+word)
 			go func() {
-				content, _ := r.Read(t.Context(), file, "", roomy)
+				content, _ := r.Read(ctx, file, "", roomy)
 				order <- content.Text
 			}()
 			synctest.Wait()
 		}
 		time.Sleep(2 * timeLimit) // waiting does not count against a file
-		<-r.turn
+		release()
 		if got := <-order + " " + <-order + " " + <-order; got != "first second third" {
 			t.Errorf("got %q", got)
 		}
@@ -160,7 +160,7 @@ func TestWaitingForTheChild(t *testing.T) {
 
 func TestTempFileLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
-	file, remove, err := TempFile(dir)
+	file, remove, err := NewReader().TempFile(t.Context(), dir, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -171,7 +171,6 @@ func TestTempFileLeavesNothing(t *testing.T) {
 	}
 }
 
-// FuzzIdentify covers all that lull's own process does with a file.
 func FuzzIdentify(f *testing.F) {
 	for _, seed := range []string{mp4("soun"), "\xff\xfea\x00", "<!-- --><html>", "\xd0\xcf\x11\xe0\x00", "caf\xe9\r\n"} {
 		f.Add(seed, uint8(5))

@@ -16,7 +16,7 @@ var roomy = Limits{TextBytes: 64 << 10, Pictures: 4}
 // stored returns a file as a download leaves it: without a name, and at its end.
 func stored(t testing.TB, content string) *os.File {
 	t.Helper()
-	file, remove, err := TempFile(t.TempDir())
+	file, remove, err := NewReader().TempFile(t.Context(), t.TempDir(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -36,7 +36,7 @@ const (
 	pdfSignature  = "%PDF-"
 )
 
-// identify looks only at signatures, so it is safe to run in lull's own process.
+// identify looks only at signatures.
 func identify(source *io.SectionReader, origin Origin) (kind, error) {
 	head := bytesAt(source, 0, headBytes)
 	if head == "" {

@@ -21,9 +21,9 @@ func (u *Unreadable) Error() string { return strings.ReplaceAll(u.Notice.String(
 // HasNoText reports whether the file is intact, but holds no words.
 func (u *Unreadable) HasNoText() bool { return u.reason == fault.Empty || u.reason == fault.NoText }
 
-func refusal(name string, kind kind, reason fault.Reason) *Unreadable {
+func refusal(name string, found format, reason fault.Reason) *Unreadable {
 	unnamed := notice.DocumentUnreadUnnamed
-	if kind.format == photo {
+	if found == photo {
 		unnamed = notice.DocumentUnreadPhoto
 	}
 	opening := aboutFile(name, notice.DocumentUnread, unnamed)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -24,11 +23,10 @@ type pdfPage struct {
 	scanned  bool
 }
 
-func readPDF(ctx context.Context, file *os.File, limits Limits) (Content, error) {
+func readPDF(ctx context.Context, p poppler, limits Limits) (Content, error) {
 	if len(MissingPDFPrograms()) > 0 {
 		return Content{}, fault.NoPoppler
 	}
-	p := poppler{file}
 	count, err := p.countPages(ctx)
 	if err != nil {
 		return Content{}, err

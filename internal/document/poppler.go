@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"lull/bot/contract"
 	"lull/internal/document/fault"
@@ -31,16 +32,21 @@ func MissingPDFPrograms() []string {
 }
 
 // poppler asks poppler's programs about one file.
-type poppler struct{ file *os.File }
+type poppler struct {
+	file    *os.File
+	cpuLeft *time.Duration // for all runs together; nil if only the deadline counts
+}
 
 func (p poppler) run(ctx context.Context, maxOutput int, program string, arguments ...string) (outcome, error) {
-	result, err := process{path: program, arguments: arguments, memory: popplerMemory, maxOutput: maxOutput}.run(ctx, p.file)
+	result, err := p.runInTime(ctx, process{path: program, arguments: arguments, memory: popplerMemory, maxOutput: maxOutput})
 	complaints := strings.ToLower(result.complaints)
 	switch {
 	case err != nil:
 		return result, err
 	case !result.failed():
 		return result, nil
+	case result.usedUpCPU():
+		return result, fault.TooSlow
 	case strings.Contains(complaints, "incorrect password"):
 		return result, fault.Locked
 	case strings.Contains(complaints, "not allowed"), strings.Contains(complaints, "security handler"):
@@ -49,6 +55,21 @@ func (p poppler) run(ctx context.Context, maxOutput int, program string, argumen
 		return result, fault.TooLarge
 	}
 	return result, fault.Damaged
+}
+
+func (p poppler) runInTime(ctx context.Context, program process) (outcome, error) {
+	if p.cpuLeft == nil {
+		return program.run(ctx, p.file)
+	}
+	program.cpu = *p.cpuLeft
+	if program.cpu < time.Second {
+		return outcome{}, fault.TooSlow
+	}
+	result, err := program.run(ctx, p.file)
+	if err == nil {
+		*p.cpuLeft -= result.state.UserTime() + result.state.SystemTime()
+	}
+	return result, err
 }
 
 func (p poppler) countPages(ctx context.Context) (int, error) {

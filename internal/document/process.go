@@ -20,8 +20,9 @@ type process struct {
 	path        string
 	arguments   []string
 	environment []string
-	memory      uint64 // the cap that lull sets; 0 if the program sets its own
-	maxOutput   int    // the program is stopped when it writes more
+	memory      uint64        // the cap that lull sets; 0 if the program sets its own
+	cpu         time.Duration // likewise
+	maxOutput   int           // the program is stopped when it writes more
 }
 
 // outcome is how a process ended.
@@ -71,6 +72,7 @@ func (p process) runOnce(ctx context.Context, file *os.File) (outcome, error) {
 	err := cmd.Start()
 	if err == nil {
 		confine(cmd.Process.Pid, p.memory)
+		limitCPU(cmd.Process.Pid, p.cpu)
 		err = cmd.Wait()
 	}
 	switch {

@@ -3,9 +3,13 @@ package document
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
+
+	"lull/internal/crash"
 )
 
 // ownExecutable is the running program, even after an upgrade has replaced its file.
@@ -37,3 +41,23 @@ func confineSelf(growth uint64) {
 		confine(os.Getpid(), dataPages*uint64(os.Getpagesize())+growth)
 	}
 }
+
+// limitCPU has the kernel signal a process once it has used so many whole seconds, unless that is none.
+func limitCPU(pid int, limit time.Duration) {
+	if seconds := uint64(limit / time.Second); seconds > 0 {
+		_ = unix.Prlimit(pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: seconds, Max: seconds + 1}, nil)
+	}
+}
+
+// limitOwnCPU also ends this process at that signal, which Go would ignore.
+func limitOwnCPU(limit time.Duration) {
+	usedUp := make(chan os.Signal, 1)
+	signal.Notify(usedUp, syscall.SIGXCPU)
+	limitCPU(os.Getpid(), limit)
+	go crash.Guarded(func() {
+		<-usedUp
+		os.Exit(exitTooSlow)
+	})()
+}
+
+func (o outcome) usedUpCPU() bool { return o.signal() == syscall.SIGXCPU }

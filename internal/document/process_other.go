@@ -5,9 +5,10 @@ package document
 import (
 	"os"
 	"syscall"
+	"time"
 )
 
-// Only Linux enforces a cap on memory, and ends a child with its parent.
+// Only Linux enforces caps on memory and CPU, and ends a child with its parent.
 // Elsewhere lull's own child relies on watching itself.
 
 func ownExecutable() (string, error) { return os.Executable() }
@@ -17,3 +18,9 @@ func childAttributes() *syscall.SysProcAttr { return nil }
 func confine(int, uint64) {}
 
 func confineSelf(uint64) {}
+
+func limitCPU(int, time.Duration) {}
+
+func limitOwnCPU(time.Duration) {}
+
+func (outcome) usedUpCPU() bool { return false }

@@ -16,7 +16,7 @@ import (
 	"lull/internal/wire"
 )
 
-const maxHeaderBytes = 256 << 10
+const maxHeaderBytes = 64 << 10
 
 var (
 	errPrivate   = errors.New("the address is private, or leads to one that is; only lull's owner can allow it, in tools.private_hosts")

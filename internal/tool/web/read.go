@@ -10,6 +10,7 @@ import (
 
 	"lull/internal/clip"
 	"lull/internal/document"
+	"lull/internal/share"
 )
 
 const (
@@ -21,6 +22,7 @@ var errNoText = errors.New("there is no text at this address; it may be a pictur
 
 type pageReader struct {
 	client       *http.Client
+	connections  *share.Pool
 	documents    *document.Reader
 	folder       string
 	downloadTime time.Duration
@@ -34,20 +36,16 @@ func newPageReader(guard *guard, documents *document.Reader, folder string) *pag
 		next.Header.Del("Referer")
 		return nil
 	}}
-	return &pageReader{client: client, documents: documents, folder: folder, downloadTime: downloadTime}
+	return &pageReader{client: client, connections: share.NewPool(maxConnections), documents: documents, folder: folder, downloadTime: downloadTime}
 }
 
 func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
-	file, remove, err := document.TempFile(r.folder)
-	if err != nil {
-		return "", errors.New("there is no room for the page on this machine")
-	}
-	defer remove()
-	origin, err := r.fetch(ctx, address, file)
+	page, err := r.fetch(ctx, address)
 	if err != nil {
 		return "", err
 	}
-	content, err := r.documents.ReadFromWeb(ctx, file, origin, document.Limits{TextBytes: limit})
+	defer page.remove()
+	content, err := r.documents.ReadFromWeb(ctx, page.file, page.origin, document.Limits{TextBytes: limit})
 	why, unreadable := errors.AsType[*document.Unreadable](err)
 	switch {
 	case ctx.Err() != nil:
@@ -57,7 +55,7 @@ func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (str
 	case err != nil:
 		return "", err
 	}
-	return word(content, limit, origin.Cut), nil
+	return word(content, limit, page.origin.Cut), nil
 }
 
 // word returns a page's text and its links, in limit bytes.
