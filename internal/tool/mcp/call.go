@@ -72,9 +72,9 @@ func (l *link) call(ctx context.Context, name, arguments string) (string, error)
 	case result.NeedsInput():
 		return "", reported("the tool asked for further input, which lull cannot give", "")
 	case result.IsError:
-		return "", reported("the tool failed", l.server.redact(render(result)))
+		return "", reported("the tool failed", textOf(result))
 	default:
-		return l.server.redact(render(result)), nil
+		return textOf(result), nil
 	}
 }
 

@@ -185,18 +185,20 @@ func TestResultsBecomeText(t *testing.T) {
 	server := Server{Secrets: []string{secret}}
 	for result, want := range map[string]string{
 		`{"content":[]}`: "[no output]",
-		`{"content":[],"structuredContent":{"key":"s3cret&\"key"}}`:                       `{"key":"[secret]"}`,
-		`{"content":[{"type":"text","text":"a"}],"structuredContent":{"a":1}}`:            "a",
-		`{"content":[{"type":"text","text":"a"},{"type":"image","data":"AAAA"}]}`:         "a\n[a picture, which cannot be shown]",
-		`{"content":[{"type":"resource","resource":{"text":"b"}},{"type":"resource"}]}`:   "b\n[a file, which cannot be shown]",
-		`{"content":[{"type":"resource_link","name":"notes","uri":"file:///notes.txt"}]}`: "notes file:///notes.txt",
+		`{"structuredContent": {"a": ["caf\u00e9 \/\n\\u0041", 1.50]}}`:                     `{"a":["café /\n\\u0041",1.50]}`,
+		`{"content":[` + strings.Repeat(`{"type":"text","text":"a"},`, 2*maxParts) + `{}]}`: strings.Repeat("a\n", maxParts) + "[…]",
+		`{"content":[],"structuredContent":{"key":"s3cret&\"key"}}`:                         `{"key":"[secret]"}`,
+		`{"content":[{"type":"text","text":"a"}],"structuredContent":{"a":1}}`:              "a",
+		`{"content":[{"type":"text","text":"a"},{"type":"image","data":"AAAA"}]}`:           "a\n[a picture, which cannot be shown]",
+		`{"content":[{"type":"resource","resource":{"text":"b"}},{"type":"resource"}]}`:     "b\n[a file, which cannot be shown]",
+		`{"content":[{"type":"resource_link","name":"notes","uri":"file:///notes.txt"}]}`:   "notes file:///notes.txt",
 	} {
-		var decoded sdk.CallToolResult
-		if err := json.Unmarshal([]byte(result), &decoded); err != nil {
+		var decoded struct{ Result sdk.CallToolResult }
+		if err := json.Unmarshal(condense([]byte(`{"result":`+result+`,"id":1}`), &server), &decoded); err != nil {
 			t.Fatal(err)
 		}
-		if got := server.redact(render(&decoded)); got != want {
-			t.Errorf("%s became %q", result, got)
+		if got := textOf(&decoded.Result); got != want {
+			t.Errorf("%.200s became %.200q", result, got)
 		}
 	}
 }

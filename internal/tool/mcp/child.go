@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -15,12 +14,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/crash"
+	"lull/internal/wire"
 )
 
-// A server that prints without end is stopped. It may print allowanceBytes after
-// each request, and every line counts as at least leastLineBytes.
+// A server that prints without end is stopped. Beside its answers, it may print allowanceBytes
+// after each request, and every line counts as at least leastLineBytes.
 const (
 	allowanceBytes = 4 * maxMessageBytes
 	leastLineBytes = 1 << 10
@@ -34,20 +35,23 @@ var errFlood = errors.New("the server sent more than lull will read")
 type child struct {
 	server *Server
 	grace  time.Duration
+	life   context.Context // ends when lull stops the command
+	end    context.CancelFunc
 
-	process  *process
-	startErr error
-	lines    *bufio.Scanner
-	writing  *semaphore.Weighted // held during a write
-	printed  atomic.Int64        // since the last request
-	flooded  atomic.Bool
-	stopping atomic.Bool
-	broken   atomic.Bool // a pipe failed before lull stopped the command
-	stopOnce sync.Once
+	process    *process
+	startErr   error
+	output     *bufio.Reader
+	writing    *semaphore.Weighted // held during a write
+	printed    atomic.Int64        // since the last request
+	unanswered atomic.Int64        // requests
+	flooded    atomic.Bool
+	broken     atomic.Bool // a pipe failed before lull stopped the command
+	stopOnce   sync.Once
 }
 
 func newChild(server *Server, grace time.Duration) *child {
-	return &child{server: server, grace: grace, writing: semaphore.NewWeighted(1)}
+	life, end := context.WithCancel(context.Background())
+	return &child{server: server, grace: grace, life: life, end: end, writing: semaphore.NewWeighted(1)}
 }
 
 func (c *child) Connect(context.Context) (sdk.Connection, error) {
@@ -55,32 +59,40 @@ func (c *child) Connect(context.Context) (sdk.Connection, error) {
 	if c.startErr != nil {
 		return nil, c.startErr
 	}
-	c.lines = bufio.NewScanner(c.process.output)
-	c.lines.Buffer(nil, maxMessageBytes)
+	c.output = bufio.NewReader(c.process.output)
 	return c, nil
 }
 
 func (c *child) SessionID() string { return "" }
 
 func (c *child) Read(context.Context) (jsonrpc.Message, error) {
-	for c.lines.Scan() {
-		line := c.lines.Bytes()
-		printed := c.printed.Add(int64(max(len(line), leastLineBytes)))
-		if printed > allowanceBytes {
-			c.flooded.Store(true)
-			return nil, errFlood
-		}
-		message, err := jsonrpc.DecodeMessage(bytes.Clone(line)) // a copy, as the message keeps parts of it
-		if err == nil {
+	for {
+		line, size, err := c.readLine()
+		message, _ := jsonrpc.DecodeMessage(line) // nil for a line that is no message
+		if _, isAnswer := message.(*jsonrpc.Response); isAnswer && c.unanswered.Load() > 0 {
+			c.unanswered.Add(-1)
 			return message, nil
 		}
+		printed := c.printed.Add(int64(max(size, leastLineBytes)))
+		switch {
+		case printed > allowanceBytes, errors.Is(err, contract.ErrTooLarge):
+			c.flooded.Store(true)
+			return nil, errFlood
+		case message != nil:
+			return message, nil
+		case err != nil:
+			c.noteBrokenPipe()
+			return nil, io.EOF
+		}
 	}
-	if errors.Is(c.lines.Err(), bufio.ErrTooLong) {
-		c.flooded.Store(true)
-		return nil, errFlood
-	}
-	c.noteBrokenPipe()
-	return nil, io.EOF
+}
+
+// readLine returns the next line as condense leaves it, and the size that it had.
+func (c *child) readLine() (_ []byte, size int, _ error) {
+	line := wire.NewBuffer(c.life)
+	defer line.Release()
+	err := copyLine(line, c.output)
+	return condense(line.Bytes(), c.server), len(line.Bytes()), err
 }
 
 func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
@@ -94,6 +106,7 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 	sent := &delivery{}
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		c.printed.Store(0)
+		c.unanswered.Add(1)
 		sent = cmp.Or(claim(ctx), sent)
 	}
 	sent.left.Store(true)
@@ -117,13 +130,13 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 }
 
 func (c *child) noteBrokenPipe() {
-	if !c.stopping.Load() {
+	if c.life.Err() == nil {
 		c.broken.Store(true)
 	}
 }
 
 func (c *child) Close() error {
-	c.stopping.Store(true)
+	c.end()
 	if c.process != nil {
 		c.stopOnce.Do(c.process.stop)
 	}

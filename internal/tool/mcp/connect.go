@@ -5,11 +5,13 @@ import (
 	"errors"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lull/internal/wire"
 )
 
 const (
 	// maxMessageBytes bounds one message from a server.
-	maxMessageBytes = 4 << 20
+	maxMessageBytes = wire.MaxResultBytes
 
 	newestRevision = ""
 	olderRevision  = "2025-11-25"

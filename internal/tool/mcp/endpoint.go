@@ -2,9 +2,7 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -113,26 +111,12 @@ func (e *endpoint) send(ctx context.Context, original *http.Request) (*http.Resp
 	status := 0
 	if err == nil {
 		status = response.StatusCode
-		response.Body = &boundedBody{http.MaxBytesReader(nil, response.Body, maxMessageBytes), &e.flooded}
+		response.Body = e.condensed(ctx, response)
 	}
 	if request.Method == http.MethodPost {
 		e.lastStatus.Store(int32(status))
 	}
 	return response, err
-}
-
-// boundedBody notes that its limit was hit, which the SDK's errors would lose.
-type boundedBody struct {
-	io.ReadCloser
-	flooded *atomic.Bool
-}
-
-func (b *boundedBody) Read(p []byte) (int, error) {
-	n, err := b.ReadCloser.Read(p)
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		b.flooded.Store(true)
-	}
-	return n, err
 }
 
 func (e *endpoint) explain() *failure.Error {

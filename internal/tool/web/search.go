@@ -16,12 +16,15 @@ import (
 	"golang.org/x/net/html"
 
 	"lull/bot/contract"
+	"lull/internal/clip"
+	"lull/internal/share"
 	"lull/internal/tool"
 	"lull/internal/wire"
 )
 
 const (
 	maxHits         = 5
+	maxHitsRead     = 50
 	maxQueryBytes   = 400 // Brave's and Tavily's limit
 	maxTitleBytes   = 150
 	maxExcerptBytes = 400
@@ -78,11 +81,11 @@ type searcher struct {
 
 type hit struct{ Title, URL, Content, Description string }
 
-// answer has the fields of all four services.
+// answer has the fields of all four services. They are arrays, so that the decoder skips the rest.
 type answer struct {
-	Results      []hit
-	Web          struct{ Results []hit }
-	Unresponsive []json.RawMessage `json:"unresponsive_engines"`
+	Results      [maxHitsRead]hit
+	Web          struct{ Results [maxHitsRead]hit }
+	Unresponsive [1]json.RawMessage `json:"unresponsive_engines"`
 }
 
 func (s *searcher) run(ctx context.Context, call tool.Call) (tool.Result, error) {
@@ -90,24 +93,26 @@ func (s *searcher) run(ctx context.Context, call tool.Call) (tool.Result, error)
 	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.Query) == "" {
 		return tool.Result{}, refused(errors.New("query is missing"))
 	}
-	found, err := s.ask(ctx, oneLine(arguments.Query, maxQueryBytes))
+	ctx, cancel := share.WithTimeout(ctx, downloadTime)
+	defer cancel()
+	body := wire.NewBuffer(ctx)
+	defer body.Release()
+	found, err := s.ask(ctx, oneLine(arguments.Query, maxQueryBytes), body)
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	text := listHits(append(found.Results, found.Web.Results...), cmp.Or(call.MaxResult, defaultResultSize))
+	text := listHits(append(found.Results[:], found.Web.Results[:]...), cmp.Or(call.MaxResult, defaultResultSize))
 	switch {
 	case text != "":
 		return tool.Result{Text: wire.Redact(text, s.apiKey)}, nil
-	case len(found.Unresponsive) > 0:
+	case found.Unresponsive[0] != nil:
 		return tool.Result{}, refused(errors.New("the search engines did not answer"))
 	default:
 		return tool.Result{Text: "Nothing was found."}, nil
 	}
 }
 
-func (s *searcher) ask(ctx context.Context, query string) (found answer, err error) {
-	ctx, cancel := context.WithTimeout(ctx, downloadTime)
-	defer cancel()
+func (s *searcher) ask(ctx context.Context, query string, body *wire.Buffer) (found answer, err error) {
 	request, err := s.request(ctx, query)
 	if err != nil {
 		return answer{}, errors.New("tools.search.url is not an address")
@@ -120,7 +125,7 @@ func (s *searcher) ask(ctx context.Context, query string) (found answer, err err
 	if response.StatusCode != http.StatusOK {
 		return answer{}, fmt.Errorf("the search service answered HTTP %d%s", response.StatusCode, s.hint(response.StatusCode))
 	}
-	if json.NewDecoder(io.LimitReader(response.Body, maxPageBytes)).Decode(&found) != nil {
+	if _, err := io.Copy(body, response.Body); err != nil || json.Unmarshal(body.Bytes(), &found) != nil {
 		return answer{}, errors.New("the search service's answer cannot be read")
 	}
 	return found, nil
@@ -188,6 +193,8 @@ func listHits(hits []hit, room int) string {
 
 // plainText undoes Brave's emphasis and escapes. Other angle brackets may be code, and stay.
 func plainText(text string, limit int) string {
+	const markupFactor = 20 // far more than emphasis and escapes add
+	text = clip.End(text, markupFactor*limit)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "<strong>", ""), "</strong>", "")
 	return oneLine(html.UnescapeString(text), limit)
 }
