@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"time"
 
@@ -132,9 +133,14 @@ func (tx Bursts) mayStartEarly(b burst) bool {
 type Work struct {
 	Conversation int64
 	Chat         contract.Chat
+	Parent       string    // the chat that a topic or a thread belongs to
+	Person       string    // whom the work is for
 	Due          time.Time // set for turns
 	burst        int64     // likewise
 }
+
+// Whole is the ID of the chat that all topics and threads of a group have in common.
+func (w Work) Whole() string { return cmp.Or(w.Parent, w.Chat.ID) }
 
 // Never is the wait until the next deadline when there is none.
 const Never = time.Duration(1<<63 - 1)
@@ -148,10 +154,11 @@ func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duratio
 	var w Work
 	var b burst
 	notDue := 0
-	for range tx.query(`SELECT conversation, burst, chat, is_group, due, final, sealed, restarts, retry_at, question
+	for range tx.query(`SELECT conversation, burst, chat, is_group, parent, iif(is_group, asker, person), due, final, sealed, restarts, retry_at, question
 		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE b.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
-		each(&w.Conversation, &w.burst, &w.Chat.ID, &w.Chat.Group, &b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
+		each(&w.Conversation, &w.burst, &w.Chat.ID, &w.Chat.Group, &w.Parent, &w.Person,
+			&b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
 		if b.due <= tx.now || tx.mayStartEarly(b) {
 			w.Due = time.UnixMilli(b.due)
 			if !take(w) {
@@ -171,8 +178,7 @@ func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duratio
 // Queued is a burst whose window has ended, and which waits for its turn.
 type Queued struct {
 	Work
-	Person string
-	Last   string // the platform's ID of its last message; set only if it is overdue
+	Last string // the platform's ID of its last message; set only if it is overdue
 }
 
 // Queued returns the bursts that have waited longest for a turn, apart from asides.
