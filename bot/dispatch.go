@@ -10,9 +10,10 @@ import (
 
 const (
 	// readAhead is how many due turns are read at a time, so that a crowd of chats
-	// does not cost one query each. No group takes more than groupReadAhead of them.
-	readAhead      = 200
-	groupReadAhead = 16
+	// does not cost one query each. A group and a person each have a part of them, so that others are seen.
+	readAhead       = 200
+	groupReadAhead  = 48
+	personReadAhead = 16
 
 	// backlogLasts is how long a chat that falls due may stay unseen while others wait for a slot.
 	backlogLasts = 250 * time.Millisecond
@@ -29,7 +30,7 @@ type dispatcher struct {
 
 // findings are the due work in one snapshot of the database.
 type findings struct {
-	turns   []dueTurn
+	turns   []*dueTurn
 	sends   map[*account][]store.Work
 	next    time.Duration
 	pending bool // there is a part that shutdown should wait for
@@ -88,15 +89,18 @@ func (d *dispatcher) find(tx *store.Tx, readTurns, stopping bool) findings {
 }
 
 func (f *findings) addTurns(tx *store.Tx, a *account) {
-	taken, byGroup := 0, map[string]int{}
+	taken, byGroup, byPerson := 0, map[string]int{}, map[string]int{}
 	wait := tx.Bursts.EachDue(a.id, func(w store.Work) bool {
-		if w.Chat.Group {
-			byGroup[w.Chat.ID]++
+		d := newDueTurn(a, w)
+		if d.isDivided {
+			if byGroup[d.Chat] == groupReadAhead || byPerson[d.Person] == personReadAhead {
+				return true
+			}
+			byGroup[d.Chat]++
+			byPerson[d.Person]++
 		}
-		if byGroup[w.Chat.ID] <= groupReadAhead {
-			f.turns = append(f.turns, dueTurn{Work: w, account: a})
-			taken++
-		}
+		f.turns = append(f.turns, d)
+		taken++
 		return taken < readAhead
 	})
 	f.next = min(f.next, wait)

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"lull/debounce"
+	"lull/internal/answer"
 	"lull/internal/pause"
+	"lull/internal/share"
 	"lull/store"
 )
 
@@ -29,6 +31,15 @@ func newLease(b *Bot, slot *slot) *lease {
 	l.wanted, l.outdate = context.WithCancelCause(l.held)
 	return l
 }
+
+// takeOn counts a claimed burst as its asker's, and likewise every share that the turn will wait for.
+func (l *lease) takeOn(job answer.Job) {
+	l.slot.assignTo(l.Asker())
+	l.slot.carry(jobBytes(job))
+	l.held, l.wanted = l.forAsker(l.held), l.forAsker(l.wanted)
+}
+
+func (l *lease) forAsker(ctx context.Context) context.Context { return share.For(ctx, l.slot.Who) }
 
 // renew is also how a turn learns of messages that another process took in.
 func (l *lease) renew(context.Context) (time.Duration, bool) {

@@ -1,143 +1,147 @@
 package bot
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
+	"lull/internal/share"
 	"lull/store"
 )
 
-// maxTurnsAside bounds the turns that hold no model slot, because they wait for a file, a tool or their window.
-const maxTurnsAside = 256
+const (
+	// bareTurnBytes is about what a running turn takes beside its text, in goroutines and connections.
+	bareTurnBytes = 48 << 10
+
+	// roomAside is the memory for turns that hold no model slot, because they wait for a file, a tool or their window.
+	roomAside = 256 * bareTurnBytes
+)
 
 // dueTurn is a conversation whose burst can be claimed.
 type dueTurn struct {
-	store.Work
-	account *account
+	want
+	conversation int64
+	account      *account
 }
 
-// group tells one group's conversations from all others. It is zero for a private chat.
-type group struct {
-	account *account
-	chat    string
+// want is a turn's wish for a slot.
+type want struct {
+	share.Claim
+
+	// isDivided marks a group, or a private chat with topics. Any other chat has
+	// one turn at a time, so it cannot crowd the others, and keeps its place until it is answered.
+	isDivided bool
 }
 
-func (d dueTurn) group() group {
-	if !d.Chat.Group {
-		return group{}
-	}
-	return group{d.account, d.Chat.ID}
+func newDueTurn(a *account, w store.Work) *dueTurn {
+	who := share.Who{Account: a.id, Chat: w.Whole(), Person: w.Person}
+	return &dueTurn{want{share.Claim{Who: who, Since: w.Due}, w.Chat.Group || w.Parent != ""}, w.Conversation, a}
 }
 
-// scheduler shares the model's slots out. A turn starts when it can have one.
+// scheduler shares the model's slots out, and the memory for running turns. A turn starts when it can have both.
 // All other waiting work stays in the database, and costs no memory and no lease.
 type scheduler struct {
 	bot *Bot
 
 	mu      sync.Mutex
-	slots   int
-	held    int
-	heldBy  map[group]int
-	waiting []*slot // for running turns that want their slot back; these go first
-	backlog []dueTurn
-	running map[int64]*turn     // by conversation
-	served  map[group]time.Time // when each group in the backlog last had a turn
+	slots   int64
+	order   share.Order
+	held    share.Holdings // slots
+	memory  share.Holdings // bytes
+	waiting []*slot        // for running turns that want their slot back
+	backlog []*dueTurn
+	running map[int64]*turn // by conversation
 }
 
 func newScheduler(b *Bot, slots int) *scheduler {
-	return &scheduler{bot: b, slots: max(slots, 1), heldBy: map[group]int{}, running: map[int64]*turn{}, served: map[group]time.Time{}}
+	return &scheduler{bot: b, slots: int64(max(slots, 1)), running: map[int64]*turn{}}
 }
 
 func (s *scheduler) setSlots(slots int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.slots = max(slots, 1)
+	s.slots = int64(max(slots, 1))
 	s.fill()
 }
 
 // offer replaces the backlog. An entry may be out of date by the time it is reached, and its claim then fails.
-func (s *scheduler) offer(due []dueTurn) {
+func (s *scheduler) offer(due []*dueTurn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.backlog = slices.DeleteFunc(due, func(d dueTurn) bool { return s.running[d.Conversation] != nil })
-	if len(s.backlog) == 0 {
-		clear(s.served)
-	}
+	s.backlog = slices.DeleteFunc(due, func(d *dueTurn) bool { return s.running[d.conversation] != nil })
+	s.order.KeepOnly(s.claims(func(w *want, _ bool) bool { return w.isDivided }))
 	s.fill()
 }
 
 // fill hands out the free slots. The caller holds mu.
 func (s *scheduler) fill() {
-	for s.held < s.slots {
-		if len(s.waiting) > 0 {
-			s.waiting[0].grant()
-			close(s.waiting[0].granted)
-			s.waiting = s.waiting[1:]
-			continue
-		}
-		next := s.next()
-		if next < 0 {
+	for s.held.Total() < s.slots {
+		switch next := s.order.Next(s.claims(s.mayHaveSlot)); {
+		case next < 0:
 			return
+		case next < len(s.waiting):
+			s.waiting[next].grant()
+			close(s.waiting[next].granted)
+			s.waiting = slices.Delete(s.waiting, next, next+1)
+		default:
+			s.start(s.backlog[next-len(s.waiting)])
 		}
-		s.start(s.backlog[next])
 	}
 	if len(s.waiting) > 0 || len(s.backlog) > 0 {
 		s.bot.summaries.GiveWay()
 	}
 }
 
-// next returns the place in the backlog of the turn that has been due longest,
-// or -1. A group with many topics or askers goes to the back after each turn,
-// and never takes the last slot, so that it cannot keep other chats waiting.
-func (s *scheduler) next() int {
-	if len(s.running) >= s.slots+maxTurnsAside {
-		return -1
-	}
-	best, bestSince := -1, time.Time{}
-	for i, d := range s.backlog {
-		since := d.Due
-		if d.Chat.Group {
-			if s.heldBy[d.group()] >= max(s.slots-1, 1) {
-				continue
-			}
-			if served := s.served[d.group()]; served.After(since) {
-				since = served
+// claims numbers the running turns that wait, and after them the backlog.
+func (s *scheduler) claims(counts func(w *want, isRunning bool) bool) iter.Seq2[int, share.Claim] {
+	return func(yield func(int, share.Claim) bool) {
+		for i, sl := range s.waiting {
+			if counts(&sl.want, true) && !yield(i, sl.Claim) {
+				return
 			}
 		}
-		if best < 0 || since.Before(bestSince) {
-			best, bestSince = i, since
+		for i, d := range s.backlog {
+			if counts(&d.want, false) && !yield(len(s.waiting)+i, d.Claim) {
+				return
+			}
 		}
 	}
-	return best
 }
 
-func (s *scheduler) start(d dueTurn) {
-	s.backlog = slices.DeleteFunc(s.backlog, func(other dueTurn) bool { return other.Conversation == d.Conversation })
-	s.noteServed(d.group())
-	first := &slot{scheduler: s, group: d.group()}
+// mayHaveSlot keeps a group from the last slot, and from filling the memory, so that it cannot keep other chats waiting.
+func (s *scheduler) mayHaveSlot(w *want, isRunning bool) bool {
+	room := roomAside + s.slots*bareTurnBytes
+	switch {
+	case !isRunning && s.memory.Total() >= room:
+		return false
+	case !w.isDivided:
+		return true
+	case s.held.OfChat(w.Who) >= max(s.slots-1, 1):
+		return false
+	}
+	return isRunning || s.memory.Allow(w.Who, bareTurnBytes, room)
+}
+
+func (s *scheduler) start(d *dueTurn) {
+	s.backlog = slices.DeleteFunc(s.backlog, func(other *dueTurn) bool { return other.conversation == d.conversation })
+	first := &slot{scheduler: s, want: d.want}
 	first.grant()
+	first.count(bareTurnBytes)
 	t := newTurn(d.account, first)
-	s.running[d.Conversation] = t
+	s.running[d.conversation] = t
 	s.bot.spawn(func() {
-		t.run(d.Conversation)
-		first.Free()
-		s.end(d)
+		t.run(d.conversation)
+		s.end(d.conversation, first)
 	})
 }
 
-// noteServed sends a group to the back, behind every chat that is due by now.
-func (s *scheduler) noteServed(g group) {
-	if g != (group{}) {
-		s.served[g] = s.bot.db.Now()
-	}
-}
-
-func (s *scheduler) end(d dueTurn) {
+func (s *scheduler) end(conversation int64, sl *slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.running, d.Conversation)
+	delete(s.running, conversation)
+	sl.giveUp()
+	sl.count(-sl.bytes)
 	s.fill()
 	if len(s.backlog) == 0 {
 		s.bot.ticker.Wake()

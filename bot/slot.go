@@ -6,18 +6,66 @@ import (
 )
 
 // slot is one turn's right to call a model, which it holds at some times and not at others.
+// The scheduler's lock guards it.
 type slot struct {
+	want
 	scheduler *scheduler
-	group     group
 	isHeld    bool
 	granted   chan struct{} // closed when a wait for it is over
+	bytes     int64         // of memory, which the turn holds to its end
 }
 
-// grant is called with the scheduler's lock held.
 func (sl *slot) grant() {
 	sl.isHeld = true
-	sl.scheduler.held++
-	sl.scheduler.heldBy[sl.group]++
+	sl.scheduler.held.Add(sl.Who, 1)
+	sl.noteServed()
+}
+
+// giveUp also ends a wait for the slot.
+func (sl *slot) giveUp() {
+	s := sl.scheduler
+	if !sl.isHeld {
+		s.waiting = slices.DeleteFunc(s.waiting, func(other *slot) bool { return other == sl })
+		return
+	}
+	sl.isHeld = false
+	s.held.Add(sl.Who, -1)
+	sl.noteServed()
+}
+
+func (sl *slot) noteServed() {
+	if s := sl.scheduler; sl.isDivided {
+		s.order.Served(sl.Who, s.bot.db.Now())
+	}
+}
+
+func (sl *slot) count(bytes int64) {
+	sl.bytes += bytes
+	sl.scheduler.memory.Add(sl.Who, bytes)
+}
+
+// carry counts text that the turn keeps in memory from now on.
+func (sl *slot) carry(bytes int) {
+	sl.scheduler.mu.Lock()
+	defer sl.scheduler.mu.Unlock()
+	sl.count(int64(bytes))
+}
+
+// assignTo passes all that the turn holds to its asker. A claim takes the
+// conversation's longest due burst, which need not be that of the person whose turn it was.
+func (sl *slot) assignTo(asker string) {
+	s := sl.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if asker == sl.Person {
+		return
+	}
+	bytes := sl.bytes
+	sl.count(-bytes)
+	s.held.Add(sl.Who, -1)
+	sl.Person = asker
+	sl.grant()
+	sl.count(bytes)
 }
 
 // Take implements models.Slot.
@@ -46,17 +94,7 @@ func (sl *slot) Free() {
 	s := sl.scheduler
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !sl.isHeld {
-		s.waiting = slices.DeleteFunc(s.waiting, func(other *slot) bool { return other == sl })
-		return
-	}
-	sl.isHeld = false
-	s.noteServed(sl.group)
-	s.held--
-	s.heldBy[sl.group]--
-	if s.heldBy[sl.group] == 0 {
-		delete(s.heldBy, sl.group)
-	}
+	sl.giveUp()
 	s.fill()
 }
 
@@ -67,7 +105,7 @@ func (sl spareSlot) Take(context.Context) bool {
 	s := sl.scheduler
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !sl.isHeld && s.held < s.slots && len(s.backlog) == 0 {
+	if !sl.isHeld && s.held.Total() < s.slots && len(s.backlog) == 0 {
 		sl.grant()
 	}
 	if !sl.isHeld {
