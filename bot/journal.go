@@ -23,6 +23,7 @@ func (t *turn) journal() journal { return journal{t.lease, t.replier, t.scope} }
 func (j journal) Context() context.Context { return j.held }
 
 func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, _ error) {
+	j.slot.carry(len(reading.Text))
 	var wanted bool
 	if !j.bot.persist(j.held, func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(j.Lease, reading) }) {
 		return saved, j.held.Err()
@@ -35,6 +36,7 @@ func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, 
 }
 
 func (j journal) SaveCall(call contract.Call) error {
+	j.slot.carry(callBytes(call))
 	var standing store.Standing
 	if !j.bot.persist(j.held, func(tx *store.Tx) { standing = tx.Journal.SaveCall(j.Lease, call) }) {
 		return j.held.Err()
@@ -56,10 +58,11 @@ func (j journal) StartEffect(call contract.Call) (id int64, _ context.Context, e
 		id, standing = tx.Journal.StartEffect(j.Lease, call)
 		return standing
 	})
-	return id, j.bot.working, err
+	return id, j.forAsker(j.bot.working), err
 }
 
 func (j journal) FinishEffect(call contract.Call) {
+	j.slot.carry(callBytes(call))
 	j.bot.stats.Called(call.State)
 	j.bot.persist(j.bot.working, func(tx *store.Tx) {
 		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)

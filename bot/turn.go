@@ -104,6 +104,7 @@ func (t *turn) startPresence(now time.Time) {
 // answer has the reply written, and ends the turn according to what came of that.
 func (t *turn) answer() {
 	b, l := t.bot, t.lease
+	l.takeOn(t.job)
 	stopRenewing := pause.Repeat(l.held, b.renewalInterval(), l.renew)
 	defer stopRenewing()
 	stopShowing := t.presence.Show(l.wanted)

@@ -11,6 +11,7 @@ import (
 	"lull/bot/failure"
 	"lull/internal/clip"
 	"lull/internal/prompt"
+	"lull/internal/share"
 	"lull/internal/tool"
 )
 
@@ -109,7 +110,7 @@ func (w *work) runEffect(t tool.Tool, c contract.Call) (contract.Call, error) {
 
 // try runs a tool. Its failure is a result for the model, not a failed turn.
 func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.CallState, tool.Result) {
-	ctx, cancel := context.WithTimeout(ctx, w.ToolTimeout)
+	ctx, cancel := share.WithTimeout(ctx, w.ToolTimeout)
 	defer cancel()
 	size := w.roomForResult()
 	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: w.Given()})
