@@ -11,7 +11,8 @@ import (
 //
 // Methods other than Listen are called concurrently, and also in processes
 // that never listen. Errors carry a class from package failure and hold
-// no secret.
+// no secret. Nothing that a platform posts, edits or drafts has a link preview,
+// because the service would fetch an address that the model made up.
 type Platform interface {
 	// Identity needs no network and is the same in every process.
 	Identity() Identity

@@ -34,7 +34,7 @@ func TestADraftIsFoundEditedAndRemoved(t *testing.T) {
 	if err := h.platform.Edit(t.Context(), id, out); err != nil || !slices.Equal(h.Posts(), []string{out.Text}) {
 		t.Errorf("the edit gives %v and leaves %q", err, h.Posts())
 	}
-	const edit = `{"content":"hello @everyone","allowed_mentions":{"parse":[]},"components":[]}`
+	const edit = `{"content":"hello @everyone","allowed_mentions":{"parse":[]},"flags":4,"components":[]}`
 	if sent := h.expectRequests(fake.EditRoute, 1)[0].Body; sent != edit {
 		t.Errorf("edited with %s", sent)
 	}

@@ -109,10 +109,7 @@ func (r *reader) onInteraction(raw []byte) {
 
 type acknowledgement struct {
 	Type discordgo.InteractionResponseType `json:"type"`
-	Data struct {
-		Content string                 `json:"content"`
-		Flags   discordgo.MessageFlags `json:"flags"`
-	} `json:"data,omitzero"`
+	Data quietText                         `json:"data,omitzero"`
 }
 
 func (i *interaction) acknowledgement() acknowledgement {
@@ -124,8 +121,8 @@ func (i *interaction) acknowledgement() acknowledgement {
 		return acknowledgement{Type: discordgo.InteractionResponseDeferredMessageUpdate}
 	}
 	a := acknowledgement{Type: discordgo.InteractionResponseChannelMessageWithSource}
-	a.Data.Content = sentence.Text().In(i.Locale)
-	a.Data.Flags = discordgo.MessageFlagsEphemeral
+	a.Data = quietly(sentence.Text().In(i.Locale))
+	a.Data.Flags |= discordgo.MessageFlagsEphemeral
 	return a
 }
 

@@ -52,7 +52,7 @@ func (h *harness) expectPrivateAcknowledgement(want string) {
 	sent := h.expectRequests(fake.CallbackRoute, 1)[0]
 	var got acknowledgement
 	_ = json.Unmarshal([]byte(sent.Body), &got)
-	if !strings.HasSuffix(sent.Path, "/once/callback") || got.Data.Content != want || got.Data.Flags != discordgo.MessageFlagsEphemeral {
+	if !strings.HasSuffix(sent.Path, "/once/callback") || got.Data.Content != want || got.Data.Flags != discordgo.MessageFlagsEphemeral|discordgo.MessageFlagsSuppressEmbeds {
 		h.t.Errorf("acknowledged with %v, want %q in private", sent, want)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bwmarrin/discordgo"
+
 	"lull/bot"
 	"lull/internal/markup"
 )
@@ -20,13 +22,23 @@ type noPings struct {
 	Parse [0]string `json:"parse"`
 }
 
+// quietText is a text that pings nobody and has no link previews, for which Discord would fetch an address that the model made up.
+type quietText struct {
+	Content         string                 `json:"content"`
+	AllowedMentions noPings                `json:"allowed_mentions"`
+	Flags           discordgo.MessageFlags `json:"flags"`
+}
+
+func quietly(text string) quietText {
+	return quietText{Content: text, Flags: discordgo.MessageFlagsSuppressEmbeds}
+}
+
 // post is the body of a new message.
 type post struct {
-	Content         string  `json:"content"`
-	Nonce           string  `json:"nonce,omitempty"`
-	EnforceNonce    bool    `json:"enforce_nonce"`
-	AllowedMentions noPings `json:"allowed_mentions"`
-	Reference       struct {
+	quietText
+	Nonce        string `json:"nonce,omitempty"`
+	EnforceNonce bool   `json:"enforce_nonce"`
+	Reference    struct {
 		MessageID       string `json:"message_id"`
 		FailIfNotExists bool   `json:"fail_if_not_exists"`
 	} `json:"message_reference,omitzero"`
@@ -35,9 +47,8 @@ type post struct {
 
 // revision is the body of an edit.
 type revision struct {
-	Content         string      `json:"content"`
-	AllowedMentions noPings     `json:"allowed_mentions"`
-	Components      []buttonRow `json:"components"` // an empty list takes the buttons away
+	quietText
+	Components []buttonRow `json:"components"` // an empty list takes the buttons away
 }
 
 // Render turns Markdown into Discord's dialect, split at its length limit.
@@ -65,7 +76,7 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	body := post{Content: out.Text, Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
+	body := post{quietText: quietly(out.Text), Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
 	if !out.Plain {
 		body.Reference.MessageID = out.ReplyTo
 	}
@@ -84,7 +95,7 @@ func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error 
 	if err != nil {
 		return err
 	}
-	body := revision{Content: out.Text, Components: buttonRows(out.Buttons)}
+	body := revision{quietText: quietly(out.Text), Components: buttonRows(out.Buttons)}
 	err = p.api.paced(ctx, http.MethodPatch, messagePath(channelID, id), body, nil)
 	if isGone(err) {
 		return bot.ErrGone

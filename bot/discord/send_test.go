@@ -73,7 +73,7 @@ func TestSendRepeats(t *testing.T) {
 	if second, err := h.platform.Send(t.Context(), out); err != nil || second != first || len(h.Posts()) != 1 {
 		t.Errorf("a repeat gives %q, %v after %q, and the posts are %q", second, err, first, h.Posts())
 	}
-	const plain = `{"content":"hello","nonce":"key","enforce_nonce":true,"allowed_mentions":{"parse":[]}`
+	const plain = `{"content":"hello","allowed_mentions":{"parse":[]},"flags":4,"nonce":"key","enforce_nonce":true`
 	sent := h.expectRequests(fake.SendRoute, 2)
 	if sent[0].Body != plain+`,"message_reference":{"message_id":"5","fail_if_not_exists":false}}` || sent[1].Body != plain+"}" {
 		t.Errorf("sent %v", sent)

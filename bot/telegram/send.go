@@ -110,6 +110,7 @@ func chatParams(chat bot.Chat) tgbotapi.Params {
 func textParams(chat bot.Chat, part bot.Part) tgbotapi.Params {
 	params := chatParams(chat)
 	params["text"] = part.Text
+	params["link_preview_options"] = `{"is_disabled":true}` // Telegram would fetch an address that the model made up
 	params.AddNonEmpty("entities", part.Format)
 	return params
 }
