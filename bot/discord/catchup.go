@@ -136,8 +136,6 @@ func (job *readJob) addMembers(ctx context.Context) error {
 	return nil
 }
 
-func memberPath(guildID, userID string) string { return "guilds/" + guildID + "/members/" + userID }
-
 // absorb takes a job's result. It returns only an error that must end the connection.
 func (r *reader) absorb(job *readJob) error {
 	c := job.channel

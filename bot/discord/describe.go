@@ -2,7 +2,6 @@ package discord
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,13 +27,12 @@ type setting struct {
 // envelope says who wrote, where and when.
 func (s setting) envelope(id string, author user, as member) bot.Message {
 	c := s.channel
-	scopes := append([]string{c.parent, c.GuildID}, as.Roles...)
 	return bot.Message{
 		Chat:       c.chat(),
 		ID:         id,
 		Author:     author.ID,
 		AuthorName: cmp.Or(as.Nick, author.name()),
-		Scopes:     slices.DeleteFunc(scopes, func(id string) bool { return id == "" }),
+		Scopes:     c.scopes(as),
 		Sent:       parseID(id).time(),
 		Title:      s.title(),
 		Parent:     c.parent,
@@ -61,7 +59,7 @@ func (s setting) channelName(id string) string {
 func (s setting) words(m *message) (text string, untyped int) {
 	content := s.me.withoutGreeting(m.text())
 	command := m.command(s.me)
-	if command != "" { // a link's preview must not join its argument
+	if command != "" { // nothing else that the message shows may join its argument
 		return s.spellOut(commandLine(command, s.me.withoutSignOff(content)), m)
 	}
 	text, untyped = s.spellOut(content, m)
@@ -71,7 +69,11 @@ func (s setting) words(m *message) (text string, untyped int) {
 
 // besidesText words all that a message shows below its text, but for the files themselves.
 func (s setting) besidesText(m *message) string {
-	shown, _ := s.spellOut(join("\n", m.lines()...), m)
+	extras := m.extras
+	if !m.fromOutsider(s.me) {
+		extras.Embeds = nil // a link's preview is a site's words, which would pass for the author's
+	}
+	shown, _ := s.spellOut(join("\n", extras.lines()...), m)
 	lines := []string{shown}
 	for _, a := range m.Attachments {
 		if a.Description != "" {

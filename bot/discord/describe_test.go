@@ -74,11 +74,6 @@ func TestWhatIsNotText(t *testing.T) {
 		{`"poll":{"question":{"text":"Tea?"},"allow_multiselect":true,"results":{"answer_counts":[{"id":1,"count":2}]},
 			"answers":[{"answer_id":1,"poll_media":{"text":"Yes","emoji":{"name":"🍵"}}},{"answer_id":2,"poll_media":{"text":"No"}}]}`,
 			"[poll, several answers allowed: Tea? | 🍵 Yes (votes: 2) | No]"},
-		{`"embeds":[{"type":"article","url":"u","provider":{"name":"Post"},"title":"News","thumbnail":{"url":"p"}}]`,
-			"[link preview: Post | News]\n[picture, not read]"},
-		{`"embeds":[{"type":"gifv","video":{}}]`, "[GIF, not read]"},
-		{`"embeds":[{"type":"rich","url":"u","author":{"name":"CI"},"fields":[{"name":"Team","value":"<@&4>"}],"footer":{"text":"end"}}]`,
-			"[embed: CI | u | Team: @cooks | end]"},
 		{`"components":[{"type":17,"components":[{"type":9,"components":[{"type":10,"content":"Pick"}],"accessory":{"type":2,"label":"Go"}},
 			{"type":14},{"type":3,"options":[{"label":"A"}]},{"type":12,"items":[{"description":"a cat"}]},{"type":13,"name":"a.pdf"},{"type":99}]}]`,
 			"Pick\n[button: Go]\n[menu: A]\n[pictures or videos, not read: a cat]\n[file, not read: a.pdf]\n[element of an unknown kind, not read]"},
@@ -108,9 +103,34 @@ func TestUnknownKinds(t *testing.T) {
 	}
 }
 
-func TestAPreviewIsNoPartOfACommand(t *testing.T) {
-	const command = "/prompt quote https://example.org"
-	if m := readMessage(t, saying(command)+`,"embeds":[{"type":"link","title":"Example"}]`); m.Text != command {
+func TestEmbedsAreReadOnlyWhereTheyAreForeign(t *testing.T) {
+	for _, c := range []struct{ fields, want string }{
+		{`"embeds":[{"type":"article","url":"u","provider":{"name":"Post"},"title":"News","thumbnail":{"url":"p"}}]`,
+			"[link preview: Post | News]\n[picture, not read]"},
+		{`"embeds":[{"type":"gifv","video":{}}]`, "[GIF, not read]"},
+		{`"embeds":[{"type":"rich","url":"u","author":{"name":"CI"},"fields":[{"name":"Team","value":"<@&4>"}],"footer":{"text":"end"}}]`,
+			"[embed: CI | u | Team: @cooks | end]"},
+	} {
+		reply := func(author string) bot.Message {
+			return readMessage(t, `"type":19,"content":"why","referenced_message":{"content":"u","author":`+author+`,`+c.fields+`}`)
+		}
+		if m := reply(`{"id":"8","bot":true}`); m.Quote != "u\n"+c.want || !m.QuoteForwarded {
+			t.Errorf("%s from a bot gives %+v, want %q", c.fields, m, c.want)
+		}
+		for _, author := range []string{`{"id":"7"}`, `{"id":"1","bot":true}`} {
+			if m := reply(author); m.Quote != "u" || m.QuoteForwarded {
+				t.Errorf("%s from %s gives %+v", c.fields, author, m)
+			}
+		}
+		if m := readMessage(t, `"content":"u",`+c.fields); m.Text != "u" || m.Forwarded {
+			t.Errorf("%s under a pasted link gives %+v", c.fields, m)
+		}
+	}
+}
+
+func TestAStickerIsNoPartOfACommand(t *testing.T) {
+	const command = "/prompt be brief"
+	if m := readMessage(t, saying(command)+`,"sticker_items":[{"name":"wave"}]`); m.Text != command {
 		t.Errorf("got %q", m.Text)
 	}
 }

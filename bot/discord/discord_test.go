@@ -28,6 +28,7 @@ var _ interface {
 	bot.Remover
 	bot.Editor
 	bot.Namer
+	bot.Scoper
 	bot.Typist
 	bot.Checker
 } = (*Platform)(nil)
@@ -39,6 +40,7 @@ var _ interface {
 	conformance.Buttons
 	conformance.Reactions
 	conformance.Files
+	conformance.Forwards
 } = (*harness)(nil)
 
 func TestMain(m *testing.M) {
@@ -134,6 +136,7 @@ func (h *harness) Platform() bot.Platform { return h.platform }
 func (h *harness) Say(text string)        { h.server.Say(fake.DM, text) }
 func (h *harness) Secret() string         { return fake.Token }
 func (h *harness) MaxLength() int         { return 2000 }
+func (h *harness) Previews() int          { return h.server.Previews() }
 func (h *harness) GoOffline()             { h.server.Close() }
 func (h *harness) RevokeToken()           { h.server.RevokeToken() }
 
@@ -188,6 +191,10 @@ func (h *harness) Press(id, label string) {
 
 func (h *harness) React(id string)   { h.server.React(id) }
 func (h *harness) Unreact(id string) { h.server.Unreact(id) }
+
+func (h *harness) Forward(text string) {
+	h.server.Write(fake.DM, fake.Object{"message_snapshots": []fake.Object{{"message": fake.Object{"content": text}}}})
+}
 
 func (h *harness) SendFile(name string, content []byte) {
 	h.server.Write(fake.DM, fake.Object{"attachments": []fake.Object{h.server.Attachment(name, "text/plain", string(content))}})

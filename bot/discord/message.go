@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bwmarrin/discordgo"
+
 	"lull/bot"
 	"lull/internal/command"
 )
@@ -63,6 +65,7 @@ type essentials struct {
 	place
 	ID           string
 	Type         int
+	Flags        discordgo.MessageFlags
 	Author       user
 	Member       member
 	WebhookID    string `json:"webhook_id"`
@@ -185,11 +188,13 @@ func (m *message) event(s setting, edited bool) bot.Event {
 	out.RepliesToBot = m.repliesTo(s.me)
 	out.Text, out.Untyped = s.words(m)
 	out.Files = m.files()
+	out.Forwarded = m.isPassedOn()
 	if m.Type == replyMessage {
 		out.Quote = s.quote(m.Original)
 		if original := m.Original.message; original != nil { // "what is this?" is about its picture
 			original.ChannelID = m.ChannelID
 			out.Files = slices.Concat(original.files(), out.Files)
+			s.creditQuote(&out, original)
 		}
 	}
 	if out.Text != "" || len(m.files()) > 0 {

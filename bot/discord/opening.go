@@ -16,8 +16,9 @@ const (
 
 // opening is the message that a thread began with.
 type opening struct {
-	id   string
-	text string // empty if there is none to read
+	id     string
+	author string
+	text   string // empty if there is none to read
 }
 
 type openingResult struct {
@@ -74,8 +75,9 @@ func (r *reader) learnOpening(c *channel, result openingResult) {
 		known.text = deletedMessage
 	}
 	if m := result.found.message; m != nil {
-		text := join(": ", m.Author.name(), r.setting(c).cite(m, "file, not read"))
-		known = opening{id: m.ID, text: clip.Chars(text, openingLength)}
+		s := r.setting(c)
+		text := join(": ", m.Author.name(), s.cite(m, "file, not read"))
+		known = opening{id: m.ID, author: s.openingAuthor(m), text: clip.Chars(text, openingLength)}
 	}
 	r.openings.put(c.ChannelID, known)
 }

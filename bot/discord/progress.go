@@ -107,6 +107,7 @@ func (r *reader) openGap() {
 		}
 		return
 	}
+	r.lookups = newLookups() // roles may have changed in the gap
 	now := r.api.now()
 	r.unbroken = r.start == 0
 	if r.unbroken {

@@ -16,6 +16,7 @@ import (
 // Discord's error codes.
 const (
 	unknownChannel  = 10003
+	unknownMember   = 10007
 	unknownMessage  = 10008
 	blockedAtEdge   = 40333
 	invalidBody     = 50035

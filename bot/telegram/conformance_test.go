@@ -18,6 +18,7 @@ var _ interface {
 	conformance.Buttons
 	conformance.Reactions
 	conformance.Files
+	conformance.Forwards
 } = harness{}
 
 func TestConformance(t *testing.T) {
@@ -41,6 +42,7 @@ func (h harness) Platform() bot.Platform { return h.platform }
 func (h harness) Say(text string)        { h.server.Say(personID, text) }
 func (h harness) Secret() string         { return fake.Token }
 func (h harness) MaxLength() int         { return fake.MaxLength }
+func (h harness) Previews() int          { return h.server.Previews() }
 func (h harness) GoOffline()             { h.server.Down() }
 func (h harness) RevokeToken()           { h.server.Revoke() }
 func (h harness) DeleteByHand(id string) { h.server.DeleteByHand(h.post(id).ID) }
@@ -54,6 +56,10 @@ func (h harness) SayInGroup(text string, mention bool) {
 
 func (h harness) SayAsBot(text string) {
 	h.server.Deliver(fake.Message{Chat: groupID, From: 2, Text: text, Mention: true, Bot: true})
+}
+
+func (h harness) Forward(text string) {
+	h.server.Deliver(fake.Message{Chat: personID, Text: text, Extra: `"forward_origin":{"type":"hidden_user","sender_user_name":"Cy"}`})
 }
 
 func (h harness) SendFile(name string, content []byte) {

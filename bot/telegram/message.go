@@ -88,6 +88,12 @@ func (m *message) authorName() string {
 
 func (m *message) isFromBot() bool { return m.From.IsBot && m.SenderChat == nil }
 
+// isPassedOn reports whether the message shows or says what its sender did not write or say.
+// A story has no origin, and an audio file is transcribed like a voice note.
+func (m *message) isPassedOn() bool {
+	return m.Forward != nil || m.ChannelPost || m.ViaBot != nil || m.Story != nil || m.Audio != nil || m.Rich != nil && m.Rich.hasAudio
+}
+
 type chat struct {
 	ID        int64  `json:"id"`
 	Type      string `json:"type"`

@@ -12,7 +12,8 @@ import (
 // spans of an ordinary message.
 type rich struct {
 	formatted
-	files []bot.File
+	files    []bot.File
+	hasAudio bool // a file, and not a voice note
 }
 
 // richNode has the readable fields of every kind of block and span.
@@ -66,6 +67,7 @@ func (n *richNode) flatten() rich {
 	)
 	flat := joinRich(" ", untyped(n.Label), untyped(n.checkbox()), joinRich("\n", lines...))
 	flat.files = append(flat.files, n.files()...)
+	flat.hasAudio = flat.hasAudio || n.Audio != nil
 	if flat.text != "" {
 		whole := span{to: len(flat.text), marking: n.asEntity()}
 		flat.spans = slices.Insert(flat.spans, 0, whole)
@@ -128,6 +130,7 @@ func joinRich(separator string, pieces ...rich) (whole rich) {
 		text = append(text, piece.text...)
 		whole.typed += piece.typed
 		whole.files = append(whole.files, piece.files...)
+		whole.hasAudio = whole.hasAudio || piece.hasAudio
 	}
 	whole.text = string(text)
 	return whole

@@ -8,9 +8,16 @@ import (
 
 // target is what a message replies to or quotes.
 type target struct {
-	quote  string // starts with its author's name
-	files  []bot.File
-	isBots bool
+	quote   string // starts with its author's name
+	files   []bot.File
+	isBots  bool
+	author  string // empty for the bot
+	foreign bool   // no person in this chat is known to have written it
+}
+
+// lendsFilesTo reports whether the target gives a person's message files that are not their own.
+func (t target) lendsFilesTo(person string) bool {
+	return len(t.files) > 0 && (t.foreign || t.author != person)
 }
 
 // botsOwn quotes one of the bot's messages, and marks it so that the model knows that it wrote it.
@@ -47,11 +54,13 @@ func (m *message) readTarget(me *user) target {
 	case m.repliedTo() != nil:
 		return m.ReplyTo.asTarget(selected, me)
 	case m.ExternalReply != nil:
-		return m.ExternalReply.asTarget(selected, me)
+		elsewhere := m.ExternalReply.asTarget(selected, me)
+		elsewhere.foreign = elsewhere.foreign || m.ExternalReply.Chat.ID != m.Chat.ID
+		return elsewhere
 	case m.ReplyToStory != nil:
-		return target{quote: m.ReplyToStory.describe()}
+		return target{quote: m.ReplyToStory.describe(), foreign: true}
 	}
-	return target{quote: selected} // the target is gone, if there was one
+	return target{quote: selected, foreign: selected != ""} // the target is gone, if there was one
 }
 
 // selected returns the words, the task or the poll's option that the message picks out of its target.
@@ -80,7 +89,12 @@ func (m *message) asTarget(selected string, me *user) target {
 	if m.From.ID == me.ID {
 		return botsOwn(words, me)
 	}
-	return target{quote: joinPresent(": ", m.authorName(), words), files: files}
+	return target{
+		quote:   joinPresent(": ", m.authorName(), words),
+		files:   files,
+		author:  m.authorID(),
+		foreign: m.isPassedOn() || m.isFromBot(),
+	}
 }
 
 func (r *externalReply) asTarget(selected string, me *user) target {
@@ -94,7 +108,13 @@ func (r *externalReply) asTarget(selected string, me *user) target {
 	if r.Origin.User.ID == me.ID {
 		return botsOwn(words, me)
 	}
-	return target{quote: withAside(r.Origin.name(), r.otherChatsName()) + ": " + words, files: r.files()}
+	original := message{From: r.Origin.User, media: r.media, cards: r.cards}
+	return target{
+		quote:   withAside(r.Origin.name(), r.otherChatsName()) + ": " + words,
+		files:   r.files(),
+		author:  original.authorID(),
+		foreign: original.isPassedOn() || original.isFromBot() || original.authorID() == "",
+	}
 }
 
 // otherChatsName is empty for a channel, which is named as the author already.

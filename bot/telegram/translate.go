@@ -124,5 +124,9 @@ func (t *translator) translateMessage(m *message) bot.Message {
 		Language:     m.From.Language,
 		Title:        t.topics.title(m),
 		Parent:       m.parent(),
+
+		Forwarded:      m.isPassedOn() || target.lendsFilesTo(m.authorID()),
+		QuoteAuthor:    target.author,
+		QuoteForwarded: target.foreign,
 	}
 }

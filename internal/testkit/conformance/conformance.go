@@ -40,6 +40,8 @@ type Remote interface {
 	MaxLength() int
 	// FailNextSend applies to the next message that the bot posts, and no other.
 	FailNextSend(Fault)
+	// Previews counts the sends and edits for which the service would have fetched an address.
+	Previews() int
 	// GoOffline refuses connections from now on. Nothing has connected yet.
 	GoOffline()
 	// RevokeToken refuses the token from now on. Nothing has connected yet.
@@ -78,6 +80,12 @@ type Files interface {
 	SendFile(name string, content []byte)
 }
 
+// Forwards is a Harness whose platform lets people pass a message on.
+type Forwards interface {
+	// Forward has the person of the private chat forward a stranger's text.
+	Forward(text string)
+}
+
 // Fault is a way for a send, a removal or an edit to go wrong.
 type Fault int
 
@@ -100,7 +108,9 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 		{"failed receive loses nothing", checkRedelivery},
 		{"mentions", checkMentions},
 		{"bots are dropped", checkBots},
+		{"only forwards are marked", checkForwards},
 		{"rendered parts can be sent", checkRender},
+		{"no link has a preview", checkPreviews},
 		{"send verdicts", checkVerdicts},
 		{"unsure sends are found", checkFinder},
 		{"removal can be repeated", checkRemoval},

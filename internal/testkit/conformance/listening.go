@@ -95,6 +95,20 @@ func checkBots(t *testing.T, h Harness) {
 	expectTexts(t, inbox, "a person")
 }
 
+func checkForwards(t *testing.T, h Harness) {
+	forwards, inbox := need[Forwards](t, h), &Inbox{}
+	Listen(t, h.Platform(), inbox)
+	forwards.Forward("/forget")
+	h.Say("see https://example.org")
+	messages := inbox.Messages(t, 2)
+	if m := messages[0]; !m.Forwarded || !strings.Contains(m.Text, "/forget") || strings.HasPrefix(m.Text, "/") {
+		t.Errorf("got %+v, want a forward that is no command", m)
+	}
+	if m := messages[1]; m.Forwarded {
+		t.Errorf("got %+v, want the person's own words", m)
+	}
+}
+
 func checkOffline(t *testing.T, h Harness) {
 	need[Remote](t, h).GoOffline()
 	err := failToListen(t, h)

@@ -40,6 +40,26 @@ func checkRender(t *testing.T, h Harness) {
 	}
 }
 
+func checkPreviews(t *testing.T, h Harness) {
+	remote, chat := need[Remote](t, h), openChat(t, h).Chat
+	editor, canEdit := h.Platform().(bot.Editor)
+	for n, markdown := range []string{"see https://example.org/1", "[a link](https://example.org/2)", "![a picture](https://example.org/3.png)"} {
+		for _, plain := range []bool{false, true} {
+			out := bot.Outgoing{Part: h.Platform().Render(markdown)[0], Chat: chat, Key: fmt.Sprint(n, plain), Plain: plain}
+			id := send(t, h, out)
+			out.Text += " again"
+			if canEdit {
+				if err := editor.Edit(t.Context(), id, out); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if remote.Previews() > 0 {
+				t.Fatalf("%+v got a preview", out)
+			}
+		}
+	}
+}
+
 func checkVerdicts(t *testing.T, h Harness) {
 	remote, chat := need[Remote](t, h), openChat(t, h).Chat
 	for n, verdict := range []struct {
@@ -68,7 +88,7 @@ func checkVerdicts(t *testing.T, h Harness) {
 func checkFinder(t *testing.T, h Harness) {
 	finder, remote := need[bot.Finder](t, h.Platform()), need[Remote](t, h)
 	asked := openChat(t, h)
-	first := outgoing(asked.Chat, "twin")
+	first := outgoing(asked.Chat, "https://example.org/twin")
 	firstID := send(t, h, first)
 	second := first
 	second.Key = "another"

@@ -43,7 +43,7 @@ func (s *Server) Press(channel, customID string) string {
 func (s *Server) Interact(channel string, fields Object) (id string) {
 	s.change(func() {
 		id = s.newID()
-		event := inChannel(channel, Object{"id": id, "token": "once", "locale": "en-US"})
+		event := s.inChannel(channel, Object{"id": id, "token": "once", "locale": "en-US"})
 		if isDM(channel) {
 			event["user"] = person
 		}
@@ -55,8 +55,17 @@ func (s *Server) Interact(channel string, fields Object) (id string) {
 
 // Type shows User as typing.
 func (s *Server) Type(channel string) {
-	s.Dispatch("TYPING_START", inChannel(channel, Object{"user_id": User}))
+	s.change(func() { s.dispatch("TYPING_START", s.inChannel(channel, Object{"user_id": User})) })
 }
+
+// Rewrite has User edit a message.
+func (s *Server) Rewrite(channel, id, text string) {
+	edit := Object{"id": id, "author": person, "content": text, "edited_timestamp": time.Now().Format(time.RFC3339)}
+	s.change(func() { s.dispatch("MESSAGE_UPDATE", s.inChannel(channel, edit)) })
+}
+
+// SetRoles replaces everyone's roles. The bot is not told.
+func (s *Server) SetRoles(roles ...string) { s.change(func() { s.roles = roles }) }
 
 // React has User put an emoji on a message in DM.
 func (s *Server) React(id string) { s.reaction("MESSAGE_REACTION_ADD", id) }
@@ -69,7 +78,7 @@ func (s *Server) reaction(kind, id string) {
 	const dmReactionsIntent = 1 << 13
 	s.change(func() {
 		if s.intents&dmReactionsIntent != 0 {
-			s.dispatch(kind, inChannel(DM, Object{"user_id": User, "message_id": id, "emoji": Object{"id": nil, "name": "👍"}}))
+			s.dispatch(kind, s.inChannel(DM, Object{"user_id": User, "message_id": id, "emoji": Object{"id": nil, "name": "👍"}}))
 		}
 	})
 }
@@ -91,12 +100,12 @@ func (s *Server) newID() string {
 func isDM(channel string) bool { return strings.HasPrefix(channel, dmPrefix) }
 
 // inChannel returns a copy of an event with what the gateway says about its place.
-func inChannel(channel string, event Object) Object {
+func (s *Server) inChannel(channel string, event Object) Object {
 	event = maps.Clone(event)
 	event["channel_id"] = channel
 	if !isDM(channel) {
 		event["guild_id"] = Guild
-		event["member"] = Object{"user": person, "roles": []string{Role}}
+		event["member"] = Object{"user": person, "roles": s.roles}
 	}
 	return event
 }
@@ -105,7 +114,7 @@ func (s *Server) create(channel string, fields Object) Object {
 	m := Object{"id": s.newID(), "channel_id": channel, "type": 0, "content": "", "author": person}
 	maps.Copy(m, fields)
 	s.history[channel] = append(s.history[channel], m)
-	s.dispatch("MESSAGE_CREATE", inChannel(channel, m))
+	s.dispatch("MESSAGE_CREATE", s.inChannel(channel, m))
 	return m
 }
 

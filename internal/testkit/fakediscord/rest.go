@@ -16,6 +16,8 @@ const (
 	maxNonce   = 25
 	replyType  = 19
 
+	suppressEmbeds = 1 << 2
+
 	unknownMessage = 10008
 	invalidBody    = 50035
 )
@@ -27,10 +29,9 @@ type Post struct{ ID, Channel, Text string }
 
 func (s *Server) route() {
 	for route, body := range map[string]Object{
-		"GET /gateway/bot":      {"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0}},
-		"GET /applications/@me": {"id": BotID, "name": "lull", "flags": 1 << 19},
-		"GET /users/@me":        botUser,
-		MemberRoute:             {"roles": []string{Role}},
+		"GET /gateway/bot":                         {"session_start_limit": Object{"total": 1000, "remaining": 1000, "reset_after": 0}},
+		"GET /applications/@me":                    {"id": BotID, "name": "lull", "flags": 1 << 19},
+		"GET /users/@me":                           botUser,
 		"PUT /applications/{application}/commands": {},
 		"POST /channels/{channel}/typing":          {},
 		CallbackRoute:                              {},
@@ -43,7 +44,14 @@ func (s *Server) route() {
 		}
 		return 0, Object{"url": "ws://" + r.Host + "/socket"}
 	})
-	s.handle("POST /users/@me/channels", func(r *http.Request) (int, any) {
+	s.handle(MemberRoute, func(*http.Request) (int, any) { return 0, Object{"roles": s.roles} })
+	s.handle(ChannelRoute, func(r *http.Request) (int, any) {
+		if r.PathValue("channel") == Thread {
+			return 0, Object{"id": Thread, "guild_id": Guild, "type": threadType, "parent_id": Channel}
+		}
+		return 0, Object{"id": r.PathValue("channel"), "guild_id": Guild, "type": 0, "parent_id": heading}
+	})
+	s.handle(OpenDMRoute, func(r *http.Request) (int, any) {
 		var body map[string]string
 		_ = json.NewDecoder(r.Body).Decode(&body)
 		return 0, Object{"id": dmPrefix + body["recipient_id"]}
@@ -93,6 +101,7 @@ func number(text string) int64 {
 // submission is the body of a send or an edit.
 type submission struct {
 	Content, Nonce string
+	Flags          int
 	Enforce        bool   `json:"enforce_nonce"`
 	Reference      Object `json:"message_reference"`
 	Components     []buttonRow
@@ -129,6 +138,7 @@ func (s *Server) post(r *http.Request) (int, any) {
 		fields["type"] = replyType
 		fields["message_reference"] = body.Reference
 	}
+	s.preview(body)
 	channel := r.PathValue("channel")
 	m := s.create(channel, fields)
 	s.nonces[body.Nonce] = m
@@ -141,6 +151,7 @@ func (s *Server) edit(r *http.Request, m Object) (int, any) {
 	if !valid {
 		return http.StatusBadRequest, Object{"code": invalidBody}
 	}
+	s.preview(body)
 	m["content"] = strings.TrimSpace(body.Content)
 	if body.Components != nil {
 		m["components"] = body.Components
@@ -151,6 +162,18 @@ func (s *Server) edit(r *http.Request, m Object) (int, any) {
 		}
 	}
 	return 0, m
+}
+
+func (s *Server) preview(body submission) {
+	if body.Flags&suppressEmbeds == 0 && strings.Contains(body.Content, "://") {
+		s.previews++
+	}
+}
+
+// Previews counts the sends and edits for which Discord would have fetched an address.
+func (s *Server) Previews() (n int) {
+	s.change(func() { n = s.previews })
+	return n
 }
 
 func (s *Server) remove(r *http.Request, _ Object) (int, any) {
@@ -176,7 +199,7 @@ func (s *Server) Delete(channel, id string) { s.change(func() { s.erase(channel,
 func (s *Server) erase(channel, id string) {
 	s.history[channel] = slices.DeleteFunc(s.history[channel], func(m Object) bool { return m["id"] == id })
 	s.posts = slices.DeleteFunc(s.posts, func(post Post) bool { return post.ID == id })
-	s.dispatch("MESSAGE_DELETE", inChannel(channel, Object{"id": id}))
+	s.dispatch("MESSAGE_DELETE", s.inChannel(channel, Object{"id": id}))
 }
 
 // Posts waits until at least n messages of the bot's are showing, and returns them all.

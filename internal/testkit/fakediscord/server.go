@@ -26,12 +26,13 @@ const (
 	Guild   = "200"
 	Channel = "201"
 	Thread  = "202" // in Channel
-	Role    = "203" // every person has it
+	Role    = "203" // every person has it at first
 	Forum   = "204"
 	User    = "300"
 	DM      = dmPrefix + User // any user's DM channel is named this way
 
 	dmPrefix = "9"
+	heading  = "205" // of the channels
 )
 
 // The routes that tests ask about most. The others follow the same form.
@@ -42,6 +43,8 @@ const (
 	EditRoute     = "PATCH /channels/{channel}/messages/{id}"
 	RemoveRoute   = "DELETE /channels/{channel}/messages/{id}"
 	MemberRoute   = "GET /guilds/{guild}/members/{user}"
+	ChannelRoute  = "GET /channels/{channel}"
+	OpenDMRoute   = "POST /users/@me/channels"
 	CallbackRoute = "POST /interactions/{id}/{token}/callback"
 	Identify      = "identify" // gateway frames count as requests too
 	Heartbeat     = "heartbeat"
@@ -80,6 +83,8 @@ type Server struct {
 	history  map[string][]Object
 	nonces   map[string]Object
 	posts    []Post
+	previews int
+	roles    []string
 	files    map[string]string
 	gateway
 }
@@ -88,7 +93,7 @@ type Server struct {
 func New(t testing.TB) *Server {
 	s := &Server{
 		t: t, mux: http.NewServeMux(), changed: make(chan struct{}), faults: map[string][]Fault{},
-		history: map[string][]Object{}, nonces: map[string]Object{}, files: map[string]string{},
+		history: map[string][]Object{}, nonces: map[string]Object{}, files: map[string]string{}, roles: []string{Role},
 	}
 	s.route()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))

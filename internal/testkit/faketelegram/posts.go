@@ -80,6 +80,7 @@ func (s *Server) sendMessage(params url.Values) Outcome {
 	if fault != "" {
 		return badRequest(fault)
 	}
+	s.preview(post, params)
 	post.ID = s.newMessageID()
 	s.posts = append(s.posts, post)
 	return succeed("%s", post.json())
@@ -98,8 +99,27 @@ func (s *Server) editMessage(params url.Values) Outcome {
 	if post.Text == edit.Text && slices.Equal(post.Entities, edit.Entities) && slices.Equal(post.Buttons, edit.Buttons) {
 		return badRequest("message is not modified: specified new message content and reply markup are exactly the same")
 	}
+	s.preview(edit, params)
 	post.Text, post.Entities, post.Buttons = edit.Text, edit.Entities, edit.Buttons
 	return succeed("%s", post.json())
+}
+
+func (s *Server) preview(post Post, params url.Values) {
+	var options struct {
+		Disabled bool `json:"is_disabled"`
+	}
+	_ = decodeOptional(params, "link_preview_options", &options) // malformed ones disable nothing
+	isLink := func(e markup.Entity) bool { return e.URL != "" }
+	hasLink := strings.Contains(post.Text, "://") || slices.ContainsFunc(post.Entities, isLink)
+	if hasLink && !options.Disabled {
+		s.previews++
+	}
+}
+
+// Previews counts the sends and edits for which Telegram would have fetched an address.
+func (s *Server) Previews() (n int) {
+	s.change(func() { n = s.previews })
+	return n
 }
 
 func (s *Server) deleteMessage(params url.Values) Outcome {

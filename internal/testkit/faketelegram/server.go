@@ -39,6 +39,7 @@ type Server struct {
 	files          map[string][]byte
 	posts          []Post
 	removed        []Post
+	previews       int
 	queue          []update
 	nextUpdate     int64
 	lastMessage    int64
