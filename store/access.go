@@ -12,6 +12,7 @@ type Access struct {
 func (tx Accounts) SaveAccess(account int64, a Access) {
 	encoded, _ := json.Marshal(a) // strings cannot fail
 	tx.exec(`UPDATE accounts SET access = ?2 WHERE id = ?1 AND access != ?2`, account, string(encoded))
+	tx.NoteAdmissions(account, a)
 }
 
 // Access returns the lists that were in force last, and reports false if none were ever recorded.

@@ -52,6 +52,7 @@ ALTER TABLE outbox ADD COLUMN pieces_sent INTEGER NOT NULL DEFAULT 0; -- how man
 
 -- The access lists that the last process to serve an account was configured with, as JSON. Empty if none has yet.
 ALTER TABLE accounts ADD COLUMN access TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD COLUMN admissions TEXT NOT NULL DEFAULT '{}'; -- JSON: since when each listed ID and each member is let in
 
 -- A replayed turn keeps its letter, without the payload, and its waiting messages keep the letter's ID.
 -- So a limit that refuses them can put the letter back as it was.
