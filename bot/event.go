@@ -16,6 +16,16 @@ type Inbox interface {
 	Cursors() (map[string]string, error)
 }
 
+// Roster is an Inbox that can say whom lull knows, for a platform that must look for their private chats itself.
+type Roster interface {
+	// Known lists IDs, each once: the owners, then whatever else is allowed, then those who
+	// have lately talked to lull in a group, the latest first. Not every ID is a person's.
+	Known() ([]string, error)
+
+	// LetIn returns since when lull answers a person in private, by the local clock. It is zero if lull does not.
+	LetIn(person string) time.Time
+}
+
 // Event is a Message, Deletion, Reaction, Typing, Move, Cursor or Undecodable.
 type Event interface{ event() }
 

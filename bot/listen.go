@@ -44,7 +44,10 @@ func (b *Bot) listen(a *account) {
 		b.log.Warn("the last listener did not exit cleanly", "platform", a.identity.Platform)
 	}
 	b.stayConnected(a, in)
-	b.update(func(tx *store.Tx) { tx.Accounts.SetListening(a.id, false) }) // not deferred: a panic is no clean exit
+	b.update(func(tx *store.Tx) { // not deferred: a panic is no clean exit
+		tx.Accounts.SetListening(a.id, false)
+		tx.Accounts.NoteAdmissions(a.id, a.access(b.setup()).Access) // the chores may not have seen the latest
+	})
 }
 
 // becomeListener stands by until the platform's lock is free. It returns nil if shutdown comes first.

@@ -156,6 +156,11 @@ func (a *api) unreachable(err error) error {
 // now is Discord's time, to the second, as of its latest response. The local clock may be hours off.
 func (a *api) now() time.Time { return time.Unix(a.clock.Load(), 0) }
 
+// skew is how far Discord's clock is ahead of the local one. Its responses are too coarse to show a small difference.
+func (a *api) skew() time.Duration {
+	return snowflake(a.born.Load()).time().Sub(a.created).Truncate(2 * time.Second)
+}
+
 // birth returns the ID at which this process began. lull's posts with lower IDs are an earlier process's.
 func (a *api) birth() snowflake {
 	firstPost := cmp.Or(snowflake(a.firstPost.Load()), lastID)

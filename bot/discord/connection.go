@@ -22,13 +22,16 @@ type connection struct {
 	tasks sync.WaitGroup
 	reads chan *readJob // that have ended
 
+	openingDM bool
+	openedDMs chan openedDM
+
 	accepted  bool // by the gateway
 	announced bool // to the inbox
 }
 
 func (p *Platform) serve(ctx context.Context, inbox bot.Inbox) error {
 	ctx, cancel := context.WithCancel(ctx)
-	c := &connection{Platform: p, inbox: inbox, reads: make(chan *readJob, maxReads)}
+	c := &connection{Platform: p, inbox: inbox, reads: make(chan *readJob, maxReads), openedDMs: make(chan openedDM, 1)}
 	err := c.loop(ctx)
 	cancel()
 	c.tasks.Wait()
@@ -55,6 +58,11 @@ func (c *connection) loop(ctx context.Context) error {
 				return err
 			}
 		case <-retry:
+		case <-c.seekingDue():
+			c.seekDMs(ctx)
+		case opened := <-c.openedDMs:
+			c.openingDM = false
+			c.reader.absorbDM(opened)
 		case lost = <-ended:
 			c.drain(eventBuffer)
 		case <-handshake:

@@ -66,6 +66,16 @@ func (r *reader) setting(c *channel) setting {
 	return setting{me: self{user: r.me, role: g.ownRole}, channel: c, guild: g, channels: r.channels}
 }
 
+// isInDirectory reports whether an ID is that of a server, a channel or a role that Discord has named.
+func (r *reader) isInDirectory(id string) bool {
+	for _, g := range r.guilds {
+		if _, isRole := g.roleNames[id]; isRole {
+			return true
+		}
+	}
+	return r.guilds[id] != nil || r.channels[id] != nil
+}
+
 func (r *reader) onGuild(g guildInfo) {
 	firstSight := r.unbroken && r.guilds[g.ID] == nil
 	r.guilds[g.ID] = &guild{name: g.Name, joined: g.JoinedAt, roleNames: map[string]string{}}

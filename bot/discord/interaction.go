@@ -103,7 +103,7 @@ func (r *reader) onInteraction(raw []byte) {
 		return
 	}
 	id := parseID(i.ID)
-	r.visit(i.place, id)
+	r.visit(i.place, i.caller().ID, id)
 	r.inOrder(c, arrival{at: id, kind: interactionCommand, event: i.event(r.setting(c))})
 }
 

@@ -69,6 +69,7 @@ func (p *Platform) prepare(ctx context.Context, inbox bot.Inbox) error {
 			return err
 		}
 		p.reader = newReader(p, cursors)
+		p.reader.first.roster, _ = inbox.(bot.Roster)
 	}
 	// While the inbox refuses what is already here, connecting would only spend identifies.
 	if err := p.reader.flush(inbox); err != nil {

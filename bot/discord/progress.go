@@ -13,6 +13,7 @@ const (
 	startCursor   = "start"
 	dmCursor      = "dm:" // these double as the list of DMs, which Discord does not give a bot
 	channelCursor = "channel:"
+	personCursor  = "person:"  // holds the ID of their DM
 	commandCursor = "command:" // holds a slash command or a press while it waits for its turn
 )
 
@@ -26,7 +27,7 @@ const (
 const unannounced = "unknown"
 
 const (
-	dmLookBack   = time.Hour // in a DM that lull did not know of
+	dmLookBack   = time.Hour // in a stranger's DM that lull did not know of
 	saveInterval = time.Hour // the time between saves of a cursor that only other people's talk has moved
 )
 
@@ -64,6 +65,8 @@ func (r *reader) load(cursors map[string]string) {
 			r.channel(place{ChannelID: id}).restore(position)
 		case channelCursor + id:
 			r.channel(place{ChannelID: id, GuildID: unannounced}).restore(position)
+		case personCursor + id:
+			r.first.people[id] = position
 		case commandCursor + id:
 			r.restoreCommand(position)
 		}
@@ -114,6 +117,9 @@ func (r *reader) openGap() {
 		r.start = firstIDAt(now)
 		r.emit(bot.Cursor{Name: startCursor, Position: r.start.String()})
 	}
+	if !r.unbroken && r.first.roster != nil {
+		r.first.planAt = time.Now().Add(seekAfter)
+	}
 	r.oldest = max(r.start, firstIDAt(now.Add(-r.maxAge)))
 	for _, c := range r.channels {
 		c.checked = false
@@ -162,12 +168,10 @@ func (r *reader) save(c *channel) {
 
 // visit returns the channel in which someone has just written. If Discord has not announced
 // that channel, as with a new DM or an archived thread, it also starts to catch up there.
-func (r *reader) visit(at place, written snowflake) *channel {
+func (r *reader) visit(at place, person string, written snowflake) *channel {
 	c := r.channel(at)
-	if c.isDM() && c.saved == 0 {
-		// Saved at once, so that a crash cannot hide the DM again.
-		lookBack := min(dmLookBack, r.maxAge)
-		r.advance(c, max(r.oldest, firstIDAt(written.time().Add(-lookBack))), true)
+	if c.isDM() && c.saved == 0 && r.maxAge > 0 {
+		r.meetDM(c, person, written)
 	}
 	if !c.checked && !r.unbroken {
 		r.fallBehind(c)

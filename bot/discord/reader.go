@@ -23,6 +23,7 @@ type reader struct {
 	openings cache[string, opening] // by thread
 	lookups  *lookups
 	queue    queue
+	first    firstDMs
 	progress
 
 	// Events that the inbox refused stay here and are offered first, so no cursor is saved ahead of them.
@@ -37,6 +38,7 @@ func newReader(p *Platform, cursors map[string]string) *reader {
 		guilds:   map[string]*guild{},
 		lookups:  newLookups(),
 		queue:    queue{reading: map[*channel]bool{}, background: map[*channel]bool{}},
+		first:    newFirstDMs(),
 		progress: progress{maxAge: p.catchUp, channels: map[string]*channel{}},
 	}
 	r.load(cursors)
@@ -127,7 +129,10 @@ func (r *reader) onMessage(m *message, kind arrivalKind) {
 		}
 		r.forgetOpening(m.ChannelID, m.ID)
 	}
-	c := r.visit(m.place, m.id())
+	if m.GuildID == "" && m.Author.ID == r.me.ID && r.channel(m.place).saved == 0 {
+		return // an alert does not say whose DM this is, and so how far back it may be read
+	}
+	c := r.visit(m.place, m.Author.ID, m.id())
 	m.place = c.place
 	forLull := m.isFor(r.setting(c).me)
 	if kind == liveMessage && m.ID == c.ChannelID && forLull { // a forum post's own first message

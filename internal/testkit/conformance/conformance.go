@@ -136,12 +136,18 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 // function returned, which also runs when the test ends, cancels it and waits.
 func Listen(t *testing.T, platform bot.Platform, inbox *Inbox) (stop func()) {
 	t.Helper()
+	return ListenThrough(t, platform, inbox, inbox)
+}
+
+// ListenThrough is Listen for an inbox that the platform sees through a wrapper.
+func ListenThrough(t *testing.T, platform bot.Platform, wrapper bot.Inbox, inbox *Inbox) (stop func()) {
+	t.Helper()
 	before := inbox.Connections()
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan struct{})
 	go crash.Guarded(func() {
 		defer close(ended)
-		if err := platform.Listen(ctx, inbox); ctx.Err() == nil {
+		if err := platform.Listen(ctx, wrapper); ctx.Err() == nil {
 			t.Logf("Listen ended: %v", err)
 		}
 	})()
