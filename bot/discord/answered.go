@@ -2,7 +2,6 @@ package discord
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -12,8 +11,6 @@ import (
 // a message for unanswered, because a second answer is better than none.
 
 const (
-	dmContext = 50 // known messages that are read to see what lull still owed in a DM
-
 	// Lines this close together, over no longer than this, are certainly one burst.
 	burstGap  = 1500 * time.Millisecond
 	burstSpan = 10 * time.Second
@@ -51,7 +48,7 @@ func (job *readJob) findAnswered(ctx context.Context) (err error) {
 		e.readChannel(since)
 	} else {
 		unknown := since[0].id()
-		earlier, err := readMessages(ctx, job.api.getPatiently, job.ChannelID, fmt.Sprint("limit=", dmContext, "&before=", unknown))
+		earlier, err := job.readBefore(ctx, unknown) // to see what lull still owed
 		if err != nil {
 			return err
 		}

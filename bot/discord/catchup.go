@@ -2,6 +2,7 @@ package discord
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -20,12 +21,14 @@ type readJob struct {
 	me        self
 	wanted    bool
 	missed    bool
+	talked    bool
 	from      snowflake
 	trustedTo snowflake // only older posts of lull's can show a message to be answered
 	starterIn string    // the channel to look in for the thread's opening, if that is not known
 
 	page     page
 	ahead    page
+	askers   map[string]bool // nil until they are needed
 	answered map[string]bool
 	opening  openingResult
 	err      error
@@ -52,7 +55,7 @@ func (r *reader) fallBehind(c *channel) {
 func (r *reader) newJob(c *channel) *readJob {
 	job := &readJob{
 		channel: c, api: r.api, lookups: r.lookups, place: c.place, me: r.setting(c).me,
-		wanted: c.wanted, missed: c.missed, from: r.from(c), ahead: c.ahead,
+		wanted: c.wanted, missed: c.missed, talked: c.talked, from: r.from(c), ahead: c.ahead, askers: c.askers,
 	}
 	if !c.overtaken {
 		job.trustedTo = r.api.birth()
@@ -116,15 +119,15 @@ func (job *readJob) addMembers(ctx context.Context) error {
 	if job.GuildID == "" {
 		return nil
 	}
-	askers := map[string]bool{}
+	if err := job.recallAskers(ctx); err != nil {
+		return err
+	}
 	for _, m := range job.page.messages {
-		if m.isFor(job.me) {
-			askers[m.Author.ID] = true
-		}
+		job.noteAsker(m)
 		path := memberPath(job.GuildID, m.Author.ID)
 		var known bool
 		m.Member, known = job.members.get(path)
-		if known || !askers[m.Author.ID] || !job.isNews(m) {
+		if known || !job.askers[m.Author.ID] || !job.isNews(m) {
 			continue
 		}
 		err := job.api.getPatiently(ctx, path, &m.Member)
@@ -134,6 +137,36 @@ func (job *readJob) addMembers(ctx context.Context) error {
 		job.members.put(path, m.Member)
 	}
 	return nil
+}
+
+// recallAskers reads who asked lull something just before the gap, since their next lines need no mention.
+func (job *readJob) recallAskers(ctx context.Context) error {
+	if job.askers != nil {
+		return nil
+	}
+	job.askers = map[string]bool{}
+	mayFollowUp := func(m *message) bool { return job.isNews(m) && m.fromPerson() && !m.isFor(job.me) }
+	if !job.talked || !job.page.more && !slices.ContainsFunc(job.page.messages, mayFollowUp) {
+		return nil
+	}
+	earlier, err := job.readBefore(ctx, job.from)
+	for _, m := range earlier {
+		m.place = job.place
+		job.noteAsker(m)
+	}
+	return err
+}
+
+func (job *readJob) noteAsker(m *message) {
+	if m.isFor(job.me) {
+		job.askers[m.Author.ID] = true
+	}
+}
+
+// readBefore reads the last of the messages that lull has seen already.
+func (job *readJob) readBefore(ctx context.Context, id snowflake) ([]*message, error) {
+	const limit = 50
+	return readMessages(ctx, job.api.getPatiently, job.ChannelID, fmt.Sprint("limit=", limit, "&before=", id))
 }
 
 // absorb takes a job's result. It returns only an error that must end the connection.
@@ -162,7 +195,7 @@ func (r *reader) absorb(job *readJob) error {
 
 func (r *reader) absorbPage(c *channel, job *readJob) {
 	c.failures = 0
-	c.ahead = job.ahead
+	c.ahead, c.askers = job.ahead, job.askers
 	r.learnOpening(c, job.opening)
 	for _, m := range job.page.messages {
 		if job.isNews(m) {

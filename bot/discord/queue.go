@@ -22,7 +22,8 @@ type backlog struct {
 	outdated  bool // more messages may have come since the running read began
 	failures  int
 	notBefore time.Time
-	ahead     page // read early, to look for lull's replies
+	ahead     page            // read early, to look for lull's replies
+	askers    map[string]bool // whose roles are worth looking up
 	held      []arrival
 }
 

@@ -69,3 +69,20 @@ func TestOnlyAMemberWhoHasLeftHasNoScopes(t *testing.T) {
 	h.expectRequests(fake.MemberRoute, len(answers))
 	h.expectRequests(fake.ChannelRoute, 1)
 }
+
+func TestAMissedFollowUpHasRolesThoughAnotherAskedSince(t *testing.T) {
+	h := newHarness(t)
+	stop := h.listen()
+	h.SayInGroup("question", true)
+	h.server.Write(fake.Channel, fake.Object{"author": fake.Object{"id": "7"}, "content": "/help"})
+	h.inbox.Messages(t, 2)
+	stop()
+	h.server.Write(fake.Channel, fake.Object{"author": fake.Object{"id": "8"}, "content": "other talk"})
+	h.SayInGroup("and more", false)
+	h.restart(time.Hour)
+	h.listen()
+	if m := h.expectTexts("question", "/help", "other talk", "and more")[3]; !slices.Contains(m.Scopes, fake.Role) {
+		t.Errorf("got %+v", m)
+	}
+	h.expectRequests(fake.MemberRoute, 1)
+}
