@@ -182,13 +182,14 @@ func (sim *simulation) checkNoDraftIsLeft() {
 	}
 }
 
-// checkOrder: parts appear in the order of their commits, and each asker's messages
+// checkOrder: each asker's parts appear in the order of their commits, and their messages
 // are answered in theirs. In a group an answer is attached to a message that it answers.
 func (sim *simulation) checkOrder() {
-	lastIn := map[bot.Chat]*sighting{}
+	lastFor := map[simAsker]*sighting{}
 	newestOf := map[simAsker]int{}
 	for _, seen := range sim.answersSeen() {
-		c, last := sim.callOf(seen), lastIn[seen.Chat]
+		c := sim.callOf(seen)
+		last := lastFor[c.asker]
 		attached := slices.ContainsFunc(c.words, func(w simWord) bool { return sim.said[w.id].ID == seen.ReplyTo })
 		if seen.Chat != c.asker.chat || seen.Chat.Group && seen.answer.part == 1 && !attached {
 			sim.t.Errorf("%q went to %v, attached to %q", seen.Text, seen.Chat, seen.ReplyTo)
@@ -199,7 +200,7 @@ func (sim *simulation) checkOrder() {
 		if last != nil && (c.place < sim.callOf(last).place || c == sim.callOf(last) && seen.answer.part < last.answer.part) {
 			sim.t.Errorf("%q came after %q", seen.Text, last.Text)
 		}
-		lastIn[seen.Chat] = seen
+		lastFor[c.asker] = seen
 		if newest := c.words[len(c.words)-1]; newest.edits == 0 { // an edit that a final turn missed goes to the back
 			if newest.id < newestOf[c.asker] {
 				sim.t.Errorf("%v was answered after message %d", newest, newestOf[c.asker])
