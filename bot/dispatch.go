@@ -31,7 +31,7 @@ type dispatcher struct {
 // findings are the due work in one snapshot of the database.
 type findings struct {
 	turns   []*dueTurn
-	sends   map[*account][]store.Work
+	sends   map[*account][]store.DuePart
 	next    time.Duration
 	pending bool // there is a part that shutdown should wait for
 }
@@ -68,7 +68,7 @@ func (d *dispatcher) tick() (next time.Duration) {
 }
 
 func (d *dispatcher) find(tx *store.Tx, readTurns, stopping bool) findings {
-	found := findings{sends: map[*account][]store.Work{}, next: store.Never}
+	found := findings{sends: map[*account][]store.DuePart{}, next: store.Never}
 	for _, a := range d.accounts {
 		if a.fatal() != nil {
 			continue
@@ -79,7 +79,7 @@ func (d *dispatcher) find(tx *store.Tx, readTurns, stopping bool) findings {
 		if wait := a.offlineFor(); wait > 0 {
 			found.next = min(found.next, wait)
 		} else if !d.closing.Load() {
-			work, wait, anyDue := a.sends.due(tx, stopping)
+			work, wait, anyDue := a.sends.Due(tx.Outbox, a.id, stopping)
 			found.sends[a] = work
 			found.next = min(found.next, wait)
 			found.pending = found.pending || anyDue || wait <= maxLinger
@@ -108,5 +108,5 @@ func (f *findings) addTurns(tx *store.Tx, a *account) {
 
 func (b *Bot) isIdle() bool {
 	_, idle := b.turns.look()
-	return idle && !slices.ContainsFunc(b.accounts, func(a *account) bool { return a.sends.count() > 0 })
+	return idle && !slices.ContainsFunc(b.accounts, func(a *account) bool { return a.sends.Senders() > 0 })
 }

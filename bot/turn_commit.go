@@ -22,8 +22,8 @@ func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 		return
 	}
 
-	// Claiming the first part in the same commit saves the reply a sync.
-	sendNow := len(r.parts) > 0 && sends.hasRoom() && sends.mayStart() && sends.pace(l.Chat) == 0
+	// Claiming the first part in the same commit saves the reply a sync. In a group it waits for its turn instead.
+	sendNow := len(r.parts) > 0 && !l.Chat.Group && sends.HasRoom() && sends.mayStart() && sends.Pace(l.Chat) == 0
 	var send *store.Send
 	var refused bool
 	err = l.whenCurrent(func(tx *store.Tx) store.Standing {
@@ -34,7 +34,7 @@ func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 		}
 		standing := t.store(tx, r, took)
 		if standing == store.Current && sendNow {
-			send = sends.claimIn(tx, l.Conversation)
+			send = sends.claimIn(tx, l.Work)
 		}
 		return standing
 	})

@@ -34,7 +34,7 @@ func (tx Drafts) Keep(lease *Lease) (key string) {
 func (tx Drafts) withdraw(b *burst) {
 	key := tx.end(b)
 	if key != "" {
-		Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key})
+		Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key, Person: b.asker})
 	}
 }
 
@@ -57,7 +57,7 @@ func (tx Sends) SendInstead(s *Send) {
 		return
 	}
 	behind := column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` ORDER BY id`, s.Conversation))
-	Outbox(tx).Queue(s.Conversation, Part{Role: DraftRemoval, Target: s.Target})
+	Outbox(tx).Queue(s.Conversation, Part{Role: DraftRemoval, Target: s.Target, Person: s.Person})
 	for _, key := range behind {
 		Outbox(tx).moveToEnd(key)
 	}

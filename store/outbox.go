@@ -32,24 +32,25 @@ func newKey(now time.Time) string {
 	return strconv.FormatInt(now.UnixMilli(), 36) + rand.Text()[:15]
 }
 
-// Queue puts a part at the end of a conversation's outbox, and returns its key.
+// Queue puts a part at the end of its line in a conversation's outbox, and returns its key.
 func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
-	rank := p.Role.Policy().rank
+	rank := p.Role.Policy().Rank
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
 			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter)
 		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		conversation, key, tx.now, tx.store.holder,
 		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter)
 	if tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND key != ?`, conversation, key).exists() {
-		tx.clearTheWay(conversation, rank)
+		tx.clearTheWay(conversation, p.Person, rank)
 	}
 	return key
 }
 
-// clearTheWay keeps a conversation's earlier parts from holding up a new one of this rank.
-func (tx Outbox) clearTheWay(conversation int64, rank rank) {
-	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1`, rank, conversation)
+// clearTheWay keeps the earlier parts of its line from holding up a new one of this rank.
+func (tx Outbox) clearTheWay(conversation int64, person string, rank Rank) {
+	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1
+		AND (person = ?3 OR NOT (SELECT is_group FROM conversations WHERE id = ?2))`, rank, conversation, person)
 	for _, key := range column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` AND yields`, conversation)) {
 		tx.moveToEnd(key)
 	}
@@ -72,20 +73,45 @@ func (tx Outbox) Refusals(account int64) (n int) {
 	return n
 }
 
-// EachDue calls take, until that returns false, for each conversation whose first part can be claimed:
-// answers before notices, and those before refusals. It returns how long it is until the next of the others.
+// DuePart is the first part of a line. A private chat's parts wait in one line, and a group's in one for each person.
+type DuePart struct {
+	Work
+	Role    Role
+	Rank    Rank // lower than its role's if a more urgent part waits behind it
+	Follows string
+	Waited  time.Duration
+}
+
+// holdingLine selects the person for whose line a group's other lines wait, if there is one: a part of theirs is on its way,
+// or has failed. So a chat that fails is tried once for all, and the search for an unsure part cannot find another's.
+func holdingLine(conversation, now string) string {
+	return `(SELECT person FROM outbox WHERE conversation = ` + conversation + ` AND ` + unsent + `
+		AND NOT yields AND (state = 'sending' OR attempts != '[]' OR due > ` + now + `) ORDER BY id LIMIT 1)`
+}
+
+// selectDue looks backwards for a part's forerunner, which is mostly near.
+var selectDue = `SELECT o.conversation, chat, topic, is_group, parent, iif(is_group, o.person, ''), role, rank, follows, due
+	FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
+	WHERE o.account = ?1 AND ` + unsent + ` AND (NOT ?2 OR o.holder = ?3) AND CASE
+		WHEN (SELECT 1 FROM outbox WHERE conversation = o.conversation AND ` + unsent + ` AND id < o.id
+			AND (NOT is_group OR person = o.person) ORDER BY id DESC LIMIT 1) THEN 0
+		WHEN is_group THEN o.person = coalesce(` + holdingLine("o.conversation", "?4") + `, o.person)
+		ELSE 1 END
+	ORDER BY rank, due`
+
+// EachDue calls take, until that returns false, for each part that can be claimed: answers
+// before notices, and those before refusals. It returns how long it is until the next of the others.
 // With own, it keeps to parts that this Store queued or tried last.
-func (tx Outbox) EachDue(account int64, own bool, take func(Work) bool) (next time.Duration) {
+func (tx Outbox) EachDue(account int64, own bool, take func(DuePart) bool) (next time.Duration) {
 	next = Never
-	var w Work
+	var p DuePart
 	var due int64
-	for range tx.query(`SELECT o.conversation, chat, topic, is_group, due FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?)
-			AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsent+` AND id < o.id)
-		ORDER BY rank, due`, account, own, tx.store.holder).each(&w.Conversation, &w.Chat.ID, &w.Chat.Topic, &w.Chat.Group, &due) {
+	for range tx.query(selectDue, account, own, tx.store.holder, tx.now).
+		each(&p.Conversation, &p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Parent, &p.Person, &p.Role, &p.Rank, &p.Follows, &due) {
+		p.Waited = time.Duration(tx.now-due) * time.Millisecond
 		if due > tx.now {
 			next = min(next, tx.until(due))
-		} else if !take(w) {
+		} else if !take(p) {
 			break
 		}
 	}

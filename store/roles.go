@@ -32,22 +32,22 @@ type Policy struct {
 
 	IsNotice  bool // it is in lull's own words, so sending it twice does little harm
 	IsOwed    bool // if it cannot be sent, it becomes a dead letter; other parts are dropped
-	rank      rank
+	Rank      Rank
 	stoppable bool // /stop drops it
 }
 
 var policies = map[Role]Policy{
 	Answer:       {IsOwed: true, stoppable: true},
 	Reminding:    {IsOwed: true},
-	Notice:       {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
-	Postscript:   {IsNotice: true, Patience: ForAnHour, rank: rankNotice, stoppable: true},
+	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
+	Postscript:   {IsNotice: true, Patience: ForAnHour, Rank: rankNotice, stoppable: true},
 	Question:     {IsNotice: true, Patience: ForAnHour},
-	Late:         {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
-	Apology:      {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
-	Alert:        {IsNotice: true, Patience: ForAnHour, rank: rankNotice},
-	Refusal:      {IsNotice: true, Patience: Once, rank: rankRefusal},
+	Late:         {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
+	Apology:      {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
+	Alert:        {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
+	Refusal:      {IsNotice: true, Patience: Once, Rank: rankRefusal},
 	Draft:        {},
-	Progress:     {Action: Edit, Patience: Once, rank: rankNotice},
+	Progress:     {Action: Edit, Patience: Once, Rank: rankNotice},
 	DraftRemoval: {Action: Remove, Patience: BrieflyThenLast},
 	Removal:      {Action: Remove, Patience: Briefly},
 }
@@ -77,11 +77,11 @@ const (
 	BrieflyThenLast                 // for a few seconds, and then for an hour behind all other parts
 )
 
-// rank orders the parts of different conversations. The lowest goes first.
-type rank int
+// Rank orders the parts of different chats. The lowest goes first.
+type Rank int
 
 const (
-	rankAnswer rank = iota
+	rankAnswer Rank = iota
 	rankNotice
 	rankRefusal
 )

@@ -24,14 +24,25 @@ type Send struct {
 
 // Claim marks a conversation's first part as being sent, if it is due or
 // its lease has expired. Otherwise it returns nil.
-func (tx Sends) Claim(conversation int64) *Send {
+func (tx Sends) Claim(conversation int64) *Send { return tx.claim(conversation, nil) }
+
+// ClaimFor is Claim for one person's line in a group.
+func (tx Sends) ClaimFor(conversation int64, person string) *Send {
+	if tx.query(`SELECT 1 WHERE `+holdingLine("?1", "?2")+` != ?3`, conversation, tx.now, person).exists() {
+		return nil
+	}
+	return tx.claim(conversation, person)
+}
+
+// claim takes nil for any person.
+func (tx Sends) claim(conversation int64, person any) *Send {
 	s := &Send{Conversation: conversation}
 	var id, firstTry int64
 	var buttons string
 	if !tx.query(`SELECT o.id, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
 			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE conversation = ? AND `+unsent+` ORDER BY o.id`, conversation).
+		WHERE conversation = ? AND `+unsent+` AND o.person = coalesce(?, o.person) ORDER BY o.id`, conversation, person).
 		one(&id, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered,
 			&s.PiecesSent, &s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
 		return nil
@@ -67,6 +78,9 @@ func (tx Sends) Sent(s *Send, platformID string) {
 	if s.Target != "" && tx.query(`SELECT 1 FROM outbox WHERE key = ? AND target = ''`, s.Key).exists() {
 		return // a later holder has given the edit up, and removes the draft that it went into
 	}
+	if s.Chat.Group { // its lines overtake each other, and the IDs of sent parts must show which came last
+		tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox) WHERE key = ? AND id < (SELECT max(id) FROM outbox)`, s.Key)
+	}
 	marked := tx.exec(markSent+` AND letter = 0`, platformID, tx.now, s.Key)
 	if marked > 0 {
 		return
@@ -86,7 +100,7 @@ func (tx Sends) SentPiece(s *Send) {
 		s.Key, s.fence, s.PiecesSent, tx.now)
 }
 
-// Retry puts a part back to wait. Later parts wait behind it.
+// Retry puts a part back to wait. The conversation's other parts wait behind it.
 func (tx Sends) Retry(s *Send, try FailedTry) {
 	if attempts, ok := tx.attempts(s); ok {
 		tx.exec(`UPDATE outbox SET state = 'waiting', due = ?3, due_set = ?4, failures = failures + ?5,

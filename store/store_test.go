@@ -294,6 +294,7 @@ func dueTurns(tx *Tx, account int64, limit int) (due []Work, next time.Duration)
 }
 
 func dueSends(tx *Tx, account int64, limit int) (due []Work) {
-	tx.Outbox.EachDue(account, false, collect(&due, limit))
+	take := collect(&due, limit)
+	tx.Outbox.EachDue(account, false, func(p DuePart) bool { return take(p.Work) })
 	return due
 }

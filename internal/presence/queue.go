@@ -60,7 +60,7 @@ func (q *Queue) Waiting(tx *store.Tx) (chats []store.Work) {
 
 func (q *Queue) sendsAreBehind(tx *store.Tx) bool {
 	due := 0
-	tx.Outbox.EachDue(q.Account, false, func(store.Work) bool {
+	tx.Outbox.EachDue(q.Account, false, func(store.DuePart) bool {
 		due++
 		return due < maxChats
 	})

@@ -51,8 +51,8 @@ func (s *scene) update(apply func(*store.Tx)) bool {
 	s.do(apply)
 	s.do(func(tx *store.Tx) {
 		var due []store.Work
-		tx.Outbox.EachDue(s.account, false, func(w store.Work) bool {
-			due = append(due, w)
+		tx.Outbox.EachDue(s.account, false, func(w store.DuePart) bool {
+			due = append(due, w.Work)
 			return true
 		})
 		for _, w := range due {

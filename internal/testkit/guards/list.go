@@ -24,7 +24,7 @@ var guards = []guard{
 	{name: "removal", file: "store/crossing.go", text: "Outbox(tx).Queue(lease.Conversation, Part{Role: Removal, Target: lease.CrossedReply})"},
 	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
 	{name: "own-stop", file: "internal/command/work.go", text: "Stop(r.Conversation, r.whose())", without: `Stop(r.Conversation, "")`},
-	{name: "draft-removal", file: "store/drafts.go", text: "Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key})"},
+	{name: "draft-removal", file: "store/drafts.go", text: "Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key, Person: b.asker})"},
 	{name: "crashed-draft", file: "store/leases.go", text: "Drafts(tx).withdraw(&b)", without: `b.draft = ""`},
 
 	// Tools and reminders.
