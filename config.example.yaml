@@ -72,6 +72,7 @@ mcpServers:
 #    tools: ["*"]         # or the names of the only tools to offer
 #    read_only: []        # tools that change nothing, although the server does not say so
 #    confirm: destructive # which calls wait for a yes: destructive, always or never
+#    trust_results: false # true if what it reads holds no stranger's text
 #    disabled: false
 
 debounce:

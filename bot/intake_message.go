@@ -21,6 +21,7 @@ const maxEditAge = 24 * time.Hour
 const nameChars = 100
 
 func (in *intake) takeMessage(m Message, before observer.Prelude) {
+	in.updateScopes(m)
 	named, argument := command.Parse(m.Text)
 	if yes, isEither := notice.YesOrNo(m.Text); named == nil && isEither && !m.Edited && m.Untyped == 0 && len(m.Files) == 0 {
 		named = command.Bare{Message: m.stored(), Conversation: in.find(m.Chat), Quiet: before.Quiet}.Decision(in.tx.Questions, yes)
@@ -44,6 +45,13 @@ func (in *intake) takeMessage(m Message, before observer.Prelude) {
 	}
 }
 
+// updateScopes keeps up with the roles of those whose words a group's conversation holds, whomever they write to.
+func (in *intake) updateScopes(m Message) {
+	if m.Chat.Group {
+		in.tx.People.UpdateScopes(in.find(m.Chat), m.Author, m.Scopes)
+	}
+}
+
 // isForBot holds in a group for a mention, a reply, and the further lines of someone who has asked.
 func (in *intake) isForBot(m Message, typing debounce.Typing) bool {
 	if !m.Chat.Group || m.Addressed {
@@ -56,7 +64,9 @@ func (in *intake) isForBot(m Message, typing debounce.Typing) bool {
 func (in *intake) overhear(m Message) {
 	keep := in.setup.GroupContext
 	if keep > 0 && (in.find(m.Chat) != 0 || in.allows(m)) {
-		in.tx.Messages.Overhear(in.open(m.Chat), m.stored(), keep)
+		conversation := in.open(m.Chat)
+		in.tx.People.NoteScopes(conversation, m.Author, m.Scopes)
+		in.tx.Messages.Overhear(conversation, m.stored(), keep)
 	}
 }
 
@@ -75,6 +85,9 @@ func (in *intake) takeQuestion(m Message, typing debounce.Typing) {
 // takeEdit reports false if the original was never stored.
 func (in *intake) takeEdit(m Message) (known bool) {
 	conversation := in.find(m.Chat)
+	if !in.allows(m) { // or an edit would get them a new answer
+		in.tx.Bursts.Stop(conversation, m.Author)
+	}
 	if fits, why := in.room(conversation).TakesEdit(in.tx, m.stored()); !fits {
 		in.tellAbout(conversation, m, why)
 		return true
@@ -88,12 +101,14 @@ func (in *intake) takeEdit(m Message) (known bool) {
 func (in *intake) meet(m Message) (conversation int64) {
 	const titleChars, openingChars = 200, 1000
 	name := clip.Line(m.AuthorName, nameChars)
-	place := store.Place{Title: name, Opening: clip.Line(m.Opening, openingChars), Parent: m.Parent, Person: m.Author}
+	place := store.Place{Title: name, Opening: clip.Line(m.Opening, openingChars), OpeningAuthor: m.OpeningAuthor, Parent: m.Parent, Person: m.Author}
 	if m.Chat.Group || m.Title != "" {
 		place.Title = clip.Line(m.Title, titleChars)
 	}
 	in.tx.People.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
-	return in.tx.Conversations.Visit(in.account.id, m.Chat, place)
+	conversation = in.tx.Conversations.Visit(in.account.id, m.Chat, place)
+	in.tx.People.NoteScopes(conversation, m.Author, m.Scopes)
+	return conversation
 }
 
 // meetStranger lets in whoever has a code, and turns others away.
@@ -138,6 +153,9 @@ func (m Message) who() access.Who {
 }
 
 func (m Message) stored() contract.Message {
+	if m.RepliesToBot { // the history says for whom lull wrote it
+		m.QuoteAuthor = m.Author
+	}
 	return contract.Message{
 		Content: contract.Content{Text: m.Text, Files: m.Files}, Origin: contract.FromPerson, PlatformID: m.ID,
 		Author: m.Author, AuthorName: m.AuthorName, Scopes: m.Scopes, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed, Forwarded: m.Forwarded,

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"lull/bot/contract"
+	"lull/internal/access"
 	"lull/internal/answer"
 	"lull/internal/prompt"
 	"lull/internal/tool"
@@ -14,9 +15,12 @@ import (
 // scope is what a person's tools and commands can reach. The message is their latest.
 func (a *account) scope(tx *store.Tx, s *setup, where store.Work, parent string, person store.Person, m contract.Message) builtin.Scope {
 	const factShare = 3 // of the prompt
-	ids := append([]string{person.ID, where.Chat.ID, parent}, m.Scopes...)
+	who := access.Who{Person: person.ID, Chat: where.Chat, Parent: parent, Scopes: m.Scopes}
+	if where.Chat.Group {
+		who = who.Now(tx, where.Conversation)
+	}
 	return builtin.Scope{
-		Asker: tool.Asker{IDs: ids, Owner: a.access(s).IsOwner(tx, person.ID)},
+		Asker: a.access(s).Asker(tx, who), Group: where.Chat.Group,
 		Store: a.bot.db, Account: a.id, Conversation: where.Conversation, Person: person.ID,
 		Zone: s.zoneOf(person), ReplyTo: where.Chat.Attach(m.PlatformID), FactBytes: s.answerer.PromptBytes / factShare,
 	}
@@ -28,12 +32,13 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 	scope := a.scope(tx, s, where, place.Parent, person, m)
 	job := answer.Job{
 		Conversation: where.Conversation, Language: a.teller().LanguageOf(person), Now: tx.Now().In(scope.Zone), Model: place.Model,
-		LoadPicture: a.bot.loadPicture,
-		OfferTools:  func(ctx context.Context) []tool.Tool { return scope.Offer(ctx, s.Tools) },
+		LoadPicture: a.bot.loadPicture, Rights: rights{a, where, m},
+		OfferTools: func(ctx context.Context) []tool.Tool { return scope.Offer(ctx, s.Tools) },
 	}
 	job.Setting = prompt.Setting{
 		Platform: a.identity.Platform, BotName: place.BotName, PersonName: person.Name, Owner: scope.Owner,
-		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title, Opening: place.Opening,
+		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title,
+		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningAuthor == where.Chat.ID,
 		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
 	}
 	job.Memory = tx.History.Recall(where.Conversation, s.answerer.PromptBytes)

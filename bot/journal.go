@@ -1,12 +1,15 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 
 	"lull/bot/contract"
 	"lull/internal/answer"
+	"lull/internal/markup"
 	"lull/internal/notice"
 	"lull/internal/tell"
+	"lull/internal/tool"
 	"lull/internal/tool/builtin"
 	"lull/store"
 )
@@ -16,9 +19,12 @@ type journal struct {
 	*lease
 	replier replier
 	scope   builtin.Scope
+	rights  rights
 }
 
-func (t *turn) journal() journal { return journal{t.lease, t.replier, t.scope} }
+func (t *turn) journal() journal {
+	return journal{t.lease, t.replier, t.scope, rights{t.account, t.lease.Work, t.lease.Last()}}
+}
 
 func (j journal) Context() context.Context { return j.held }
 
@@ -49,16 +55,41 @@ func (j journal) SaveCall(call contract.Call) error {
 	return nil
 }
 
-func (j journal) StartEffect(call contract.Call) (id int64, _ context.Context, err error) {
+func (j journal) AwaitWindow() error { return j.awaitWindow() }
+
+func (j journal) StartEffect(call contract.Call, t tool.Tool) (id int64, _ context.Context, err error) {
 	if j.bot.closing.Load() { // shutdown would cut it off, and so make its outcome unknown
 		j.outdate(context.Canceled)
 		return 0, nil, j.wanted.Err()
 	}
-	err = j.whenCurrent(func(tx *store.Tx) (standing store.Standing) {
-		id, standing = tx.Journal.StartEffect(j.Lease, call)
+	err = j.start(call, t, func(_ *store.Tx, started int64) { id = started })
+	return id, j.forAsker(j.bot.working), err
+}
+
+// start records an effect, and takes a further step in the same transaction.
+func (j journal) start(call contract.Call, t tool.Tool, then func(tx *store.Tx, id int64)) error {
+	var refusal error
+	err := j.whenCurrent(func(tx *store.Tx) store.Standing {
+		if refusal = j.refusal(tx, t); refusal != nil {
+			return store.Current
+		}
+		id, standing := tx.Journal.StartEffect(j.Lease, call)
+		if standing == store.Current {
+			then(tx, id)
+		}
 		return standing
 	})
-	return id, j.forAsker(j.bot.working), err
+	return cmp.Or(err, refusal)
+}
+
+func (j journal) refusal(tx *store.Tx, t tool.Tool) error {
+	switch {
+	case !j.rights.mayUse(tx, j.Asker(), t):
+		return answer.ErrNoRight
+	case tx.Leases.HasLaterBurst(j.Lease):
+		return answer.ErrWroteAgain
+	}
+	return nil
 }
 
 func (j journal) FinishEffect(call contract.Call) {
@@ -73,12 +104,8 @@ func (j journal) FinishEffect(call contract.Call) {
 	j.bot.ticker.Wake()
 }
 
-func (j journal) Change(call contract.Call) (done contract.Call, _ error) {
-	err := j.whenCurrent(func(tx *store.Tx) store.Standing {
-		id, standing := tx.Journal.StartEffect(j.Lease, call)
-		if standing != store.Current {
-			return standing
-		}
+func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ error) {
+	err := j.start(call, t, func(tx *store.Tx, id int64) {
 		outcome := j.scope.Change(tx, call)
 		done = call
 		done.Effect, done.State, done.Result = true, contract.CallDone, outcome.Result
@@ -86,8 +113,7 @@ func (j journal) Change(call contract.Call) (done contract.Call, _ error) {
 			done.State = contract.CallFailed
 		}
 		tx.Journal.FinishEffect(id, done.State, done.Result)
-		j.replier.Tell(tx, outcome.Told)
-		return standing
+		j.replier.Tell(tx, outcome.Told, tell.Undo(outcome.Undo)...)
 	})
 	if err != nil {
 		return call, err
@@ -100,6 +126,9 @@ func (j journal) Change(call contract.Call) (done contract.Call, _ error) {
 func (j journal) Ask(call contract.Call, said string, question notice.Text) error {
 	ahead := j.replier.render(answer.Reply{Text: said})
 	question = question.Then(notice.AskYesOrNo.Text())
+	if len(j.replier.platform.Render(markup.Escape(question.In(j.replier.Language)))) > maxParts {
+		return answer.ErrTooLong
+	}
 	var wroteAgain bool
 	err := j.whenCurrent(func(tx *store.Tx) store.Standing {
 		wroteAgain = tx.Leases.HasLaterBurst(j.Lease)

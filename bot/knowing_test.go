@@ -137,7 +137,7 @@ func TestRemindersKeepNoSummaryPastItsTime(t *testing.T) {
 		ann := func(tx *store.Tx) int64 {
 			return tx.Conversations.Find(tx.Accounts.Open("chat", "1"), contract.Chat{ID: "ann"})
 		}
-		w.operate(func(tx *store.Tx) { tx.History.SaveSummary(ann(tx), 0, 1, "old secrets") })
+		w.operate(func(tx *store.Tx) { tx.History.SaveSummary(ann(tx), 0, 1, "old secrets", nil) })
 		p.kill()
 		wait(72 * time.Hour)
 		w.start()

@@ -16,6 +16,8 @@ func (s *service) platform(p *process) bot.Platform {
 	c := client{s, p}
 	f, r, e := finder{c}, remover{c}, editor{c}
 	switch {
+	case s.tellsRoles:
+		return scoper{c}
 	case s.bare:
 		return struct{ bot.Platform }{c}
 	case s.canFind && s.canRemove && s.canEdit:
@@ -64,8 +66,8 @@ func (c client) Render(markdown string) (parts []bot.Part) {
 		c.onRender()
 	}
 	for text := range strings.SplitSeq(strings.ReplaceAll(markdown, `\`, ""), "\n\n") {
-		if text != "" {
-			parts = append(parts, bot.Part{Text: text, Format: "fancy"})
+		for piece := range slices.Chunk([]byte(text), cmp.Or(c.longest, len(text)+1)) {
+			parts = append(parts, bot.Part{Text: string(piece), Format: "fancy"})
 		}
 	}
 	return parts

@@ -51,10 +51,11 @@ type service struct {
 	arrivals chan struct{}
 
 	// These choose the optional interfaces of its platform, at the next start.
-	canFind   bool // it has keys and a readable history
-	canRemove bool
-	canEdit   bool
-	bare      bool // it has none at all: no typing, drafts, files, links, name or pacing
+	canFind    bool // it has keys and a readable history
+	canRemove  bool
+	canEdit    bool
+	tellsRoles bool // and has no other: nobody has a role any more
+	bare       bool // it has none at all: no typing, drafts, files, links, name or pacing
 
 	mu       sync.Mutex
 	queue    []bot.Event
@@ -73,6 +74,7 @@ type service struct {
 	nextInChat            map[string]time.Time
 	nextOverall           time.Time
 
+	longest    int           // how many bytes a message may have; 0 means any number
 	fetchTakes time.Duration // an hour makes downloads hang
 
 	// The first four run with the service locked.

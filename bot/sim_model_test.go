@@ -154,8 +154,8 @@ func (sim *simulation) toolsOf(p *process) *tool.Kit {
 	return &tool.Kit{Reminders: true, MaxSteps: 8, Timeout: simToolTimeout, Web: []tool.Tool{
 		{ToolSpec: contract.ToolSpec{Name: wishLook}, Run: run},
 		{ToolSpec: contract.ToolSpec{Name: wishBrowse}, Run: run, Origin: contract.FromWeb},
-		{ToolSpec: contract.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
-		{ToolSpec: contract.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterUntrusted},
+		{ToolSpec: contract.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterForeign},
+		{ToolSpec: contract.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterForeign},
 		{ToolSpec: contract.ToolSpec{Name: wishWipe}, Run: run, Effect: true, Confirm: tool.Always},
 	}}
 }

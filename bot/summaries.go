@@ -43,7 +43,7 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += summary.Tokens })
 	stored := b.persist(b.working, func(tx *store.Tx) {
 		meter.ChargeRest(tx.Spending, 0)
-		saved = summary.Text != "" && tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text)
+		saved = summary.Text != "" && tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text, summary.Authors)
 	})
 	return stored && saved
 }

@@ -214,7 +214,7 @@ func TestYesToAToolThatIsGoneRunsNothing(t *testing.T) {
 		p.applyOptions()
 		w.talk("ann", "/yes")
 		h.expectRuns()
-		w.expectResults("~no longer available")
+		w.expectResults("~not available")
 		w.expectLast("ann", "done")
 	})
 }

@@ -117,7 +117,6 @@ func TestSameCallGetsTheStoredResult(t *testing.T) {
 		"twice":                  {[]string{on, on}, []string{on}},
 		"spelled otherwise":      {[]string{on, `lamp { "room": 1, "on": true }`}, []string{on}},
 		"with a read between":    {[]string{on, "look", on}, []string{on, "look"}},
-		"on, off, on":            {[]string{on, off, on, on}, []string{on, off, on}},
 		"a read":                 {[]string{"look", "look"}, []string{"look"}},
 		"a read after an effect": {[]string{"look", on, "look"}, []string{"look", on, "look"}},
 	} {

@@ -32,15 +32,19 @@ func (w *world) withHousehold() *household {
 	return h
 }
 
-func (h *household) Tools(context.Context, tool.Asker) []tool.Tool {
-	return []tool.Tool{
+func (h *household) Tools(_ context.Context, asker tool.Asker) []tool.Tool {
+	ownersOnly := func(asker tool.Asker) bool { return asker.Owner || slices.Contains(asker.IDs, "keyholders") }
+	all := []tool.Tool{
 		h.offer("look", tool.Tool{}),
 		h.offer("page", tool.Tool{Origin: contract.FromWeb}),
 		h.offer("mail", tool.Tool{Confirm: tool.Always}),
 		h.offer("lamp", tool.Tool{Effect: true}),
-		h.offer("order", tool.Tool{Effect: true, Confirm: tool.AfterUntrusted}),
+		h.offer("order", tool.Tool{Effect: true, Confirm: tool.AfterForeign}),
+		h.offer("safe", tool.Tool{Allows: ownersOnly}),
+		h.offer("door", tool.Tool{Effect: true, Confirm: tool.AfterForeign, Allows: ownersOnly}),
 		h.offer("wipe", tool.Tool{Effect: true, Confirm: tool.Always}),
 	}
+	return slices.DeleteFunc(all, func(t tool.Tool) bool { return !t.Permits(asker) })
 }
 
 func (h *household) offer(name string, t tool.Tool) tool.Tool {

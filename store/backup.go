@@ -28,7 +28,7 @@ func (s *Store) copyTo(path, partial string) error {
 	}
 	err := s.outsideTx(func(tx *Tx) { tx.exec(`VACUUM INTO ?`, partial) })
 	if err == nil {
-		err = markStopped(partial)
+		err = markAsBackup(partial)
 	}
 	if err == nil {
 		err = renameDurably(partial, path)
@@ -39,13 +39,16 @@ func (s *Store) copyTo(path, partial string) error {
 	return nil
 }
 
-// markStopped makes sure that restoring a copy does not count as a crash.
-func markStopped(path string) error {
+// markAsBackup makes sure that restoring a copy is noticed, and does not count as a crash.
+func markAsBackup(path string) error {
 	s, err := connect(path, "rw", Options{})
 	if err != nil {
 		return err
 	}
-	err = s.outsideTx(func(tx *Tx) { tx.exec(`UPDATE accounts SET listening = 0`) })
+	err = s.outsideTx(func(tx *Tx) {
+		tx.exec(`UPDATE accounts SET listening = 0`)
+		tx.exec(markBackup)
+	})
 	return errors.Join(err, s.Close())
 }
 

@@ -1,6 +1,10 @@
 package store
 
-import "lull/bot/contract"
+import (
+	"strings"
+
+	"lull/bot/contract"
+)
 
 // mayHaveActed selects the calls that must never run again.
 const mayHaveActed = `(is_effect AND state IN ('started', 'done', 'failed', 'unknown'))`
@@ -13,12 +17,18 @@ func (tx Journal) Calls(lease *Lease) []contract.Call {
 	return tx.calls(`burst = ?`, lease.burst)
 }
 
-func (tx Journal) calls(where string, args ...any) []contract.Call {
+func (tx Journal) calls(where string, args ...any) (all []contract.Call) {
 	var c contract.Call
-	return collectRows(&c, tx.query(`SELECT id, exchange, round, said, is_shown, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result,
+	var authors string
+	for range tx.query(`SELECT id, exchange, person, round, said, is_shown, model_id, tool, arguments, echo, is_effect, origin, quoted, authors, state, result,
 			EXISTS (SELECT 1 FROM messages WHERE conversation = calls.conversation AND state = 'history' AND exchange = calls.exchange AND burst = calls.burst AND origin != 'person')
 		FROM calls WHERE `+where+` ORDER BY id`, args...).
-		each(&c.ID, &c.Exchange, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect, &c.Origin, &c.Quoted, &c.State, &c.Result, &c.Answered))
+		each(&c.ID, &c.Exchange, &c.Person, &c.Round, &c.Said, &c.Shown, &c.ModelID, &c.Tool, &c.Arguments, &c.Echo, &c.Effect,
+			&c.Origin, &c.Quoted, &authors, &c.State, &c.Result, &c.Answered) {
+		c.Authors = strings.Fields(authors)
+		all = append(all, c)
+	}
+	return all
 }
 
 // putCall adds a call to the journal, or updates the one that had waited for a yes.
@@ -29,10 +39,10 @@ func (tx Journal) putCall(lease *Lease, b *burst, c contract.Call) (id int64) {
 		tx.exec(`UPDATE calls SET state = ?, result = ?, is_effect = ?, at = ? WHERE id = ?`, c.State, c.Result, c.Effect, tx.now, c.ID)
 		return c.ID
 	}
-	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, origin, quoted, state, result, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return tx.insert(`INSERT INTO calls (conversation, burst, person, round, said, model_id, tool, arguments, echo, is_effect, origin, quoted, authors, state, result, at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		lease.Conversation, lease.burst, lease.Asker(), c.Round, c.Said, c.ModelID, c.Tool, c.Arguments, c.Echo, c.Effect,
-		c.Origin, c.Quoted, c.State, c.Result, tx.now)
+		c.Origin, c.Quoted, strings.Join(c.Authors, " "), c.State, c.Result, tx.now)
 }
 
 // SaveCall adds a finished call that changed nothing to a turn's journal. It

@@ -113,7 +113,7 @@ func TestDamagedFileDoesNotOpen(t *testing.T) {
 	for name, content := range map[string][]byte{
 		"header zeroed": zeroed(0, pageSize),
 		"schema zeroed": zeroed(100, pageSize-100),
-		"page zeroed":   zeroed(2*pageSize, pageSize),
+		"page zeroed":   zeroed(3*pageSize, pageSize),
 		"cut short":     whole[:len(whole)/2],
 	} {
 		t.Run(name, func(t *testing.T) {

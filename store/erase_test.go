@@ -53,9 +53,10 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 		tx.Letters.AddEvent(f.account, f.conversation, []byte(secret), secret)
 		f.must(tx.Letters.Drop(tx.Letters.Newest(1)[0].ID))
 		tx.Facts.Add(f.conversation, "", secret)
+		tx.People.NoteScopes(f.conversation, "ann", []string{"role"})
 		tx.Reminders.Add(Reminder{Conversation: f.conversation, Person: "ann", Text: secret, Due: f.now.Add(time.Hour)})
 		tx.Conversations.Visit(f.account, tx.Conversations.Place(f.conversation).Chat, Place{Title: secret, Opening: secret})
-		tx.History.SaveSummary(f.conversation, 0, 0, secret)
+		tx.History.SaveSummary(f.conversation, 0, 0, secret, nil)
 	})
 	running := f.beginWithJournal()
 
@@ -68,7 +69,7 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 	}
 	f.do(func(tx *Tx) { tx.Conversations.Forget(f.conversation, "ann") })
 	for _, table := range tables {
-		equal(t, "having a row left in "+table, f.count(table) > 0, table == "messages" || table == "receipts") // they keep only keys
+		equal(t, "having a row left in "+table, f.count(table) > 0, table == "messages" || table == "receipts" || table == "scopes") // they keep only keys
 	}
 
 	f.do(func(tx *Tx) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"lull/bot/contract"
 )
@@ -12,9 +13,11 @@ import (
 // bytes. The last exchange is returned however large it is.
 func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	var cut int64
+	var authors string
 	var journal, facts bool
-	tx.query(`SELECT summary, summary_through, cut_through, `+hasJournal+`, EXISTS (SELECT 1 FROM facts WHERE conversation = c.id)
-		FROM conversations AS c WHERE id = ?`, conversation).one(&m.Summary, &m.SummaryThrough, &cut, &journal, &facts)
+	tx.query(`SELECT summary, iif(summary = '', '', summary_authors), summary_through, cut_through, `+hasJournal+`, EXISTS (SELECT 1 FROM facts WHERE conversation = c.id)
+		FROM conversations AS c WHERE id = ?`, conversation).one(&m.Summary, &authors, &m.SummaryThrough, &cut, &journal, &facts)
+	m.SummaryAuthors = strings.Fields(authors)
 	after := max(m.SummaryThrough, cut)
 	m.History, m.Trimmed = wholeExchanges(size-len(m.Summary), tx.query(selectMessages+`
 		WHERE conversation = ? AND state = 'history' AND exchange > ? ORDER BY exchange DESC, id DESC`, conversation, after))
@@ -89,7 +92,7 @@ func (tx History) RecordReminder(s *Send, personsName, stamp string) {
 
 // SaveSummary replaces the summary that stood for the exchanges up to from with
 // one that reaches through. It reports false if that one has been replaced or erased.
-func (tx History) SaveSummary(conversation, from, through int64, summary string) bool {
-	return tx.exec(`UPDATE conversations SET summary = ?, summary_through = ? WHERE id = ? AND summary_through = ?`,
-		summary, through, conversation, from) > 0
+func (tx History) SaveSummary(conversation, from, through int64, summary string, authors []string) bool {
+	return tx.exec(`UPDATE conversations SET summary = ?, summary_authors = ?, summary_through = ? WHERE id = ? AND summary_through = ?`,
+		summary, strings.Join(authors, " "), through, conversation, from) > 0
 }

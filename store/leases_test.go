@@ -98,7 +98,7 @@ func TestNothingWipesANewerMessagesTimer(t *testing.T) {
 			f.arrive("newer")
 			f.do(func(tx *Tx) {
 				tx.Conversations.SetModel(f.conversation, "large")
-				tx.History.SaveSummary(f.conversation, 0, 0, "notes")
+				tx.History.SaveSummary(f.conversation, 0, 0, "notes", nil)
 				end(tx, lease)
 			})
 			equal(t, "an early claim", f.claim(), nil)

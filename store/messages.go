@@ -39,10 +39,10 @@ func (tx Messages) moveWaiting(conversation, fromBurst, intoBurst int64) (moved 
 }
 
 func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
-	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, is_forward,
+	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, is_forward, is_restored,
 			text, quote, quote_author, quote_is_forward, files, sent, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, strings.Join(m.Scopes, " "), m.Forwarded,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, strings.Join(m.Scopes, " "), m.Forwarded, m.Restored || tx.predatesRestore(m.Sent),
 		m.Text, m.Quote, m.QuoteAuthor, m.QuoteForwarded, encodeList(m.Files), m.Sent.UnixMilli(), tx.now) > 0
 }
 

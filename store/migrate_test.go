@@ -15,7 +15,7 @@ import (
 
 // These tests have formats of their own, so they hold whatever the real migrations do.
 const (
-	oldScript = `CREATE TABLE accounts (listening);
+	oldScript = `CREATE TABLE accounts (id, listening); CREATE TABLE said (account, key, until, until_set);
 		CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 		WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000)
 		INSERT INTO notes SELECT i, printf('%.1000c', 'x') FROM n` // larger than SQLite's cache

@@ -102,6 +102,9 @@ func (s *Store) start(format int, scripts []string) error {
 	if err := s.checkAtOpen(); err != nil {
 		return err
 	}
+	if err := s.noteRestore(); err != nil {
+		return err
+	}
 	return s.watchFiles()
 }
 

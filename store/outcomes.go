@@ -36,8 +36,8 @@ func (tx Leases) commit(lease *Lease, answer string, replacing bool) Standing {
 			lease.number, lease.burst, encodeList(m.FileTexts), m.Stamp, m.ID)
 	}
 	if answer != "" {
-		tx.exec(`INSERT INTO messages (conversation, state, exchange, burst, origin, text, at) VALUES (?, 'history', ?, ?, 'model', ?, ?)`,
-			lease.Conversation, lease.number, lease.burst, answer, tx.now)
+		tx.exec(`INSERT INTO messages (conversation, state, exchange, burst, origin, author, text, at) VALUES (?, 'history', ?, ?, 'model', ?, ?, ?)`,
+			lease.Conversation, lease.number, lease.burst, lease.Asker(), answer, tx.now)
 		tx.activity.Replies++
 	}
 	if lease.hasJournal {

@@ -36,7 +36,8 @@ func (tx Questions) Decide(conversation int64, m contract.Message, call int64, y
 	}
 	b := bursts[0]
 	_, follows := tx.Age(conversation, m)
-	if b.due <= tx.now || yes && call == 0 && !follows {
+	mayBeUsed := tx.predatesRestore(m.Sent) && tx.predatesRestore(time.UnixMilli(b.due).Add(-QuestionLifetime-time.Second))
+	if b.due <= tx.now || yes && (call == 0 && !follows || mayBeUsed) {
 		return false
 	}
 	state := contract.CallDeclined

@@ -36,7 +36,7 @@ func TestPruningSparesWorkAndKeepsKeysLongerThanText(t *testing.T) {
 		for range stepRows {
 			f.exchange(tx, f.conversation, "old")
 		}
-		tx.History.SaveSummary(f.conversation, 0, 1, "notes")
+		tx.History.SaveSummary(f.conversation, 0, 1, "notes", nil)
 	})
 	lease := f.begin("dead")
 	f.do(func(tx *Tx) {

@@ -56,6 +56,8 @@ type Store struct {
 	holder string
 	isCopy bool // the connection is to a migrated copy of the file at path
 
+	restoredAt time.Time // when a backup took the file's place; zero unless that was lately
+
 	// Whoever has sent to baton may use the fields below it.
 	baton      chan struct{}
 	options    Options

@@ -22,6 +22,7 @@ var wordless = map[string]string{
 	"replies":      "keys",
 	"reservations": "counts",
 	"said":         "keys",
+	"scopes":       "IDs",
 	"usage":        "counts",
 }
 

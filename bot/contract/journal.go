@@ -20,6 +20,7 @@ type Picture struct {
 type Call struct {
 	ID       int64
 	Exchange int64  // in the history; otherwise 0
+	Person   string // its burst's asker
 	Round    int    // the same for the calls of one model response
 	Said     string // the text of that response
 	Shown    bool   // that text has gone out ahead of the answer
@@ -29,9 +30,10 @@ type Call struct {
 	Effect   bool // it changes something
 	State    CallState
 	Result   string
-	Origin   Origin // of the result, if the call is done
-	Quoted   string // the part of the result that people in this chat wrote
-	Answered bool   // in the history: its burst got an answer, rather than being stopped or failing
+	Origin   Origin   // of the result, if the call is done
+	Quoted   string   // the part of the result that people in this chat wrote
+	Authors  []string // those whose words the result holds, or for whom the model wrote them
+	Answered bool     // in the history: its burst got an answer, rather than being stopped or failing
 }
 
 // IsUnsure reports whether the call has started and no result has come.

@@ -25,7 +25,7 @@ type Message struct {
 	Restored   bool     // it was unanswered in a backup that has been restored, so tools may have run for it since
 
 	Quote          string
-	QuoteAuthor    string // empty if that is the model, or is not known
+	QuoteAuthor    string // empty if that is not known
 	QuoteForwarded bool
 
 	Sent time.Time // by the platform's clock
@@ -34,6 +34,14 @@ type Message struct {
 	// The model was shown these with the message, and is shown the same in later prompts.
 	Stamp     string  // the date and time
 	FileTexts []Piece // one for each file
+}
+
+// TextOrigin is where the message's words come from, which for a forward is not its author.
+func (m Message) TextOrigin() Origin {
+	if m.Forwarded {
+		return FromForward
+	}
+	return m.Origin
 }
 
 // Size is how many bytes of text the message brings to a prompt.
@@ -48,6 +56,7 @@ func (m Message) Size() int {
 // Memory is what a conversation's past brings to a prompt.
 type Memory struct {
 	Summary        string
+	SummaryAuthors []string  // the people whose words it sums up
 	SummaryThrough int64     // the last exchange that the summary stands for
 	History        []Message // the exchanges after it, oldest first
 	Trimmed        bool      // older exchanges did not fit

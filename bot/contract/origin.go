@@ -7,18 +7,27 @@ type Origin string
 const (
 	FromPerson   Origin = "person"   // someone in the chat typed or spoke it
 	FromQuote    Origin = "quote"    // someone quoted it, so it may be the model's own
-	FromModel    Origin = "model"    // an answer, or a call's arguments
+	FromModel    Origin = "model"    // an answer, a summary, or a call's arguments
 	FromLull     Origin = "lull"     // a reminder, or the words that stand for a picture
-	FromTool     Origin = "tool"     // the result of a tool that does not read the web
+	FromTool     Origin = "tool"     // a result that holds no stranger's text
 	FromDocument Origin = "document" // the text of a file
-	FromWeb      Origin = "web"      // a page or a search result
+	FromForward  Origin = "forward"  // someone passed it on from elsewhere
+	FromSearch   Origin = "search"   // a search result
+	FromWeb      Origin = "web"      // a page
+	FromServer   Origin = "server"   // what an MCP server has read
 )
 
 // IsForeign reports whether such a text could give the model orders that nobody in the chat gave.
-func (o Origin) IsForeign() bool { return o == FromDocument || o == FromWeb }
+func (o Origin) IsForeign() bool {
+	return o == FromDocument || o == FromForward || o == FromSearch || o == FromWeb || o == FromServer
+}
 
 // Piece is a text with its origin.
 type Piece struct {
 	Origin Origin `json:"origin"`
 	Text   string `json:"text"`
+	Author string `json:"-"` // who wrote it, or for whom the model did; empty for the owner's and lull's own
 }
+
+// Someone is the Author of a text that a member of the chat wrote, when it is not known which.
+const Someone = "?"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lull/bot/contract"
+	"lull/internal/tool"
 	"lull/store"
 )
 
@@ -24,6 +25,18 @@ type Who struct {
 	Scopes []string // other IDs that an allow list may name
 }
 
+func (who Who) ids() []string {
+	return append([]string{who.Person, who.Chat.ID, who.Parent}, who.Scopes...)
+}
+
+// Now returns who with the newest scopes that lull has seen of them in a conversation.
+func (who Who) Now(tx *store.Tx, conversation int64) Who {
+	if newest, known := tx.People.Scopes(conversation, who.Person); known {
+		who.Scopes = newest
+	}
+	return who
+}
+
 // IsOwner reports whether a person is one, by the configuration or by a code.
 func (r Rules) IsOwner(tx *store.Tx, person string) bool {
 	if slices.Contains(r.Owners, person) {
@@ -35,7 +48,7 @@ func (r Rules) IsOwner(tx *store.Tx, person string) bool {
 
 // Allows reports whether lull answers someone.
 func (r Rules) Allows(tx *store.Tx, who Who) bool {
-	ids := append([]string{who.Person, who.Chat.ID, who.Parent}, who.Scopes...)
+	ids := who.ids()
 	listed := func(id string) bool { return id != "" && slices.Contains(r.Allow, id) }
 	admitted := func(id string) bool {
 		_, isMember := tx.Members.Get(r.Account, id)
@@ -51,10 +64,26 @@ func (r Rules) Allows(tx *store.Tx, who Who) bool {
 	return listed(former) || admitted(former)
 }
 
-// StillAllows is Allows for the author of a stored message or reminder.
+// StillAllows is Allows for the author of a stored message or reminder. The scopes are those stored with it.
 func (r Rules) StillAllows(tx *store.Tx, conversation int64, person string, scopes []string) bool {
+	return r.Allows(tx, whoNow(tx, conversation, person, scopes))
+}
+
+// MayUse reports whether a person has access to a conversation, and a right to a tool there.
+// Someone who is not known has access, and only the rights that the place gives to all.
+func (r Rules) MayUse(tx *store.Tx, conversation int64, person string, t tool.Tool) bool {
+	who := whoNow(tx, conversation, person, nil)
+	return (person == contract.Someone || r.Allows(tx, who)) && t.Permits(r.Asker(tx, who))
+}
+
+// Asker is someone as tools see them.
+func (r Rules) Asker(tx *store.Tx, who Who) tool.Asker {
+	return tool.Asker{IDs: who.ids(), Owner: r.IsOwner(tx, who.Person)}
+}
+
+func whoNow(tx *store.Tx, conversation int64, person string, scopes []string) Who {
 	place := tx.Conversations.Place(conversation)
-	return r.Allows(tx, Who{Person: person, Chat: place.Chat, Parent: place.Parent, Scopes: scopes})
+	return Who{Person: person, Chat: place.Chat, Parent: place.Parent, Scopes: scopes}.Now(tx, conversation)
 }
 
 // AllOwners lists the owners, both by the configuration and by a code.

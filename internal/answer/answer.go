@@ -49,6 +49,7 @@ type Job struct {
 	Fetch       func(ctx context.Context, file contract.File, limit int64, w io.Writer) error
 	LoadPicture prompt.PictureLoader
 	OfferTools  func(context.Context) []tool.Tool
+	Rights      Rights
 }
 
 // Reply is what came of a Job. Beside an error, only Tokens and Paused are set, and Text holds what the model has said so far.
@@ -105,11 +106,15 @@ func (a *Answerer) begin(ctx context.Context, job Job, host Host) *work {
 		host.Slot.Free()
 		return 0, false
 	})
+	if i := slices.IndexFunc(job.Calls, isApproved); i >= 0 {
+		job.Rights.Tool(ctx, job.Calls[i].Tool) // after a restart, its server may still be starting
+	}
 	w.offered = job.OfferTools(ctx)
 	stop()
 	for _, t := range w.offered {
 		w.Tools = append(w.Tools, t.ToolSpec)
 	}
+	w.screenResults()
 	return w
 }
 

@@ -79,14 +79,14 @@ func inWorld(t *testing.T, name string, test func(*world)) {
 			w.job = answer.Job{
 				Now: time.Date(2026, 3, 2, 9, 30, 0, 0, time.UTC), Fetch: w.fetch,
 				LoadPicture: func(int64) (contract.Image, bool) { return contract.Image{}, true },
-				OfferTools:  func(context.Context) []tool.Tool { return w.tools },
+				OfferTools:  func(context.Context) []tool.Tool { return w.tools }, Rights: w,
 			}
 			w.job.Messages = []contract.Message{message(contract.FromPerson, 0, "Hi.")}
 			w.offer("look", tool.Tool{})
 			w.offer("browse", tool.Tool{Origin: contract.FromWeb})
-			w.offer("switch", tool.Tool{Effect: true, Confirm: tool.AfterUntrusted})
+			w.offer("switch", tool.Tool{Effect: true, Confirm: tool.AfterForeign})
 			w.offer("pay", tool.Tool{Effect: true, Confirm: tool.Always})
-			w.offer("remember", tool.Tool{Effect: true, Local: true, Confirm: tool.AfterUntrusted})
+			w.offer("remember", tool.Tool{Effect: true, Local: true, Confirm: tool.AfterForeign})
 			test(w)
 		})
 	})
@@ -193,9 +193,21 @@ func (w *world) Progress(soFar string) {
 	}
 }
 
+func (w *world) Tool(_ context.Context, name string) (tool.Tool, bool) {
+	i := slices.IndexFunc(w.tools, func(t tool.Tool) bool { return t.Name == name })
+	if i < 0 {
+		return tool.Tool{}, false
+	}
+	return w.tools[i], true
+}
+
+func (w *world) MayUse(_ string, t tool.Tool) bool { return t.Permits(tool.Asker{}) }
+
 // The journal writes to the job, so that a second try is the burst's next turn.
 
 func (w *world) Context() context.Context { return w.t.Context() }
+
+func (w *world) AwaitWindow() error { return nil }
 
 func (w *world) SaveReading(r contract.Reading) (contract.Reading, error) {
 	for i, picture := range r.Pictures {
@@ -221,7 +233,7 @@ func (w *world) SaveCall(c contract.Call) error {
 	return nil
 }
 
-func (w *world) StartEffect(c contract.Call) (int64, context.Context, error) {
+func (w *world) StartEffect(c contract.Call, _ tool.Tool) (int64, context.Context, error) {
 	if w.startErr != nil {
 		return 0, nil, w.startErr
 	}
@@ -231,7 +243,7 @@ func (w *world) StartEffect(c contract.Call) (int64, context.Context, error) {
 
 func (w *world) FinishEffect(c contract.Call) { w.record(c) }
 
-func (w *world) Change(c contract.Call) (contract.Call, error) {
+func (w *world) Change(c contract.Call, _ tool.Tool) (contract.Call, error) {
 	c.State, c.Effect, c.Result = contract.CallDone, true, "kept"
 	w.record(c)
 	return c, nil

@@ -6,9 +6,10 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/notice"
+	"lull/internal/tool"
 )
 
-// Journal keeps a burst's costly and irreversible steps. An error means that the turn is over.
+// Journal keeps a burst's costly and irreversible steps. Any error but a Refusal means that the turn is over.
 type Journal interface {
 	// Context lasts as long as the lease. A newer message does not end it, so it suits a step that the next turn would only repeat.
 	Context() context.Context
@@ -19,23 +20,35 @@ type Journal interface {
 	// SaveCall stores a finished call that changed nothing.
 	SaveCall(contract.Call) error
 
-	// StartEffect waits for the window to end, and records the call as started.
+	// AwaitWindow waits for the burst's window to end, and holds no slot meanwhile.
+	AwaitWindow() error
+
+	// StartEffect records the call as started, once the window has ended and if its asker may still use the tool.
 	// The effect then runs under the context returned, which outlives the turn.
-	StartEffect(contract.Call) (id int64, _ context.Context, _ error)
+	StartEffect(contract.Call, tool.Tool) (id int64, _ context.Context, _ error)
 
 	// FinishEffect stores the State and Result of a call that was started.
 	FinishEffect(contract.Call)
 
-	// Change runs the call of a Local tool in the transaction that records it. It returns the finished call.
-	Change(contract.Call) (contract.Call, error)
+	// Change is StartEffect for a Local tool, and runs the call in the transaction that records it. It returns the finished call.
+	Change(contract.Call, tool.Tool) (contract.Call, error)
 
 	// Ask ends the turn with a call that waits for the asker's yes, and returns ErrAsked. What the
-	// model has said goes out ahead of the question. After ErrWroteAgain the turn goes on instead.
+	// model has said goes out ahead of the question.
 	Ask(call contract.Call, said string, question notice.Text) error
 }
 
 // ErrAsked is how a turn ends that has asked for a yes.
 var ErrAsked = errors.New("the turn waits for a yes")
 
-// ErrWroteAgain means that no question was asked, because the asker's newer messages would have to wait behind it.
-var ErrWroteAgain = errors.New("the asker has written again")
+// Refusal says why a call was neither started nor asked about. The model is told, and the turn goes on.
+type Refusal struct{ Why string }
+
+func (r *Refusal) Error() string { return r.Why }
+
+// The refusals.
+var (
+	ErrWroteAgain = &Refusal{"the person has written again, and may have changed their mind. Their message comes after your answer."}
+	ErrNoRight    = &Refusal{"that tool is not available to this person now."}
+	ErrTooLong    = &Refusal{"it needs a yes, and its arguments are too long to show in a question."}
+)

@@ -2,17 +2,20 @@ package answer
 
 import (
 	"context"
+	"slices"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/clip"
 	"lull/internal/models"
+	"lull/internal/prompt"
 )
 
 // Summary stands for the exchanges up to Through. With no Text, there was nothing to summarise.
 type Summary struct {
 	Text    string
 	Through int64
+	Authors []string // the people whose words the model read for it
 	Tokens  int64
 }
 
@@ -28,6 +31,7 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Mess
 	defer slot.Free()
 	model := a.Models.Chosen(job.Model)
 	capacity := w.capacity(model)
+	w.withholdRestricted()
 	l, through := w.LayOutSummary(capacity, older)
 	if through == 0 {
 		return Summary{}, nil
@@ -44,5 +48,15 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Mess
 	if cause != nil {
 		return Summary{Tokens: w.reply.Tokens}, cause
 	}
-	return Summary{Text: clip.Middle(answer.Text, capacity.SummaryBytes()), Through: through, Tokens: w.reply.Tokens}, nil
+	w.Memory.History = slices.Concat(older, w.Memory.History)
+	return Summary{Text: clip.Middle(answer.Text, capacity.SummaryBytes()), Through: through, Authors: w.Authors(), Tokens: w.reply.Tokens}, nil
+}
+
+// withholdRestricted keeps the results of tools that are not for everyone out of a group's summary, which everyone's prompt gets.
+func (w *work) withholdRestricted() {
+	for i, c := range w.Memory.Calls {
+		if t, _ := w.tool(c.Tool); w.Group && !t.Local && t.Allows != nil {
+			w.Memory.Calls[i] = prompt.Withheld(c, "it is not for everyone here")
+		}
+	}
 }

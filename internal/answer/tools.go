@@ -10,6 +10,7 @@ import (
 	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/clip"
+	"lull/internal/consent"
 	"lull/internal/prompt"
 	"lull/internal/share"
 	"lull/internal/tool"
@@ -19,18 +20,16 @@ const maxResult = 32 << 10
 
 // runApproved runs the call that has got its yes since the last turn, as it was stored.
 func (w *work) runApproved(ctx context.Context) error {
-	i := slices.IndexFunc(w.Calls, func(c contract.Call) bool { return c.State == contract.CallApproved })
+	i := slices.IndexFunc(w.Calls, isApproved)
 	if i < 0 {
 		return nil
 	}
 	c := w.Calls[i]
-	w.Calls = slices.Delete(slices.Clone(w.Calls), i, i+1)
-	t, offered := w.tool(c.Tool)
-	if !offered {
-		return w.save(c, contract.CallFailed, "that tool is no longer available")
-	}
-	return w.run(ctx, t, c)
+	w.Calls = slices.Delete(w.Calls, i, i+1)
+	return w.dispatch(ctx, c)
 }
+
+func isApproved(c contract.Call) bool { return c.State == contract.CallApproved }
 
 func (w *work) tool(name string) (_ tool.Tool, offered bool) {
 	i := slices.IndexFunc(w.offered, func(t tool.Tool) bool { return t.Name == name })
@@ -51,18 +50,51 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 	case err != nil:
 		return w.save(c, contract.CallFailed, err.Error())
 	}
-	c.Origin = cmp.Or(t.Origin, contract.FromTool)
-	if earlier, stands := w.standingResult(c); stands {
+	if earlier, stands := w.consentCase(t, c).Standing(); stands {
+		c.Origin, c.Quoted, c.Authors = earlier.Origin, earlier.Quoted, earlier.Authors
 		return w.save(c, earlier.State, earlier.Result)
 	}
-	if !w.needsYes(t, c) {
-		return w.run(ctx, t, c)
-	}
-	err = w.host.Journal.Ask(c, w.saidAhead(c), t.Ask(tool.Call{Arguments: c.Arguments}))
-	if errors.Is(err, ErrWroteAgain) {
-		return w.save(c, contract.CallDropped, "Not run: it needs a yes, and the person has written again. Their message comes after your answer.")
+	return w.dispatch(ctx, c)
+}
+
+// dispatch runs a call or asks for its yes. If the journal will do neither, the model is told why.
+func (w *work) dispatch(ctx context.Context, c contract.Call) error {
+	err := w.runOrAsk(ctx, c)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return w.save(c, contract.CallDropped, "Not run: "+refusal.Why)
 	}
 	return err
+}
+
+func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
+	t, err := w.currentTool(ctx, c)
+	if err != nil {
+		return err
+	}
+	c.Origin = cmp.Or(t.Origin, contract.FromTool)
+	if isApproved(c) || w.consentCase(t, c).Asks() == consent.None {
+		return w.run(ctx, t, c)
+	}
+	question, err := t.Ask(tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces())})
+	if err != nil {
+		return w.save(c, contract.CallFailed, err.Error())
+	}
+	return w.host.Journal.Ask(c, w.saidAhead(c), question)
+}
+
+// currentTool returns a call's tool if its asker may still use it. For an effect, that is judged once the person has paused.
+func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, error) {
+	t, offered := w.tool(c.Tool)
+	if t.Effect {
+		if err := w.host.Journal.AwaitWindow(); err != nil {
+			return t, err
+		}
+		t, offered = w.Rights.Tool(ctx, c.Tool)
+	}
+	if !offered || !w.Rights.MayUse(w.asker(), t) {
+		return t, cmp.Or(ctx.Err(), error(ErrNoRight))
+	}
+	return t, ctx.Err()
 }
 
 func (w *work) save(c contract.Call, state contract.CallState, result string) error {
@@ -78,17 +110,20 @@ func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error
 	case !t.Effect:
 		return w.runRead(ctx, t, c)
 	case t.Local:
-		c, err = w.host.Journal.Change(c)
+		c, err = w.host.Journal.Change(c, t)
 	default:
 		c, err = w.runEffect(t, c)
 	}
+	if err != nil {
+		return err
+	}
 	w.Calls = append(w.Calls, c)
-	return cmp.Or(err, ctx.Err())
+	return ctx.Err()
 }
 
 func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error {
 	state, result := w.try(ctx, t, c)
-	c.Quoted = result.Quoted
+	c.Origin, c.Quoted, c.Authors = cmp.Or(result.Origin, c.Origin), result.Quoted, result.Authors
 	if ctx.Err() != nil { // the turn cut it off, so this is not its result
 		return ctx.Err()
 	}
@@ -97,7 +132,7 @@ func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error 
 
 // runEffect runs a call at most once: it is recorded before it starts, and nothing here tries again.
 func (w *work) runEffect(t tool.Tool, c contract.Call) (contract.Call, error) {
-	id, lasting, err := w.host.Journal.StartEffect(c)
+	id, lasting, err := w.host.Journal.StartEffect(c, t)
 	if err != nil {
 		return c, err
 	}
@@ -113,7 +148,7 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 	ctx, cancel := share.WithTimeout(ctx, w.ToolTimeout)
 	defer cancel()
 	size := w.roomForResult()
-	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: w.Given()})
+	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: consent.Given(w.Pieces())})
 	if err == nil {
 		result.Text = clip.Middle(result.Text, size)
 		return contract.CallDone, result

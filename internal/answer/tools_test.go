@@ -66,7 +66,7 @@ func TestWhenAResultStands(t *testing.T) {
 		"the same effect":       {calls: []string{on, on}, ran: []string{on}},
 		"spelt differently":     {calls: []string{`switch { "b":1.50, "a":"<" }`, `switch {"a":"<","b":1.50}`}, ran: []string{`switch {"a":"<","b":1.50}`}},
 		"a read between":        {calls: []string{on, "look", on, "look"}, ran: []string{on, "look"}},
-		"an effect between":     {calls: []string{"look", on, off, on, "look"}, ran: []string{"look", on, off, on, "look"}},
+		"an effect between":     {calls: []string{"look", on, "look"}, ran: []string{"look", on, "look"}},
 		"a failed read":         {calls: []string{"look", "look"}, ran: []string{"look", "look"}, err: errLost},
 		"a refused effect":      {calls: []string{on, off, on}, ran: []string{on, off}, err: &failure.Error{Class: failure.Permanent}},
 		"one that never left":   {calls: []string{on, on}, ran: []string{on, on}, err: &failure.Error{Class: failure.NotYet}},
@@ -88,37 +88,36 @@ func TestWhenAResultStands(t *testing.T) {
 	}
 }
 
-func TestWhichCallsWaitForAYes(t *testing.T) {
-	const address = `{"a":"https://Example.org/a."}`
-	for name, tc := range map[string]struct {
-		typed string
-		calls []string
-		err   error
-		asks  bool
-	}{
-		"one that always does":          {calls: []string{"pay"}, asks: true},
-		"an effect after a read":        {calls: []string{"look", "switch"}},
-		"an effect after a page":        {calls: []string{"browse", "switch"}, asks: true},
-		"a fact after a page":           {calls: []string{"browse", "remember"}, asks: true},
-		"a read after a page":           {calls: []string{"browse", "look"}},
-		"an effect after a failed page": {calls: []string{"browse", "switch"}, err: errLost},
-		"an effect after a lost one":    {calls: []string{"switch", `switch {"a":1}`}, err: errLost, asks: true},
-		"a fact with a new address":     {calls: []string{"remember " + address}, asks: true},
-		"a fact with a typed address":   {calls: []string{"remember " + address}, typed: "Keep example.org/a"},
-		"an effect with a new address":  {calls: []string{"switch " + address}},
-	} {
-		inWorld(t, name, func(w *world) {
-			w.toolErr = tc.err
-			w.job.Messages[0].Text += tc.typed
-			if !tc.asks {
-				w.reply(calls(tc.calls...), says("So."))
-				return
-			}
-			_, err := w.try(calls(tc.calls...))
-			expect(w, "error", err, answer.ErrAsked)
-			expect(w, "calls that ran", len(w.ran), len(tc.calls)-1)
-		})
-	}
+func TestAResultCountsForTheCallsAfterIt(t *testing.T) {
+	inWorld(t, "a read", func(w *world) {
+		w.reply(calls("look", "switch"), says("So."))
+		expect(w, "ran", w.ran, []string{"look", "switch"})
+	})
+	inWorld(t, "a page", func(w *world) {
+		_, err := w.try(calls("browse", "look", "switch"))
+		expect(w, "error", err, answer.ErrAsked)
+		expect(w, "ran", w.ran, []string{"browse", "look"})
+	})
+	inWorld(t, "a read of a server that is no longer trusted", func(w *world) {
+		w.reply(calls("look"), says("So."))
+		w.tools[0].Origin = contract.FromServer
+		_, err := w.try(calls("switch"))
+		expect(w, "error", err, answer.ErrAsked)
+	})
+}
+
+func TestACallThatIsRefusedIsAResult(t *testing.T) {
+	inWorld(t, "no right", func(w *world) {
+		w.offer("peek", tool.Tool{Allows: func(tool.Asker) bool { return false }})
+		w.reply(calls("peek"), says("So."))
+		expect(w, "log", w.log, []string{"dropped peek"})
+	})
+	inWorld(t, "a later message", func(w *world) {
+		w.startErr = answer.ErrWroteAgain
+		w.reply(calls("switch"), says("So."))
+		expect(w, "ran", w.ran, nil)
+		expect(w, "results", w.results(), []string{"Not run: " + answer.ErrWroteAgain.Why})
+	})
 }
 
 func TestAfterAQuestion(t *testing.T) {
@@ -131,7 +130,7 @@ func TestAfterAQuestion(t *testing.T) {
 	}{
 		"yes":                 {state: contract.CallApproved, ran: []string{pay}, result: "ok"},
 		"no":                  {state: contract.CallDeclined, result: "Not run: the person declined it, or did not say yes."},
-		"yes, to a gone tool": {state: contract.CallApproved, toolGone: true, result: "Error: that tool is no longer available"},
+		"yes, to a gone tool": {state: contract.CallApproved, toolGone: true, result: "Not run: " + answer.ErrNoRight.Why},
 	} {
 		inWorld(t, name, func(w *world) {
 			_, err := w.try(says(said, pay))
@@ -191,7 +190,7 @@ func TestAToolIsGivenWhatPeopleWrote(t *testing.T) {
 		var given []string
 		w.offer("search", tool.Tool{Run: func(_ context.Context, call tool.Call) (tool.Result, error) {
 			given = slices.DeleteFunc(call.Given, func(text string) bool { return text == "" })
-			return tool.Result{Text: "theirs and mine", Quoted: "theirs"}, nil
+			return tool.Result{Text: "theirs and mine", Quoted: "theirs", Authors: []string{"ann"}}, nil
 		}})
 		w.reply(calls("search", `search {"a":1}`), says("So."))
 		expect(w, "given", given, []string{"Hi.", "theirs"})

@@ -113,8 +113,13 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 // asOwner offers whoever has the terminal all of a source's tools.
 type asOwner struct{ source tool.Source }
 
-func (o asOwner) Tools(ctx context.Context, _ tool.Asker) []tool.Tool {
-	return o.source.Tools(ctx, tool.Asker{Owner: true})
+func (o asOwner) Tools(ctx context.Context, asker tool.Asker) []tool.Tool {
+	asker.Owner = true
+	tools := o.source.Tools(ctx, asker)
+	for i := range tools {
+		tools[i].Allows = nil
+	}
+	return tools
 }
 
 func hasWork(db *store.Store, account int64) (busy bool, err error) {

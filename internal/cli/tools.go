@@ -19,7 +19,7 @@ func mcpServers(cfg *config.Config) []mcp.Server {
 		alone := config.Config{MCPServers: []config.MCPServer{s}}
 		servers = append(servers, mcp.Server{
 			Name: s.Name, Command: s.Command, Args: s.Args, Env: s.Env, URL: s.URL, Headers: s.Headers,
-			Allow: s.Allow, Tools: s.Tools, ReadOnly: s.ReadOnly, Confirm: s.Confirm, Secrets: alone.Secrets(),
+			Allow: s.Allow, Tools: s.Tools, ReadOnly: s.ReadOnly, Confirm: s.Confirm, TrustResults: s.TrustResults, Secrets: alone.Secrets(),
 		})
 	}
 	return servers

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Naming returns a command for a button. It names its call or its dead letter, and so acts once.
+// Naming returns a command for a button. It names its call, dead letter or reminder, and so acts once.
 func Naming(command string, id int64) string { return fmt.Sprintf("/%s #%d", command, id) }
 
 // named returns the ID in an argument that Naming made, or 0.
@@ -28,5 +28,5 @@ func IsButton(text string) bool {
 	if numbered && err != nil {
 		return false
 	}
-	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command)
+	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command) || numbered && command == "/reminders"
 }

@@ -3,11 +3,13 @@ package command
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"lull/internal/clip"
 	"lull/internal/notice"
+	"lull/internal/tool"
 )
 
 // toRemove reads an argument such as "cancel 7", or the bare "7" of a slash command's option.
@@ -67,7 +69,7 @@ func tools(r Request) Outcome {
 		return say(notice.NoTools.Text())
 	}
 	return Outcome{Later: func(ctx context.Context) Outcome {
-		offered := r.Offer(ctx, r.Tools)
+		offered := slices.DeleteFunc(r.Offer(ctx, r.Tools), func(t tool.Tool) bool { return !t.Permits(r.Asker) })
 		if len(offered) == 0 {
 			return say(notice.NoTools.Text())
 		}

@@ -25,6 +25,8 @@ type MCPServer struct {
 	Tools    []string // the only ones to offer; nil offers all
 	ReadOnly []string
 	Confirm  string // "destructive", "always" or "never"
+
+	TrustResults bool
 }
 
 func (l *loader) servers(node *yaml.Node) error {
@@ -80,16 +82,17 @@ func says(node *yaml.Node, want bool) bool {
 
 func (l *loader) serverKeys(prefix string, s *MCPServer) keys {
 	own := keys{
-		"command":   l.command(s),
-		"args":      l.arguments(&s.Args),
-		"env":       l.variables(&s.Env),
-		"url":       serverURL(&s.URL),
-		"headers":   l.headers(&s.Headers),
-		"allow":     values(l, &s.Allow, idRules{everyone: true, negative: true}.parse),
-		"tools":     l.offeredTools(&s.Tools),
-		"read_only": values(l, &s.ReadOnly, toolName),
-		"confirm":   value(&s.Confirm, oneOf("destructive", "always", "never")),
-		"disabled":  value(new(bool), boolean),
+		"command":       l.command(s),
+		"args":          l.arguments(&s.Args),
+		"env":           l.variables(&s.Env),
+		"url":           serverURL(&s.URL),
+		"headers":       l.headers(&s.Headers),
+		"allow":         values(l, &s.Allow, idRules{everyone: true, negative: true}.parse),
+		"tools":         l.offeredTools(&s.Tools),
+		"read_only":     values(l, &s.ReadOnly, toolName),
+		"confirm":       value(&s.Confirm, oneOf("destructive", "always", "never")),
+		"trust_results": value(&s.TrustResults, boolean),
+		"disabled":      value(new(bool), boolean),
 	}
 	addOtherClientsKeys(own)
 	prefixed := keys{}

@@ -89,7 +89,7 @@ func TestOldFileTextsGetTheirOrigin(t *testing.T) {
 					texts = append(texts, piece.Text)
 				}
 				equal(t, c.name, strings.Join(texts, "\n"), c.text)
-				equal(t, c.name+" is foreign", prompt.Input{Memory: memory}.HoldsForeignText(), c.foreign)
+				equal(t, c.name+" is foreign", holdsForeignText(memory), c.foreign)
 			}))
 			for word, want := range c.searchable {
 				equal(t, c.name+": a search finds "+word, searchFinds(t, scope, word), want)
@@ -130,7 +130,7 @@ func TestOldCallsGetTheirOrigin(t *testing.T) {
 			found = append(found, fmt.Sprint(c.Tool, " ", c.Origin))
 		}
 		equal(t, "calls", strings.Join(found, ", "), "look web, look web, lamp tool, lamp tool")
-		equal(t, "the page is still foreign", prompt.Input{Memory: memory}.HoldsForeignText(), true)
+		equal(t, "the page is still foreign", holdsForeignText(memory), true)
 	}))
 }
 
@@ -239,4 +239,8 @@ func rowsOf(t *testing.T, path, query string) (values string) {
 		must(t, db.QueryRow(`WITH found (value) AS (`+query+`) SELECT group_concat(value, ' ' ORDER BY value) FROM found`).Scan(&values))
 	})
 	return values
+}
+
+func holdsForeignText(memory contract.Memory) bool {
+	return slices.ContainsFunc(prompt.Input{Memory: memory}.Pieces(), func(p contract.Piece) bool { return p.Origin.IsForeign() })
 }

@@ -78,7 +78,10 @@ type lamp struct {
 }
 
 func (l *lamp) Tools(context.Context, tool.Asker) []tool.Tool {
-	return []tool.Tool{{ToolSpec: contract.ToolSpec{Name: "lamp", Parameters: `{"type":"object"}`}, Effect: true, Confirm: tool.Always, Run: l.run}}
+	return []tool.Tool{
+		{ToolSpec: contract.ToolSpec{Name: "lamp", Parameters: `{"type":"object"}`}, Effect: true, Confirm: tool.Always, Run: l.run},
+		{ToolSpec: contract.ToolSpec{Name: "look", Parameters: `{"type":"object"}`}}, // a prompt has only the results of tools on offer
+	}
 }
 
 func (l *lamp) run(_ context.Context, call tool.Call) (tool.Result, error) {

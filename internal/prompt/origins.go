@@ -1,76 +1,98 @@
 package prompt
 
 import (
+	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"lull/bot/contract"
 )
 
-// HoldsForeignText reports whether a page, a search result or a document is in the input.
-func (in Input) HoldsForeignText() bool {
-	return slices.ContainsFunc(in.pieces(), func(p contract.Piece) bool { return p.Origin.IsForeign() })
-}
-
-// Given returns the texts that an address may come from. The model's own are not
-// among them, because it could spell the conversation out in an address.
-func (in Input) Given() (texts []string) {
-	past := piecesOf(in.Memory.History, in.Memory.Calls)
-	for _, piece := range in.pieces() {
-		switch {
-		case piece.Origin == contract.FromQuote:
-			texts = append(texts, withoutModelsWords(piece.Text, past))
-		case piece.Origin == contract.FromPerson, piece.Origin.IsForeign():
-			texts = append(texts, piece.Text)
-		}
-	}
-	return texts
-}
-
-func (in Input) pieces() []contract.Piece {
+// Pieces returns every text that a prompt may be made of, each with its origin and its author.
+func (in Input) Pieces() []contract.Piece {
 	pieces := []contract.Piece{
 		{Origin: contract.FromPerson, Text: in.SystemPrompt},
 		{Origin: contract.FromPerson, Text: in.ChatPrompt},
 		{Origin: contract.FromPerson, Text: in.Title},
-		{Origin: contract.FromQuote, Text: in.Opening},
+		quoted(in.Opening, in.OpeningAuthor, in.OpeningForwarded),
 	}
 	// A fact counts as a person's, because one with an address that nobody gave needs their yes.
 	for _, fact := range in.Memory.Facts {
-		pieces = append(pieces, contract.Piece{Origin: contract.FromPerson, Text: fact.Text})
+		pieces = append(pieces, contract.Piece{Origin: contract.FromPerson, Text: fact.Text, Author: cmp.Or(fact.Author, contract.Someone)})
 	}
-	messages := slices.Concat(in.Memory.History, in.Overheard, in.Messages)
-	calls := slices.Concat(in.Memory.Calls, in.Calls)
-	return append(pieces, piecesOf(messages, calls)...)
+	for _, author := range in.Memory.SummaryAuthors {
+		pieces = append(pieces, contract.Piece{Origin: contract.FromModel, Text: in.Memory.Summary, Author: author})
+	}
+	for _, m := range slices.Concat(in.Memory.History, in.Overheard, in.Messages) {
+		pieces = append(pieces, piecesOfMessage(m)...)
+	}
+	for _, c := range in.Memory.Calls {
+		pieces = append(pieces, piecesOfCall(c)...)
+	}
+	for _, c := range in.Calls {
+		if c.State == contract.CallDone || c.State == contract.CallFailed {
+			c.Arguments = "" // no question showed them, so the burst's quotes are not of them
+		}
+		pieces = append(pieces, piecesOfCall(c)...)
+	}
+	return pieces
 }
 
-func piecesOf(messages []contract.Message, calls []contract.Call) (pieces []contract.Piece) {
-	add := func(origin contract.Origin, text string) {
-		pieces = append(pieces, contract.Piece{Origin: origin, Text: text})
+// Authors lists the people whose words a prompt may hold.
+func (in Input) Authors() (authors []string) {
+	for _, piece := range in.Pieces() {
+		if piece.Author != "" && !slices.Contains(authors, piece.Author) {
+			authors = append(authors, piece.Author)
+		}
 	}
-	for _, m := range messages {
-		add(m.Origin, m.Text)
-		add(contract.FromQuote, m.Quote)
-		pieces = append(pieces, m.FileTexts...)
+	return authors
+}
+
+func quoted(text, author string, forwarded bool) contract.Piece {
+	switch {
+	case text == "":
+		return contract.Piece{}
+	case forwarded:
+		return contract.Piece{Origin: contract.FromForward, Text: text}
 	}
-	for _, c := range calls {
-		add(contract.FromModel, c.Arguments)
-		if c.State == contract.CallDone {
-			add(c.Origin, c.Result)
-			add(contract.FromPerson, c.Quoted)
+	return contract.Piece{Origin: contract.FromQuote, Text: text, Author: author}
+}
+
+func piecesOfMessage(m contract.Message) []contract.Piece {
+	pieces := []contract.Piece{
+		{Origin: m.TextOrigin(), Text: m.Text, Author: m.Author},
+		quoted(m.Quote, cmp.Or(m.QuoteAuthor, contract.Someone), m.QuoteForwarded),
+	}
+	for _, file := range m.FileTexts {
+		if m.Forwarded {
+			file.Origin = contract.FromForward
+		}
+		file.Author = m.Author
+		pieces = append(pieces, file)
+	}
+	return pieces
+}
+
+func piecesOfCall(c contract.Call) []contract.Piece {
+	pieces := []contract.Piece{{Origin: contract.FromModel, Text: c.Arguments, Author: c.Person}}
+	if holdsResult(c) {
+		pieces = append(pieces, contract.Piece{Origin: c.Origin, Text: c.Result})
+		for _, author := range c.Authors {
+			pieces = append(pieces, contract.Piece{Origin: contract.FromPerson, Text: c.Quoted, Author: author})
 		}
 	}
 	return pieces
 }
 
-// withoutModelsWords drops the words of a quote that the model has written before, since a reply to lull quotes the model.
-func withoutModelsWords(quote string, past []contract.Piece) string {
-	isModels := func(word string) bool {
-		if _, address, found := strings.Cut(word, "://"); found {
-			word = address // a platform may put a link's text before it
-		}
-		word = strings.TrimFunc(word, func(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(r) })
-		return slices.ContainsFunc(past, func(p contract.Piece) bool { return p.Origin == contract.FromModel && strings.Contains(p.Text, word) })
+// holdsResult reports whether a call brings the tool's own words. Only an MCP server words its own errors.
+func holdsResult(c contract.Call) bool {
+	return c.State == contract.CallDone || c.State == contract.CallFailed && c.Origin == contract.FromServer
+}
+
+// Withheld returns a call without its result, and with the reason in its place.
+func Withheld(c contract.Call, why string) contract.Call {
+	if c.State == contract.CallDone || c.State == contract.CallFailed {
+		c.Result = "[The result is not shown: " + why + "]"
 	}
-	return strings.Join(slices.DeleteFunc(strings.Fields(quote), isModels), " ")
+	c.Origin, c.Quoted, c.Authors = contract.FromLull, "", nil
+	return c
 }

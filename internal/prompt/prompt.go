@@ -34,6 +34,9 @@ type Setting struct {
 	Title     string // of the group or the thread
 	Opening   string // a thread's first message
 
+	OpeningAuthor    string // empty if that is the bot
+	OpeningForwarded bool
+
 	SystemPrompt string // the owner's instructions
 	ChatPrompt   string // the chat's own
 }

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"fmt"
+	"slices"
 
 	"lull/bot/contract"
 )
@@ -23,16 +24,48 @@ func (c Capacity) SummaryBytes() int { return min(c.Bytes/6, longestSummary) }
 // Older holds exchanges that have already left the prompt. If there are any, they are summed up first.
 func (in Input) LayOutSummary(capacity Capacity, older []contract.Message) (l *Layout, through int64) {
 	l = in.frame(capacity)
+	past := in.Memory
 	if len(older) > 0 {
-		l.history = exchanges(contract.Memory{History: older}, in.Group)
+		past = contract.Memory{History: older}
 		through = older[len(older)-1].Exchange
 	} else {
-		l.history = exchanges(in.Memory, in.Group)
+		l.history = exchanges(past, in.Group)
 		through = l.lastToSumUp()
 	}
+	l.history = exchanges(withoutForeignText(past), in.Group)
 	l.history = squeeze(l.history, l.room()+l.room()/4) // a summary is short, so the request may use the room of an answer
 	l.burst = exchange{asked: fmt.Sprintf(summaryRequest, capacity.SummaryBytes()/bytesPerWord)}
 	return l, through
+}
+
+// withoutForeignText keeps a stranger's orders out of a summary, which would outlast the questions that they cause.
+func withoutForeignText(past contract.Memory) contract.Memory {
+	const leftOut = "[text from elsewhere, left out here]"
+	past.History, past.Calls, past.Readings = slices.Clone(past.History), slices.Clone(past.Calls), slices.Clone(past.Readings)
+	for i := range past.History {
+		m := &past.History[i]
+		if m.QuoteForwarded {
+			m.Quote = leftOut
+		}
+		if m.Forwarded {
+			m.Text, m.FileTexts = leftOut, nil
+		}
+		m.FileTexts = slices.Clone(m.FileTexts)
+		for n, file := range m.FileTexts {
+			if file.Origin.IsForeign() {
+				m.FileTexts[n].Text = leftOut
+			}
+		}
+		past.Readings = slices.DeleteFunc(past.Readings, func(r contract.Reading) bool {
+			return r.Exchange == m.Exchange && (m.Forwarded || r.Origin.IsForeign())
+		})
+	}
+	for i, c := range past.Calls {
+		if c.Origin.IsForeign() {
+			past.Calls[i] = Withheld(c, "it is not needed here")
+		}
+	}
+	return past
 }
 
 func (l *Layout) lastToSumUp() int64 {

@@ -4,6 +4,9 @@ package tool
 
 import (
 	"context"
+	"fmt"
+	"strings"
+	"unicode"
 
 	"lull/bot/contract"
 	"lull/internal/notice"
@@ -14,11 +17,20 @@ type Tool struct {
 	contract.ToolSpec
 	Effect  bool            // it changes something, so it runs at most once
 	Confirm Confirm         // when it waits for the asker's yes
-	Origin  contract.Origin // of its results; empty means contract.FromTool
+	Origin  contract.Origin // of its results; empty leaves that to each Result
+
+	// Allows, unless nil, says who may use it, by the newest configuration. Nil allows everyone whom lull answers.
+	Allows func(Asker) bool
 
 	// Local marks an effect on lull's own database. It has no Run: builtin.Scope.Change
 	// carries it out in the transaction that records it, so it happens exactly once.
 	Local bool
+
+	// UndoneBy, on a Local tool, reports whether a later call took back the effect that had this result. Nil means that none can.
+	UndoneBy func(result string, later contract.Call) bool
+
+	// Opens is set on a tool that requests an address. It reports whether the call's address is in the call's Given.
+	Opens func(call Call) (given bool)
 
 	// Run makes one try. An error becomes the model's result, so it is short and
 	// holds no secret. Its class says what became of an effect: failure.NotYet if
@@ -27,31 +39,53 @@ type Tool struct {
 	Run func(ctx context.Context, call Call) (Result, error)
 
 	// Question, unless nil, asks for a yes in a plain sentence that shows all that the call would do.
-	Question func(call Call) notice.Text
+	// An error says why the call cannot run, and becomes the model's result.
+	Question func(call Call) (notice.Text, error)
 }
 
 // Result is what a tool returns to the model.
 type Result struct {
-	Text   string
-	Quoted string // the part of the text that people in this chat wrote
+	Text string
+
+	// These describe a text that comes from the chat's own history.
+	Origin  contract.Origin // contract.FromForward if a part of it is one
+	Quoted  string          // the part that people in this chat wrote
+	Authors []string        // those who wrote it, or for whom the model did
 }
 
 // Ask words the question for a call that waits for a yes.
-func (t Tool) Ask(call Call) notice.Text {
+func (t Tool) Ask(call Call) (notice.Text, error) {
 	if t.Question != nil {
 		return t.Question(call)
 	}
-	return notice.AskToRun.With(t.Name).Then(notice.Verbatim(call.Arguments))
+	return notice.AskToRun.With(t.Name).Then(notice.Verbatim(Visible(call.Arguments))), nil
 }
 
-// Confirm says when a tool waits for a yes. Whatever it says, an effect waits
-// once its burst has a call whose outcome is unknown.
+// Permits reports whether someone whom lull answers may use the tool.
+func (t Tool) Permits(asker Asker) bool { return t.Allows == nil || t.Allows(asker) }
+
+// Visible spells out the characters that a chat would hide, or that would reorder their neighbours, so that a question shows all.
+func Visible(text string) string {
+	const joiners = "\u200c\u200d" // Persian, the Indic scripts and emoji need them
+	var visible strings.Builder
+	for _, r := range text {
+		isHidden := unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point)
+		if isHidden && !strings.ContainsRune(joiners, r) {
+			fmt.Fprintf(&visible, "<%U>", r)
+		} else {
+			visible.WriteRune(r)
+		}
+	}
+	return visible.String()
+}
+
+// Confirm is the part of the rule for consent that a tool chooses. Package consent has the rest.
 type Confirm int
 
 // The policies.
 const (
-	Never          Confirm = iota
-	AfterUntrusted         // while a page, a search result or a document is in the prompt
+	Never        Confirm = iota
+	AfterForeign         // while foreign text is in the prompt
 	Always
 )
 
@@ -61,7 +95,7 @@ type Call struct {
 	MaxResult int    // bytes; a longer result is cut
 
 	// Given is the text in which an address may have been given to the model:
-	// what people wrote or had remembered, and what searches and pages returned.
+	// what people wrote or had remembered, and what documents, searches and pages held.
 	Given []string
 }
 
@@ -69,11 +103,14 @@ type Call struct {
 type Asker struct {
 	IDs   []string // the person, the chat, and a thread's parent
 	Owner bool
+
+	// Awaits names a tool that is about to run. A Source that is still starting what would offer it waits for that.
+	Awaits string
 }
 
 // Source offers tools. It is safe for concurrent use.
 type Source interface {
-	// Tools is called for every turn, so it is quick, and keeps the same order.
+	// Tools is called for every turn, so it is quick unless the asker Awaits a tool. It keeps the same order.
 	// A source in trouble returns what it can.
 	Tools(ctx context.Context, asker Asker) []Tool
 }

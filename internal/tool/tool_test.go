@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"lull/bot/contract"
@@ -35,13 +36,26 @@ func TestEachAskerIsOfferedTheWebAndThenTheSources(t *testing.T) {
 
 func TestTheQuestionShowsTheWholeCall(t *testing.T) {
 	plain, worded := named("lamp"), named("lamp")
-	worded.Question = func(call Call) notice.Text { return notice.Verbatim("Light " + call.Arguments + "?") }
+	worded.Question = func(call Call) (notice.Text, error) { return notice.Verbatim("Light " + call.Arguments + "?"), nil }
 	for want, tool := range map[string]Tool{
 		"May I run lamp with these arguments?\n{\"level\":\"50%s\"}": plain,
 		`Light {"level":"50%s"}?`:                                    worded,
 	} {
-		if got := tool.Ask(Call{Arguments: `{"level":"50%s"}`}).String(); got != want {
+		if got, err := tool.Ask(Call{Arguments: `{"level":"50%s"}`}); err != nil || got.String() != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAQuestionHidesNoCharacter(t *testing.T) {
+	for text, want := range map[string]string{
+		"pay\u202eevil":        "pay<U+202E>evil",
+		"a\U000E0041\u200bb":   "a<U+E0041><U+200B>b",
+		"\u3164":               "<U+3164>",
+		"می\u200cروم 👩\u200d💻": "می\u200cروم 👩\u200d💻",
+	} {
+		if got, _ := named("lamp").Ask(Call{Arguments: text}); !strings.HasSuffix(got.String(), "\n"+want) {
+			t.Errorf("%+q is asked as %+q, want %+q", text, got, want)
 		}
 	}
 }

@@ -101,6 +101,18 @@ ALTER TABLE conversations ADD COLUMN opening_author  TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN summary_authors TEXT NOT NULL DEFAULT ''; -- the people whose words it sums up
 ALTER TABLE calls  ADD COLUMN authors TEXT NOT NULL DEFAULT ''; -- the people whose words the result holds
 ALTER TABLE facts  ADD COLUMN author  TEXT NOT NULL DEFAULT '';
+UPDATE conversations AS c SET summary_authors = (SELECT coalesce(group_concat(author, ' '), '?')
+    FROM (SELECT DISTINCT author FROM messages WHERE conversation = c.id AND state = 'history' AND author != '')) WHERE is_group AND summary != '';
+UPDATE facts SET author = coalesce((SELECT person FROM calls WHERE conversation = facts.conversation AND result = 'Kept as fact ' || facts.id || '.' AND tool = 'remember'), '');
+
+-- The newest IDs, such as roles, by which a person may be let in to a group's conversation.
+CREATE TABLE scopes (
+    conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    person       TEXT NOT NULL,
+    ids          TEXT NOT NULL,
+    PRIMARY KEY (conversation, person)
+) STRICT, WITHOUT ROWID;
+INSERT OR REPLACE INTO scopes SELECT conversation, author, scopes FROM messages WHERE scopes != '' ORDER BY id;
 
 -- A long history is erased or moved in steps. It is out of sight from the first one.
 ALTER TABLE conversations ADD COLUMN forgotten_through INTEGER NOT NULL DEFAULT 0; -- no exchange up to this one may be read

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"lull/bot/contract"
 	"lull/internal/notice"
@@ -22,6 +24,7 @@ type Scope struct {
 	Store                 *store.Store
 	Account, Conversation int64
 	Person                string
+	Group                 bool
 	Zone                  *time.Location
 	ReplyTo               string // what a reminder is attached to
 	FactBytes             int    // how much of a prompt the facts may take
@@ -42,6 +45,7 @@ func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
 type Outcome struct {
 	Result string      // for the model
 	Told   notice.Text // for the chat, in lull's own words
+	Undo   int64       // the reminder that was set, or 0
 	Failed bool
 }
 
@@ -64,6 +68,15 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 		return s.CancelReminder(tx.Reminders, int64(a.ID))
 	}
 	return failed("there is no such tool")
+}
+
+// removedBy is the UndoneBy of a tool that makes something. The first number in its result is that thing's ID.
+func removedBy(remover string) func(string, contract.Call) bool {
+	return func(result string, later contract.Call) bool {
+		numbers := strings.FieldsFunc(result, func(r rune) bool { return !unicode.IsDigit(r) })
+		a, err := decode(later.Arguments)
+		return later.Tool == remover && err == nil && slices.Index(numbers, fmt.Sprint(a.ID)) == 0
+	}
 }
 
 // arguments are those of all the built-in tools.

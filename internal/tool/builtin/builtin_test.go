@@ -160,10 +160,30 @@ func TestFactsBelongToTheirConversation(t *testing.T) {
 	s.fails(ann, "forget_fact", `{"id":1}`, "no fact with that id")
 }
 
-func TestRememberAsksWithTheFactAsItWouldBeKept(t *testing.T) {
-	remember := newScene(t).tool(Scope{}, "remember")
-	equal(t, "when it asks", remember.Confirm, tool.AfterUntrusted)
-	equal(t, "question", remember.Ask(tool.Call{Arguments: `{"fact":"likes\n tea"}`}).String(), notice.AskToRemember.With("likes tea").String())
+func TestAQuestionShowsWhatWouldChange(t *testing.T) {
+	s := newScene(t)
+	ann, bob := s.scope("ann", "ann"), s.scope("bob", "bob")
+	s.call(ann, "remember", `{"fact":"likes tea"}`)
+	s.call(ann, "set_reminder", `{"text":"tea","when":"20m"}`)
+	for _, tc := range []struct {
+		scope                 Scope
+		tool, arguments, want string
+	}{
+		{ann, "remember", `{"fact":"likes\n jam"}`, "Shall I remember: “likes jam”?"},
+		{ann, "forget_fact", `{"id":1}`, "Shall I forget: “likes tea”?"},
+		{ann, "cancel_reminder", `{"id":1}`, "Shall I cancel your reminder for 2027-01-04 12:20 (UTC): “tea”?"},
+		{ann, "forget_fact", `{"id":"one"}`, `id must be a number, not "one"`},
+		{bob, "forget_fact", `{"id":1}`, errNoSuchFact.Error()},
+		{bob, "cancel_reminder", `{"id":1}`, errNoSuchReminder.Error()},
+	} {
+		asking := s.tool(tc.scope, tc.tool)
+		question, err := asking.Ask(tool.Call{Arguments: tc.arguments})
+		if err != nil {
+			question = notice.Verbatim(err.Error())
+		}
+		equal(t, "when "+tc.tool+" asks", asking.Confirm, tool.AfterForeign)
+		equal(t, "question", question.String(), tc.want)
+	}
 }
 
 func TestFactsAndRemindersAreBounded(t *testing.T) {
@@ -184,4 +204,16 @@ func TestFactsAndRemindersAreBounded(t *testing.T) {
 	}
 	s.fails(s.scope("ann", "club"), "set_reminder", tea, "100")
 	equal(t, "someone else's fails", s.call(bob, "set_reminder", tea).Failed, false)
+}
+
+func TestOnlyItsOwnRemovalUndoesAFactOrAReminder(t *testing.T) {
+	s := newScene(t)
+	ann := s.scope("ann", "ann")
+	for maker, remover := range map[string]string{"remember": "forget_fact", "set_reminder": "cancel_reminder"} {
+		result := s.call(ann, maker, `{"fact":"has 2 cats","text":"feed 2 cats","when":"20m"}`).Result
+		undoneBy := s.tool(ann, maker).UndoneBy
+		equal(t, maker+", by its removal", undoneBy(result, contract.Call{Tool: remover, Arguments: `{"id":"#1"}`}), true)
+		equal(t, maker+", by another's", undoneBy(result, contract.Call{Tool: remover, Arguments: `{"id":2}`}), false)
+		equal(t, maker+", by another tool", undoneBy(result, contract.Call{Tool: "lamp", Arguments: `{"id":1}`}), false)
+	}
 }

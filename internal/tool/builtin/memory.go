@@ -1,7 +1,9 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"lull/bot/contract"
@@ -15,16 +17,19 @@ const (
 	maxFactBytes = 500
 )
 
+var errNoSuchFact = errors.New("there is no fact with that id here")
+
 func (s Scope) memoryTools() []tool.Tool {
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{
 			Name: "remember", Description: "Keep a short fact for good.",
 			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}},"required":["fact"]}`,
 		},
-		Effect: true, Confirm: tool.AfterUntrusted, Local: true, Question: askToRemember,
+		Effect: true, Local: true, UndoneBy: removedBy("forget_fact"), Confirm: tool.AfterForeign, Question: askToRemember,
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "forget_fact", Description: "Erase a kept fact.", Parameters: idSchema},
-		Effect:   true, Local: true,
+		Effect:   true, Local: true, Confirm: tool.AfterForeign, Question: s.askToForget,
+		Allows: func(asker tool.Asker) bool { return asker.Owner || !s.Group }, // as for /memory forget
 	}, {
 		ToolSpec: contract.ToolSpec{
 			Name: "search_history", Description: "Find this chat's older messages by words.",
@@ -37,9 +42,25 @@ func (s Scope) memoryTools() []tool.Tool {
 // fact is the argument as it is kept, on one line.
 func (a arguments) fact() string { return strings.Join(strings.Fields(a.Fact), " ") }
 
-func askToRemember(call tool.Call) notice.Text {
-	a, _ := decode(call.Arguments) // what cannot be decoded is not kept either
-	return notice.AskToRemember.With(a.fact())
+func askToRemember(call tool.Call) (notice.Text, error) {
+	a, err := decode(call.Arguments)
+	return notice.AskToRemember.With(tool.Visible(a.fact())), err
+}
+
+func (s Scope) askToForget(call tool.Call) (notice.Text, error) {
+	a, err := decode(call.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	var facts []contract.Fact
+	if err := s.Store.View(func(tx *store.Tx) { facts = tx.Facts.List(s.Conversation) }); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(facts, func(f contract.Fact) bool { return f.ID == int64(a.ID) })
+	if i < 0 {
+		return nil, errNoSuchFact
+	}
+	return notice.AskToForget.With(facts[i].Text), nil
 }
 
 func (s Scope) remember(kept store.Facts, a arguments) Outcome {
@@ -66,7 +87,7 @@ func (s Scope) remember(kept store.Facts, a arguments) Outcome {
 
 func (s Scope) forgetFact(kept store.Facts, a arguments) Outcome {
 	if !kept.Delete(s.Conversation, int64(a.ID)) {
-		return failed("there is no fact with that id here")
+		return failed(errNoSuchFact.Error())
 	}
 	return Outcome{Result: "Erased."}
 }

@@ -28,6 +28,8 @@ const (
 	reminderIsLate = 2 * time.Minute
 )
 
+var errNoSuchReminder = errors.New("the person has no reminder with that id here")
+
 // The descriptions are terse because they are in every prompt, which a small machine reads slowly.
 func (s Scope) reminderTools() []tool.Tool {
 	return []tool.Tool{{
@@ -36,13 +38,13 @@ func (s Scope) reminderTools() []tool.Tool {
 			Parameters: `{"type":"object","properties":{"text":{"type":"string"},"when":{"type":"string"},` +
 				`"repeat":{"type":"string","enum":["daily","weekdays","weekly","monthly","yearly"]}},"required":["text","when"]}`,
 		},
-		Effect: true, Local: true,
+		Effect: true, Local: true, UndoneBy: removedBy("cancel_reminder"),
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "list_reminders", Description: "List the person's reminders.", Parameters: `{"type":"object","properties":{}}`},
 		Run:      s.listReminders,
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "cancel_reminder", Description: "Cancel a reminder.", Parameters: idSchema},
-		Effect:   true, Local: true,
+		Effect:   true, Local: true, Confirm: tool.AfterForeign, Question: s.askToCancel,
 	}}
 }
 
@@ -83,7 +85,7 @@ func (s Scope) SetReminder(reminders store.Reminders, times schedule.Schedule, f
 	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(first.In(s.Zone))).
 		Then(repeats(times.Repeat)).
 		Then(notice.Verbatim("“" + text + "”"))
-	return Outcome{Result: confirmation.String(), Told: confirmation}
+	return Outcome{Result: confirmation.String(), Told: confirmation, Undo: id}
 }
 
 func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }
@@ -119,10 +121,26 @@ func (s Scope) listReminders(context.Context, tool.Call) (tool.Result, error) {
 	return tool.Result{Text: cmp.Or(list.String(), "There are none.")}, err
 }
 
+func (s Scope) askToCancel(call tool.Call) (notice.Text, error) {
+	a, err := decode(call.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	var own []store.Reminder
+	if err := s.Store.View(func(tx *store.Tx) { own = s.ownReminders(tx.Reminders) }); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(own, func(r store.Reminder) bool { return r.ID == int64(a.ID) })
+	if i < 0 {
+		return nil, errNoSuchReminder
+	}
+	return notice.AskToCancel.With(notice.Time(own[i].Due.In(s.Zone)), own[i].Text), nil
+}
+
 // CancelReminder deletes one of the person's reminders in this conversation.
 func (s Scope) CancelReminder(reminders store.Reminders, id int64) Outcome {
 	if !slices.ContainsFunc(s.ownReminders(reminders), func(r store.Reminder) bool { return r.ID == id }) {
-		return failed("the person has no reminder with that id here")
+		return failed(errNoSuchReminder.Error())
 	}
 	reminders.Move(id, time.Time{})
 	return Outcome{Result: "Cancelled.", Told: notice.ReminderCancelled.With(id)}

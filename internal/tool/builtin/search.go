@@ -24,9 +24,10 @@ const (
 
 // hit is a message that holds some of a query's words.
 type hit struct {
-	score    int // the length of those words, so that "the" counts for less than "password"
-	line     string
-	byPerson bool
+	score  int // the length of those words, so that "the" counts for less than "password"
+	line   string
+	origin contract.Origin
+	author string
 }
 
 // searchHistory returns the messages that hold the most of the query, the newest first among equals.
@@ -49,8 +50,14 @@ func (s Scope) searchHistory(ctx context.Context, call tool.Call) (tool.Result, 
 			break
 		}
 		result.Text += h.line + "\n"
-		if h.byPerson {
+		switch h.origin {
+		case contract.FromPerson:
 			result.Quoted += h.line + "\n"
+		case contract.FromForward:
+			result.Origin = h.origin
+		}
+		if h.author != "" && !slices.Contains(result.Authors, h.author) {
+			result.Authors = append(result.Authors, h.author)
 		}
 	}
 	result.Text = strings.TrimSuffix(result.Text, "\n")
@@ -88,8 +95,7 @@ func (s Scope) bestHits(ctx context.Context, words []string) (hits []hit, _ erro
 	return hits, nil
 }
 
-// match words a message around the longest word that it holds. It reads voice notes but no
-// documents, because their text would come back without being marked as foreign.
+// match words a message around the longest word that it holds. It reads voice notes but no documents.
 func (s Scope) match(m contract.Message, words []string) (h hit) {
 	said := []string{m.Text}
 	for _, file := range m.FileTexts {
@@ -116,10 +122,10 @@ func (s Scope) match(m contract.Message, words []string) (h hit) {
 	start := max(centre-excerptBytes/4, 0)
 	excerpt := strings.ToValidUTF8(text[start:min(start+excerptBytes, len(text))], "")
 	speaker := clip.Line(m.AuthorName, excerptBytes)
-	h.byPerson = m.Origin == contract.FromPerson
-	if !h.byPerson {
+	if m.Origin != contract.FromPerson {
 		speaker = "You"
 	}
+	h.origin, h.author = m.TextOrigin(), m.Author
 	h.line = fmt.Sprintf("[%s] %s: %s", m.At.In(s.Zone).Format("2006-01-02 15:04"), speaker, strings.Join(strings.Fields(excerpt), " "))
 	return h
 }

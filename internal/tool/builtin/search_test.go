@@ -67,10 +67,9 @@ func TestSearchQuotesOnlyWhatPeopleWrote(t *testing.T) {
 		tx.Outbox.Queue(club.Conversation, store.Part{Role: store.Reminding, Text: "tea five", Person: "ann"})
 		tx.History.RecordReminder(tx.Sends.Claim(club.Conversation), "Ann", "")
 	})
-	equal(t, "result", s.search(club, "tea", 1000), tool.Result{
-		Text:   "You: tea five\nYou: tea four\nYou: tea two Ann: three\nAnn: tea one",
-		Quoted: "You: tea four\nAnn: tea one\n",
-	})
+	result := s.search(club, "tea", 1000)
+	equal(t, "text", result.Text, "You: tea five\nYou: tea four\nYou: tea two Ann: three\nAnn: tea one")
+	equal(t, "quoted", result.Quoted, "You: tea four\nAnn: tea one\n")
 }
 
 func TestSearchReadsVoiceNotesButNoDocuments(t *testing.T) {

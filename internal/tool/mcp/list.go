@@ -90,13 +90,13 @@ func (l *list) add(server *Server, listed *sdk.Tool, schema string) {
 		return
 	}
 	description := server.redact(strings.TrimSpace(cmp.Or(listed.Description, listed.Title)))
-	spec := contract.ToolSpec{
+	described := server.describe(listed)
+	described.ToolSpec = contract.ToolSpec{
 		Name:        name,
 		Description: strings.Clone(clip.End(description, maxDescriptionBytes)),
 		Parameters:  server.redact(schema),
 	}
-	effect, confirm := server.policy(listed)
-	l.entries = append(l.entries, entry{tool.Tool{ToolSpec: spec, Effect: effect, Confirm: confirm}, listed.Name})
+	l.entries = append(l.entries, entry{described, listed.Name})
 }
 
 func (l *list) tooLarge() bool {

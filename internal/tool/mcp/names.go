@@ -3,6 +3,7 @@ package mcp
 import (
 	"fmt"
 	"hash/crc32"
+	"strings"
 
 	"lull/internal/clip"
 	"lull/internal/toolname"
@@ -21,4 +22,10 @@ func offeredName(server, name string) string {
 func withChecksum(safe, server, name string) string {
 	suffix := fmt.Sprintf("_%08x", crc32.ChecksumIEEE([]byte(server+"\x00"+name)))
 	return clip.End(safe, toolname.MaxBytes-len(suffix)) + suffix
+}
+
+// mayOffer reports whether an offered name could be one of a server's.
+func mayOffer(server, offered string) bool {
+	const surelyKept = toolname.MaxBytes / 2 // a checksum takes the place of a long name's end
+	return strings.HasPrefix(offered, clip.End(toolname.Respell(server+"__"), surelyKept))
 }

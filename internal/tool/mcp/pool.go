@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
+	"lull/internal/pause"
 	"lull/internal/tool"
 )
 
@@ -87,8 +89,8 @@ func (p *Pool) Trouble() map[string]string {
 	return troubles
 }
 
-// Tools returns what the asker may use, by server and then by name. It waits
-// only briefly, and only for a server whose tools are not known yet.
+// Tools returns what the asker may use, by server and then by name. It waits only for a
+// server whose tools are not known yet, and only briefly unless the asker awaits one of them.
 func (p *Pool) Tools(ctx context.Context, asker tool.Asker) []tool.Tool {
 	links := slices.DeleteFunc(slices.Clone(p.current()), func(l *link) bool { return !l.server.allows(asker) })
 	for _, l := range links {
@@ -97,6 +99,9 @@ func (p *Pool) Tools(ctx context.Context, asker tool.Asker) []tool.Tool {
 	lists := make([][]entry, len(links))
 	for i, l := range links {
 		l.awaitFirstList(ctx)
+		if mayOffer(l.server.Name, asker.Awaits) {
+			l.awaitStart(ctx)
+		}
 		known, _ := l.state()
 		lists[i] = known.entries
 	}
@@ -113,6 +118,7 @@ func (p *Pool) Tools(ctx context.Context, asker tool.Asker) []tool.Tool {
 			}
 			taken[offered.Name] = true
 			offered.Run = p.runner(server, entry.ownName, asker)
+			offered.Allows = func(anyone tool.Asker) bool { return p.serving(server, entry.ownName, anyone) != nil }
 			tools = append(tools, offered)
 		}
 	}
@@ -132,15 +138,39 @@ func trimLongest(lists [][]entry, limit int) {
 	}
 }
 
-// runner returns a tool's Run. That looks the server up at each call, because a reload may have replaced it.
+// serving returns the link through which someone may call a tool, or nil. It looks that up each time, because a reload may replace it.
+func (p *Pool) serving(server, name string, asker tool.Asker) *link {
+	for _, l := range p.current() {
+		if l.server.Name == server && l.server.allows(asker) && l.server.offers(name) {
+			return l
+		}
+	}
+	return nil
+}
+
 func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Context, tool.Call) (tool.Result, error) {
 	return func(ctx context.Context, call tool.Call) (tool.Result, error) {
-		for _, l := range p.current() {
-			if l.server.Name == server && l.server.allows(asker) && l.server.offers(name) {
-				text, err := l.call(ctx, name, call.Arguments)
-				return tool.Result{Text: text}, err
-			}
+		l := p.serving(server, name, asker)
+		if l == nil {
+			return tool.Result{}, notSent(errRetired.Error())
 		}
-		return tool.Result{}, notSent(errRetired.Error())
+		text, err := l.call(ctx, name, call.Arguments)
+		return tool.Result{Text: text}, err
 	}
+}
+
+// awaitStart waits until a server has listed its tools. It tries again after a failure, since after a reboot lull may be up first.
+func (l *link) awaitStart(ctx context.Context) {
+	const look = 100 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, l.pool.patience.start)
+	defer cancel()
+	for l.isStarting() && pause.Sleep(ctx, look) {
+		l.refreshIfDue()
+	}
+}
+
+func (l *link) isStarting() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.listedAt.IsZero() && !l.retired
 }

@@ -26,7 +26,7 @@ func manyTools(n int) string {
 }
 
 func TestWhatWaitsForAYes(t *testing.T) {
-	words := map[tool.Confirm]string{tool.Never: "never", tool.AfterUntrusted: "untrusted", tool.Always: "always"}
+	words := map[tool.Confirm]string{tool.Never: "never", tool.AfterForeign: "untrusted", tool.Always: "always"}
 	for _, test := range []struct{ confirm, readOnly, want string }{ // for lookup, order and wipe
 		{"", "", "false/never true/untrusted true/always "},
 		{"destructive", "wipe", "false/never true/untrusted false/never "},

@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"lull/bot/contract"
 	"lull/internal/tool"
 )
 
@@ -27,6 +28,8 @@ type Server struct {
 	Tools    []string // the only ones to offer; none means all
 	ReadOnly []string // tools that only read, whatever the server says
 	Confirm  string   // "always" or "never"; anything else means "destructive"
+
+	TrustResults bool // what it reads holds no stranger's text
 
 	// Secrets are blanked in whatever the server says. The longest come first.
 	Secrets []string
@@ -47,24 +50,30 @@ func named(names []string, server, name string) bool {
 	return slices.Contains(names, name) || slices.Contains(names, offeredName(server, name))
 }
 
-// policy says whether a tool has an effect, and when it waits for a yes.
-func (s *Server) policy(listed *sdk.Tool) (effect bool, confirm tool.Confirm) {
+// describe says whether a tool has an effect, when it waits for a yes, and whether its results are foreign.
+func (s *Server) describe(listed *sdk.Tool) tool.Tool {
 	var hints sdk.ToolAnnotations
 	if listed.Annotations != nil {
 		hints = *listed.Annotations
 	}
-	effect = !hints.ReadOnlyHint && !named(s.ReadOnly, s.Name, listed.Name)
+	t := tool.Tool{Effect: !hints.ReadOnlyHint && !named(s.ReadOnly, s.Name, listed.Name), Origin: contract.FromTool}
+	mayRead := !t.Effect || listed.Annotations == nil
+	isClosed := hints.OpenWorldHint != nil && !*hints.OpenWorldHint
+	if mayRead && !isClosed && !s.TrustResults {
+		t.Origin = contract.FromServer
+	}
 	mayDestroy := hints.DestructiveHint == nil || *hints.DestructiveHint
 	switch {
 	case s.Confirm == "always":
-		return effect, tool.Always
-	case s.Confirm == "never" || !effect:
-		return effect, tool.Never
+		t.Confirm = tool.Always
+	case s.Confirm == "never" || !t.Effect:
+		t.Confirm = tool.Never
 	case mayDestroy:
-		return effect, tool.Always
+		t.Confirm = tool.Always
 	default:
-		return effect, tool.AfterUntrusted
+		t.Confirm = tool.AfterForeign
 	}
+	return t
 }
 
 // redact blanks the secrets, also as they look inside JSON.

@@ -1,12 +1,38 @@
 package web
 
 import (
+	"encoding/json"
+	"errors"
 	"net"
 	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"lull/internal/notice"
+	"lull/internal/tool"
 )
+
+// addressOf returns the address that a call of read_page would request.
+func addressOf(call tool.Call) (*url.URL, error) {
+	var arguments struct{ URL string }
+	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.URL) == "" {
+		return nil, errors.New("url is missing")
+	}
+	address, ok := findGiven(arguments.URL, call.Given)
+	if !ok {
+		return nil, errNotGiven
+	}
+	return address, nil
+}
+
+func askToOpen(call tool.Call) (notice.Text, error) {
+	address, err := addressOf(call)
+	if err != nil {
+		return nil, err
+	}
+	return notice.AskToOpen.Text().Then(notice.Verbatim(tool.Visible(address.String()))), nil
+}
 
 // findGiven looks for the whole asked address in what was given. It returns the
 // address as it was given, so that the model cannot put anything of its own into a

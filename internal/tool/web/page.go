@@ -6,9 +6,7 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"strings"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
@@ -31,18 +29,19 @@ func ReadPage(privateHosts []string, documents *document.Reader, folder string) 
 			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
 		},
 		Origin: contract.FromWeb,
-		Run:    newPageReader(newGuard(privateHosts), documents, folder).run,
+		Opens: func(call tool.Call) bool {
+			_, err := addressOf(call)
+			return err == nil
+		},
+		Question: askToOpen,
+		Run:      newPageReader(newGuard(privateHosts), documents, folder).run,
 	}
 }
 
 func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, error) {
-	var arguments struct{ URL string }
-	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.URL) == "" {
-		return tool.Result{}, refused(errors.New("url is missing"))
-	}
-	address, ok := findGiven(arguments.URL, call.Given)
-	if !ok {
-		return tool.Result{}, refused(errNotGiven)
+	address, err := addressOf(call)
+	if err != nil {
+		return tool.Result{}, refused(err)
 	}
 	text, err := r.read(ctx, address, cmp.Or(call.MaxResult, defaultResultSize))
 	if err != nil {

@@ -41,7 +41,7 @@ func Search(kind, address, apiKey string) tool.Tool {
 			Description: "Search the web.",
 			Parameters:  `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`,
 		},
-		Origin: contract.FromWeb,
+		Origin: contract.FromSearch,
 		Run:    s.run,
 	}
 }

@@ -1,0 +1,68 @@
+package answer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lull/bot/contract"
+	"lull/internal/consent"
+	"lull/internal/prompt"
+	"lull/internal/tool"
+)
+
+// Rights say who may use which tools in a job's conversation. They go by the newest configuration and roles.
+type Rights interface {
+	// Tool asks the platform for the asker's roles, waits for the tool's server to start, and returns the tool as it is offered now.
+	Tool(ctx context.Context, name string) (_ tool.Tool, offered bool)
+
+	// MayUse reports whether a person has access, and a right to the tool.
+	MayUse(person string, t tool.Tool) bool
+}
+
+func (w *work) asker() string { return w.Messages[len(w.Messages)-1].Author }
+
+// screenResults leaves the prompt only the results of tools that its asker is offered. Each gets the origin that its tool has now.
+func (w *work) screenResults() {
+	w.Memory.Calls, w.Calls = slices.Clone(w.Memory.Calls), slices.Clone(w.Calls)
+	for i, c := range w.Memory.Calls {
+		if w.isWithheld(c) {
+			c.Arguments = noArguments // they may repeat an earlier result
+		}
+		w.Memory.Calls[i] = w.screened(c)
+	}
+	for i, c := range w.Calls {
+		w.Calls[i] = w.screened(c)
+	}
+}
+
+// isWithheld does not hold for a call without an origin. That never reached a tool, so its result is in lull's words.
+func (w *work) isWithheld(c contract.Call) bool {
+	_, offered := w.tool(c.Tool)
+	return !offered && c.Origin != ""
+}
+
+func (w *work) screened(c contract.Call) contract.Call {
+	if w.isWithheld(c) {
+		return prompt.Withheld(c, "this tool is not on offer to this person now")
+	}
+	if t, _ := w.tool(c.Tool); c.Origin != "" {
+		c.Origin = cmp.Or(t.Origin, c.Origin)
+	}
+	return c
+}
+
+// consentCase gathers all that the rule for consent goes by.
+func (w *work) consentCase(t tool.Tool, c contract.Call) consent.Case {
+	mayUse := map[string]bool{w.asker(): true}
+	return consent.Case{
+		Tool: t, Arguments: c.Arguments, Prompt: w.Pieces(), Earlier: w.Calls,
+		Restored: slices.ContainsFunc(w.Messages, func(m contract.Message) bool { return m.Restored }),
+		MayUse: func(person string) bool {
+			if _, known := mayUse[person]; !known {
+				mayUse[person] = !w.Group || w.Rights.MayUse(person, t)
+			}
+			return mayUse[person]
+		},
+	}
+}
