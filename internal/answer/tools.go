@@ -84,15 +84,18 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 
 // currentTool returns a call's tool if its asker may still use it. For an effect, that is judged once the person has paused.
 func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, error) {
+	w.host.Slot.Free()
 	t, offered := w.tool(c.Tool)
 	if t.Effect {
 		if err := w.host.Journal.AwaitWindow(); err != nil {
 			return t, err
 		}
+	}
+	if t.Effect || t.Allows != nil {
 		t, offered = w.Rights.Tool(ctx, c.Tool)
 	}
-	if !offered || !w.Rights.MayUse(w.asker(), t) {
-		return t, cmp.Or(ctx.Err(), error(ErrNoRight))
+	if ctx.Err() == nil && (!offered || !w.Rights.MayUse(w.asker(), t)) {
+		return t, ErrNoRight
 	}
 	return t, ctx.Err()
 }
@@ -104,7 +107,6 @@ func (w *work) save(c contract.Call, state contract.CallState, result string) er
 }
 
 func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error) {
-	w.host.Slot.Free()
 	w.host.Watcher.Doing(RunningTool, t.Name)
 	switch {
 	case !t.Effect:

@@ -57,7 +57,7 @@ func TestExampleAndManualAreComplete(t *testing.T) {
 	if !reflect.DeepEqual(l.Config, defaults()) {
 		t.Errorf("the example gives\n%+v, the defaults are\n%+v", l.Config, defaults())
 	}
-	for _, key := range []string{"command", "args", "env", "url", "headers", "allow", "tools", "read_only", "confirm", "disabled"} {
+	for _, key := range []string{"command", "args", "env", "url", "headers", "allow", "tools", "read_only", "confirm", "trust_results", "disabled"} {
 		if !strings.Contains(string(example), "#    "+key+":") || !strings.Contains(string(manual), "`"+key+"`") {
 			t.Errorf("the example or the manual lacks a server's %s", key)
 		}

@@ -113,6 +113,7 @@ mcpServers:
     allow: *us
     tools: [read, write]
     read_only: read
+    trust_results: true
     confirm: Never
   b:
     {"command": ["uvx", "time"]}
@@ -124,7 +125,7 @@ servers:
 		{
 			Name: "a", Command: filepath.Join(home, "my bin", "serve"), Args: []string{"--key=from-env", "/srv costs $5"},
 			Env:   map[string]string{"url": "from-env"},
-			Allow: []string{"7"}, Tools: []string{"read", "write"}, ReadOnly: []string{"read"}, Confirm: "never",
+			Allow: []string{"7"}, Tools: []string{"read", "write"}, ReadOnly: []string{"read"}, Confirm: "never", TrustResults: true,
 		},
 		{Name: "b", Command: "uvx", Args: []string{"time"}, Confirm: "destructive"},
 		{Name: "c", URL: "http://127.0.0.1:1/mcp", Confirm: "destructive"},

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -26,11 +28,11 @@ func manyTools(n int) string {
 }
 
 func TestWhatWaitsForAYes(t *testing.T) {
-	words := map[tool.Confirm]string{tool.Never: "never", tool.AfterForeign: "untrusted", tool.Always: "always"}
+	words := map[tool.Confirm]string{tool.Never: "never", tool.AfterForeign: "foreign", tool.Always: "always"}
 	for _, test := range []struct{ confirm, readOnly, want string }{ // for lookup, order and wipe
-		{"", "", "false/never true/untrusted true/always "},
-		{"destructive", "wipe", "false/never true/untrusted false/never "},
-		{"destructive", "shop__wipe", "false/never true/untrusted false/never "},
+		{"", "", "false/never true/foreign true/always "},
+		{"destructive", "wipe", "false/never true/foreign false/never "},
+		{"destructive", "shop__wipe", "false/never true/foreign false/never "},
 		{"always", "", "false/always true/always true/always "},
 		{"never", "", "false/never true/never true/never "},
 	} {
@@ -42,6 +44,67 @@ func TestWhatWaitsForAYes(t *testing.T) {
 		}
 		if got.String() != test.want {
 			t.Errorf("%+v: got %s", test, &got)
+		}
+	}
+}
+
+func TestWhoseResultsAreForeign(t *testing.T) {
+	for _, test := range []struct {
+		annotations      string
+		readOnly, trusts bool
+		foreign          bool
+	}{
+		{annotations: `{"readOnlyHint":true}`, foreign: true},
+		{annotations: `{"readOnlyHint":true,"openWorldHint":true}`, foreign: true},
+		{annotations: `{"readOnlyHint":true,"openWorldHint":false}`},
+		{annotations: `{"readOnlyHint":true}`, trusts: true},
+		{annotations: `{"destructiveHint":false}`},
+		{annotations: `{"destructiveHint":false}`, readOnly: true, foreign: true},
+		{annotations: `null`, foreign: true},
+		{annotations: `null`, trusts: true},
+	} {
+		server := listing(t, "shop", `{"tools":[{"name":"t","annotations":`+test.annotations+`}]}`)
+		server.TrustResults = test.trusts
+		if test.readOnly {
+			server.ReadOnly = []string{"t"}
+		}
+		if got := only(t, open(t, testPatience(), server)).Origin; got.IsForeign() != test.foreign {
+			t.Errorf("%+v: the origin is %q", test, got)
+		}
+	}
+}
+
+func TestAToolKnowsWhoMayUseItAfterAReload(t *testing.T) {
+	guest := tool.Asker{IDs: []string{"7"}}
+	server := listing(t, "shop", manyTools(1))
+	server.Allow = guest.IDs
+	pool := open(t, testPatience(), server)
+	offered := only(t, pool)
+	before := offered.Permits(guest)
+	server.Allow = nil
+	pool.Update([]Server{server})
+	if !before || offered.Permits(guest) || !offered.Permits(owner) {
+		t.Errorf("the guest may use it before: %v, and after: %v; the owner: %v", before, offered.Permits(guest), offered.Permits(owner))
+	}
+}
+
+func TestAnAwaitedToolWaitsForItsServerAlone(t *testing.T) {
+	server := listing(t, "shop", manyTools(1))
+	address, _ := url.Parse(server.URL)
+	var refusals atomic.Int32
+	starting := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if refusals.Add(1) <= 8 {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(address).ServeHTTP(w, r)
+	}))
+	t.Cleanup(starting.Close)
+	server.URL = starting.URL
+	pool := open(t, testPatience(), server)
+	for _, test := range []struct{ awaited, want string }{{"", ""}, {"other__t0", ""}, {"shop__t0", "shop__t0"}} {
+		if got := names(pool.Tools(t.Context(), tool.Asker{Owner: true, Awaits: test.awaited})); got != test.want {
+			t.Errorf("awaiting %q, the tools are %q", test.awaited, got)
 		}
 	}
 }
