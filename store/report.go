@@ -52,7 +52,7 @@ func (tx Reports) Pending(limit int) []Pending {
 	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, claim = fence AND lease_expires > ?1), due, failures,
 			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late
 		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts, asker AS whom, told_late AS late
-				FROM bursts WHERE `+awaitsLull+`
+				FROM bursts AS b WHERE `+awaitsLull+`
 			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+` FROM outbox WHERE `+unsent+`)
 		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
 		ORDER BY failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).

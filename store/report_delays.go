@@ -4,8 +4,13 @@ import "time"
 
 // In these conditions ?1 is the present.
 const (
-	// awaitsLull holds for a burst unless it waits for its asker's yes.
-	awaitsLull = `(question = 0 OR due <= ?1)`
+	// isPostponed holds for a burst b that has not failed, but waits for a budget that other bursts have reserved.
+	isPostponed = `(retry_at != 0 AND attempts = '[]' AND not_before = 0)`
+
+	// awaitsLull holds for a burst b unless it waits for its asker's yes, be that to its own question or to another burst's.
+	awaitsLull = `((question = 0 OR due <= ?1) AND NOT (` + isPostponed + ` AND EXISTS (SELECT 1 FROM bursts AS other CROSS JOIN calls ON calls.id = other.question
+		WHERE other.account = b.account AND other.question != 0 AND state = 'asked'
+			AND calls.person = iif(b.asker != '', b.asker, (SELECT person FROM conversations WHERE id = b.conversation)))))`
 
 	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
 	// Nobody waits for a refusal.
@@ -33,11 +38,11 @@ func (tx Reports) Delays(lateAfter time.Duration, except string) (d Delays) {
 	const counted = `account IN (SELECT id FROM accounts WHERE platform != ?2)`
 	var lateSince, heldSince, heldUntil int64
 	tx.query(`WITH waits AS MATERIALIZED (
-			SELECT retry_at, told_late, due <= ?1 AND fence = 0 AS queued,
+			SELECT retry_at != 0 AND NOT `+isPostponed+` AS retrying, told_late, due <= ?1 AND fence = 0 AS queued,
 				iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
 					WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst)) AS since
 			FROM bursts AS b WHERE `+awaitsLull+` AND `+counted+`)
-		SELECT count(*) FILTER (WHERE retry_at != 0), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
+		SELECT count(*) FILTER (WHERE retrying), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
 			coalesce(min(since) FILTER (WHERE late), 0)
 		FROM (SELECT *, told_late OR since < ?3 AS late FROM waits WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
 		one(&d.Retrying, &d.Late, &d.Queued, &lateSince)
