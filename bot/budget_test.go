@@ -165,6 +165,35 @@ func TestBurstWaitsForTokensThatAreReserved(t *testing.T) {
 	})
 }
 
+func TestBurstThatWaitsForItsAskersOtherQuestionIsNoFaultOfLulls(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withHousehold()
+		w.options.Limits.RepliesPerDay = 1
+		w.onGo("wipe")
+		w.start()
+		w.talkInGroup("ann", "@go")
+		w.say("ann", "a")
+		w.sayIn(groupTopic(1), "ann", "b")
+		wait(10 * time.Minute)
+		w.operate(func(tx *store.Tx) { equal(t, "the delays", tx.Reports.Delays(time.Minute, ""), store.Delays{}) })
+	})
+}
+
+func TestReloadedLimitHoldsFromTheNextCallOn(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withHousehold()
+		w.model.on(looksForEver)
+		p := w.start()
+		w.say("ann", "a")
+		wait(quiet + 1500*ms)
+		w.options.Limits.TokensPerMonth = tokensPerCall
+		p.applyOptions()
+		wait(time.Minute)
+		w.expect("ann", "~budget is used up")
+		w.expectCalls(2)
+	})
+}
+
 func TestKillLosesNoCharge(t *testing.T) {
 	t.Run("of the call under way", func(t *testing.T) {
 		inWorld(t, func(w *world) {

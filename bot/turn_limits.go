@@ -14,9 +14,10 @@ import (
 func (a *account) meter(s *setup, person string, owner bool) *access.Meter {
 	b := a.bot
 	return &access.Meter{
-		Budget:     access.Budget{Limits: s.Limits, Account: a.id, Person: person, Owner: owner},
-		Persist:    func(apply func(*store.Tx)) bool { return b.persist(b.working, apply) },
-		RenewEvery: b.renewalInterval(),
+		Budget:       access.Budget{Limits: s.Limits, Account: a.id, Person: person, Owner: owner},
+		NewestLimits: func() contract.Limits { return b.setup().Limits },
+		Persist:      func(apply func(*store.Tx)) bool { return b.persist(b.working, apply) },
+		RenewEvery:   b.renewalInterval(),
 	}
 }
 

@@ -16,8 +16,9 @@ const longestAnswer = 32768
 // Only a limit on the month's tokens makes it write to the database around each call.
 type Meter struct {
 	Budget
-	Persist    func(func(*store.Tx)) bool // commits, and reports whether it succeeded
-	RenewEvery time.Duration
+	NewestLimits func() contract.Limits     // so that a reload holds from the next call on
+	Persist      func(func(*store.Tx)) bool // commits, and reports whether it succeeded
+	RenewEvery   time.Duration
 
 	// Refusal is what keeps the next call from starting, or the zero value.
 	Refusal Spent
@@ -29,6 +30,7 @@ type Meter struct {
 
 // Reserve implements models.Meter.
 func (m *Meter) Reserve(estimate int64) bool {
+	m.Limits = m.NewestLimits()
 	if m.Refusal.Refuses() || m.Limits.TokensPerMonth <= 0 {
 		return !m.Refusal.Refuses()
 	}
