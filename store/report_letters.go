@@ -73,7 +73,7 @@ type LetterHead struct {
 func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 	// A letter stores no scopes, and in format 1 no person either, so both are read from one of that person's messages.
 	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
-		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND author = d.person ORDER BY exchange DESC))`
+		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND origin = 'person' AND author = d.person ORDER BY exchange DESC))`
 	var h LetterHead
 	var scopes string
 	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
