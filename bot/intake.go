@@ -31,10 +31,14 @@ func (in *intake) take(event Event, before observer.Prelude) {
 	tx, a := in.tx, in.account
 	switch e := event.(type) {
 	case Message:
+		if e.Edited {
+			tx.Conversations.EraseOpening(a.id, e.ID) // the thread's next message brings the new one
+		}
 		in.takeMessage(e, before)
 	case Deletion:
 		conversation := in.find(e.Chat)
 		tx.Messages.Delete(conversation, e.ID)
+		tx.Conversations.EraseOpening(a.id, e.ID)
 		in.checkTurn(conversation)
 	case Reaction:
 		in.takeReaction(e)

@@ -24,6 +24,7 @@ func (tx Leases) Dismiss(lease *Lease, keep int) {
 		tx.exec(`UPDATE messages SET state = 'context', burst = 0 WHERE id = ? AND state = 'waiting' AND is_aside`, m.ID)
 	}
 	Messages(tx).trimOverheard(lease.Conversation, keep)
+	tx.oweScrub()
 	tx.finish(lease, b)
 }
 

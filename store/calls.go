@@ -86,7 +86,7 @@ func (tx Journal) StartEffect(lease *Lease, c contract.Call) (id int64, _ Standi
 // FinishEffect stores what came of an effect, whatever has become of its
 // lease. It reports false if the record has been erased.
 func (tx Journal) FinishEffect(id int64, state contract.CallState, result string) bool {
-	return tx.exec(`UPDATE calls SET state = ?, result = ? WHERE id = ?`, state, result, id) > 0
+	return tx.exec(`UPDATE calls SET state = ?, result = iif(result = ?, result, ?) WHERE id = ?`, state, contract.ErasedResult, result, id) > 0
 }
 
 // GiveUpEffects marks the effects that an earlier turn of this burst left without a result as unknown, and returns them.

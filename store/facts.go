@@ -13,7 +13,14 @@ func (tx Facts) Add(conversation int64, author, text string) int64 {
 	return tx.insert(`INSERT INTO facts (conversation, author, text) VALUES (?, ?, ?)`, conversation, author, text)
 }
 
-// Delete reports whether the conversation had that fact.
+// Delete erases a fact, and its text wherever lull has copied it. It reports whether the conversation had that fact.
 func (tx Facts) Delete(conversation, id int64) bool {
-	return tx.exec(`DELETE FROM facts WHERE conversation = ? AND id = ?`, conversation, id) > 0
+	var text string
+	if !tx.query(`SELECT text FROM facts WHERE conversation = ? AND id = ?`, conversation, id).one(&text) {
+		return false
+	}
+	tx.exec(`DELETE FROM facts WHERE id = ?`, id)
+	kept := column[string](tx.query(`SELECT text FROM facts WHERE conversation = ?`, conversation))
+	Journal(tx).erasePhrase(conversation, newPhrase(text, kept), "remember", "forget_fact")
+	return true
 }

@@ -134,6 +134,7 @@ func (tx Messages) Delete(conversation int64, platformID string) {
 
 // changed restarts the window of a burst that is to answer the message, or updates its dead letter.
 func (tx Messages) changed(conversation int64, old stored) {
+	tx.eraseOldWords(conversation, old)
 	switch old.state {
 	case "waiting":
 		if b, found := Bursts(tx).get(conversation, old.burst); found {

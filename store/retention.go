@@ -58,6 +58,9 @@ func (tx Upkeep) pruneMessages(p *Pruning) {
 	var last int64
 	_, more := tx.step(`SELECT id FROM messages WHERE id > ? AND id <= ? AND state IN ('history', 'context') AND max(at, sent) < ?`,
 		[]any{after, p.message, textBefore}, func(id int64) {
+			var conversation int64
+			tx.query(`SELECT conversation FROM messages WHERE id = ?`, id).one(&conversation)
+			Journal(tx).dropReads(conversation, searchTool, 0)
 			Messages(tx).erase(`id = ?`, id)
 			last = id
 		})
