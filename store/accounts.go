@@ -29,10 +29,11 @@ func (tx Accounts) List() []Account {
 	return collectRows(&a, tx.query(`SELECT id, platform, bot, listening FROM accounts ORDER BY id`).each(&a.ID, &a.Platform, &a.Bot, &a.Listening))
 }
 
-// HasWork reports whether an account has a burst to answer or a part to send.
+// HasWork reports whether an account has a burst to answer, a part to send, or an erasure that no other process holds up.
 func (tx Accounts) HasWork(account int64) bool {
 	return tx.query(`SELECT 1 FROM bursts AS b WHERE account = ?1 AND (question = 0 OR due <= ?2) AND `+isNext+`
-		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent, account, tx.now).exists()
+		UNION ALL SELECT 1 FROM outbox WHERE account = ?1 AND `+unsent+`
+		UNION ALL SELECT 1 FROM erasures WHERE NOT told_late AND `+ofAccount, account, tx.now).exists()
 }
 
 // SetName records what people call the bot, for the processes that do not listen.

@@ -77,6 +77,7 @@ func TestForgottenHistoryIsOutOfSightAtOnceAndGoesInSteps(t *testing.T) {
 		equal(t, "the word's being readable", strings.Contains(f.readable(f.conversation), secret), false)
 		if f.count(`erasures WHERE state = 'erasing'`) > 0 {
 			equal(t, "early confirmations", len(f.confirm()), 0)
+			f.do(func(tx *Tx) { equal(t, "having work", tx.Accounts.HasWork(f.account), true) })
 		}
 	})
 	f.do(func(tx *Tx) { equal(t, "confirmations before the scrub", len(tx.Upkeep.Confirm(f.account)), 0) })
