@@ -26,7 +26,9 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 	b, s := a.bot, a.bot.setup()
 	var job answer.Job
 	var older []contract.Message // the oldest of the exchanges that have left the prompt without a summary
+	var revision int64
 	read := b.view(func(tx *store.Tx) {
+		revision = tx.History.Revision(where.Conversation)
 		job, _ = a.readJob(tx, s, where, last)
 		if memory := job.Memory; memory.Trimmed && len(memory.History) > 0 {
 			older = tx.History.Oldest(where.Conversation, memory.SummaryThrough, memory.History[0].Exchange, s.answerer.PromptBytes/2)
@@ -43,7 +45,8 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += summary.Tokens })
 	stored := b.persist(b.working, func(tx *store.Tx) {
 		meter.ChargeRest(tx.Spending, 0)
-		saved = summary.Text != "" && tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text, summary.Authors)
+		saved = summary.Text != "" && tx.History.Revision(where.Conversation) == revision &&
+			tx.History.SaveSummary(where.Conversation, job.Memory.SummaryThrough, summary.Through, summary.Text, summary.Authors)
 	})
 	return stored && saved
 }

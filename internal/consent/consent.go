@@ -69,7 +69,7 @@ func (c Case) isForeign(p contract.Piece) bool {
 }
 
 func (c Case) isSame(earlier contract.Call) bool {
-	return earlier.Tool == c.Tool.Name && earlier.Arguments == c.Arguments
+	return earlier.Tool == c.Tool.Name && earlier.Had(c.Arguments)
 }
 
 // isRunOfSame also holds for a server's call that failed, since it may have failed halfway.

@@ -142,7 +142,7 @@ func (s Scope) CancelReminder(reminders store.Reminders, id int64) Outcome {
 	if !slices.ContainsFunc(s.ownReminders(reminders), func(r store.Reminder) bool { return r.ID == id }) {
 		return failed(errNoSuchReminder.Error())
 	}
-	reminders.Move(id, time.Time{})
+	reminders.Cancel(id)
 	return Outcome{Result: "Cancelled.", Told: notice.ReminderCancelled.With(id)}
 }
 
