@@ -37,7 +37,8 @@ func (tx Messages) eraseOldWords(conversation int64, old stored) {
 // Until then the burst may be answered again, and the model must know what has been done.
 func (tx Journal) eraseEffects(conversation int64, deleted stored) {
 	if tx.query(`SELECT 1 FROM messages WHERE conversation = ?1 AND state = 'history' AND exchange = ?2 AND origin = 'person'
-		UNION ALL SELECT 1 FROM messages WHERE id IN (`+outsideHistory+`) AND burst = ?3`, conversation, deleted.exchange, deleted.burst).exists() {
+		UNION ALL SELECT 1 FROM messages INDEXED BY messages_waiting WHERE conversation = ?1 AND state = 'waiting' AND burst = ?3
+		UNION ALL SELECT 1 FROM messages WHERE state = 'dead' AND letter = ?4`, conversation, deleted.exchange, deleted.burst, deleted.letter).exists() {
 		return
 	}
 	for _, c := range tx.calls(`burst = ?`, deleted.burst) {
