@@ -32,6 +32,16 @@ func newLease(b *Bot, slot *slot) *lease {
 	return l
 }
 
+// claim returns nil if no burst is due, or if the turns that began with this one have used the memory up.
+// Claims run one at a time, so each knows what the earlier ones have read.
+func (l *lease) claim(tx *store.Tx, conversation int64) *store.Lease {
+	l.Lease = nil
+	if l.slot.scheduler.hasRoomToClaim() {
+		l.Lease = tx.Leases.Claim(conversation)
+	}
+	return l.Lease
+}
+
 // takeOn counts a claimed burst as its asker's, and likewise every share that the turn will wait for.
 func (l *lease) takeOn(job answer.Job) {
 	l.slot.assignTo(l.Asker())

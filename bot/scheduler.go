@@ -12,7 +12,7 @@ import (
 
 const (
 	// bareTurnBytes is about what a running turn takes beside its text, in goroutines and connections.
-	bareTurnBytes = 48 << 10
+	bareTurnBytes = 32 << 10
 
 	// roomAside is the memory for turns that hold no model slot, because they wait for a file, a tool or their window.
 	roomAside = 256 * bareTurnBytes
@@ -111,16 +111,24 @@ func (s *scheduler) claims(counts func(w *want, isRunning bool) bool) iter.Seq2[
 
 // mayHaveSlot keeps a group from the last slot, and from filling the memory, so that it cannot keep other chats waiting.
 func (s *scheduler) mayHaveSlot(w *want, isRunning bool) bool {
-	room := roomAside + s.slots*bareTurnBytes
 	switch {
-	case !isRunning && s.memory.Total() >= room:
+	case !isRunning && s.memory.Total() >= s.room():
 		return false
 	case !w.isDivided:
 		return true
 	case s.held.OfChat(w.Who) >= max(s.slots-1, 1):
 		return false
 	}
-	return isRunning || s.memory.Allow(w.Who, bareTurnBytes, room)
+	return isRunning || s.memory.Allow(w.Who, bareTurnBytes, s.room())
+}
+
+func (s *scheduler) room() int64 { return roomAside + s.slots*bareTurnBytes }
+
+// hasRoomToClaim allows for the turns that have yet to claim, so a turn that it refuses does not start again at once.
+func (s *scheduler) hasRoomToClaim() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.memory.Total() < s.room()+s.slots*bareTurnBytes
 }
 
 func (s *scheduler) start(d *dueTurn) {

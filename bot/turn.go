@@ -63,8 +63,7 @@ func (t *turn) run(conversation int64) {
 // claim takes the lease and reads all that the answer needs. It returns the effects that an
 // earlier turn left without a result, and reports whether there is anything left to do.
 func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call, goOn bool) {
-	claimed := tx.Leases.Claim(conversation)
-	t.lease.Lease = claimed
+	claimed := t.lease.claim(tx, conversation)
 	if claimed == nil {
 		return nil, false
 	}
@@ -76,6 +75,7 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	if t.job.Overhears {
 		t.job.Overheard = tx.Messages.Overheard(conversation)
 	}
+	t.lease.takeOn(t.job)
 
 	to := tell.Audience{Conversation: conversation, Person: claimed.Asker(), Language: t.job.Language, ReplyTo: t.scope.ReplyTo}
 	t.replier = replier{Audience: to, platform: t.account.Platform, lease: claimed}
@@ -104,7 +104,6 @@ func (t *turn) startPresence(now time.Time) {
 // answer has the reply written, and ends the turn according to what came of that.
 func (t *turn) answer() {
 	b, l := t.bot, t.lease
-	l.takeOn(t.job)
 	stopRenewing := pause.Repeat(l.held, b.renewalInterval(), l.renew)
 	defer stopRenewing()
 	stopShowing := t.presence.Show(l.wanted)

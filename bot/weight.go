@@ -7,9 +7,11 @@ import (
 
 // jobBytes is about how much text a job keeps in memory.
 func jobBytes(job answer.Job) int {
+	const copies = 3 // of the burst in a model call, where the prompt's size does not bound it
 	memory := job.Memory
 	return len(memory.Summary) +
-		sum(messageBytes, job.Messages, job.Overheard, memory.History) +
+		copies*sum(messageBytes, job.Messages) +
+		sum(messageBytes, job.Overheard, memory.History) +
 		sum(callBytes, job.Calls, memory.Calls) +
 		sum(func(r contract.Reading) int { return len(r.Text) }, job.Readings, memory.Readings) +
 		sum(func(f contract.Fact) int { return len(f.Text) }, memory.Facts)

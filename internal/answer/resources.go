@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	mediaBytes     = 9 << 20 // of pictures and recordings in memory, in all turns together
+	mediaBytes     = 8 << 20 // of pictures and recordings in memory, in all turns together
 	transcriptions = 6       // at a time
 )
 

@@ -31,7 +31,7 @@ const MaxPictureBytes = picture.MaxBytes
 
 const (
 	timeLimit = 30 * time.Second // for one file, once its turn has come
-	pageCPU   = 4 * time.Second  // for HTML, and for anything from the web
+	pageCPU   = 3 * time.Second  // for HTML, and for anything from the web; the kernel may let up to a second more pass
 
 	diskRoom      = 60 << 20 // for all temporary files; a person's third holds the largest
 	leastFileRoom = 1 << 20  // what a smaller file counts as, which bounds their number

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,8 +28,7 @@ func condense(message []byte, server *Server) []byte {
 		Result result
 		Error  *struct {
 			Code    int64
-			Message string
-			Data    json.RawMessage
+			Message longString
 		}
 	}
 	shorten := func(text string) string { return clip.Middle(server.redact(text), maxResultBytes) }
@@ -41,7 +39,7 @@ func condense(message []byte, server *Server) []byte {
 		text := object{"type": "text", "text": shorten(found.text())}
 		short["result"] = object{"content": []object{text}, "isError": found.IsError, "resultType": cmp.Or(found.ResultType, "complete")}
 	case isLong && decoded.Error != nil:
-		short["error"] = object{"code": decoded.Error.Code, "message": shorten(decoded.Error.Message)}
+		short["error"] = object{"code": decoded.Error.Code, "message": shorten(string(decoded.Error.Message))}
 	case isLong && decoded.ID == nil: // a log entry, or no message at all
 		return nil
 	default:
@@ -54,7 +52,7 @@ func condense(message []byte, server *Server) []byte {
 // result is what lull reads of a call's result.
 type result struct {
 	Content           *[maxParts]part // an array, so that the decoder skips the rest
-	StructuredContent json.RawMessage
+	StructuredContent *structure
 	IsError           bool
 	ResultType        string
 }
@@ -64,40 +62,38 @@ func (r result) text() string {
 	var parts []string
 	if r.Content != nil {
 		for _, part := range r.Content {
-			parts = append(parts, part.text)
+			parts = append(parts, string(part.text))
 		}
 		if parts[maxParts-1] != "" {
 			parts = append(parts, "[…]")
 		}
 	}
 	parts = slices.DeleteFunc(parts, func(text string) bool { return text == "" })
-	if len(parts) > 0 || r.StructuredContent == nil {
-		return strings.Join(parts, "\n")
+	if len(parts) == 0 && r.StructuredContent != nil {
+		return string(*r.StructuredContent)
 	}
-	var compact bytes.Buffer
-	_ = json.Compact(&compact, r.StructuredContent) // it is valid
-	return escapes.ReplaceAllStringFunc(clip.Middle(compact.String(), 4*maxResultBytes), respell)
+	return strings.Join(withoutMiddle(parts), "\n")
 }
 
-var escapes = regexp.MustCompile(`(\\u[[:xdigit:]]{4}|\\[^u]|[<>&])+`)
-
-// respell spells characters as Go's JSON does, which is how secrets are looked for. It undoes Python's escapes for letters beyond ASCII.
-func respell(escaped string) string {
-	var text string
-	if json.Unmarshal([]byte(`"`+escaped+`"`), &text) != nil {
-		return escaped
+// withoutMiddle leaves out the parts that would be cut anyway.
+func withoutMiddle(parts []string) []string {
+	from, to := 0, len(parts)
+	for size := 0; from < to && size < maxResultBytes; from++ {
+		size += len(parts[from])
 	}
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return string(quoted[1 : len(quoted)-1])
+	for size := 0; from < to && size < maxResultBytes; to-- {
+		size += len(parts[to-1])
+	}
+	return slices.Delete(parts, from, to)
 }
 
 // part is one piece of a result's content, in words.
-type part struct{ text string }
+type part struct{ text longString }
 
 func (p *part) UnmarshalJSON(encoded []byte) error {
 	var content struct {
-		Type, Text, Name, URI, Description string
-		Resource                           struct{ Text string }
+		Type, Text, Name, URI, Description longString
+		Resource                           struct{ Text longString }
 	}
 	if err := json.Unmarshal(encoded, &content); err != nil {
 		return err
@@ -110,7 +106,7 @@ func (p *part) UnmarshalJSON(encoded []byte) error {
 	case "audio":
 		p.text = "[a recording, which cannot be played]"
 	case "resource_link":
-		p.text = strings.TrimSpace(content.Name + " " + content.URI + " " + content.Description)
+		p.text = longString(strings.TrimSpace(string(content.Name + " " + content.URI + " " + content.Description)))
 	default:
 		p.text = cmp.Or(content.Resource.Text, "[a file, which cannot be shown]")
 	}
