@@ -184,3 +184,35 @@ func FuzzIdentify(f *testing.F) {
 		}
 	})
 }
+
+func TestTemporaryFilesWaitForRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := NewReader()
+		ask := func(person string) (remove func(), err error) {
+			ctx, cancel := context.WithTimeout(share.For(t.Context(), share.Who{Chat: person, Person: person}), time.Minute)
+			defer cancel()
+			_, remove, err = r.TempFile(ctx, t.TempDir(), 20<<20)
+			return remove, err
+		}
+		var remove func()
+		for _, step := range []struct {
+			person string
+			fits   bool
+		}{{"ann", true}, {"ann", false}, {"bob", true}, {"cat", true}, {"dan", false}} {
+			made, err := ask(step.person)
+			if (err == nil) != step.fits {
+				t.Fatalf("%s got %v", step.person, err)
+			}
+			if err == nil {
+				remove = made
+				t.Cleanup(remove)
+			}
+		}
+		remove()
+		remove, err := ask("dan")
+		if err != nil {
+			t.Fatalf("after a file was removed: %v", err)
+		}
+		remove()
+	})
+}

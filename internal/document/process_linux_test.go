@@ -3,12 +3,16 @@ package document
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"lull/internal/document/fault"
 )
 
 func shell(script string) process {
@@ -53,5 +57,33 @@ func TestAChildThatTheServiceManagerStopsRunsAgain(t *testing.T) {
 	got, err := shell("read line; [ -e "+mark+" ] || { : >"+mark+"; kill $$; }; printf $line").run(t.Context(), stored(t, "whole\n"))
 	if err != nil || string(got.output) != "whole" {
 		t.Errorf("got %q, %v", got.output, err)
+	}
+}
+
+// endlessPDF draws an empty form a billion times.
+func endlessPDF() string {
+	const uses, depth = "/Resources<</XObject<</X %d 0 R>>>>", 9
+	var pdf strings.Builder
+	pdf.WriteString("%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n")
+	fmt.Fprintf(&pdf, "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 4 0 R"+uses+">>endobj\n", 5)
+	for level := range depth + 1 {
+		draws := strings.Repeat("/X Do ", 10*min(depth-level, 1))
+		fmt.Fprintf(&pdf, "%d 0 obj<</Subtype/Form/BBox[0 0 9 9]"+uses+"/Length %d>>stream\n%s\nendstream endobj\n", level+4, level+5, len(draws), draws)
+	}
+	return pdf.String() + "trailer<</Root 1 0 R>>\n%%EOF\n"
+}
+
+func TestAPageHasLittleCPU(t *testing.T) {
+	needPoppler(t)
+	for name, test := range map[string]struct{ content, address string }{
+		"attached HTML":      {content: "<html>" + strings.Repeat("<div>", 600) + "x" + strings.Repeat("</q>", 5<<20)},
+		"a PDF from the web": {endlessPDF(), "https://example.com/"},
+	} {
+		r := NewReader()
+		r.timeLimit, r.pageCPU = time.Hour, time.Second
+		_, err := r.ReadFromWeb(t.Context(), stored(t, test.content), Origin{Address: test.address}, roomy)
+		if why, ok := errors.AsType[*Unreadable](err); !ok || why.reason != fault.TooSlow {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

@@ -103,6 +103,8 @@ func newSDKServer(calls *atomic.Int32) *sdk.Server {
 			}
 		case "flood":
 			text = strings.Repeat("x", maxMessageBytes)
+		case "long":
+			text = longText
 		case "die":
 			os.Exit(4)
 		case "pid":

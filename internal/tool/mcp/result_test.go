@@ -1,0 +1,56 @@
+package mcp
+
+import (
+	"strings"
+	"sync"
+	"testing"
+
+	"lull/internal/clip"
+)
+
+var longText = "start " + strings.Repeat("é\"\\<\n", 200_000) + " end"
+
+func TestManyLongResultsAtOnceAllArriveCutDown(t *testing.T) {
+	check := func(t *testing.T, server Server) {
+		act := only(t, open(t, testPatience(), server))
+		var calls sync.WaitGroup
+		for range allowanceBytes/(2<<20) + 1 {
+			calls.Go(func() {
+				got, err := act.Run(t.Context(), order("long"))
+				if err != nil || len(got.Text) > maxResultBytes || clip.Middle(got.Text, 32<<10) != clip.Middle(longText, 32<<10) {
+					t.Errorf("got %d bytes, %v", len(got.Text), err)
+				}
+			})
+		}
+		calls.Wait()
+	}
+	t.Run("stdio", func(t *testing.T) { check(t, command("server")) })
+	t.Run("HTTP", func(t *testing.T) { check(t, newSite(t, false).config()) })
+}
+
+func TestLongMessagesAreCondensed(t *testing.T) {
+	many := func(text string) string { return strings.Repeat(text, (1<<20)/len(text)) }
+	for name, test := range map[string]struct{ message, holds string }{
+		"nested values": {`{"id":1,"result":{"structuredContent":[` + many("{},") + `"last"]}}`, "last"},
+		"many parts":    {`{"id":1,"result":{"content":[` + many(`{"type":"text","text":"`+strings.Repeat("x", 2000)+`"},`) + `{"type":"text","text":"last"}]}}`, "last"},
+		"other fields":  {`{"id":1,"result":{"content":[],"isError":true,"_meta":{"a":[` + many("0,") + `0]}}}`, `"isError":true`},
+		"an error":      {`{"id":1,"error":{"code":7,"message":"` + many(`\\`) + `last"}}`, "last"},
+		"a log entry":   {`{"method":"notifications/message","params":{"data":"` + many("x") + `"}}`, ""},
+	} {
+		got := string(condense([]byte(test.message), &Server{}))
+		if len(got) > 3*maxResultBytes || !strings.Contains(got, test.holds) {
+			t.Errorf("%s became %d bytes: %.100s", name, len(got), got)
+		}
+	}
+}
+
+func TestAnEventKeepsItsFieldsAndJoinsItsData(t *testing.T) {
+	for event, want := range map[string]string{
+		": working\n\n": "\n",
+		"id: 7\r\ndata: {\"id\":1,\r\nevent: message\r\ndata:\"result\":{}}\r\n\r\n": "id: 7\nevent: message\ndata: {\"id\":1, \"result\":{}} \n\n",
+	} {
+		if got := string(condenseEvent([]byte(event), &Server{})); got != want {
+			t.Errorf("%q became %q", event, got)
+		}
+	}
+}
