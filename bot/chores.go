@@ -86,9 +86,9 @@ func (a *account) writeChores(tx *store.Tx, serving bool) {
 func (a *account) ring(tx *store.Tx, r store.Reminder) {
 	s := a.bot.setup()
 	text := builtin.Ring(tx.Reminders, r, s.zoneOf(tx.People.Get(a.id, r.Person)))
-	part := a.teller().Audience(tx, r.Conversation, r.Person).Part(store.Reminding, text)
+	part := a.teller().Audience(tx, r.Conversation, r.Person).Part(r.Role(), text)
 	part.ReplyTo, part.Follows = r.ReplyTo, r.ReplyTo
-	if a.access(s).StillAllows(tx, r.Conversation, r.Person, r.Scopes) {
+	if a.access(s).StillAllows(tx, r.Conversation, r.Person) {
 		tx.Outbox.Queue(r.Conversation, part)
 	}
 }

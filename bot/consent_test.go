@@ -175,6 +175,28 @@ func TestAReminderNeverAsksAndCanBeUndone(t *testing.T) {
 	})
 }
 
+func TestAReminderCarriesAPagesOrdersNoFurther(t *testing.T) {
+	const set = `set_reminder {"when":"1h","text":"open up"}`
+	type story struct {
+		setting, later []string
+		after          time.Duration
+		last           string
+	}
+	forEach(t, map[string]story{
+		"when it comes":     {[]string{"page", set}, nil, 2 * time.Hour, doorQuestion},
+		"when it is listed": {[]string{"page", set}, []string{"list_reminders"}, 0, doorQuestion},
+		"without a page":    {[]string{set}, []string{"list_reminders"}, 2 * time.Hour, "done"},
+	}, func(w *world, tc story) {
+		w.inFamily(tc.setting...)
+		w.talk("ann", "go")
+		w.talk("ann", "/new")
+		wait(tc.after)
+		w.onGo(append(tc.later, "door")...)
+		w.talk("ann", "go")
+		w.expectLast("ann", tc.last)
+	})
+}
+
 func TestAnEffectAsksBeforeItRunsAgain(t *testing.T) {
 	const on, off = `lamp {"on":true}`, `lamp {"on":false}`
 	inWorld(t, func(w *world) {

@@ -69,7 +69,7 @@ func (d *delivery) recordArrival(tx *store.Tx, id string) {
 		tx.Sends.SentPiece(d.Send)
 		return
 	}
-	if d.Role == store.Reminding { // so that the model knows what "snooze that" means
+	if d.Role == store.Reminding || d.Role == store.Relaying { // so that the model knows what "snooze that" means
 		person := tx.People.Get(d.account.id, d.Person)
 		tx.History.RecordReminder(d.Send, person.Name, prompt.Stamp(tx.Now().In(d.setup.zoneOf(person))))
 	}

@@ -57,10 +57,11 @@ type Message struct {
 	Parent       string // the ID of the chat that the thread belongs to
 
 	// These say who wrote what, which decides whether a tool must ask first.
-	Forwarded      bool   // its author did not write or say all of Text and Files, which may include the quoted message's
-	QuoteAuthor    string // the ID of whoever sent the quoted message; empty if that is the bot, or is not known
-	QuoteForwarded bool   // the quote is from a forward, from another bot, from another chat or by an unknown author
-	OpeningAuthor  string // the ID of whoever wrote Opening, or the chat's if that is not known; empty for the bot
+	Forwarded        bool   // its author did not write or say all of Text and Files, which may include the quoted message's
+	QuoteAuthor      string // the ID of whoever sent the quoted message; empty if that is the bot, or is not known
+	QuoteForwarded   bool   // the quote is from a forward, from another bot, from another chat or by an unknown author
+	OpeningAuthor    string // the ID of whoever wrote Opening; empty for the bot
+	OpeningForwarded bool   // Opening is a forward, or another bot's
 }
 
 // Deletion says that a message was removed.

@@ -47,7 +47,7 @@ func (in *intake) takeMessage(m Message, before observer.Prelude) {
 
 // updateScopes keeps up with the roles of those whose words a group's conversation holds, whomever they write to.
 func (in *intake) updateScopes(m Message) {
-	if m.Chat.Group {
+	if m.Chat.Group || len(m.Scopes) > 0 {
 		in.tx.People.UpdateScopes(in.find(m.Chat), m.Author, m.Scopes)
 	}
 }
@@ -101,7 +101,10 @@ func (in *intake) takeEdit(m Message) (known bool) {
 func (in *intake) meet(m Message) (conversation int64) {
 	const titleChars, openingChars = 200, 1000
 	name := clip.Line(m.AuthorName, nameChars)
-	place := store.Place{Title: name, Opening: clip.Line(m.Opening, openingChars), OpeningAuthor: m.OpeningAuthor, Parent: m.Parent, Person: m.Author}
+	place := store.Place{
+		Title: name, Parent: m.Parent, Person: m.Author,
+		Opening: clip.Line(m.Opening, openingChars), OpeningAuthor: m.OpeningAuthor, OpeningForwarded: m.OpeningForwarded,
+	}
 	if m.Chat.Group || m.Title != "" {
 		place.Title = clip.Line(m.Title, titleChars)
 	}
@@ -158,7 +161,7 @@ func (m Message) stored() contract.Message {
 	}
 	return contract.Message{
 		Content: contract.Content{Text: m.Text, Files: m.Files}, Origin: contract.FromPerson, PlatformID: m.ID,
-		Author: m.Author, AuthorName: m.AuthorName, Scopes: m.Scopes, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed, Forwarded: m.Forwarded,
+		Author: m.Author, AuthorName: m.AuthorName, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed, Forwarded: m.Forwarded,
 		Quote: m.Quote, QuoteAuthor: m.QuoteAuthor, QuoteForwarded: m.QuoteForwarded,
 	}
 }

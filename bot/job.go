@@ -15,9 +15,9 @@ import (
 // scope is what a person's tools and commands can reach. The message is their latest.
 func (a *account) scope(tx *store.Tx, s *setup, where store.Work, parent string, person store.Person, m contract.Message) builtin.Scope {
 	const factShare = 3 // of the prompt
-	who := access.Who{Person: person.ID, Chat: where.Chat, Parent: parent, Scopes: m.Scopes}
+	who := access.Who{Person: person.ID, Chat: where.Chat, Parent: parent}
 	if where.Chat.Group {
-		who = who.Now(tx, where.Conversation)
+		who.Scopes = tx.People.Scopes(where.Conversation, person.ID)
 	}
 	return builtin.Scope{
 		Asker: a.access(s).Asker(tx, who), Group: where.Chat.Group,
@@ -38,7 +38,7 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 	job.Setting = prompt.Setting{
 		Platform: a.identity.Platform, BotName: place.BotName, PersonName: person.Name, Owner: scope.Owner,
 		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title,
-		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningAuthor == where.Chat.ID,
+		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningForwarded,
 		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
 	}
 	job.Memory = tx.History.Recall(where.Conversation, s.answerer.PromptBytes)

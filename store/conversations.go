@@ -33,7 +33,8 @@ type Place struct {
 	Parent  string // the ID of the chat that a thread belongs to
 	Person  string // who spoke to lull last
 
-	OpeningAuthor string
+	OpeningAuthor    string
+	OpeningForwarded bool
 
 	// Visit ignores these.
 	Chat    contract.Chat
@@ -46,17 +47,19 @@ type Place struct {
 func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conversation int64) {
 	conversation = tx.Open(account, chat)
 	tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), opening = iif(?3 = '', opening, ?3), opening_author = iif(?3 = '', opening_author, ?6),
-			parent = iif(?4 = '', parent, ?4), person = ?5
-		WHERE id = ?1 AND (?2 NOT IN ('', title) OR ?3 NOT IN ('', opening) OR ?4 NOT IN ('', parent) OR ?5 != person OR ?6 NOT IN ('', opening_author))`,
-		conversation, p.Title, p.Opening, p.Parent, p.Person, p.OpeningAuthor)
+			opening_is_forward = iif(?3 = '', opening_is_forward, ?7), parent = iif(?4 = '', parent, ?4), person = ?5
+		WHERE id = ?1 AND (?2 NOT IN ('', title) OR ?3 NOT IN ('', opening) OR ?4 NOT IN ('', parent) OR ?5 != person
+			OR ?3 != '' AND (?6, ?7) != (opening_author, opening_is_forward))`,
+		conversation, p.Title, p.Opening, p.Parent, p.Person, p.OpeningAuthor, p.OpeningForwarded)
 	return conversation
 }
 
 // Place returns what is known of a conversation's place.
 func (tx Conversations) Place(conversation int64) (p Place) {
-	tx.query(`SELECT chat, topic, is_group, title, opening, opening_author, parent, person, model, (SELECT name FROM accounts WHERE id = c.account) AS bot,
+	tx.query(`SELECT chat, topic, is_group, title, opening, opening_author, opening_is_forward, parent, person, model,
+			(SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
-		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.OpeningAuthor, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
+		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
 	return p
 }

@@ -84,8 +84,8 @@ func (tx History) nextExchange(conversation int64) (number int64) {
 func (tx History) RecordReminder(s *Send, personsName, stamp string) {
 	var conversation int64 // the chat may have moved since the claim
 	if tx.query(`SELECT conversation FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).one(&conversation) {
-		tx.exec(`INSERT INTO messages (conversation, state, exchange, origin, author, author_name, text, stamp, at)
-			VALUES (?, 'history', ?, 'lull', ?, ?, ?, ?, ?)`, conversation, tx.nextExchange(conversation), s.Person, personsName, s.Text, stamp, tx.now)
+		tx.exec(`INSERT INTO messages (conversation, state, exchange, origin, is_forward, author, author_name, text, stamp, at)
+			VALUES (?, 'history', ?, 'lull', ?, ?, ?, ?, ?, ?)`, conversation, tx.nextExchange(conversation), s.Role == Relaying, s.Person, personsName, s.Text, stamp, tx.now)
 		tx.exec(`UPDATE replies SET replaceable = 0 WHERE conversation = ?`, conversation) // a replacement would appear after the reminder
 	}
 }

@@ -3,23 +3,21 @@ package store
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"lull/bot/contract"
 )
 
-const selectMessages = `SELECT id, coalesce(platform_id, ''), origin, is_aside, exchange, burst, author, author_name, scopes, is_forward, is_restored,
+const selectMessages = `SELECT id, coalesce(platform_id, ''), origin, is_aside, exchange, burst, author, author_name, is_forward, is_restored,
 	text, quote, quote_author, quote_is_forward, files, file_texts, stamp, sent, at FROM messages`
 
 // messages is a sequence over a result of selectMessages.
 func (r result) messages(yield func(contract.Message) bool) {
 	var m contract.Message
-	var scopes, files, fileTexts string
+	var files, fileTexts string
 	var sent, at int64
-	for range r.each(&m.ID, &m.PlatformID, &m.Origin, &m.Aside, &m.Exchange, &m.Burst, &m.Author, &m.AuthorName, &scopes, &m.Forwarded, &m.Restored,
+	for range r.each(&m.ID, &m.PlatformID, &m.Origin, &m.Aside, &m.Exchange, &m.Burst, &m.Author, &m.AuthorName, &m.Forwarded, &m.Restored,
 		&m.Text, &m.Quote, &m.QuoteAuthor, &m.QuoteForwarded, &files, &fileTexts, &m.Stamp, &sent, &at) {
-		m.Scopes = strings.Fields(scopes)
 		m.Files = decodeList[contract.File](r.tx, files)
 		m.FileTexts = decodeList[contract.Piece](r.tx, fileTexts)
 		m.Sent, m.At = time.UnixMilli(sent), time.UnixMilli(at)
@@ -39,10 +37,10 @@ func (tx Messages) moveWaiting(conversation, fromBurst, intoBurst int64) (moved 
 }
 
 func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
-	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, scopes, is_forward, is_restored,
+	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, is_forward, is_restored,
 			text, quote, quote_author, quote_is_forward, files, sent, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, strings.Join(m.Scopes, " "), m.Forwarded, m.Restored || tx.predatesRestore(m.Sent),
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, m.Forwarded, m.Restored || tx.predatesRestore(m.Sent),
 		m.Text, m.Quote, m.QuoteAuthor, m.QuoteForwarded, encodeList(m.Files), m.Sent.UnixMilli(), tx.now) > 0
 }
 

@@ -91,17 +91,14 @@ func (tx Questions) HasSaidMore(conversation int64, person string) bool {
 // OpenQuestion is a burst that waits for its asker's yes.
 type OpenQuestion struct {
 	Conversation int64
-	Last         contract.Message // of the burst
+	Person       string
 }
 
 // Open lists an account's open questions.
-func (tx Questions) Open(account int64) (all []OpenQuestion) {
-	for _, b := range Bursts(tx).list(selectBursts+` WHERE b.account = ? AND question != 0`, account) {
-		if asked := Messages(tx).waitingIn(b); len(asked) > 0 {
-			all = append(all, OpenQuestion{Conversation: b.conversation, Last: asked[len(asked)-1]})
-		}
-	}
-	return all
+func (tx Questions) Open(account int64) []OpenQuestion {
+	var q OpenQuestion
+	return collectRows(&q, tx.query(`SELECT b.conversation, person FROM bursts AS b CROSS JOIN calls ON calls.id = b.question WHERE account = ?`, account).
+		each(&q.Conversation, &q.Person))
 }
 
 // restartWait keeps the time that a burst has waited for its asker from counting as lull's delay.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"strings"
 	"time"
 )
 
@@ -10,21 +9,28 @@ type Reminder struct {
 	ID           int64
 	Conversation int64
 	Person       string
-	Scopes       []string // the IDs by which its person may have been let in
 	Text         string
+	Foreign      bool   // the model wrote its text while foreign text was in the prompt
 	ReplyTo      string // the message that it is attached to, if any
 	Due          time.Time
 
 	Wall, Zone, Repeat string // its first time by the clocks of its zone, and how it goes on from there
 }
 
+// Role is that of the part in which the reminder comes.
+func (r Reminder) Role() Role {
+	if r.Foreign {
+		return Relaying
+	}
+	return Reminding
+}
+
 func (tx Reminders) list(where string, args ...any) (all []Reminder) {
 	var r Reminder
-	var scopes string
 	var due int64
-	for range tx.query(`SELECT id, conversation, person, scopes, text, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
-		each(&r.ID, &r.Conversation, &r.Person, &scopes, &r.Text, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
-		r.Scopes, r.Due = strings.Fields(scopes), time.UnixMilli(due)
+	for range tx.query(`SELECT id, conversation, person, text, is_foreign, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
+		each(&r.ID, &r.Conversation, &r.Person, &r.Text, &r.Foreign, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
+		r.Due = time.UnixMilli(due)
 		all = append(all, r)
 	}
 	return all
@@ -43,9 +49,9 @@ func (tx Reminders) Due(account int64, limit int) []Reminder {
 
 // Add returns the new reminder's ID.
 func (tx Reminders) Add(r Reminder) int64 {
-	return tx.insert(`INSERT INTO reminders (conversation, account, person, scopes, text, reply_to, due, wall, zone, repeat)
+	return tx.insert(`INSERT INTO reminders (conversation, account, person, text, is_foreign, reply_to, due, wall, zone, repeat)
 		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
-		r.Person, strings.Join(r.Scopes, " "), r.Text, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
+		r.Person, r.Text, r.Foreign, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
 }
 
 // Move sets a reminder's next time. The zero time deletes it.

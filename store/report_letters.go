@@ -65,21 +65,22 @@ type LetterHead struct {
 	Sealed       bool // a turn has had an effect, so it joins no other burst
 
 	Person      string   // whom it is for; empty if that is not known
-	Scopes      []string // as in a Message
+	Scopes      []string // their newest
 	ScopesKnown bool
 }
 
 // Heads lists the dead letters of a conversation, or with 0 of all, in the order written.
 func (tx Letters) Heads(conversation int64) (all []LetterHead) {
-	// A letter stores no scopes, and in format 1 no person either, so both are read from one of that person's messages.
+	// Format 1 stored neither a letter's person nor any scopes. One of the letter's messages shows the person.
 	const witness = `coalesce((SELECT max(id) FROM messages WHERE state = 'dead' AND letter = d.id),
 		(SELECT id FROM messages WHERE conversation = d.conversation AND state = 'history' AND origin = 'person' AND author = d.person ORDER BY exchange DESC))`
 	var h LetterHead
 	var scopes string
 	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
 			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`),
-			coalesce(nullif(d.person, ''), w.author, ''), coalesce(w.scopes, ''), w.id IS NOT NULL AND d.person != ''
+			coalesce(nullif(d.person, ''), w.author, ''), coalesce(s.ids, ''), coalesce(s.ids, w.id) IS NOT NULL AND d.person != ''
 		FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = d.conversation
+			LEFT JOIN scopes AS s ON s.conversation = d.conversation AND s.person = d.person
 			LEFT JOIN messages AS w ON w.id = `+witness+joinBeginnings+`
 		WHERE `+isDead+` AND ? IN (0, d.conversation)`+asWritten, conversation).
 		each(&h.ID, &h.Kind, &h.Platform, &h.Account, &h.Conversation, &h.Chat.ID, &h.Chat.Topic, &h.Chat.Group,

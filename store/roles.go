@@ -12,17 +12,18 @@ type Role string
 const (
 	Answer       Role = "answer"
 	Reminding    Role = "reminder"
-	Notice       Role = "notice"        // any of lull's own sentences that has no other role
-	Postscript   Role = "postscript"    // a notice about the answer before it
-	Question     Role = "question"      // it asks for a yes
-	Late         Role = "late"          // it says that an answer is late, and is withdrawn if the burst ends first
-	Apology      Role = "apology"       // it tells of dead parts, and is withdrawn with the last of them
-	Alert        Role = "alert"         // it tells an owner of a dead letter, and is withdrawn with that
-	Refusal      Role = "refusal"       // it turns a stranger away
-	Draft        Role = "draft"         // the beginning of an answer
-	Progress     Role = "progress"      // an edit of a draft
-	DraftRemoval Role = "draft removal" // of a draft that did not become the reply
-	Removal      Role = "removal"       // of a reply that is replaced
+	Relaying     Role = "relayed reminder" // its text may be foreign
+	Notice       Role = "notice"           // any of lull's own sentences that has no other role
+	Postscript   Role = "postscript"       // a notice about the answer before it
+	Question     Role = "question"         // it asks for a yes
+	Late         Role = "late"             // it says that an answer is late, and is withdrawn if the burst ends first
+	Apology      Role = "apology"          // it tells of dead parts, and is withdrawn with the last of them
+	Alert        Role = "alert"            // it tells an owner of a dead letter, and is withdrawn with that
+	Refusal      Role = "refusal"          // it turns a stranger away
+	Draft        Role = "draft"            // the beginning of an answer
+	Progress     Role = "progress"         // an edit of a draft
+	DraftRemoval Role = "draft removal"    // of a draft that did not become the reply
+	Removal      Role = "removal"          // of a reply that is replaced
 )
 
 // Policy is how the outbox treats the parts of one role.
@@ -39,6 +40,7 @@ type Policy struct {
 var policies = map[Role]Policy{
 	Answer:       {IsOwed: true, stoppable: true},
 	Reminding:    {IsOwed: true},
+	Relaying:     {IsOwed: true},
 	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Postscript:   {IsNotice: true, Patience: ForAnHour, Rank: rankNotice, stoppable: true},
 	Question:     {IsNotice: true, Patience: ForAnHour},

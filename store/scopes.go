@@ -14,9 +14,9 @@ func (tx People) UpdateScopes(conversation int64, person string, scopes []string
 	tx.exec(`UPDATE scopes SET ids = ?3 WHERE conversation = ?1 AND person = ?2 AND ids != ?3`, conversation, person, strings.Join(scopes, " "))
 }
 
-// Scopes returns the newest that are kept, and reports whether any are.
-func (tx People) Scopes(conversation int64, person string) (_ []string, known bool) {
+// Scopes returns the newest that are kept.
+func (tx People) Scopes(conversation int64, person string) []string {
 	var ids string
-	known = tx.query(`SELECT ids FROM scopes WHERE conversation = ? AND person = ?`, conversation, person).one(&ids)
-	return strings.Fields(ids), known
+	tx.query(`SELECT ids FROM scopes WHERE conversation = ? AND person = ?`, conversation, person).one(&ids)
+	return strings.Fields(ids)
 }

@@ -19,10 +19,9 @@ type Message struct {
 
 	Author     string
 	AuthorName string
-	Scopes     []string // other IDs that an allow list may name
-	Aside      bool     // in a group, it does not address lull
-	Forwarded  bool     // its author passed its text or files on from elsewhere
-	Restored   bool     // it was unanswered in a backup that has been restored, so tools may have run for it since
+	Aside      bool // in a group, it does not address lull
+	Forwarded  bool // its text or files were passed on from elsewhere
+	Restored   bool // it was unanswered in a backup that has been restored, so tools may have run for it since
 
 	Quote          string
 	QuoteAuthor    string // empty if that is not known
@@ -38,10 +37,13 @@ type Message struct {
 
 // TextOrigin is where the message's words come from, which for a forward is not its author.
 func (m Message) TextOrigin() Origin {
-	if m.Forwarded {
+	switch {
+	case !m.Forwarded:
+		return m.Origin
+	case m.Origin == FromPerson:
 		return FromForward
 	}
-	return m.Origin
+	return FromCopy
 }
 
 // Size is how many bytes of text the message brings to a prompt.

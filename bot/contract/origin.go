@@ -1,5 +1,7 @@
 package contract
 
+import "slices"
+
 // Origin says where a text comes from, which decides how far lull trusts it.
 type Origin string
 
@@ -15,11 +17,12 @@ const (
 	FromSearch   Origin = "search"   // a search result
 	FromWeb      Origin = "web"      // a page
 	FromServer   Origin = "server"   // what an MCP server has read
+	FromCopy     Origin = "copy"     // it may repeat foreign text among the model's words, as a reminder that a page asked for does
 )
 
 // IsForeign reports whether such a text could give the model orders that nobody in the chat gave.
 func (o Origin) IsForeign() bool {
-	return o == FromDocument || o == FromForward || o == FromSearch || o == FromWeb || o == FromServer
+	return slices.Contains([]Origin{FromDocument, FromForward, FromSearch, FromWeb, FromServer, FromCopy}, o)
 }
 
 // Piece is a text with its origin.

@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bwmarrin/discordgo"
@@ -39,13 +38,9 @@ func (s setting) creditQuote(reply *bot.Message, original *message) {
 	}
 }
 
-// openingAuthor is empty for lull. Where Discord names nobody, as in a forward, the thread stands in.
-func (s setting) openingAuthor(m *message) string {
-	switch {
-	case s.me.wrote(m):
-		return ""
-	case m.isForward():
-		return s.channel.ChannelID
+// creditOpening says who wrote a thread's first message.
+func (s setting) creditOpening(o *opening, m *message) {
+	if !s.me.wrote(m) {
+		o.author, o.forwarded = m.Author.ID, m.isForward() || m.fromOutsider(s.me)
 	}
-	return cmp.Or(m.WebhookID, m.Author.ID, s.channel.ChannelID)
 }

@@ -54,15 +54,16 @@ func TestWhoWroteWhat(t *testing.T) {
 func TestWhoWroteAnOpening(t *testing.T) {
 	const thread = "777"
 	for name, c := range map[string]struct {
-		fields fake.Object
-		want   string
+		fields    fake.Object
+		want      string
+		forwarded bool
 	}{
-		"a person":    {fake.Object{}, fake.User},
-		"lull":        {fake.Object{"author": fake.Object{"id": fake.BotID, "bot": true}}, ""},
-		"another bot": {fake.Object{"author": fake.Object{"id": "7", "bot": true}}, "7"},
-		"a webhook":   {fake.Object{"author": nil, "webhook_id": "8"}, "8"},
-		"nobody":      {fake.Object{"author": nil}, thread},
-		"a forward":   {fake.Object{"message_snapshots": []fake.Object{{"message": fake.Object{"content": "news"}}}}, thread},
+		"a person":    {fake.Object{}, fake.User, false},
+		"lull":        {fake.Object{"author": fake.Object{"id": fake.BotID, "bot": true}}, "", false},
+		"another bot": {fake.Object{"author": fake.Object{"id": "7", "bot": true}}, "7", true},
+		"a webhook":   {fake.Object{"author": nil, "webhook_id": "8"}, "", true},
+		"nobody":      {fake.Object{"author": nil}, "", true},
+		"a forward":   {fake.Object{"message_snapshots": []fake.Object{{"message": fake.Object{"content": "news"}}}}, fake.User, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := newHarness(t)
@@ -71,7 +72,7 @@ func TestWhoWroteAnOpening(t *testing.T) {
 			h.listen()
 			h.server.OpenThread(thread, fake.Channel, "Plans")
 			h.server.Say(thread, fake.Mention+" so?")
-			if m := h.expectTexts("so?")[0]; m.Opening == "" || m.OpeningAuthor != c.want {
+			if m := h.expectTexts("so?")[0]; m.Opening == "" || m.OpeningAuthor != c.want || m.OpeningForwarded != c.forwarded {
 				t.Errorf("got %+v, want the author %q", m, c.want)
 			}
 		})

@@ -16,9 +16,10 @@ const (
 
 // opening is the message that a thread began with.
 type opening struct {
-	id     string
-	author string
-	text   string // empty if there is none to read
+	id        string
+	author    string
+	forwarded bool
+	text      string // empty if there is none to read
 }
 
 type openingResult struct {
@@ -77,7 +78,8 @@ func (r *reader) learnOpening(c *channel, result openingResult) {
 	if m := result.found.message; m != nil {
 		s := r.setting(c)
 		text := join(": ", m.Author.name(), s.cite(m, "file, not read"))
-		known = opening{id: m.ID, author: s.openingAuthor(m), text: clip.Chars(text, openingLength)}
+		known = opening{id: m.ID, text: clip.Chars(text, openingLength)}
+		s.creditOpening(&known, m)
 	}
 	r.openings.put(c.ChannelID, known)
 }

@@ -138,7 +138,7 @@ func (r *reader) deliver(c *channel, m *message, edited bool) (costsWrite bool) 
 	case bot.Message:
 		if forLull {
 			known, _ := r.openings.get(c.ChannelID)
-			event.Opening, event.OpeningAuthor = known.text, known.author
+			event.Opening, event.OpeningAuthor, event.OpeningForwarded = known.text, known.author, known.forwarded
 		}
 		r.emit(event)
 		return forLull

@@ -29,14 +29,6 @@ func (who Who) ids() []string {
 	return append([]string{who.Person, who.Chat.ID, who.Parent}, who.Scopes...)
 }
 
-// Now returns who with the newest scopes that lull has seen of them in a conversation.
-func (who Who) Now(tx *store.Tx, conversation int64) Who {
-	if newest, known := tx.People.Scopes(conversation, who.Person); known {
-		who.Scopes = newest
-	}
-	return who
-}
-
 // IsOwner reports whether a person is one, by the configuration or by a code.
 func (r Rules) IsOwner(tx *store.Tx, person string) bool {
 	if slices.Contains(r.Owners, person) {
@@ -64,15 +56,15 @@ func (r Rules) Allows(tx *store.Tx, who Who) bool {
 	return listed(former) || admitted(former)
 }
 
-// StillAllows is Allows for the author of a stored message or reminder. The scopes are those stored with it.
-func (r Rules) StillAllows(tx *store.Tx, conversation int64, person string, scopes []string) bool {
-	return r.Allows(tx, whoNow(tx, conversation, person, scopes))
+// StillAllows is Allows for the author of a stored message or reminder.
+func (r Rules) StillAllows(tx *store.Tx, conversation int64, person string) bool {
+	return r.Allows(tx, whoNow(tx, conversation, person))
 }
 
 // MayUse reports whether a person has access to a conversation, and a right to a tool there.
 // Someone who is not known has access, and only the rights that the place gives to all.
 func (r Rules) MayUse(tx *store.Tx, conversation int64, person string, t tool.Tool) bool {
-	who := whoNow(tx, conversation, person, nil)
+	who := whoNow(tx, conversation, person)
 	return (person == contract.Someone || r.Allows(tx, who)) && t.Permits(r.Asker(tx, who))
 }
 
@@ -81,9 +73,9 @@ func (r Rules) Asker(tx *store.Tx, who Who) tool.Asker {
 	return tool.Asker{IDs: who.ids(), Owner: r.IsOwner(tx, who.Person)}
 }
 
-func whoNow(tx *store.Tx, conversation int64, person string, scopes []string) Who {
+func whoNow(tx *store.Tx, conversation int64, person string) Who {
 	place := tx.Conversations.Place(conversation)
-	return Who{Person: person, Chat: place.Chat, Parent: place.Parent, Scopes: scopes}.Now(tx, conversation)
+	return Who{Person: person, Chat: place.Chat, Parent: place.Parent, Scopes: tx.People.Scopes(conversation, person)}
 }
 
 // AllOwners lists the owners, both by the configuration and by a code.
@@ -103,8 +95,8 @@ func (r Rules) AllOwners(tx *store.Tx) []string {
 func (r Rules) Enforce(tx *store.Tx) {
 	tx.Accounts.SaveAccess(r.Account, r.Access)
 	for _, q := range tx.Questions.Open(r.Account) {
-		if !r.StillAllows(tx, q.Conversation, q.Last.Author, q.Last.Scopes) {
-			tx.Bursts.Stop(q.Conversation, q.Last.Author)
+		if !r.StillAllows(tx, q.Conversation, q.Person) {
+			tx.Bursts.Stop(q.Conversation, q.Person)
 		}
 	}
 }

@@ -132,7 +132,8 @@ func TestEnforceStopsTheQuestionsOfThoseWhoLostAccess(t *testing.T) {
 	s.do(func(tx *store.Tx) {
 		ask := func(who Who) {
 			conversation := tx.Conversations.Visit(s.account, who.Chat, store.Place{Parent: who.Parent})
-			tx.Messages.Arrive(conversation, contract.Message{PlatformID: who.Person, Author: who.Person, Scopes: who.Scopes})
+			tx.Messages.Arrive(conversation, contract.Message{PlatformID: who.Person, Author: who.Person})
+			tx.People.NoteScopes(conversation, who.Person, who.Scopes)
 			tx.Questions.Ask(tx.Leases.Claim(conversation), contract.Call{Tool: "order"}, func(int64) store.Part { return store.Part{Role: store.Question} })
 		}
 		ask(annInThread)
@@ -147,7 +148,7 @@ func TestEnforceStopsTheQuestionsOfThoseWhoLostAccess(t *testing.T) {
 			s.rules(step.allow, nil).Enforce(tx)
 			var asked []string
 			for _, q := range tx.Questions.Open(s.account) {
-				asked = append(asked, q.Last.Author)
+				asked = append(asked, q.Person)
 			}
 			slices.Sort(asked)
 			equal(t, fmt.Sprint("asked under ", step.allow), fmt.Sprint(asked), fmt.Sprint(step.asked))

@@ -71,8 +71,9 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 	if err != nil {
 		return err
 	}
-	c.Origin = cmp.Or(t.Origin, contract.FromTool)
-	if isApproved(c) || w.consentCase(t, c).Asks() == consent.None {
+	rule := w.consentCase(t, c)
+	c.Origin = rule.ResultOrigin()
+	if isApproved(c) || rule.Asks() == consent.None {
 		return w.run(ctx, t, c)
 	}
 	question, err := t.Ask(tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces())})

@@ -80,11 +80,6 @@ func (r Request) letters(conversation int64, kind store.Kind) []store.LetterHead
 
 // replay returns what to say of the letters that stay, or nil.
 func (r Request) replay(letters []store.LetterHead) (obstacles notice.Text) {
-	for i, l := range letters {
-		if l.Conversation == r.Conversation && l.Person == r.Person {
-			letters[i].Scopes = r.Message.Scopes // their roles may have changed since
-		}
-	}
 	var barred bool
 	limited := map[string]bool{}
 	for _, l := range (replay.Rules{Limits: r.Limits}).Replay(r.Tx, letters).Left {

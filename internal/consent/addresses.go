@@ -11,8 +11,11 @@ import (
 	"lull/internal/tool"
 )
 
-// Given returns the texts that an address may come from. The model's own are not among them, because it could
-// spell the conversation out in an address. Neither are an MCP server's, which may repeat what the model sent it.
+// givers are the origins that an address may have. The model's words are not among them, because it could spell
+// the conversation out in an address. Neither are an MCP server's, which may repeat what the model sent it.
+var givers = []contract.Origin{contract.FromPerson, contract.FromDocument, contract.FromForward, contract.FromSearch, contract.FromWeb}
+
+// Given returns the texts that an address may come from.
 func Given(prompt []contract.Piece) []string {
 	return givenBy(prompt, func(contract.Piece) bool { return true })
 }
@@ -23,7 +26,7 @@ func givenBy(prompt []contract.Piece, counts func(contract.Piece) bool) (texts [
 		case piece.Text == "" || !counts(piece):
 		case piece.Origin == contract.FromQuote:
 			texts = append(texts, withoutModelsWords(piece.Text, prompt))
-		case piece.Origin == contract.FromPerson, piece.Origin.IsForeign() && piece.Origin != contract.FromServer:
+		case slices.Contains(givers, piece.Origin):
 			texts = append(texts, piece.Text)
 		}
 	}

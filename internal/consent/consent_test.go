@@ -127,6 +127,7 @@ func TestEverySourceOfText(t *testing.T) {
 		"an answer to the asker":                {past(wrote(contract.FromModel, "ann")), false, refuses},
 		"an answer to a guest":                  {past(wrote(contract.FromModel, "guest")), true, refuses},
 		"the asker's reminder":                  {past(wrote(contract.FromLull, "ann")), false, refuses},
+		"a reminder that a page asked for":      {past(forward(wrote(contract.FromLull, "ann"))), true, refuses},
 		"a guest's reminder":                    {past(wrote(contract.FromLull, "guest")), true, refuses},
 		"a quote of one with the right":         {quoting("bob", false, prompt.Input{}), false, opens},
 		"a quote of a guest":                    {quoting("guest", false, prompt.Input{}), true, asks},

@@ -108,7 +108,7 @@ func findPlaces(t *testing.T, tx *store.Tx) {
 	})
 	scopes := map[string]string{}
 	for turn := tx.Leases.Claim(conversation); turn != nil; turn = tx.Leases.Claim(conversation) {
-		scopes[turn.Asker()] = strings.Join(turn.Messages[0].Scopes, " ")
+		scopes[turn.Asker()] = strings.Join(tx.People.Scopes(turn.Conversation, turn.Asker()), " ")
 		tx.Leases.Abandon(turn)
 	}
 	equal(t, "each asker's scopes", fmt.Sprint(scopes), "map[dan: eve:parent-group role]")
@@ -118,7 +118,7 @@ func findReminders(t *testing.T, tx *store.Tx) {
 	equal(t, "reminders", reminders(tx), "#once 2026-03-10 12:01, #daily 2026-03-10 14:00, #weekdays 2026-03-10 14:01, "+
 		"#weekly 2026-03-10 14:02, #monthly 2026-03-10 14:03, #yearly 2026-03-10 14:04")
 	daily := tx.Reminders.Of(account, "reminded")[1]
-	equal(t, "a schedule", strings.Join(append([]string{daily.Wall, daily.Zone}, daily.Scopes...), " "), "2026-03-10T23:00:00 Asia/Tokyo reminded")
+	equal(t, "a schedule", strings.Join(append([]string{daily.Wall, daily.Zone}, tx.People.Scopes(daily.Conversation, daily.Person)...), " "), "2026-03-10T23:00:00 Asia/Tokyo reminded")
 	equal(t, "a reminder that has come", strings.Join(tx.Outbox.SentIDs(daily.Conversation), ", "), "id of rung")
 }
 

@@ -35,7 +35,8 @@ func inScene(t *testing.T, play func(*scene)) {
 func (s *scene) ask(chat, person, scopes string) *store.Lease {
 	s.messages++
 	conversation := s.Conversations.Open(s.account, contract.Chat{ID: chat, Group: chat != person})
-	s.Messages.Arrive(conversation, contract.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Scopes: strings.Fields(scopes), Content: contract.Content{Text: "hello"}, Sent: s.Now()})
+	s.People.NoteScopes(conversation, person, strings.Fields(scopes))
+	s.Messages.Arrive(conversation, contract.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Content: contract.Content{Text: "hello"}, Sent: s.Now()})
 	return s.Leases.Claim(conversation)
 }
 

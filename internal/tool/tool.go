@@ -47,8 +47,8 @@ type Tool struct {
 type Result struct {
 	Text string
 
-	// These describe a text that comes from the chat's own history.
-	Origin  contract.Origin // contract.FromForward if a part of it is one
+	// These describe a text that comes from lull's own database.
+	Origin  contract.Origin // contract.FromCopy if a part of it is foreign
 	Quoted  string          // the part that people in this chat wrote
 	Authors []string        // those who wrote it, or for whom the model did
 }

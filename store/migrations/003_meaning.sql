@@ -98,21 +98,26 @@ ALTER TABLE messages ADD COLUMN quote_author     TEXT NOT NULL DEFAULT '';
 ALTER TABLE messages ADD COLUMN quote_is_forward INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN is_restored      INTEGER NOT NULL DEFAULT 0; -- it was unanswered in the backup that this file was restored from
 ALTER TABLE conversations ADD COLUMN opening_author  TEXT NOT NULL DEFAULT '';
+ALTER TABLE conversations ADD COLUMN opening_is_forward INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE conversations ADD COLUMN summary_authors TEXT NOT NULL DEFAULT ''; -- the people whose words it sums up
+ALTER TABLE reminders ADD COLUMN is_foreign INTEGER NOT NULL DEFAULT 0; -- the model wrote it after reading foreign text
 ALTER TABLE calls  ADD COLUMN authors TEXT NOT NULL DEFAULT ''; -- the people whose words the result holds
 ALTER TABLE facts  ADD COLUMN author  TEXT NOT NULL DEFAULT '';
 UPDATE conversations AS c SET summary_authors = (SELECT coalesce(group_concat(author, ' '), '?')
     FROM (SELECT DISTINCT author FROM messages WHERE conversation = c.id AND state = 'history' AND author != '')) WHERE is_group AND summary != '';
 UPDATE facts SET author = coalesce((SELECT person FROM calls WHERE conversation = facts.conversation AND result = 'Kept as fact ' || facts.id || '.' AND tool = 'remember'), '');
 
--- The newest IDs, such as roles, by which a person may be let in to a group's conversation.
+-- The newest IDs, such as roles, by which a person may be let in to a conversation.
 CREATE TABLE scopes (
     conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
     person       TEXT NOT NULL,
     ids          TEXT NOT NULL,
     PRIMARY KEY (conversation, person)
 ) STRICT, WITHOUT ROWID;
+INSERT OR REPLACE INTO scopes SELECT conversation, person, scopes FROM reminders WHERE scopes != '' ORDER BY id;
 INSERT OR REPLACE INTO scopes SELECT conversation, author, scopes FROM messages WHERE scopes != '' ORDER BY id;
+ALTER TABLE reminders DROP COLUMN scopes;
+ALTER TABLE messages  DROP COLUMN scopes;
 
 -- A long history is erased or moved in steps. It is out of sight from the first one.
 ALTER TABLE conversations ADD COLUMN forgotten_through INTEGER NOT NULL DEFAULT 0; -- no exchange up to this one may be read

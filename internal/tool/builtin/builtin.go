@@ -28,6 +28,8 @@ type Scope struct {
 	Zone                  *time.Location
 	ReplyTo               string // what a reminder is attached to
 	FactBytes             int    // how much of a prompt the facts may take
+
+	afterForeignText bool // the model may have taken a reminder's words from there
 }
 
 // Offer returns all of a kit's tools for the scope, the built-in ones first.
@@ -63,6 +65,7 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 	case "forget_fact":
 		return s.forgetFact(tx.Facts, a)
 	case "set_reminder":
+		s.afterForeignText = call.Origin.IsForeign()
 		return s.setReminder(tx.Reminders, a)
 	case "cancel_reminder":
 		return s.CancelReminder(tx.Reminders, int64(a.ID))

@@ -79,7 +79,7 @@ func (s Scope) SetReminder(reminders store.Reminders, times schedule.Schedule, f
 		return refused(notice.TooManyReminders.With(maxReminders))
 	}
 	id := reminders.Add(store.Reminder{
-		Conversation: s.Conversation, Person: s.Person, Scopes: s.IDs, Text: text, ReplyTo: s.ReplyTo,
+		Conversation: s.Conversation, Person: s.Person, Text: text, ReplyTo: s.ReplyTo, Foreign: s.afterForeignText,
 		Due: first, Wall: times.Wall, Zone: times.Zone, Repeat: string(times.Repeat),
 	})
 	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(first.In(s.Zone))).
@@ -115,10 +115,14 @@ func (s Scope) Reminders(reminders store.Reminders) (list notice.Text) {
 	return list
 }
 
-func (s Scope) listReminders(context.Context, tool.Call) (tool.Result, error) {
-	var list notice.Text
-	err := s.Store.View(func(tx *store.Tx) { list = s.Reminders(tx.Reminders) })
-	return tool.Result{Text: cmp.Or(list.String(), "There are none.")}, err
+func (s Scope) listReminders(context.Context, tool.Call) (result tool.Result, _ error) {
+	err := s.Store.View(func(tx *store.Tx) {
+		result.Text = cmp.Or(s.Reminders(tx.Reminders).String(), "There are none.")
+		if slices.ContainsFunc(s.ownReminders(tx.Reminders), func(r store.Reminder) bool { return r.Foreign }) {
+			result.Origin = contract.FromCopy
+		}
+	})
+	return result, err
 }
 
 func (s Scope) askToCancel(call tool.Call) (notice.Text, error) {

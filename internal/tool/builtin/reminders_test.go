@@ -26,7 +26,7 @@ func TestAReminderIsConfirmedAsItWasStored(t *testing.T) {
 		s.do(func(tx *store.Tx) {
 			r := tx.Reminders.Of(ann.Account, "ann")[0]
 			equal(t, "due", r.Due.In(ann.Zone).Format("Monday 2006-01-02 15:04"), c.due)
-			equal(t, "stored", fmt.Sprint(r.Text, r.Scopes, r.ReplyTo), "tea[ann club]m1")
+			equal(t, "stored", fmt.Sprint(r.Text, " ", r.ReplyTo), "tea m1")
 		})
 	}
 }

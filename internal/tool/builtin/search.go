@@ -53,8 +53,8 @@ func (s Scope) searchHistory(ctx context.Context, call tool.Call) (tool.Result, 
 		switch h.origin {
 		case contract.FromPerson:
 			result.Quoted += h.line + "\n"
-		case contract.FromForward:
-			result.Origin = h.origin
+		case contract.FromForward, contract.FromCopy:
+			result.Origin = contract.FromCopy
 		}
 		if h.author != "" && !slices.Contains(result.Authors, h.author) {
 			result.Authors = append(result.Authors, h.author)
