@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"crypto/rand"
+	"slices"
 	"strconv"
 	"time"
 
@@ -82,22 +83,16 @@ type DuePart struct {
 	Waited  time.Duration
 }
 
-// holdingLine selects the person for whose line a group's other lines wait, if there is one: a part of theirs is on its way,
-// or has failed. So a chat that fails is tried once for all, and the search for an unsure part cannot find another's.
-func holdingLine(conversation, now string) string {
-	return `(SELECT person FROM outbox WHERE conversation = ` + conversation + ` AND ` + unsent + `
-		AND NOT yields AND (state = 'sending' OR attempts != '[]' OR due > ` + now + `) ORDER BY id LIMIT 1)`
-}
+// holdingLine selects the person for whose line the others of a group's conversation (?1) wait at a time (?2), if there is one: a part of
+// theirs is on its way, or has failed. So a chat that fails is tried once for all, and the search for an unsure part cannot find another's.
+const holdingLine = `(SELECT person FROM outbox WHERE conversation = ?1 AND ` + unsent + `
+	AND NOT yields AND (state = 'sending' OR attempts != '[]' OR due > ?2) ORDER BY id LIMIT 1)`
 
-// selectDue looks backwards for a part's forerunner, which is mostly near.
-var selectDue = `SELECT o.conversation, chat, topic, is_group, parent, iif(is_group, o.person, ''), role, rank, follows, due
-	FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-	WHERE o.account = ?1 AND ` + unsent + ` AND (NOT ?2 OR o.holder = ?3) AND CASE
-		WHEN (SELECT 1 FROM outbox WHERE conversation = o.conversation AND ` + unsent + ` AND id < o.id
-			AND (NOT is_group OR person = o.person) ORDER BY id DESC LIMIT 1) THEN 0
-		WHEN is_group THEN o.person = coalesce(` + holdingLine("o.conversation", "?4") + `, o.person)
-		ELSE 1 END
-	ORDER BY rank, due`
+// firstOfLines returns the ID of each part that may go next in a group's conversation, in rising order.
+func (tx Outbox) firstOfLines(conversation int64) []int64 {
+	return column[int64](tx.query(`SELECT min(id) FROM outbox WHERE conversation = ?1 AND `+unsent+` AND person = coalesce(`+holdingLine+`, person)
+		GROUP BY person ORDER BY 1`, conversation, tx.now))
+}
 
 // EachDue calls take, until that returns false, for each part that can be claimed: answers
 // before notices, and those before refusals. It returns how long it is until the next of the others.
@@ -105,9 +100,22 @@ var selectDue = `SELECT o.conversation, chat, topic, is_group, parent, iif(is_gr
 func (tx Outbox) EachDue(account int64, own bool, take func(DuePart) bool) (next time.Duration) {
 	next = Never
 	var p DuePart
-	var due int64
-	for range tx.query(selectDue, account, own, tx.store.holder, tx.now).
-		each(&p.Conversation, &p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Parent, &p.Person, &p.Role, &p.Rank, &p.Follows, &due) {
+	var id, due int64
+	var hasRivals bool
+	firsts := map[int64][]int64{} // by conversation, since a search for each part would grow with the square of a group's people
+	for range tx.query(`SELECT o.id, o.conversation, chat, topic, is_group, parent, iif(is_group, o.person, ''), role, rank, follows, due,
+			is_group AND EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsent+` AND id != o.id)
+		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
+		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?) AND coalesce((SELECT is_group AND person != o.person FROM outbox
+			WHERE conversation = o.conversation AND `+unsent+` AND id < o.id ORDER BY id DESC LIMIT 1), 1)
+		ORDER BY rank, due`, account, own, tx.store.holder).
+		each(&id, &p.Conversation, &p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Parent, &p.Person, &p.Role, &p.Rank, &p.Follows, &due, &hasRivals) {
+		if hasRivals && firsts[p.Conversation] == nil {
+			firsts[p.Conversation] = tx.firstOfLines(p.Conversation)
+		}
+		if _, isFirst := slices.BinarySearch(firsts[p.Conversation], id); hasRivals && !isFirst {
+			continue
+		}
 		p.Waited = time.Duration(tx.now-due) * time.Millisecond
 		if due > tx.now {
 			next = min(next, tx.until(due))

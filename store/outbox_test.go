@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -119,4 +120,22 @@ func TestLateVerdictOnAnEditThatWasGivenUpLosesNoAnswer(t *testing.T) {
 		tx.Sends.Sent(frozen, "<so far>")
 	})
 	equal(t, "what is sent", f.drain(), "draft removal <so far>, answer answer")
+}
+
+// BenchmarkDueInAGroup has 2,000 parts waiting.
+func BenchmarkDueInAGroup(b *testing.B) {
+	for _, crowd := range []struct{ people, topics int }{{1, 1}, {100, 1}, {2000, 1}, {1, 2000}} {
+		f := newFixture(b)
+		f.do(func(tx *Tx) {
+			for n := range 2000 {
+				topic := tx.Conversations.Open(f.account, contract.Chat{ID: "group", Topic: fmt.Sprint(n % crowd.topics), Group: true})
+				tx.Outbox.Queue(topic, Part{Role: Notice, Person: fmt.Sprint(n % crowd.people)})
+			}
+		})
+		b.Run(fmt.Sprintf("%d people in %d topics", crowd.people, crowd.topics), func(b *testing.B) {
+			for b.Loop() {
+				f.must(f.View(func(tx *Tx) { tx.Outbox.EachDue(f.account, false, func(DuePart) bool { return true }) }))
+			}
+		})
+	}
 }

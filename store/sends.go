@@ -28,7 +28,7 @@ func (tx Sends) Claim(conversation int64) *Send { return tx.claim(conversation, 
 
 // ClaimFor is Claim for one person's line in a group.
 func (tx Sends) ClaimFor(conversation int64, person string) *Send {
-	if tx.query(`SELECT 1 WHERE `+holdingLine("?1", "?2")+` != ?3`, conversation, tx.now, person).exists() {
+	if tx.query(`SELECT 1 WHERE `+holdingLine+` != ?3`, conversation, tx.now, person).exists() {
 		return nil
 	}
 	return tx.claim(conversation, person)
