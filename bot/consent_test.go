@@ -218,6 +218,16 @@ func TestRetryAsksNothingAboutFactsAndReminders(t *testing.T) {
 	})
 }
 
+func TestAReminderThatItsBurstHasCancelledCanBeSetAgain(t *testing.T) {
+	const set = `set_reminder {"when":"1h","text":"tea"}`
+	inWorld(t, func(w *world) {
+		w.inFamily(set, `cancel_reminder {"id":1}`, set)
+		w.talk("ann", "go")
+		wait(2 * time.Hour)
+		w.expectLast("ann", "Reminder: tea")
+	})
+}
+
 func TestAQuestionThatCannotShowItsArgumentsIsNotAsked(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.longest = 100

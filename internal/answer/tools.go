@@ -51,6 +51,7 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 		return w.save(c, contract.CallFailed, err.Error())
 	}
 	if earlier, stands := w.consentCase(t, c).Standing(); stands {
+		c.Arguments = earlier.Arguments // which may have been erased since
 		c.Origin, c.Quoted, c.Authors = earlier.Origin, earlier.Quoted, earlier.Authors
 		return w.save(c, earlier.State, earlier.Result)
 	}

@@ -73,12 +73,14 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 	return failed("there is no such tool")
 }
 
-// removedBy is the UndoneBy of a tool that makes something. The first number in its result is that thing's ID.
+// removedBy is the UndoneBy of a tool that makes something. The first number in its result is that thing's ID,
+// unless the removal has erased the result too.
 func removedBy(remover string) func(string, contract.Call) bool {
 	return func(result string, later contract.Call) bool {
 		numbers := strings.FieldsFunc(result, func(r rune) bool { return !unicode.IsDigit(r) })
 		a, err := decode(later.Arguments)
-		return later.Tool == remover && err == nil && slices.Index(numbers, fmt.Sprint(a.ID)) == 0
+		isNamed := err == nil && slices.Index(numbers, fmt.Sprint(a.ID)) == 0
+		return later.Tool == remover && (isNamed || result == contract.ErasedResult)
 	}
 }
 
