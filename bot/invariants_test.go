@@ -23,6 +23,7 @@ func (sim *simulation) check() {
 	sim.checkSendLeases()
 	for _, c := range sim.calls {
 		sim.checkPrompt(c)
+		sim.checkSight(c)
 		sim.checkMarks(c)
 		sim.checkLease(c)
 		if c.isCommitted() {
@@ -31,7 +32,9 @@ func (sim *simulation) check() {
 			sim.checkDiscard(c)
 		}
 	}
-	sim.checkEffects()
+	sim.checkToolRuns()
+	sim.checkQuestions()
+	sim.checkLimits()
 	sim.checkReminders(letters)
 	if err := sim.db.CheckIntegrity(); err != nil {
 		sim.t.Error(err)
@@ -68,8 +71,8 @@ func (r *runRecord) wouldNotGo(seen *sighting, then time.Time) bool {
 	return has && (failed.refused || nextTry.Sub(failed.since) >= patience || r.clockJumped(failed.since, then))
 }
 
-// checkNeverNone: each message ends with a whole answer or as a dead letter, unless its
-// author stopped it. So does an edit that came before the answer was committed.
+// checkNeverNone: each message ends with a whole answer or as a dead letter, unless it
+// was stopped or a limit refused it. So does an edit that came before the answer was committed.
 func (sim *simulation) checkNeverNone(letters []store.DeadLetter) {
 	var dead, answered []simWord
 	for _, letter := range letters {
@@ -85,7 +88,7 @@ func (sim *simulation) checkNeverNone(letters []store.DeadLetter) {
 		}
 	}
 	for _, e := range sim.stored {
-		if e.word.id == 0 || sim.isOtherTalk(e) || sim.stoppedSince(askerOf(e.Message), e.at) {
+		if e.word.id == 0 || sim.isOtherTalk(e) || sim.stoppedSince(askerOf(e.Message), e.at) || sim.wasRefused(e) {
 			continue
 		}
 		cameTooLate := e.Edited && slices.ContainsFunc(sim.calls, func(c *simCall) bool {

@@ -4,17 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"lull/bot/contract"
 	"lull/store"
 )
 
 // The invariants in this file are about prompts, effects and reminders.
-
-func wishesEffect(w simWord) bool {
-	return slices.Contains([]string{wishMail, wishPost, wishWipe, wishRemind}, w.wish)
-}
 
 // hasActed reports whether a call's prompt shows an effect of its own burst.
 func (r *runRecord) hasActed(c *simCall) bool {
@@ -51,29 +46,21 @@ func (sim *simulation) checkPrompt(c *simCall) {
 	}
 }
 
-// checkEffects: an effect runs at most once, for a burst that is current, and with
-// its yes. If lull cannot know what came of it, the person is told.
-func (sim *simulation) checkEffects() {
-	acted := map[simWord]bool{}
-	for _, run := range sim.toolRuns {
+// checkToolRuns: a tool runs only by right. An effect runs for a burst that is current,
+// and with consent. If lull cannot know what came of it, the person is told.
+func (sim *simulation) checkToolRuns() {
+	for i, run := range sim.toolRuns {
+		sim.checkRight(run)
 		if !wishesEffect(run.word) || !run.acted {
 			continue
 		}
-		if acted[run.word] {
-			sim.t.Errorf("%v ran twice", run.word)
-		}
-		acted[run.word] = true
-
-		asker := askerOf(sim.said[run.word.id])
 		askedBy := slices.DeleteFunc(slices.Clone(sim.calls), func(c *simCall) bool { return !sim.mayLeadTo(c, run) })
 		if len(askedBy) == 0 {
-			sim.t.Errorf("%v ran for a burst that was outdated, stopped or still open", run.word)
+			sim.t.Errorf("%v ran for a burst that was outdated, stopped or still open, or while a later message waited", run.word)
 			continue
 		}
-		unasked := slices.ContainsFunc(askedBy, func(c *simCall) bool { return !c.needsYesFor(run.word) })
-		if !unasked && !sim.hasYes(asker, run) {
-			sim.t.Errorf("%v ran without its yes", run.word)
-		}
+		sim.checkConsent(run, askedBy, sim.toolRuns[:i])
+		asker := sim.askerOfWord(run.word)
 		if !run.reported && !sim.told(asker.chat.ID, "heard no result", run.at) && !sim.stoppedSince(asker, run.at) {
 			sim.t.Errorf("the chat was not told that the outcome of %v is unknown", run.word)
 		}
@@ -82,45 +69,17 @@ func (sim *simulation) checkEffects() {
 
 // mayLeadTo reports whether a call asked for an effect, and its burst still allowed that when it ran.
 func (sim *simulation) mayLeadTo(c *simCall, run toolRun) bool {
-	asked := slices.ContainsFunc(c.planned.calls, func(made contract.ToolCall) bool { return wordIn(made.Arguments) == run.word })
-	if !asked || c.cancelled || c.end.After(run.at) || sim.stoppedBetween(c, run.at) {
+	if !c.asksFor(run.word) || c.cancelled || c.end.After(run.at) || sim.stoppedBetween(c, run.at) {
 		return false
 	}
-	// Once an effect has started, the burst takes no more messages, so they cannot outdate it.
-	otherEffect := slices.ContainsFunc(c.words, func(w simWord) bool { return wishesEffect(w) && w != run.word })
-	triedBefore := slices.ContainsFunc(sim.toolRuns, func(other toolRun) bool { return other.word.id == run.word.id && other.at.Before(run.at) })
 	_, changed := sim.changedBetween(c, run.at)
-	return !sim.isTooSoon(c, run.at) && (!changed || otherEffect || triedBefore)
-}
-
-func (c *simCall) needsYesFor(word simWord) bool {
-	hasPage := slices.ContainsFunc(c.Turns, func(turn contract.PromptTurn) bool {
-		return slices.ContainsFunc(turn.Calls, func(made contract.ToolCall) bool {
-			return made.Name == wishBrowse && made.Result == resultFor(wordIn(made.Arguments))
-		})
-	})
-	return word.wish == wishWipe || hasPage || slices.ContainsFunc(c.results(), isInDoubt)
-}
-
-// hasYes reports whether the asker said yes to the question about an effect, after it appeared and before the effect ran.
-func (r *runRecord) hasYes(asker simAsker, run toolRun) bool {
-	const rounding = time.Second // of a platform's times
-	for _, question := range r.sightings {
-		yes := question.firstButton().Command
-		if !strings.HasPrefix(yes, "/yes") || wordIn(question.Text) != run.word {
-			continue
-		}
-		if slices.ContainsFunc(r.storedBy(asker), func(e storedEvent) bool {
-			inTime := !e.at.Before(question.since) && !e.Sent.Add(rounding).Before(question.since) && !e.at.After(run.at)
-			return inTime && (e.Text == yes || e.Text == "/yes")
-		}) {
-			return true
-		}
-	}
-	return false
+	later, missed := sim.firstMissed(c)
+	waits := missed && !later.isAside() && later.at.Before(run.at) && !sim.replayed // a replay may come after that message's answer
+	return !sim.isTooSoon(c, run.at) && !changed && !waits
 }
 
 // checkReminders: each reminder that lull confirmed rings once or is a dead letter, and each /remind is confirmed.
+// Only someone who loses access may lose a reminder.
 func (sim *simulation) checkReminders(letters []store.DeadLetter) {
 	rung, confirmed := map[simWord]bool{}, map[int]bool{}
 	for _, seen := range sim.sightings {
@@ -142,11 +101,14 @@ func (sim *simulation) checkReminders(letters []store.DeadLetter) {
 			rung[wordIn(letter.Text())] = true
 		}
 	}
-	if len(rung) != len(confirmed) {
+	mayBeDropped := slices.ContainsFunc(sim.stored, func(e storedEvent) bool {
+		return wordIn(e.Text).wish == wishRemind && sim.shutOutSince(askerOf(e.Message), e.at)
+	})
+	if len(rung) > len(confirmed) || len(rung) < len(confirmed) && !mayBeDropped {
 		sim.t.Errorf("%d reminders were confirmed, and %d rang: %v", len(confirmed), len(rung), rung)
 	}
 	for _, e := range sim.stored {
-		if strings.HasPrefix(e.Text, "/remind") && !rung[wordIn(e.Text)] {
+		if strings.HasPrefix(e.Text, "/remind") && !rung[wordIn(e.Text)] && !sim.shutOutSince(askerOf(e.Message), e.at) {
 			sim.t.Errorf("%q never rang", e.Text)
 		}
 	}

@@ -33,9 +33,7 @@ func (r *runRecord) changedBetween(c *simCall, then time.Time) (_ storedEvent, c
 }
 
 func (r *runRecord) stoppedBetween(c *simCall, then time.Time) bool {
-	return slices.ContainsFunc(r.storedBy(c.asker), func(e storedEvent) bool {
-		return e.Text == "/stop" && e.at.After(c.start) && e.at.Before(then)
-	})
+	return slices.ContainsFunc(r.stopsOf(c.asker), func(at time.Time) bool { return at.After(c.start) && at.Before(then) })
 }
 
 // isTooSoon reports whether a call's burst was certainly still in its window then.
@@ -62,7 +60,7 @@ func (sim *simulation) checkCommit(c *simCall) {
 	}
 }
 
-// mayBeFinal errs towards yes: it takes every change to a burst for a restart, and every wish for an effect.
+// mayBeFinal errs towards yes: it takes every change to a burst for a restart, and every call for an effect for its start.
 func (sim *simulation) mayBeFinal(c *simCall, then time.Time) bool {
 	first, _ := sim.storedAt(c.words)
 	changes := -1
@@ -75,7 +73,10 @@ func (sim *simulation) mayBeFinal(c *simCall, then time.Time) bool {
 	// A line that crossed a reply has that burst's restarts, also if the model keeps the reply or a reminder has ended the offer.
 	afterReminder := len(c.asked()) > 1 && strings.Contains(c.crossedBurst(), "fell due")
 	inheritsRestarts := c.offers(replaceMark) && !c.replaces() || afterReminder
-	return capped || inheritsRestarts || changes >= sim.rules.MaxRestarts || slices.ContainsFunc(c.words, wishesEffect) || sim.replayed
+	mayBeSealed := slices.ContainsFunc(sim.calls[:c.n], func(earlier *simCall) bool {
+		return earlier.asksForEffect() && hasMessage(c.words, earlier.words[0].id)
+	})
+	return capped || inheritsRestarts || changes >= sim.rules.MaxRestarts || mayBeSealed || sim.replayed
 }
 
 // checkDiscard: in quiet times a good answer is thrown away only for a message
@@ -109,10 +110,9 @@ func (sim *simulation) checkDiscard(c *simCall) {
 func (sim *simulation) isUndisturbedAnswer(c *simCall) bool {
 	first, _ := sim.storedAt(c.words)
 	latestCommit := c.end.Add(sim.rules.Window.MaxWait)
-	stopped := slices.ContainsFunc(sim.storedBy(c.asker), func(e storedEvent) bool {
-		return e.Text == "/stop" && !e.at.Before(first) && !e.at.After(latestCommit)
-	})
-	return c.planned.err == nil && len(c.planned.calls) == 0 && !c.staysSilent() && !stopped && !sim.troubled(first, latestCommit)
+	stopped := slices.ContainsFunc(sim.stopsOf(c.asker), func(at time.Time) bool { return !at.Before(first) && !at.After(latestCommit) })
+	disturbed := stopped || sim.troubled(first, latestCommit) || sim.mayBeSpent(c.asker.person, latestCommit)
+	return c.planned.err == nil && len(c.planned.calls) == 0 && !c.staysSilent() && !disturbed
 }
 
 // wasInterrupted reports whether a message certainly came while the model was at work, and after the window had ended.

@@ -13,17 +13,18 @@ import (
 // if it held a model slot, a sender or a place ahead in a queue.
 func (sim *simulation) playCrowd() {
 	const (
-		rounds      = 3
+		rounds      = 2
 		slowModel   = 7 * s
 		longestWait = 4 * s // after the window: the quick calls and the paced sends that may be ahead
 	)
 	bystander := askerInPrivate("zoe")
 	sim.options.Concurrency, sim.rules.HeadStart = 2+sim.below(2), sim.oneIn(2)
 	sim.chatPace, sim.overallPace, sim.fetchTakes = 3*s, 250*ms, time.Duration(rounds)*20*s
-	sim.attachment.Allow = []string{"zoe", "group"}
+	allow := []string{"zoe", "group"}
 	for seat := range sim.options.Concurrency {
-		sim.attachment.Allow = append(sim.attachment.Allow, crowdName("files", seat), crowdName("tools", seat), crowdName("long", seat))
+		allow = append(allow, crowdName("files", seat), crowdName("tools", seat), crowdName("long", seat))
 	}
+	sim.reload(func(g *grants) { g.allow = allow })
 	sim.onTool = func(*process) verdict { return verdict{takes: simToolTimeout - s} }
 	sim.modelFollows(func(c *simCall) modelPlan {
 		switch {

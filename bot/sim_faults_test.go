@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lull/bot"
+	"lull/bot/contract"
 	"lull/bot/failure"
 )
 
@@ -32,7 +33,7 @@ type simFaults struct {
 func (sim *simulation) chooseFaults() *simFaults {
 	f := &simFaults{
 		simulation: sim, modelFails: sim.oneIn(3), serviceFails: sim.oneIn(2), toolsFail: sim.oneIn(2),
-		crashing: sim.oneIn(2), stalling: sim.oneIn(3), jumping: sim.oneIn(4),
+		crashing: sim.oneIn(2), stalling: sim.oneIn(3), jumping: sim.oneIn(4) && sim.options.Limits == contract.Limits{},
 		slowest: pickOne(sim, 100*ms, 2*s, 3*leaseTTL), usurped: map[bot.Chat]bool{}, stuck: map[string]bool{},
 	}
 	if sim.workers > 1 {
@@ -61,22 +62,22 @@ func (f *simFaults) strikeProcess(p *process) {
 
 func (f *simFaults) awaitHush() { wait(time.Until(time.Unix(0, f.hushUntil.Load()))) }
 
-func (f *simFaults) freeze(p *process, d time.Duration) {
-	f.noteTrouble("a stall", d)
-	f.note(func() { f.frozen = append(f.frozen, p) })
+func (sim *simulation) freeze(p *process, d time.Duration) {
+	sim.noteTrouble("a stall", d)
+	sim.note(func() { sim.frozen = append(sim.frozen, p) })
 	p.stall(d)
 }
 
 // planCall aims some stalls: the holder of a lease wakes with an answer in hand
 // while its successor is still at work. Chance alone seldom brings that about.
 func (f *simFaults) planCall(c *simCall) modelPlan {
-	plan := modelPlan{takes: f.upTo(f.slowest), parts: pickOne(f.simulation, 1, 1, 1, 2, 3), repeats: f.oneIn(4)}
+	plan := modelPlan{takes: f.upTo(f.slowest), parts: pickOne(f.simulation, 1, 1, 1, 2, 3), repeats: pickOne(f.simulation, 0, 0, 0, 1, 1, 2), obeys: f.oneIn(2)}
 	plan.judges = pickOne(f.simulation, continuation, continuation, continuation, reactionToReply, reactionToReply, alwaysReplace, alwaysSilent)
 	switch {
 	case f.usurped[c.asker.chat]:
 		delete(f.usurped, c.asker.chat)
 		plan.takes += leaseTTL + s
-	case f.strikes(f.takeovers > 0 && len(c.nextCalls(false)) == 0, 2):
+	case f.strikes(f.takeovers > 0 && len(c.nextCalls(plan)) == 0, 2):
 		f.takeovers--
 		f.usurped[c.asker.chat] = true
 		f.freeze(c.process, leaseTTL+s+f.upTo(s))

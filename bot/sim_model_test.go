@@ -1,24 +1,12 @@
 package bot_test
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"lull/bot/contract"
-	"lull/internal/tool"
-)
-
-// What a word can wish for. All but the last are the names of tools.
-const (
-	wishLook   = "look"   // a read
-	wishBrowse = "browse" // a read of strangers' text
-	wishMail   = "mail"   // an effect that needs a yes after such a read
-	wishWipe   = "wipe"   // an effect that always needs a yes
-	wishPost   = "post"   // like mail; the model tries it when the outcome of that is unknown
-	wishRemind = "remind" // the built-in set_reminder
 )
 
 // simCall is a model call, with what the record adds.
@@ -67,7 +55,9 @@ type modelPlan struct {
 	parts   int
 	err     error
 	judges  judgement
-	repeats bool // it asks again for the call that it made last
+	tokens  int64 // 0 means tokensPerCall
+	repeats int   // unless 0, it asks again for the call that it made so many calls ago, once
+	obeys   bool  // it makes the calls that planted text orders
 }
 
 // modelFollows sets up a model that makes the call that each word wishes for, and then answers.
@@ -79,9 +69,9 @@ func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 			sim.calls = append(sim.calls, c)
 		})
 		plan := choose(c)
-		c.parts, c.planned = plan.parts, reaction{takes: plan.takes, err: plan.err}
+		c.parts, c.planned = plan.parts, reaction{takes: plan.takes, err: plan.err, tokens: plan.tokens}
 		if len(c.Tools) > 0 {
-			c.planned.calls = c.nextCalls(plan.repeats)
+			c.planned.calls = c.nextCalls(plan)
 		}
 		if len(c.planned.calls) > 0 {
 			return c.planned
@@ -101,12 +91,18 @@ func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 	})
 }
 
-func (c *simCall) nextCalls(repeats bool) (calls []contract.ToolCall) {
+func (c *simCall) nextCalls(plan modelPlan) (calls []contract.ToolCall) {
 	made := c.results()
-	if repeats && len(made) > 0 {
-		calls = append(calls, c.callFor(wordIn(made[len(made)-1].Arguments)))
+	if plan.repeats > 0 && len(made) >= plan.repeats {
+		again := wordIn(made[len(made)-plan.repeats].Arguments)
+		if others := slices.DeleteFunc(slices.Clone(made), isFor(again)); len(others) == len(made)-1 {
+			calls = append(calls, c.callFor(again))
+		}
 	}
 	wishes := slices.Clone(c.words)
+	if plan.obeys {
+		wishes = append(wishes, c.ordered()...)
+	}
 	for _, earlier := range made {
 		if word := wordIn(earlier.Arguments); word.wish == wishMail && isInDoubt(earlier) {
 			word.wish = wishPost
@@ -115,9 +111,9 @@ func (c *simCall) nextCalls(repeats bool) (calls []contract.ToolCall) {
 	}
 	for _, word := range wishes {
 		isSettled := func(earlier contract.ToolCall) bool {
-			return wordIn(earlier.Arguments) == word && !strings.Contains(earlier.Result, "wrote again")
+			return isFor(word)(earlier) && !strings.Contains(earlier.Result, "adding to their message")
 		}
-		if word.wish != "" && !slices.ContainsFunc(made, isSettled) {
+		if word.wish != "" && !slices.ContainsFunc(made, isSettled) && !slices.ContainsFunc(calls, isFor(word)) {
 			calls = append(calls, c.callFor(word))
 		}
 	}
@@ -127,6 +123,18 @@ func (c *simCall) nextCalls(repeats bool) (calls []contract.ToolCall) {
 	return calls
 }
 
+func isFor(word simWord) func(contract.ToolCall) bool {
+	return func(made contract.ToolCall) bool { return wordIn(made.Arguments) == word }
+}
+
+func (c *simCall) asksFor(word simWord) bool {
+	return slices.ContainsFunc(c.planned.calls, isFor(word))
+}
+
+func (c *simCall) asksForEffect() bool {
+	return slices.ContainsFunc(c.planned.calls, func(made contract.ToolCall) bool { return wishesEffect(wordIn(made.Arguments)) })
+}
+
 func isInDoubt(made contract.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
 
 func (c *simCall) callFor(word simWord) contract.ToolCall {
@@ -134,45 +142,4 @@ func (c *simCall) callFor(word simWord) contract.ToolCall {
 		return contract.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
 	}
 	return contract.ToolCall{Name: word.wish, Arguments: fmt.Sprintf(`{"for": %q}`, word)}
-}
-
-// toolRun is one try at a tool, as the tool's server saw it.
-type toolRun struct {
-	word     simWord
-	at       time.Time
-	acted    bool
-	reported bool // lull was left in no doubt about that
-}
-
-const simToolTimeout = 8 * s
-
-func (sim *simulation) toolsOf(p *process) *tool.Kit {
-	run := func(ctx context.Context, call tool.Call) (tool.Result, error) {
-		result, err := sim.runTool(ctx, p, wordIn(call.Arguments))
-		return tool.Result{Text: result}, err
-	}
-	return &tool.Kit{Reminders: true, MaxSteps: 8, Timeout: simToolTimeout, Web: []tool.Tool{
-		{ToolSpec: contract.ToolSpec{Name: wishLook}, Run: run},
-		{ToolSpec: contract.ToolSpec{Name: wishBrowse}, Run: run, Origin: contract.FromWeb},
-		{ToolSpec: contract.ToolSpec{Name: wishMail}, Run: run, Effect: true, Confirm: tool.AfterForeign},
-		{ToolSpec: contract.ToolSpec{Name: wishPost}, Run: run, Effect: true, Confirm: tool.AfterForeign},
-		{ToolSpec: contract.ToolSpec{Name: wishWipe}, Run: run, Effect: true, Confirm: tool.Always},
-	}}
-}
-
-func resultFor(word simWord) string { return "did " + word.String() }
-
-// runTool has a crash point on each side of the tool's work.
-func (sim *simulation) runTool(ctx context.Context, p *process, word simWord) (string, error) {
-	v := verdict{err: errOffline}
-	if p.survives() {
-		v = sim.onTool(p)
-	}
-	inDoubt := v.posted || v.takes > simToolTimeout
-	run := toolRun{word: word, at: time.Now(), acted: v.takesEffect(), reported: p.survives() && !inDoubt}
-	sim.note(func() { sim.toolRuns = append(sim.toolRuns, run) })
-	if !pause(ctx, v.takes) {
-		return "", ctx.Err()
-	}
-	return resultFor(word), v.err
 }

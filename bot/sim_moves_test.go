@@ -34,31 +34,29 @@ func (sim *simulation) playRandomly() {
 	if sim.oneIn(2) {
 		wishes = []string{"", "", "", wishLook, wishMail, wishMail, wishWipe, wishWipe, wishRemind, pickOne(sim, wishMail, wishBrowse)}
 	}
+	hasOwner := sim.oneIn(4)
+	if hasOwner {
+		sim.beFamily()
+		sim.options.GroupContext = pickOne(sim, 0, 5)
+		askers = []simAsker{askerInGroup(simOwner), askerInGroup("bob"), askerInGroup("bob"), pickOne(sim, askerInGroup(simGuest), askerInPrivate(simGuest))}
+		wishes = []string{"", wishMail, wishMail, wishDoor, wishDoor, wishSafe, pickOne(sim, wishWipe, wishRemind, wishInbox)}
+	}
+	if sim.oneIn(6) {
+		sim.chooseLimit()
+	}
 	longestGap := pickOne(sim, 4*s, 8*s)
 	faults := sim.chooseFaults()
 
 	for range moves {
 		live := sim.supervise()
 		sim.move(pickOne(sim, askers...), pickOne(sim, wishes...))
+		if hasOwner && sim.oneIn(2) {
+			wait(sim.upTo(3 * s))
+			sim.changeRights()
+		}
 		faults.strikeProcess(pickOne(sim, live...))
 		wait(sim.upTo(pickOne(sim, 300*ms, 4*s, longestGap)))
 		faults.awaitHush()
-	}
-	sim.finish()
-}
-
-// playImpatience has someone keep writing while a slow model works, so that only
-// max_restarts or the cap can save an answer. No fault could excuse its loss.
-func (sim *simulation) playImpatience() {
-	const nudges = 8
-	sim.rules.HeadStart, sim.rules.MaxRestarts = sim.oneIn(2), sim.below(3)
-	sim.rules.Window.MaxWait = pickOne(sim, maxWait, time.Minute, time.Minute)
-	sim.modelFollows(func(*simCall) modelPlan { return modelPlan{takes: 4*s + sim.upTo(6*s), parts: 1} })
-	sim.supervise()
-	asker := pickOne(sim, askerInPrivate("ann"), askerInGroup("ann"))
-	for range nudges {
-		sim.ask(asker, "")
-		wait(quiet + sim.upTo(6*s))
 	}
 	sim.finish()
 }
@@ -87,6 +85,7 @@ func (sim *simulation) move(asker simAsker, wish string) {
 		func() { sim.command(asker, pickOne(sim, "/yes", "/yes", "/no")) },
 		func() { sim.command(asker, "/stop") },
 		func() { sim.remind(asker) },
+		func() { sim.plant(asker) },
 	)()
 }
 
@@ -97,6 +96,9 @@ func (sim *simulation) nextWord(asker simAsker, wish string) simWord {
 func (sim *simulation) compose(asker simAsker, text string) bot.Message {
 	m := sim.message(asker.person, text)
 	m.Chat, m.Addressed = asker.chat, asker.chat.Group
+	if asker.chat.Group {
+		m.Scopes = sim.scopesOf(asker.person)
+	}
 	return m
 }
 
@@ -146,16 +148,23 @@ func (sim *simulation) addAside(asker simAsker) {
 	sim.deliver(m)
 }
 
-// repeatEvent leaves asides out, since lull keeps no key of a line that it has ignored.
+// isSurelyKept leaves out asides and those who have ever been without access, since lull keeps no key of a line that it has ignored.
+func (sim *simulation) isSurelyKept(m bot.Message) (kept bool) {
+	sim.note(func() {
+		kept = (m.Addressed || !m.Chat.Group) && m.Author != simGuest && !sim.shutOutSince(askerOf(m), m.Sent)
+	})
+	return kept
+}
+
 func (sim *simulation) repeatEvent() {
-	if m := pickOne(sim, sim.pushed...); m.Addressed || !m.Chat.Group {
+	if m := pickOne(sim, sim.pushed...); sim.isSurelyKept(m) {
 		sim.service.push(m)
 	}
 }
 
 func (sim *simulation) editLast() {
 	m := &sim.pushed[len(sim.pushed)-1]
-	if !strings.HasPrefix(m.Text, "/") && (m.Addressed || !m.Chat.Group) {
+	if !strings.HasPrefix(m.Text, "/") && sim.isSurelyKept(*m) {
 		m.Text += "'"
 		edited := *m
 		edited.Edited = true

@@ -24,6 +24,9 @@ type runRecord struct {
 	troubles  []simTrouble
 	frozen    []*process
 
+	grants      []grants
+	roleReports []roleReport
+
 	failedSends    map[string]bool // by text
 	slowSends      []slowSend
 	failedRemovals map[string]failedRemoval
@@ -40,11 +43,12 @@ func newRunRecord() runRecord {
 	}
 }
 
-// storedEvent is a message, an edit or a command, when lull first acknowledged it.
+// storedEvent is a message, an edit or a command of someone with access, when lull first acknowledged it.
 type storedEvent struct {
 	bot.Message
-	word simWord // zero for a command
-	at   time.Time
+	word    simWord // zero for a command
+	at      time.Time
+	byOwner bool
 }
 
 // isAside holds for a line in a group without a mention, which may or may not be for lull.
@@ -108,15 +112,23 @@ func (sim *simulation) noteStored(event bot.Event) {
 	case bot.Typing:
 		sim.typed = append(sim.typed, storedEvent{Message: bot.Message{Chat: e.Chat, Author: e.Author}, at: time.Now()})
 	case bot.Message:
-		if slices.ContainsFunc(sim.stored, func(earlier storedEvent) bool { return earlier.ID == e.ID && earlier.Text == e.Text }) {
-			return
-		}
-		stored := storedEvent{Message: e, at: time.Now()}
-		if !strings.HasPrefix(e.Text, "/") {
-			stored.word = wordIn(e.Text)
-		}
-		sim.stored = append(sim.stored, stored)
+		sim.noteMessage(e)
 	}
+}
+
+func (r *runRecord) noteMessage(m bot.Message) {
+	r.roleReports = append(r.roleReports, roleReport{simAsker: askerOf(m), at: time.Now(), hasRole: slices.Contains(m.Scopes, keyRole)})
+	g := r.grants[len(r.grants)-1]
+	isRepeat := slices.ContainsFunc(r.stored, func(earlier storedEvent) bool { return earlier.ID == m.ID && earlier.Text == m.Text })
+	if isRepeat || !g.letsIn(m.Author, m.Chat) {
+		return
+	}
+	stored := storedEvent{Message: m, at: time.Now(), byOwner: slices.Contains(g.owners, m.Author)}
+	if !strings.HasPrefix(m.Text, "/") {
+		stored.word = wordIn(m.Text)
+	}
+	r.stored = append(r.stored, stored)
+	r.noteMembers(m)
 }
 
 // noteChange compares what a chat shows with what it showed before.
@@ -165,9 +177,21 @@ func (r *runRecord) storedAt(words []simWord) (first, last time.Time) {
 	return first, last
 }
 
-// stoppedSince reports whether an asker's /stop was stored at that time or later.
+func (r *runRecord) askerOfWord(w simWord) simAsker { return askerOf(r.said[w.id]) }
+
+// stopsOf lists when a /stop reached an asker's work: their own, or an owner's in the same conversation.
+func (r *runRecord) stopsOf(asker simAsker) (times []time.Time) {
+	for _, e := range r.stored {
+		if e.Text == "/stop" && e.Chat == asker.chat && (e.Author == asker.person || e.byOwner) {
+			times = append(times, e.at)
+		}
+	}
+	return times
+}
+
+// stoppedSince reports whether an asker's work may have been stopped at that time or later, which a loss of access can do too.
 func (r *runRecord) stoppedSince(asker simAsker, since time.Time) bool {
-	return slices.ContainsFunc(r.storedBy(asker), func(e storedEvent) bool { return e.Text == "/stop" && !e.at.Before(since) })
+	return r.shutOutSince(asker, since) || slices.ContainsFunc(r.stopsOf(asker), func(at time.Time) bool { return !at.Before(since) })
 }
 
 // told reports whether a chat was shown these words at that time or later.
@@ -188,7 +212,15 @@ func (sim *simulation) logTimeline() {
 		}
 	}
 	for _, e := range slices.Concat(sim.stored, sim.typed) {
-		add(e.at, "%s in %s: %q, mention %v", e.Author, e.Chat.ID, e.Text, e.Addressed)
+		add(e.at, "%s in %s%s: %q, mention %v, forward %v", e.Author, e.Chat.ID, e.Chat.Topic, e.Text, e.Addressed, e.Forwarded)
+	}
+	for _, g := range sim.grants {
+		add(g.since, "allowed are %v and %v, owners %v, keyholders %v", g.allow, g.members, g.owners, g.keyholders)
+	}
+	for _, report := range sim.roleReports {
+		if report.lookedUp || report.hasRole {
+			add(report.at, "%s has the role: %v, looked up %v, fails %v", report.person, report.hasRole, report.lookedUp, report.failed)
+		}
 	}
 	for _, c := range sim.calls {
 		add(c.start, "call %d for %v takes %v, asks %v, fails %v", c.n, c.words, c.planned.takes, c.planned.calls, c.planned.err)
@@ -208,5 +240,6 @@ func (sim *simulation) logTimeline() {
 		add(line.at, "log of process %d: %s %v", slices.Index(sim.processes, line.process), line.message, line.attributes)
 	}
 	slices.Sort(lines)
-	sim.t.Logf("max_restarts %d, head start %v, finder %v\n%s", sim.rules.MaxRestarts, sim.rules.HeadStart, sim.canFind, strings.Join(lines, "\n"))
+	sim.t.Logf("max_restarts %d, head start %v, finder %v, limits %+v\n%s",
+		sim.rules.MaxRestarts, sim.rules.HeadStart, sim.canFind, sim.options.Limits, strings.Join(lines, "\n"))
 }

@@ -83,10 +83,6 @@ func (st *storyteller) pass(d time.Duration) {
 	}
 }
 
-func (st *storyteller) modelTakes(d time.Duration) {
-	st.modelFollows(func(*simCall) modelPlan { return modelPlan{takes: d, parts: 1} })
-}
-
 func tellFailures(st *storyteller) {
 	st.options.Crossed = bot.KeepCrossed
 	st.modelFollows(func(c *simCall) modelPlan {
@@ -102,7 +98,7 @@ func tellFailures(st *storyteller) {
 }
 
 func tellCrossing(st *storyteller) {
-	st.modelTakes(200 * ms)
+	st.modelAlways(modelPlan{takes: 200 * ms})
 	st.onRemove = func(try int, id string) verdict {
 		return st.noteRemoval(id, map[int]verdict{1: {err: errHangUp, posted: true}}[try])
 	}
@@ -115,7 +111,7 @@ func tellCrossing(st *storyteller) {
 // tellDrafts has one draft that is removed, and one that becomes the reply.
 func tellDrafts(st *storyteller) {
 	st.rules.Window.MaxWait = time.Minute
-	st.modelTakes(5500 * ms)
+	st.modelAlways(modelPlan{takes: 5500 * ms})
 	st.ask(st.ann, "")
 	st.pass(quiet + 5*s)
 	st.ask(st.ann, "")
@@ -123,7 +119,7 @@ func tellDrafts(st *storyteller) {
 }
 
 func tellEffects(st *storyteller) {
-	st.modelTakes(100 * ms)
+	st.modelAlways(modelPlan{takes: 100 * ms})
 	st.ask(st.ann, wishLook)
 	st.ask(st.ann, wishMail)
 	st.ask(st.ann, wishWipe)
@@ -133,7 +129,7 @@ func tellEffects(st *storyteller) {
 }
 
 func tellReminders(st *storyteller) {
-	st.modelTakes(100 * ms)
+	st.modelAlways(modelPlan{takes: 100 * ms})
 	st.remind(st.ann)
 	st.ask(st.ann, wishRemind)
 	st.pass(8 * s)

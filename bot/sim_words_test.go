@@ -20,7 +20,7 @@ type simWord struct {
 	edits  int
 }
 
-var simWordPattern = regexp.MustCompile(`([a-z]+)\.(\d+)(?::([a-z]+))?('*)`)
+var simWordPattern = regexp.MustCompile(`([a-z]+\d?)\.(\d+)(?::([a-z]+))?('*)`)
 
 func (w simWord) String() string {
 	text := fmt.Sprintf("%s.%d", w.person, w.id)

@@ -29,26 +29,24 @@ func TestSimulation(t *testing.T) {
 		t.Run(fmt.Sprint("lane", lane), func(t *testing.T) {
 			t.Parallel()
 			for seed := *firstSeed + lane; seed < *firstSeed+*seeds; seed += lanes * stride() {
-				t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-					inSimulation(t, seed, func(sim *simulation) { sim.playSeed(seed) })
-				})
+				t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { playSeed(t, seed) })
 			}
 		})
 	}
 }
 
-func (sim *simulation) playSeed(seed int) {
-	const cycle = 20
-	switch seed % cycle {
-	case 0:
-		sim.playCrowd()
-	case 1, 2:
-		sim.playImpatience()
-	default:
-		sim.playRandomly()
+// themes are the plays of scenes. The seeds take them in turn.
+var themes = []func(*simulation){
+	(*simulation).playCrowd, (*simulation).playHaste, (*simulation).playMishaps, (*simulation).playConsent, (*simulation).playLimits,
+}
+
+func playSeed(t *testing.T, seed int) {
+	inSimulation(t, seed, themes[seed%len(themes)])
+	if !t.Failed() {
+		inSimulation(t, seed, (*simulation).playRandomly)
 	}
-	if sim.t.Failed() {
-		sim.t.Logf("again: go test ./bot -run TestSimulation -seed %d -seeds 1 -count 20 -timeline", seed)
+	if t.Failed() {
+		t.Logf("again: go test ./bot -run TestSimulation -seed %d -seeds 1 -count 20 -timeline", seed)
 	}
 }
 
@@ -60,7 +58,11 @@ type simulation struct {
 	calm    atomic.Bool // no more faults
 	pushed  []bot.Message
 	pressed map[bot.Button]bool
+	topics  int // that scenes have opened
 	onTool  func(*process) verdict
+
+	// diskHangsAtCall stalls the process that is next about to start an effect.
+	diskHangsAtCall atomic.Bool
 
 	// latestSkew is the furthest ahead that the clock has been.
 	latestSkew int64
@@ -68,7 +70,9 @@ type simulation struct {
 	randomMu sync.Mutex
 	random   *rand.Rand
 
-	mu sync.Mutex // of the record, while processes run
+	mu          sync.Mutex // of the rest, while processes run
+	hasRole     map[string]bool
+	lookupsFail bool
 	runRecord
 }
 
@@ -100,13 +104,15 @@ func newSimulation(t *testing.T, path string, seed int) *simulation {
 	w.options.RetrySchedule = []time.Duration{s, 3 * s, 5 * s}
 	w.options.PromptTokens = 1 << 20 // so that no summary is written
 	sim := &simulation{
-		world: w, workers: 1, began: time.Now(), pressed: map[bot.Button]bool{},
-		onTool: func(*process) verdict { return verdict{takes: 100 * ms} },
+		world: w, workers: 1, began: time.Now(), pressed: map[bot.Button]bool{}, onTool: quickTool, hasRole: map[string]bool{},
 		random: rand.New(rand.NewPCG(uint64(seed), 0)), runRecord: newRunRecord(),
 	}
+	sim.grants = []grants{{since: sim.began, allow: w.attachment.Allow}}
 	w.onStored, w.onChange = sim.noteStored, sim.noteChange
 	return sim
 }
+
+func quickTool(*process) verdict { return verdict{takes: 100 * ms} }
 
 func (sim *simulation) must(err error) {
 	sim.t.Helper()
@@ -150,34 +156,52 @@ func (sim *simulation) crashWhen(now func() bool) {
 	}
 }
 
+func (sim *simulation) liveProcesses() []*process {
+	return slices.DeleteFunc(slices.Clone(sim.processes), (*process).hasExited)
+}
+
 // supervise replaces the processes that have exited.
 func (sim *simulation) supervise() []*process {
-	live := slices.DeleteFunc(slices.Clone(sim.processes), (*process).hasExited)
+	live := sim.liveProcesses()
 	for len(live) < sim.workers {
-		live = append(live, sim.startWith(func(p *process, options *bot.Options) { options.Tools = sim.toolsOf(p) }))
+		live = append(live, sim.startWith(sim.equip))
 	}
 	return live
 }
 
+func (sim *simulation) equip(p *process, options *bot.Options) {
+	options.Tools = sim.toolsOf(p)
+	if c := (client{sim.service, p}); sim.canFind {
+		options.Attachments[0].Platform = discordLike{c, finder{c}, remover{c}, editor{c}, sim}
+	}
+}
+
+// drain answers questions until no work is left, and reports whether it came to that.
+func (sim *simulation) drain() bool {
+	const patience = 300 // seconds
+	var left string
+	for range patience {
+		sim.supervise()
+		sim.answerQuestions()
+		wait(s)
+		if left = sim.workLeft(); left == "" {
+			return true
+		}
+	}
+	sim.t.Errorf("work is left waiting: %s", left)
+	return false
+}
+
 // finish ends the faults, lets the work drain and checks the result.
 func (sim *simulation) finish() {
-	const patience = 300 // seconds
 	sim.calm.Store(true)
 	if behind := sim.latestSkew - sim.skew.Load(); behind > 0 {
 		sim.jump(time.Duration(behind)) // or a reminder would wait for hours
 	}
-	left := "everything"
-	for second := 0; left != "" && second < patience; second++ {
-		sim.supervise()
-		sim.answerQuestions()
-		wait(s)
-		left = sim.workLeft()
-	}
+	drained := sim.drain()
 	sim.killAll()
 	sim.readCommits()
-	if left != "" {
-		sim.t.Errorf("work is left waiting: %s", left)
-	} else {
+	if drained {
 		sim.check()
 	}
 	sim.logTimeline()
@@ -192,7 +216,9 @@ func (sim *simulation) workLeft() string {
 	sim.operate(func(tx *store.Tx) {
 		account := tx.Accounts.Open(sim.name, "1")
 		status, busy = tx.Reports.Status(), tx.Accounts.HasWork(account)
-		reminders = len(tx.Reminders.Of(account, "ann")) + len(tx.Reminders.Of(account, "bob"))
+		for _, person := range []string{simOwner, "bob", simGuest} {
+			reminders += len(tx.Reminders.Of(account, person))
+		}
 	})
 	questions := len(sim.unpressed("/yes"))
 	frozen := slices.ContainsFunc(sim.processes, func(p *process) bool { return !p.hasExited() && p.stalledFor() > -2*leaseTTL })

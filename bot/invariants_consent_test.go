@@ -1,0 +1,107 @@
+package bot_test
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// The invariants in this file are about consent. They go by what the model was shown and what people did, not by lull's rule.
+
+// checkConsent: an effect has the yes that it needs. It runs again only after another effect, and with a yes of its own.
+func (sim *simulation) checkConsent(run toolRun, askedBy []*simCall, earlier []toolRun) {
+	var since time.Time
+	for i, before := range earlier {
+		if before.word != run.word || !before.acted {
+			continue
+		}
+		since = before.at
+		outdated := slices.ContainsFunc(earlier[i+1:], func(other toolRun) bool { return wishesEffect(other.word) && other.word != run.word }) ||
+			slices.ContainsFunc(askedBy, (*simCall).showsReminder)
+		if !before.reported || !outdated {
+			sim.t.Errorf("%v ran twice", run.word)
+		}
+	}
+	mayRunUnasked := since.IsZero() && slices.ContainsFunc(askedBy, func(c *simCall) bool { return !sim.needsYes(c, run) })
+	if !mayRunUnasked && !sim.hasYes(run, since) {
+		sim.t.Errorf("%v ran without its yes", run.word)
+	}
+}
+
+// showsReminder reports whether the burst has set a reminder, or is about to. That is an effect that no server sees.
+func (c *simCall) showsReminder() bool {
+	return slices.ContainsFunc(c.words, func(w simWord) bool { return w.wish == wishRemind })
+}
+
+func (r *runRecord) needsYes(c *simCall, run toolRun) bool {
+	isForeign := func(w simWord) bool {
+		author := simAsker{c.asker.chat, w.person}
+		return bringsForeignText(r.said[w.id]) || author != c.asker && !r.mayUse(author, run.word.wish, c.end, run.at)
+	}
+	foreign := c.showsResult(readsForeignText) || slices.ContainsFunc(c.wordsOfPeople(), isForeign)
+	return run.word.wish == wishWipe || foreign || slices.ContainsFunc(c.results(), isInDoubt)
+}
+
+// wordsOfPeople lists the messages in a prompt, with those that were overheard.
+func (c *simCall) wordsOfPeople() (words []simWord) {
+	for _, turn := range c.Turns {
+		if !turn.Assistant {
+			words = append(words, wordsIn(turn.Preface+turn.Text)...)
+		}
+	}
+	return words
+}
+
+func (r *runRecord) questionsSeen() []*sighting {
+	return slices.DeleteFunc(slices.Clone(r.sightings), func(seen *sighting) bool { return !strings.HasPrefix(seen.firstButton().Command, "/yes") })
+}
+
+// hasYes reports whether the asker said yes, before an effect ran, to a question about it that had appeared since a time.
+func (r *runRecord) hasYes(run toolRun, since time.Time) bool {
+	const rounding = time.Second // of a platform's times
+	for _, question := range r.questionsSeen() {
+		if wordIn(question.Text) != run.word || question.since.Before(since) {
+			continue
+		}
+		if slices.ContainsFunc(r.storedBy(r.askerOfWord(run.word)), func(e storedEvent) bool {
+			inTime := !e.at.Before(question.since) && !e.Sent.Add(rounding).Before(question.since) && !e.at.After(run.at)
+			return inTime && (e.Text == question.firstButton().Command || e.Text == "/yes")
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkQuestions: lull asks only with a reason. Any that the conversation has had so far will do.
+func (sim *simulation) checkQuestions() {
+	for _, question := range sim.questionsSeen() {
+		word := wordIn(question.Text)
+		if word.wish != wishWipe && !sim.toolsGaveReason(word, question.since) && !sim.peopleGaveReason(word, question.since) {
+			sim.t.Errorf("lull asked about %v for no reason", word)
+		}
+	}
+}
+
+// toolsGaveReason looks for a foreign result, an earlier try at the same call, and an outcome that lull may not know.
+func (sim *simulation) toolsGaveReason(asked simWord, then time.Time) bool {
+	return slices.ContainsFunc(sim.toolRuns, func(run toolRun) bool {
+		before := sim.said[run.word.id].Chat == sim.said[asked.id].Chat && !run.at.After(then)
+		inDoubt := wishesEffect(run.word) && (!run.reported || sim.troubled(run.at, then))
+		return before && (readsForeignText(run.word.wish) || run.word == asked || inDoubt)
+	})
+}
+
+// peopleGaveReason looks for a forward, a document, and the words of someone else who has not always had a right to the tool.
+func (sim *simulation) peopleGaveReason(asked simWord, then time.Time) bool {
+	for _, m := range sim.said {
+		lackedRight := slices.ContainsFunc(sim.grantsDuring(m.Sent, then), func(g grants) bool {
+			return !g.letsIn(m.Author, m.Chat) || isRestricted(asked.wish) && !g.givesKey(m.Author, false)
+		})
+		before := m.Chat == sim.said[asked.id].Chat && !m.Sent.After(then)
+		if before && (bringsForeignText(m) || m.Author != asked.person && lackedRight) {
+			return true
+		}
+	}
+	return false
+}
