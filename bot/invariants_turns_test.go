@@ -9,16 +9,16 @@ import (
 // The invariants in this file are about which answers are committed, and which are thrown away.
 
 // firstMissed returns the first message or edit of a call's asker that came after its prompt was read.
-func (r *runRecord) firstMissed(c *simCall) (_ storedEvent, missed bool) {
-	_, lastSeen := r.storedAt(c.words)
-	for _, e := range r.storedBy(c.asker) {
-		belongs := e.word.id != 0 && (!e.Edited || hasMessage(c.words, e.word.id))
-		seen := slices.ContainsFunc(c.words, func(w simWord) bool { return w.id == e.word.id && w.edits >= e.word.edits })
-		if belongs && !seen && !e.at.Before(lastSeen) {
-			return e, true
+func (r *runRecord) firstMissed(c *simCall) (first storedEvent, missed bool) {
+	for _, e := range slices.Backward(r.storedBy(c.asker)) {
+		if slices.Contains(c.words, e.word) {
+			break
+		}
+		if e.word.id != 0 && (!e.Edited || hasMessage(c.words, e.word.id)) {
+			first, missed = e, true
 		}
 	}
-	return storedEvent{}, false
+	return first, missed
 }
 
 // changedBetween returns a message or an edit that certainly changed a call's burst, after the call began and before then.

@@ -13,10 +13,13 @@ type guard struct {
 	file    string
 	text    string // occurs once in the file
 	without string // takes its place
-	percent int    // of the seeds must catch its removal; at least one always must
+	percent int    // of the seeds must catch its removal, if that is more than leastPercent
 }
 
-func (g guard) seedsNeeded(seeds int) int { return max(seeds*g.percent/100, 1) }
+// leastPercent of the seeds must catch the removal of any guard.
+const leastPercent = 10
+
+func (g guard) seedsNeeded(seeds int) int { return max(seeds*max(g.percent, leastPercent)/100, 1) }
 
 // removeFrom returns the guard's file, in the project at root, as it would be without the guard.
 func (g guard) removeFrom(root string) (string, error) {

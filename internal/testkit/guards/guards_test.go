@@ -25,6 +25,14 @@ func TestGuardThatIsGoneOrAmbiguousIsAnError(t *testing.T) {
 	}
 }
 
+func TestEveryGuardNeedsATenthOfTheSeeds(t *testing.T) {
+	for _, tc := range []struct{ percent, seeds, want int }{{0, 100, 10}, {20, 100, 20}, {0, 250, 25}, {0, 5, 1}} {
+		if got := (guard{percent: tc.percent}).seedsNeeded(tc.seeds); got != tc.want {
+			t.Errorf("%+v: it needs %d", tc, got)
+		}
+	}
+}
+
 func TestOnlyFailedSeedsCountAsCatches(t *testing.T) {
 	const oneSeed = "--- FAIL: TestSimulation (0s)\n    --- FAIL: TestSimulation/lane2 (1s)\n        --- FAIL: TestSimulation/lane2/seed7 (1s)\n"
 	exit := errors.New("exit status 1")

@@ -31,12 +31,39 @@ var guards = []guard{
 	{name: "effect-record", file: "store/calls.go", text: "c.Effect, c.State = true, contract.CallStarted", without: "c.Effect, c.State = true, contract.CallDropped"},
 	{name: "stored-result", file: "internal/answer/tools.go", text: "; stands {", without: "; stands && false {"},
 	{name: "current-effect", file: "store/calls.go", text: "(changed || withdrawn)", without: "(changed || withdrawn) && false"},
-	{name: "asking", file: "internal/consent/consent.go", text: "t.Confirm == tool.Always", without: "false"},
-	{name: "asking-in-doubt", file: "internal/consent/consent.go", text: "isOutside && slices", without: "isOutside && false && slices"},
-	{name: "no-means-no", file: "store/questions.go", text: "state := contract.CallDeclined", without: "yes = true; state := contract.CallDeclined"},
 	{name: "call-result", file: "internal/prompt/wording.go", text: "resultOf(c contract.Call) string {", without: "resultOf(c contract.Call) string { return c.Result;"},
 	{name: "command-key", file: "bot/commands.go", text: "!tx.Messages.KeepKey(conversation, m.stored())", without: "false"},
 	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Outbox.Queue(r.Conversation, part)"},
+
+	// Consent.
+	{name: "asking", file: "internal/consent/consent.go", text: "t.Confirm == tool.Always", without: "false"},
+	{name: "asking-in-doubt", file: "internal/consent/consent.go", text: "isOutside && slices", without: "isOutside && false && slices"},
+	{name: "no-means-no", file: "store/questions.go", text: "state := contract.CallDeclined", without: "yes = true; state := contract.CallDeclined"},
+	{name: "foreign-text", file: "internal/consent/consent.go", text: "p.Origin.IsForeign() || "},
+	{name: "foreign-result", file: "internal/answer/tools.go", text: "rule.ResultOrigin()", without: "contract.FromTool"},
+	{name: "foreign-forward", file: "bot/contract/message.go", text: "return FromForward", without: "return m.Origin"},
+	{name: "foreign-document", file: "internal/answer/files.go", text: "reading.Origin = contract.FromDocument", without: "reading.Origin = contract.FromLull"},
+	{name: "guests-words", file: "internal/consent/consent.go", text: "!c.MayUse(p.Author)", without: "false"},
+	{name: "overheard-words", file: "internal/prompt/origins.go", text: "in.Overheard, "},
+	{name: "repeat-asks", file: "internal/consent/consent.go", text: "slices.ContainsFunc(c.Earlier, c.isRunOfSame)", without: "false"},
+	{name: "needless-asking", file: "internal/consent/consent.go", text: " && slices.ContainsFunc(c.Prompt, c.isForeign)"},
+	{name: "later-message", file: "store/leases.go", text: "lease.Asker())) > 1", without: "lease.Asker())) > 1 && false"},
+
+	// Rights.
+	{name: "access", file: "bot/intake_message.go", text: "case !in.allows(m):", without: "case false:"},
+	{name: "access-now", file: "internal/access/access.go", text: "(person == contract.Someone || r.Allows(tx, who)) && "},
+	{name: "right-to-tool", file: "internal/access/access.go", text: " && t.Permits(r.Asker(tx, who))"},
+	{name: "right-at-record", file: "bot/journal.go", text: "!j.rights.mayUse(tx, j.Asker(), t)", without: "false"},
+	{name: "role-lookup", file: "bot/rights.go", text: "r.refreshScopes(ctx)"},
+	{name: "newest-roles", file: "bot/intake_message.go", text: "in.updateScopes(m)"},
+	{name: "withheld-result", file: "internal/answer/answer.go", text: "w.screenResults()"},
+
+	// Limits.
+	{name: "reply-charge", file: "bot/turn_commit.go", text: "ChargeRest(tx.Spending, r.replies())", without: "ChargeRest(tx.Spending, 0)"},
+	{name: "reply-reserve", file: "internal/access/limits.go", text: "+tx.RepliesReserved(b.Account, lease)"},
+	{name: "reply-at-commit", file: "bot/turn_commit.go", text: "spent.Refuses() && r.replies() > 0", without: "false"},
+	{name: "token-charge", file: "store/reservations.go", text: "tokens - r.Estimate", without: "-r.Estimate"},
+	{name: "token-reserve", file: "internal/access/limits.go", text: "tx.TokensReserved() >= left", without: "false"},
 
 	// Fair shares.
 	{name: "slot-in-tool", file: "internal/answer/tools.go", text: "w.host.Slot.Free()"},
