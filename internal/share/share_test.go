@@ -104,7 +104,7 @@ func play(t *testing.T, pool *Pool, script string) string {
 func TestOrderTakesTurnsWithinOneInstant(t *testing.T) {
 	now := time.Now()
 	var waiting []Claim
-	for _, name := range strings.Fields("Ga Ga Ga Gb Cc Cc") {
+	for name := range strings.FieldsSeq("Ga Ga Ga Gb Cc Cc") {
 		waiting = append(waiting, Claim{Who{Chat: name[:1], Person: name[1:]}, now})
 	}
 	var order Order
