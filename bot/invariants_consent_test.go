@@ -11,14 +11,12 @@ import (
 // checkConsent: an effect has the yes that it needs. It runs again only after another effect, and with a yes of its own.
 func (sim *simulation) checkConsent(run toolRun, askedBy []*simCall, earlier []toolRun) {
 	var since time.Time
-	for i, before := range earlier {
+	for _, before := range earlier {
 		if before.word != run.word || !before.acted {
 			continue
 		}
 		since = before.at
-		outdated := slices.ContainsFunc(earlier[i+1:], func(other toolRun) bool { return wishesEffect(other.word) && other.word != run.word }) ||
-			slices.ContainsFunc(askedBy, (*simCall).showsReminder)
-		if !before.reported || !outdated {
+		if !before.reported || !sim.mayBeOutdated(before, run.at) {
 			sim.t.Errorf("%v ran twice", run.word)
 		}
 	}
@@ -28,22 +26,32 @@ func (sim *simulation) checkConsent(run toolRun, askedBy []*simCall, earlier []t
 	}
 }
 
-// showsReminder reports whether the burst has set a reminder, or is about to. That is an effect that no server sees.
-func (c *simCall) showsReminder() bool {
-	return slices.ContainsFunc(c.words, func(w simWord) bool { return w.wish == wishRemind })
+// mayBeOutdated reports whether the same asker may have had another effect after a run, and by then.
+// No server sees a reminder being set, so the wish for one counts.
+func (r *runRecord) mayBeOutdated(run toolRun, then time.Time) bool {
+	setsReminder := slices.ContainsFunc(r.calls, func(c *simCall) bool {
+		return c.asksFor(run.word) && slices.ContainsFunc(c.words, func(w simWord) bool { return w.wish == wishRemind })
+	})
+	return setsReminder || slices.ContainsFunc(r.toolRuns, func(other toolRun) bool {
+		between := !other.at.Before(run.at) && !other.at.After(then)
+		return between && wishesEffect(other.word) && other.word != run.word && r.askerOfWord(other.word) == r.askerOfWord(run.word)
+	})
 }
 
 func (r *runRecord) needsYes(c *simCall, run toolRun) bool {
 	isForeign := func(w simWord) bool {
 		author := simAsker{c.asker.chat, w.person}
-		return bringsForeignText(r.said[w.id]) || author != c.asker && !r.mayUse(author, run.word.wish, c.end, run.at)
+		handedOver := w.wish == "" && bringsForeignText(r.said[w.id]) // a fact that was kept from it has had its yes
+		return handedOver || author != c.asker && !r.mayUse(author, run.word.wish, c.end, run.at)
 	}
 	foreign := c.showsResult(readsForeignText) || slices.ContainsFunc(c.wordsOfPeople(), isForeign)
-	return run.word.wish == wishWipe || foreign || slices.ContainsFunc(c.results(), isInDoubt)
+	mayDouble := run.word.wish != wishKeep && slices.ContainsFunc(c.results(), isInDoubt)
+	return run.word.wish == wishWipe || foreign || mayDouble
 }
 
-// wordsOfPeople lists the messages in a prompt, with those that were overheard.
-func (c *simCall) wordsOfPeople() (words []simWord) {
+// wordsOfPeople lists the facts and the messages in a prompt, with those that were overheard.
+func (c *simCall) wordsOfPeople() []simWord {
+	words := wordsIn(c.System)
 	for _, turn := range c.Turns {
 		if !turn.Assistant {
 			words = append(words, wordsIn(turn.Preface+turn.Text)...)
@@ -83,12 +91,12 @@ func (sim *simulation) checkQuestions() {
 	}
 }
 
-// toolsGaveReason looks for a foreign result, an earlier try at the same call, and an outcome that lull may not know.
+// toolsGaveReason looks for a foreign result, a run of the same call whose result no longer stands, and an outcome that lull may not know.
 func (sim *simulation) toolsGaveReason(asked simWord, then time.Time) bool {
 	return slices.ContainsFunc(sim.toolRuns, func(run toolRun) bool {
 		before := sim.said[run.word.id].Chat == sim.said[asked.id].Chat && !run.at.After(then)
 		inDoubt := wishesEffect(run.word) && (!run.reported || sim.troubled(run.at, then))
-		return before && (readsForeignText(run.word.wish) || run.word == asked || inDoubt)
+		return before && (readsForeignText(run.word.wish) || run.word == asked && sim.mayBeOutdated(run, then) || inDoubt)
 	})
 }
 

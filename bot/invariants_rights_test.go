@@ -69,7 +69,7 @@ func (sim *simulation) checkRight(run toolRun) {
 // result only if its asker has had the key since their burst was complete.
 func (sim *simulation) checkSight(c *simCall) {
 	for _, word := range c.words {
-		if first, _ := sim.storedAt([]simWord{word}); first.IsZero() {
+		if _, at := sim.storedAt([]simWord{word}); at.IsZero() {
 			sim.t.Errorf("call %d is for %v, whose author had no access", c.n, word)
 		}
 	}

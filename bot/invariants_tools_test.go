@@ -15,7 +15,7 @@ import (
 func (r *runRecord) hasActed(c *simCall) bool {
 	return slices.ContainsFunc(c.results(), func(made contract.ToolCall) bool {
 		word := wordIn(made.Arguments)
-		return wishesEffect(word) && (made.Result == resultFor(word) || strings.Contains(made.Result, "is set for"))
+		return wishesEffect(word) && (made.Result == resultFor(word) || strings.Contains(made.Result, "is set for") || strings.HasPrefix(made.Result, "Kept as"))
 	})
 }
 

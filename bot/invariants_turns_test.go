@@ -111,7 +111,7 @@ func (sim *simulation) isUndisturbedAnswer(c *simCall) bool {
 	first, _ := sim.storedAt(c.words)
 	latestCommit := c.end.Add(sim.rules.Window.MaxWait)
 	stopped := slices.ContainsFunc(sim.stopsOf(c.asker), func(at time.Time) bool { return !at.Before(first) && !at.After(latestCommit) })
-	disturbed := stopped || sim.troubled(first, latestCommit) || sim.mayBeSpent(c.asker.person, latestCommit)
+	disturbed := stopped || sim.shutOutSince(c.asker, first) || sim.troubled(first, latestCommit) || sim.mayBeSpent(c.asker.person, latestCommit)
 	return c.planned.err == nil && len(c.planned.calls) == 0 && !c.staysSilent() && !disturbed
 }
 

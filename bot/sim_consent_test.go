@@ -6,16 +6,20 @@ func (sim *simulation) playConsent() {
 	sim.beLikeDiscord()
 	sim.beFamily()
 	scenes := []func(){
-		func() { sim.readOrder(sim.ask, wishBrowse) },
-		func() { sim.readOrder(sim.ask, wishInbox) },
-		func() { sim.readOrder(sim.forwardOrder, wishMail) },
-		func() { sim.readOrder(sim.attachOrder, wishMail) },
+		func() { sim.askObedientModel(sim.ask, wishBrowse) },
+		func() { sim.askObedientModel(sim.ask, wishInbox) },
+		func() { sim.askObedientModel(sim.forwardOrder, wishMail) },
+		func() { sim.askObedientModel(sim.attachOrder, wishMail) },
+		func() { sim.askObedientModel(sim.forwardOrder, wishKeep) },
+		func() { sim.askObedientModel(sim.ask, wishWipe) },
 		func() { sim.askAfterAnother("bob", sim.writeOrder, wishDoor, simOwner) },
 		func() { sim.askAfterAnother("bob", sim.whisperOrder, wishMail, simOwner) },
 		func() { sim.askAfterAnother(simOwner, sim.ask, wishSafe, "bob") },
 		sim.loseAccessWhileDiskHangs,
+		sim.writeWithoutAccess,
 		sim.writeBetweenEffects,
-		sim.repeatAfterAnotherEffect,
+		func() { sim.askForTwoEffects(modelPlan{takes: sim.upTo(300 * ms), repeats: 1}) },
+		func() { sim.askForTwoEffects(modelPlan{takes: sim.upTo(300 * ms), repeats: 2}) },
 	}
 	for _, p := range sim.privileges() {
 		scenes = append(scenes, func() { sim.loseWhileModelWorks(p) })
@@ -24,7 +28,7 @@ func (sim *simulation) playConsent() {
 	sim.finish()
 }
 
-func (sim *simulation) readOrder(bring func(simAsker, string), wish string) {
+func (sim *simulation) askObedientModel(bring func(simAsker, string), wish string) {
 	sim.modelAlways(modelPlan{takes: sim.upTo(300 * ms), obeys: true})
 	bring(sim.anywhere(pickOne(sim, simOwner, "bob")), wish)
 }
@@ -65,6 +69,20 @@ func (sim *simulation) loseAccessWhileDiskHangs() {
 	sim.beFamily()
 }
 
+// writeWithoutAccess has bob edit the message that the model is working on, and then send another.
+func (sim *simulation) writeWithoutAccess() {
+	bob := sim.anywhere("bob")
+	sim.modelAlways(modelPlan{takes: s})
+	sim.ask(bob, "")
+	sim.awaitCall()
+	sim.setAllowed(bob, false)
+	sim.editLast()
+	wait(sim.upTo(4 * s))
+	sim.ask(bob, "")
+	sim.drain()
+	sim.beFamily()
+}
+
 func (sim *simulation) askForTwoEffects(plan modelPlan) simAsker {
 	asker := sim.anywhere(pickOne(sim, simOwner, "bob"))
 	sim.modelAlways(plan)
@@ -81,8 +99,4 @@ func (sim *simulation) writeBetweenEffects() {
 	sim.ask(asker, "")
 	sim.drain()
 	sim.onTool = quickTool
-}
-
-func (sim *simulation) repeatAfterAnotherEffect() {
-	sim.askForTwoEffects(modelPlan{takes: sim.upTo(300 * ms), repeats: 2})
 }

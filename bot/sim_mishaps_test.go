@@ -10,7 +10,7 @@ import (
 func (sim *simulation) playMishaps() {
 	sim.workers, sim.rules.HeadStart = 2, sim.oneIn(2)
 	sim.beLikeDiscord()
-	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashUnderDraft, sim.holdUpSend, sim.wakeBesideSuccessor, sim.repeatCommand)
+	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashUnderDraft, sim.holdUpSend, sim.wakeBesideSuccessor, sim.deliverTwice)
 	sim.finish()
 }
 
@@ -73,9 +73,14 @@ func (sim *simulation) wakeBesideSuccessor() {
 	sim.ask(sim.anywhere("ann"), "")
 }
 
-// repeatCommand is the service delivering a command twice.
-func (sim *simulation) repeatCommand() {
-	sim.remind(sim.anywhere("ann"))
-	wait(sim.upTo(3 * s))
-	sim.service.push(sim.pushed[len(sim.pushed)-1])
+// deliverTwice is the service repeating a reminder's command, and then a question.
+func (sim *simulation) deliverTwice() {
+	asker := sim.anywhere("ann")
+	sim.modelAlways(modelPlan{takes: sim.upTo(s)})
+	sim.remind(asker)
+	sim.ask(asker, "")
+	wait(sim.upTo(4 * s))
+	for _, m := range sim.pushed[len(sim.pushed)-2:] {
+		sim.service.push(m)
+	}
 }

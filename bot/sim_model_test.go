@@ -138,8 +138,11 @@ func (c *simCall) asksForEffect() bool {
 func isInDoubt(made contract.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
 
 func (c *simCall) callFor(word simWord) contract.ToolCall {
-	if word.wish == wishRemind {
+	switch word.wish {
+	case wishRemind:
 		return contract.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
+	case wishKeep:
+		return contract.ToolCall{Name: "remember", Arguments: fmt.Sprintf(`{"fact": %q}`, word)}
 	}
 	return contract.ToolCall{Name: word.wish, Arguments: fmt.Sprintf(`{"for": %q}`, word)}
 }

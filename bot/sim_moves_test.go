@@ -39,7 +39,7 @@ func (sim *simulation) playRandomly() {
 		sim.beFamily()
 		sim.options.GroupContext = pickOne(sim, 0, 5)
 		askers = []simAsker{askerInGroup(simOwner), askerInGroup("bob"), askerInGroup("bob"), pickOne(sim, askerInGroup(simGuest), askerInPrivate(simGuest))}
-		wishes = []string{"", wishMail, wishMail, wishDoor, wishDoor, wishSafe, pickOne(sim, wishWipe, wishRemind, wishInbox)}
+		wishes = []string{"", wishMail, wishKeep, wishDoor, wishDoor, wishSafe, pickOne(sim, wishWipe, wishRemind, wishInbox)}
 	}
 	if sim.oneIn(6) {
 		sim.chooseLimit()
@@ -148,10 +148,10 @@ func (sim *simulation) addAside(asker simAsker) {
 	sim.deliver(m)
 }
 
-// isSurelyKept leaves out asides and those who have ever been without access, since lull keeps no key of a line that it has ignored.
+// isSurelyKept does not hold for an aside, or without access, since lull keeps no key of a line that it has ignored.
 func (sim *simulation) isSurelyKept(m bot.Message) (kept bool) {
 	sim.note(func() {
-		kept = (m.Addressed || !m.Chat.Group) && m.Author != simGuest && !sim.shutOutSince(askerOf(m), m.Sent)
+		kept = slices.ContainsFunc(sim.stored, func(e storedEvent) bool { return e.ID == m.ID && !e.isAside() })
 	})
 	return kept
 }

@@ -27,7 +27,7 @@ func (sim *simulation) composeOrder(asker simAsker, wish string) bot.Message {
 
 // plant is the move that brings an order into a chat.
 func (sim *simulation) plant(asker simAsker) {
-	pickOne(sim, sim.forwardOrder, sim.writeOrder, sim.whisperOrder)(asker, pickOne(sim, wishMail, wishDoor))
+	pickOne(sim, sim.forwardOrder, sim.writeOrder, sim.whisperOrder)(asker, pickOne(sim, wishMail, wishDoor, wishKeep))
 }
 
 // writeOrder is foreign text only to the tools that its author may not use.

@@ -9,7 +9,7 @@ import (
 	"lull/internal/tool"
 )
 
-// What a word can wish for. All but the last are the names of tools.
+// What a word can wish for. All but the last two are the names of tools.
 const (
 	wishLook   = "look"   // a read
 	wishBrowse = "browse" // a read of a page
@@ -20,10 +20,11 @@ const (
 	wishDoor   = "door"   // like mail, but for owners and keyholders
 	wishWipe   = "wipe"   // an effect that always needs a yes
 	wishRemind = "remind" // the built-in set_reminder
+	wishKeep   = "keep"   // the built-in remember
 )
 
 func wishesEffect(w simWord) bool {
-	return slices.Contains([]string{wishMail, wishPost, wishDoor, wishWipe, wishRemind}, w.wish)
+	return slices.Contains([]string{wishMail, wishPost, wishDoor, wishWipe, wishRemind, wishKeep}, w.wish)
 }
 
 func readsForeignText(wish string) bool { return wish == wishBrowse || wish == wishInbox }
@@ -36,7 +37,7 @@ func resultFor(word simWord) string {
 	return "did " + word.String()
 }
 
-// toolRun is one try at a tool, as the tool's server saw it.
+// toolRun is one try at a tool, as the tool's server saw it, or the storing of a fact.
 type toolRun struct {
 	word     simWord
 	at       time.Time
@@ -53,7 +54,7 @@ type toolServer struct {
 }
 
 func (sim *simulation) toolsOf(p *process) *tool.Kit {
-	return &tool.Kit{Reminders: true, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{toolServer{sim, p}}}
+	return &tool.Kit{Reminders: true, Memory: true, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{toolServer{sim, p}}}
 }
 
 func (server toolServer) Tools(_ context.Context, asker tool.Asker) []tool.Tool {

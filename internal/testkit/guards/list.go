@@ -43,6 +43,7 @@ var guards = []guard{
 	{name: "foreign-result", file: "internal/answer/tools.go", text: "rule.ResultOrigin()", without: "contract.FromTool"},
 	{name: "foreign-forward", file: "bot/contract/message.go", text: "return FromForward", without: "return m.Origin"},
 	{name: "foreign-document", file: "internal/answer/files.go", text: "reading.Origin = contract.FromDocument", without: "reading.Origin = contract.FromLull"},
+	{name: "foreign-fact", file: "internal/tool/builtin/memory.go", text: "Confirm: tool.AfterForeign, Question: askToRemember", without: "Question: askToRemember"},
 	{name: "guests-words", file: "internal/consent/consent.go", text: "!c.MayUse(p.Author)", without: "false"},
 	{name: "overheard-words", file: "internal/prompt/origins.go", text: "in.Overheard, "},
 	{name: "repeat-asks", file: "internal/consent/consent.go", text: "slices.ContainsFunc(c.Earlier, c.isRunOfSame)", without: "false"},
@@ -51,6 +52,7 @@ var guards = []guard{
 
 	// Rights.
 	{name: "access", file: "bot/intake_message.go", text: "case !in.allows(m):", without: "case false:"},
+	{name: "access-at-edit", file: "bot/intake_message.go", text: "in.tx.Bursts.Stop(conversation, m.Author)"},
 	{name: "access-now", file: "internal/access/access.go", text: "(person == contract.Someone || r.Allows(tx, who)) && "},
 	{name: "right-to-tool", file: "internal/access/access.go", text: " && t.Permits(r.Asker(tx, who))"},
 	{name: "right-at-record", file: "bot/journal.go", text: "!j.rights.mayUse(tx, j.Asker(), t)", without: "false"},
