@@ -1,10 +1,8 @@
 package bot_test
 
-import (
-	"lull/bot/contract"
-)
+import "lull/bot/contract"
 
-// dearCall is what a call may cost at most and still be less than lull reserves for it.
+// dearCall is a cost in tokens just below what lull reserves for a call.
 const dearCall = 30_000
 
 // playLimits has people press against the day's replies, and at last against the month's tokens.
@@ -40,11 +38,10 @@ func (sim *simulation) askInManyTopics(person, wish string, tokens int64) {
 
 // crossTheLastReply gets a turn past the limit, since a replacement would not count. But the model keeps its reply.
 func (sim *simulation) crossTheLastReply() {
-	guest := askerInPrivate(simGuest)
 	sim.modelAlways(modelPlan{takes: sim.upTo(s)})
 	for range sim.options.Limits.RepliesPerDay - 1 {
 		sim.ask(sim.anywhere(simGuest), "")
 		sim.drain()
 	}
-	sim.writeAfterReply(guest, sim.upTo(s), reactionToReply)
+	sim.writeAfterReply(askerInPrivate(simGuest), sim.upTo(s), reactionToReply)
 }

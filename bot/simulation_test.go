@@ -21,8 +21,8 @@ var (
 	firstSeed = flag.Int("seed", 1, "the first of them")
 )
 
-// TestSimulation plays random conversations through random faults, and holds
-// each run to the invariants. docs/simulation.md describes it.
+// TestSimulation plays aimed scenes, and random conversations through random faults,
+// and holds each run to the invariants. docs/simulation.md describes it.
 func TestSimulation(t *testing.T) {
 	const lanes = 4
 	for lane := range lanes {
@@ -61,7 +61,7 @@ type simulation struct {
 	topics  int // that scenes have opened
 	onTool  func(*process) verdict
 
-	// diskHangsAtCall stalls the process that is next about to start an effect.
+	// diskHangsAtCall stalls the process that is the next to start an effect.
 	diskHangsAtCall atomic.Bool
 
 	// latestSkew is the furthest ahead that the clock has been.
