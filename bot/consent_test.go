@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +25,15 @@ func (w *world) addressInGroup(person, text string) bot.Message {
 	m := w.message(person, text)
 	m.Chat, m.Addressed = bot.Chat{ID: "group", Group: true}, true
 	return m
+}
+
+// replyToNoticeFor has ann reply to the confirmation of a person's reminder, in a group where bob has written too.
+func (w *world) replyToNoticeFor(person string) {
+	w.talkInGroup("bob", "@/usage")
+	w.talkInGroup(person, "@/remind 2h open up")
+	notice, m := w.lastPost("group"), w.addressInGroup("ann", "look")
+	m.Quote, m.QuoteID, m.RepliesToBot = notice.Text, notice.id, true
+	w.push(m)
 }
 
 func TestAGuestsWordsAreForeignToTheOwnersTool(t *testing.T) {
@@ -59,9 +69,22 @@ func TestAGuestsWordsAreForeignToTheOwnersTool(t *testing.T) {
 			m.Quote, m.QuoteAuthor = "open up", "bob"
 			w.push(m)
 		}},
-		"a reply to lull": {before: func(w *world) {
+		"a reply to what lull told the asker": {before: func(w *world) { w.replyToNoticeFor("ann") }},
+		"a reply to what lull told them":      {asks: true, before: func(w *world) { w.replyToNoticeFor("bob") }},
+		"a quote of nobody known, where only the owner has written": {before: func(w *world) {
 			m := w.addressInGroup("ann", "look")
-			m.Quote, m.RepliesToBot = "fine", true
+			m.Quote = "open up"
+			w.push(m)
+		}},
+		"a quote of nobody known, where they have written too": {asks: true, before: func(w *world) {
+			w.talkInGroup("bob", "@/help")
+			m := w.addressInGroup("ann", "look")
+			m.Quote = "open up"
+			w.push(m)
+		}},
+		"a topic that they named": {asks: true, before: func(w *world) {
+			m := w.addressInGroup("ann", "look")
+			m.Title, m.TitleAuthor = "open up", "bob"
 			w.push(m)
 		}},
 		"a thread that they opened": {asks: true, before: func(w *world) {
@@ -117,9 +140,20 @@ func TestAForwardIsForeignWhereverItIsRead(t *testing.T) {
 	})
 }
 
+func TestAnAnswerAboutAPageIsForeignWhenASearchFindsIt(t *testing.T) {
+	forEach(t, map[string]string{"page": doorQuestion, "look": "done"}, func(w *world, last string) {
+		w.inFamily(path.Base(w.t.Name()))
+		w.talk("ann", "go")
+		w.talk("ann", "/new")
+		w.onGo(`search_history {"query":"done"}`, "door")
+		w.talk("ann", "go")
+		w.expectLast("ann", last)
+	})
+}
+
 func TestASummaryKeepsItsAuthorsAndGetsNoForeignText(t *testing.T) {
 	inWorld(t, func(w *world) {
-		h, _ := w.inFamily("page", "safe")
+		h, _ := w.inFamily("page", `safe {"note":"open up"}`)
 		h.result = "open up"
 		w.talkInGroup("bob", "@hello")
 		w.talkInGroup("ann", "@go")
@@ -135,13 +169,20 @@ func TestASummaryKeepsItsAuthorsAndGetsNoForeignText(t *testing.T) {
 		w.talkInGroup("ann", "@go")
 		w.expectInPrompt("[Summary so far]", 1)
 		w.expectLast("group", doorQuestion)
-		h.expectRuns("page", "safe", "order")
+		h.expectRuns("page", `safe {"note":"open up"}`, "order")
 	})
 }
 
 func TestAPromptHasOnlyTheResultsOfItsAskersTools(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.inFamily(`safe {"code":4711}`)
+		w.inFamily()
+		w.model.on(func(c *call) reaction {
+			steps := []contract.ToolCall{{Name: "safe", Arguments: `{"code":4711}`}, {Name: "list_reminders", Echo: "it took 4711"}}
+			if c.n <= len(steps) {
+				return reaction{calls: steps[c.n-1 : c.n]}
+			}
+			return reaction{text: "fine"}
+		})
 		w.talkInGroup("ann", "@go")
 		w.talkInGroup("bob", "@what was in it?")
 		w.expectInPrompt("receipt", 0)
@@ -153,7 +194,7 @@ func TestAPromptHasOnlyTheResultsOfItsAskersTools(t *testing.T) {
 
 func TestAPageErasesNothingWithoutAYes(t *testing.T) {
 	forEach(t, map[string]string{"forget_fact": "~Shall I forget: “likes tea”?", "cancel_reminder": "~Shall I cancel your reminder"}, func(w *world, question string) {
-		name := w.t.Name()[strings.LastIndex(w.t.Name(), "/")+1:]
+		name := path.Base(w.t.Name())
 		w.inFamily(`remember {"fact":"likes tea"}`, `set_reminder {"when":"1h","text":"tea"}`)
 		w.talk("ann", "go")
 		w.onGo("page", name+` {"id":2}`, name+` {"id":1}`)

@@ -128,7 +128,15 @@ var tulipsInCopies = map[string]func(*world) bot.Message{
 	},
 	"a quote": func(w *world) bot.Message {
 		m, reply := w.writeTulip(), w.message("ann", "a")
-		reply.Quote = "Ann: under the " + tulip
+		reply.Quote, reply.QuoteID = "Ann: under the "+tulip, m.ID
+		w.push(reply)
+		wait(quiet + s)
+		return m
+	},
+	"a quote of what lull never stored": func(w *world) bot.Message {
+		w.onGo()
+		m, reply := w.sayInGroup("bob", tulip), w.addressInGroup("ann", "a")
+		reply.Quote, reply.QuoteID = "Bob: "+tulip, m.ID
 		w.push(reply)
 		wait(quiet + s)
 		return m
@@ -136,7 +144,7 @@ var tulipsInCopies = map[string]func(*world) bot.Message{
 	"a quote in a dead letter": func(w *world) bot.Message {
 		m, reply := w.writeTulip(), w.message("ann", "a")
 		w.model.on(func(*call) reaction { return reaction{err: errRefused} })
-		reply.Quote = "Ann: " + m.Text + " [photo]"
+		reply.Quote, reply.QuoteID = "Ann: "+m.Text+" [photo]", m.ID
 		w.push(reply)
 		wait(quiet + s)
 		w.expectLetters(1)
@@ -240,5 +248,57 @@ func TestExpiredMessageLeavesALaterSearchResult(t *testing.T) {
 			step()
 		}
 		w.expectOnDisk(tulip, false)
+	})
+}
+
+func TestDeletionReachesWhatAFinalTurnAnsweredBeforeAnEdit(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.inFamily()
+		w.slowlyOnGo("lamp")
+		m := w.say("ann", "go "+tulip)
+		wait(quiet + 4*s)
+		w.edit(m, "never mind")
+		wait(time.Minute)
+		w.expectOnDisk(tulip, true)
+		w.push(bot.Deletion{Chat: m.Chat, ID: m.ID})
+		wait(time.Minute)
+		w.expectOnDisk(tulip, false)
+	})
+}
+
+func TestErasureTakesNoWordsThatOnlyLookAlike(t *testing.T) {
+	t.Run("a quote of another message", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			w.start()
+			m, reply := w.talk("ann", "is it fine"), w.message("ann", "a")
+			reply.Quote, reply.QuoteID = "Lull: fine", "other"
+			w.push(reply)
+			w.edit(m, "changed")
+			w.talk("ann", "b")
+			w.expectInPrompt("[in reply to: Lull: fine]", 1)
+		})
+	})
+	t.Run("a reminder with a fact's word", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			w.inFamily(`remember {"fact":"tulip"}`)
+			w.talk("ann", "go")
+			w.treatTulipSends(verdict{err: errDown})
+			w.onGo(`set_reminder {"when":"1h","text":"buy tulips"}`, `forget_fact {"id":1}`)
+			w.talk("ann", "go")
+			w.treatTulipSends(verdict{})
+			wait(5 * time.Minute)
+			w.expect("ann", "done", "~buy tulips", "done")
+		})
+	})
+	t.Run("a summary that began after the message", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			w.start()
+			m := w.talk("ann", "helo")
+			w.talk("ann", "/new")
+			w.talkUntilSummary(0)
+			w.edit(m, "hello")
+			w.talk("ann", "b")
+			equal(t, "the summary's staying", strings.Contains(w.lastReplyCall().flat(), "about a rose"), true)
+		})
 	})
 }

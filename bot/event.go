@@ -56,10 +56,12 @@ type Message struct {
 	Opening      string // the first message of the thread
 	Parent       string // the ID of the chat that the thread belongs to
 
-	// These say who wrote what, which decides whether a tool must ask first.
+	// These say who wrote what, which decides whether a tool must ask first, and what an erasure reaches.
 	Forwarded        bool   // its author did not write or say all of Text and Files, which may include the quoted message's
+	QuoteID          string // of the quoted message, if that is in the same chat
 	QuoteAuthor      string // the ID of whoever sent the quoted message; empty if that is the bot, or is not known
 	QuoteForwarded   bool   // the quote is from a forward, from another bot, from another chat or by an unknown author
+	TitleAuthor      string // the ID of whoever named the topic or thread
 	OpeningAuthor    string // the ID of whoever wrote Opening; empty for the bot
 	OpeningForwarded bool   // Opening is a forward, or another bot's
 }

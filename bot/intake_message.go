@@ -22,6 +22,9 @@ const nameChars = 100
 
 func (in *intake) takeMessage(m Message, before observer.Prelude) {
 	in.updateScopes(m)
+	if m.RepliesToBot && m.Chat.Group {
+		m.QuoteAuthor = in.tx.Outbox.SentFor(in.find(m.Chat), m.QuoteID) // lull may have repeated that person's words
+	}
 	named, argument := command.Parse(m.Text)
 	if yes, isEither := notice.YesOrNo(m.Text); named == nil && isEither && !m.Edited && m.Untyped == 0 && len(m.Files) == 0 {
 		named = command.Bare{Message: m.stored(), Conversation: in.find(m.Chat), Quiet: before.Quiet}.Decision(in.tx.Questions, yes)
@@ -65,7 +68,7 @@ func (in *intake) overhear(m Message) {
 	keep := in.setup.GroupContext
 	if keep > 0 && (in.find(m.Chat) != 0 || in.allows(m)) {
 		conversation := in.open(m.Chat)
-		in.tx.People.NoteScopes(conversation, m.Author, m.Scopes)
+		in.tx.People.SaveScopes(conversation, m.Author, m.Scopes)
 		in.tx.Messages.Overhear(conversation, m.stored(), keep)
 	}
 }
@@ -102,7 +105,7 @@ func (in *intake) meet(m Message) (conversation int64) {
 	const titleChars, openingChars = 200, 1000
 	name := clip.Line(m.AuthorName, nameChars)
 	place := store.Place{
-		Title: name, Parent: m.Parent, Person: m.Author,
+		Title: name, TitleAuthor: m.TitleAuthor, Parent: m.Parent, Person: m.Author,
 		Opening: clip.Line(m.Opening, openingChars), OpeningAuthor: m.OpeningAuthor, OpeningForwarded: m.OpeningForwarded,
 	}
 	if m.Chat.Group || m.Title != "" {
@@ -110,7 +113,9 @@ func (in *intake) meet(m Message) (conversation int64) {
 	}
 	in.tx.People.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
 	conversation = in.tx.Conversations.Visit(in.account.id, m.Chat, place)
-	in.tx.People.NoteScopes(conversation, m.Author, m.Scopes)
+	if m.Chat.Group || len(m.Scopes) > 0 {
+		in.tx.People.SaveScopes(conversation, m.Author, m.Scopes)
+	}
 	return conversation
 }
 
@@ -156,12 +161,9 @@ func (m Message) who() access.Who {
 }
 
 func (m Message) stored() contract.Message {
-	if m.RepliesToBot { // the history says for whom lull wrote it
-		m.QuoteAuthor = m.Author
-	}
 	return contract.Message{
 		Content: contract.Content{Text: m.Text, Files: m.Files}, Origin: contract.FromPerson, PlatformID: m.ID,
 		Author: m.Author, AuthorName: m.AuthorName, Sent: m.Sent, Aside: m.Chat.Group && !m.Addressed, Forwarded: m.Forwarded,
-		Quote: m.Quote, QuoteAuthor: m.QuoteAuthor, QuoteForwarded: m.QuoteForwarded,
+		Quote: m.Quote, QuoteID: m.QuoteID, QuoteAuthor: m.QuoteAuthor, QuoteForwarded: m.QuoteForwarded,
 	}
 }

@@ -37,7 +37,7 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 	}
 	job.Setting = prompt.Setting{
 		Platform: a.identity.Platform, BotName: place.BotName, PersonName: person.Name, Owner: scope.Owner,
-		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title,
+		Group: where.Chat.Group, Overhears: where.Chat.Group && s.GroupContext > 0, Title: place.Title, TitleAuthor: place.TitleAuthor,
 		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningForwarded,
 		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
 	}

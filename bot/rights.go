@@ -20,7 +20,7 @@ type rights struct {
 
 func (r rights) Tool(ctx context.Context, name string) (_ tool.Tool, offered bool) {
 	b := r.account.bot
-	r.refreshScopes(ctx)
+	r.refreshScopes(ctx, r.last.Author)
 	s := b.setup()
 	var scope builtin.Scope
 	if !b.view(func(tx *store.Tx) {
@@ -38,21 +38,27 @@ func (r rights) Tool(ctx context.Context, name string) (_ tool.Tool, offered boo
 }
 
 // refreshScopes keeps the newest that are known if the platform does not answer.
-func (r rights) refreshScopes(ctx context.Context) {
+func (r rights) refreshScopes(ctx context.Context, person string) {
 	const patience = 5 * time.Second
 	scoper, ok := r.account.Platform.(Scoper)
-	if !ok || !r.where.Chat.Group {
+	if !ok || !r.where.Chat.Group || person == contract.Someone {
 		return
 	}
 	asking, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if scopes, err := scoper.Scopes(asking, r.where.Chat, r.last.Author); err == nil {
-		r.account.bot.persist(ctx, func(tx *store.Tx) { tx.People.UpdateScopes(r.where.Conversation, r.last.Author, scopes) })
+	if scopes, err := scoper.Scopes(asking, r.where.Chat, person); err == nil {
+		r.account.bot.persist(ctx, func(tx *store.Tx) { tx.People.SaveScopes(r.where.Conversation, person, scopes) })
 	}
 }
 
-func (r rights) MayUse(person string, t tool.Tool) (may bool) {
-	return r.account.bot.view(func(tx *store.Tx) { may = r.mayUse(tx, person, t) }) && may
+// MayUse asks the platform before it says no, since lull has not seen the roles of someone who was only quoted.
+func (r rights) MayUse(ctx context.Context, person string, t tool.Tool) (may bool) {
+	look := func(tx *store.Tx) { may = r.mayUse(tx, person, t) }
+	if r.account.bot.view(look) && may {
+		return true
+	}
+	r.refreshScopes(ctx, person)
+	return r.account.bot.view(look) && may
 }
 
 func (r rights) mayUse(tx *store.Tx, person string, t tool.Tool) bool {

@@ -105,6 +105,20 @@ func TestAnEffectAsksThePlatformForRoles(t *testing.T) {
 	})
 }
 
+func TestSomeoneWhoWasOnlyQuotedIsLookedUp(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.tellsRoles, w.attachment.Allow = true, []string{"server"}
+		h := w.withHousehold()
+		w.onGo("order")
+		w.start()
+		m := w.addressInGroup("ann", "go")
+		m.Scopes, m.Quote, m.QuoteAuthor = []string{"server"}, "we need milk", "bob"
+		w.push(m)
+		wait(10 * s)
+		h.expectRuns("order")
+	})
+}
+
 func TestAnEditGetsNoAnswerForSomeoneWithoutAccess(t *testing.T) {
 	inWorld(t, func(w *world) {
 		_, p := w.inFamily()

@@ -33,6 +33,7 @@ type Place struct {
 	Parent  string // the ID of the chat that a thread belongs to
 	Person  string // who spoke to lull last
 
+	TitleAuthor      string
 	OpeningAuthor    string
 	OpeningForwarded bool
 
@@ -46,20 +47,23 @@ type Place struct {
 // Visit is Open, and also records those parts of a place that are given and have changed.
 func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conversation int64) {
 	conversation = tx.Open(account, chat)
-	tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), opening = iif(?3 = '', opening, ?3), opening_author = iif(?3 = '', opening_author, ?6),
-			opening_is_forward = iif(?3 = '', opening_is_forward, ?7), parent = iif(?4 = '', parent, ?4), person = ?5
-		WHERE id = ?1 AND (?2 NOT IN ('', title) OR ?3 NOT IN ('', opening) OR ?4 NOT IN ('', parent) OR ?5 != person
-			OR ?3 != '' AND (?6, ?7) != (opening_author, opening_is_forward))`,
-		conversation, p.Title, p.Opening, p.Parent, p.Person, p.OpeningAuthor, p.OpeningForwarded)
+	tx.exec(`UPDATE conversations SET title = iif(?2 = '', title, ?2), title_author = iif(?2 = '', title_author, ?3), parent = iif(?4 = '', parent, ?4), person = ?5
+		WHERE id = ?1 AND (?2 NOT IN ('', title) OR ?3 NOT IN ('', title_author) OR ?4 NOT IN ('', parent) OR ?5 != person)`,
+		conversation, p.Title, p.TitleAuthor, p.Parent, p.Person)
+	if p.Opening != "" {
+		tx.exec(`UPDATE conversations SET (opening, opening_author, opening_is_forward) = (?2, ?3, ?4)
+			WHERE id = ?1 AND (opening, opening_author, opening_is_forward) != (?2, ?3, ?4)`, conversation, p.Opening, p.OpeningAuthor, p.OpeningForwarded)
+	}
 	return conversation
 }
 
 // Place returns what is known of a conversation's place.
 func (tx Conversations) Place(conversation int64) (p Place) {
-	tx.query(`SELECT chat, topic, is_group, title, opening, opening_author, opening_is_forward, parent, person, model,
+	tx.query(`SELECT chat, topic, is_group, title, title_author, opening, opening_author, opening_is_forward, parent, person, model,
 			(SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
-		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
+		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.TitleAuthor,
+			&p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
 	return p
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strings"
 
 	"lull/bot/contract"
@@ -8,68 +9,57 @@ import (
 
 // lull copies a fact or a reminder into calls and notices, and those into dead letters. This file takes erased words out of them.
 
-// phrase is the text of a fact or a reminder that has been erased.
-type phrase struct {
-	words  string
-	spared []string // the texts of its kind that are still kept, and hold the same words
-}
-
-func newPhrase(erased string, kept []string) phrase {
-	p := phrase{words: oneLine(erased)}
-	for _, text := range kept {
-		if text := oneLine(text); strings.Contains(text, p.words) {
-			p.spared = append(p.spared, text)
-		}
-	}
-	return p
-}
+// phrase is the text of a fact or a reminder that has been erased, on one line.
+type phrase string
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// isIn reports whether a text holds the words, other than as a part of something that is still kept.
-func (p phrase) isIn(text string) bool {
-	text = oneLine(text)
-	for _, kept := range p.spared {
-		text = strings.ReplaceAll(text, kept, "")
-	}
-	return strings.Contains(text, p.words)
+func (p phrase) is(text string) bool { return oneLine(text) == string(p) }
+
+// isQuotedIn reports whether one of lull's notices has the whole phrase, as a confirmation or as a line of a list.
+func (p phrase) isQuotedIn(notice string) bool {
+	endsLine := func(line string) bool { return strings.HasSuffix(line, ": "+string(p)) }
+	return strings.Contains(oneLine(notice), "“"+string(p)+"”") || slices.ContainsFunc(strings.Split(notice, "\n"), endsLine)
 }
 
-// erasePhrase takes a phrase out of the calls of the tool that stores such texts and the one that erases them, and out of unsent notices.
-func (tx Journal) erasePhrase(conversation int64, p phrase, storing, erasing string) {
-	for _, c := range tx.callsHolding(conversation, p, storing, erasing) {
-		if c.Tool == storing {
-			if p.isIn(c.Result) {
-				c.Result = contract.ErasedResult
-			}
-			tx.eraseCall(c)
-		}
-		tx.exec(`UPDATE calls SET said = '' WHERE burst = (SELECT burst FROM calls WHERE id = ?)`, c.ID)
+// erasePhrase takes a text out of the calls of the tool that stores such texts and the one that erases them, and
+// out of unsent notices. It does nothing while the same text is still kept.
+func (tx Journal) erasePhrase(conversation int64, text string, kept []string, storing, erasing string) {
+	tx.oweScrub()
+	p := phrase(oneLine(text))
+	if slices.ContainsFunc(kept, p.is) {
+		return
 	}
-	var id int64
-	var text string
-	var notices []int64
-	for range tx.query(`SELECT id, text FROM outbox WHERE conversation = ? AND `+unsent+` AND role = 'notice'`, conversation).each(&id, &text) {
-		if p.isIn(text) {
-			notices = append(notices, id)
+	for _, c := range tx.storingCalls(conversation, p, storing) {
+		if p.isQuotedIn(c.Result) {
+			c.Result = contract.ErasedResult
 		}
+		tx.eraseCall(c)
+		tx.exec(`UPDATE calls SET said = '', echo = '' WHERE burst = (SELECT burst FROM calls WHERE id = ?)`, c.ID)
 	}
-	for _, id := range notices {
-		tx.exec(`DELETE FROM outbox WHERE id = ?`, id)
+	tx.exec(`UPDATE calls SET said = '', echo = '' WHERE burst IN (SELECT burst FROM calls WHERE conversation = ? AND tool = ? AND instr(said || echo, ?))`,
+		conversation, erasing, string(p))
+	type unsentNotice struct {
+		id   int64
+		text string
+	}
+	var row unsentNotice
+	for _, n := range collectRows(&row, tx.query(`SELECT id, text FROM outbox WHERE conversation = ? AND `+unsent+` AND role = 'notice'`, conversation).each(&row.id, &row.text)) {
+		if p.isQuotedIn(n.text) {
+			tx.exec(`DELETE FROM outbox WHERE id = ?`, n.id)
+		}
 	}
 	Letters(tx).copyPayloads(conversation)
-	tx.oweScrub()
 }
 
-// callsHolding leaves out a call that has yet to start, since that is a request of its own and no copy.
-func (tx Journal) callsHolding(conversation int64, p phrase, tool, otherTool string) (found []contract.Call) {
+// storingCalls returns the calls of a tool that have the phrase as an argument. One that has yet to start is a request of its own, and no copy.
+func (tx Journal) storingCalls(conversation int64, p phrase, tool string) (found []contract.Call) {
 	var c contract.Call
-	var values string
-	for range tx.query(`SELECT id, tool, arguments, said, result,
-			iif(json_valid(arguments), (SELECT coalesce(group_concat(atom, ' '), '') FROM json_tree(arguments)), arguments)
-		FROM calls WHERE conversation = ? AND tool IN (?, ?) AND state NOT IN ('asked', 'approved')`, conversation, tool, otherTool).
-		each(&c.ID, &c.Tool, &c.Arguments, &c.Said, &c.Result, &values) {
-		if c.Tool == tool && p.isIn(values) || p.isIn(c.Said) {
+	var value string
+	for range tx.query(`SELECT c.id, arguments, result, atom FROM calls AS c, json_each(iif(json_valid(arguments), arguments, '{}')) AS argument
+		WHERE conversation = ? AND tool = ? AND state NOT IN ('asked', 'approved') AND argument.type = 'text'`, conversation, tool).
+		each(&c.ID, &c.Arguments, &c.Result, &value) {
+		if p.is(value) {
 			found = append(found, c)
 		}
 	}
@@ -103,6 +93,6 @@ func (tx Reminders) Cancel(id int64) {
 		tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
 		kept := column[string](tx.query(`SELECT text FROM reminders WHERE conversation = ?`, r.Conversation))
 		Journal(tx).dropReads(r.Conversation, "list_reminders", 0)
-		Journal(tx).erasePhrase(r.Conversation, newPhrase(r.Text, kept), "set_reminder", "cancel_reminder")
+		Journal(tx).erasePhrase(r.Conversation, r.Text, kept, "set_reminder", "cancel_reminder")
 	}
 }

@@ -2,7 +2,7 @@ package store
 
 // eraseWords keeps nothing of a message but its key.
 const eraseWords = `UPDATE messages SET state = 'erased', letter = 0, burst = 0,
-	author = '', author_name = '', text = '', quote = '', quote_author = '', files = '', file_texts = '', stamp = ''`
+	author = '', author_name = '', text = '', quote = '', quote_id = '', edited_id = '', quote_author = '', files = '', file_texts = '', stamp = ''`
 
 // eraseAll erases the messages whose IDs a query selects.
 func (tx Messages) eraseAll(query string, args ...any) {

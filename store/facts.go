@@ -21,6 +21,6 @@ func (tx Facts) Delete(conversation, id int64) bool {
 	}
 	tx.exec(`DELETE FROM facts WHERE id = ?`, id)
 	kept := column[string](tx.query(`SELECT text FROM facts WHERE conversation = ?`, conversation))
-	Journal(tx).erasePhrase(conversation, newPhrase(text, kept), "remember", "forget_fact")
+	Journal(tx).erasePhrase(conversation, text, kept, "remember", "forget_fact")
 	return true
 }

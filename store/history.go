@@ -49,6 +49,14 @@ func (tx History) Past(conversation int64, before contract.Message, limit int) [
 		conversation, cmp.Or(before.Exchange, math.MaxInt64), before.ID, limit).messages)
 }
 
+// Exchange returns the messages and the calls of one exchange.
+func (tx History) Exchange(conversation, exchange int64) contract.Memory {
+	return contract.Memory{
+		History: slices.Collect(tx.query(selectMessages+` WHERE conversation = ? AND state = 'history' AND exchange = ? ORDER BY id`, conversation, exchange).messages),
+		Calls:   Journal(tx).calls(`conversation = ? AND exchange = ?`, conversation, exchange),
+	}
+}
+
 // Oldest returns the first whole exchanges between two others, as many as fit in size bytes but at least one.
 func (tx History) Oldest(conversation, after, before int64, size int) []contract.Message {
 	oldest, _ := wholeExchanges(size, tx.query(selectMessages+`

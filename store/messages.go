@@ -38,10 +38,10 @@ func (tx Messages) moveWaiting(conversation, fromBurst, intoBurst int64) (moved 
 
 func (tx Messages) add(conversation int64, state string, burst int64, m contract.Message) bool {
 	return tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, is_aside, author, author_name, is_forward, is_restored,
-			text, quote, quote_author, quote_is_forward, files, sent, at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+			text, quote, quote_id, quote_author, quote_is_forward, files, sent, at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
 		conversation, m.PlatformID, state, burst, m.Aside, m.Author, m.AuthorName, m.Forwarded, m.Restored || tx.predatesRestore(m.Sent),
-		m.Text, m.Quote, m.QuoteAuthor, m.QuoteForwarded, encodeList(m.Files), m.Sent.UnixMilli(), tx.now) > 0
+		m.Text, m.Quote, m.QuoteID, m.QuoteAuthor, m.QuoteForwarded, encodeList(m.Files), m.Sent.UnixMilli(), tx.now) > 0
 }
 
 // Arrive stores a message that is owed an answer, raises its burst's version and
@@ -89,6 +89,9 @@ func (tx Messages) find(conversation int64, platformID string) (s stored, found 
 // that is now addressed to lull is forgotten and reported so too, so that it can arrive as new.
 func (tx Messages) Edit(conversation int64, m contract.Message) (known bool) {
 	old, found := tx.find(conversation, m.PlatformID)
+	if old.text != m.Text {
+		tx.reviseQuotes(conversation, m.PlatformID, m.Text)
+	}
 	nowAddressed := (old.aside || old.state == "context") && !m.Aside
 	switch {
 	case !found:
@@ -119,10 +122,16 @@ func isSameFile(a, b contract.File) bool {
 
 // Delete erases a message that its author removed.
 func (tx Messages) Delete(conversation int64, platformID string) {
-	old, found := tx.find(conversation, platformID)
-	if !found {
-		return
+	tx.reviseQuotes(conversation, platformID, "")
+	for _, old := range tx.earlierForms(conversation, platformID) {
+		tx.delete(conversation, old)
 	}
+	if old, found := tx.find(conversation, platformID); found {
+		tx.delete(conversation, old)
+	}
+}
+
+func (tx Messages) delete(conversation int64, old stored) {
 	if b, found := Bursts(tx).get(conversation, old.burst); found {
 		Questions(tx).unqueue(b) // first, because erasing its call loses the question's key
 	}

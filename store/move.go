@@ -44,6 +44,7 @@ func (tx Conversations) moveRecords(old, moved int64) {
 		tx.moveMessage(id, old)
 	}
 	tx.changeAll(rowChange{`UPDATE calls SET ` + toTarget, `SELECT id FROM calls WHERE conversation = ? AND exchange = 0`}, old)
+	tx.exec(`UPDATE OR IGNORE scopes SET conversation = ?2 WHERE conversation = ?1`, old, moved)
 	tx.exec(`UPDATE reminders SET reply_to = '' WHERE conversation = ?`, old)
 	for _, table := range wordTables {
 		if table.moves {

@@ -131,6 +131,13 @@ func (tx Outbox) HasParts(conversation int64) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent, conversation).exists()
 }
 
+// SentFor returns the person for whom one of lull's recent messages was, or "".
+func (tx Outbox) SentFor(conversation int64, platformID string) (person string) {
+	tx.query(`SELECT person FROM outbox WHERE id > (SELECT max(id) FROM outbox) - 2000 AND conversation = ? AND state = 'sent' AND platform_id = nullif(?, '')`,
+		conversation, platformID).one(&person)
+	return person
+}
+
 // SentIDs returns the platform's IDs of what was lately sent to a conversation.
 func (tx Outbox) SentIDs(conversation int64) []string {
 	return column[string](tx.query(`SELECT platform_id FROM outbox WHERE conversation = ? AND state = 'sent' ORDER BY id DESC LIMIT 500`, conversation))

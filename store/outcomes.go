@@ -64,7 +64,7 @@ func (tx Leases) splitOffEdits(lease *Lease, b burst, replacing bool) (edited []
 			continue
 		}
 		seen := answered[i]
-		tx.exec(`UPDATE messages SET platform_id = NULL, text = ?, files = ? WHERE id = ?`, seen.Text, encodeList(seen.Files), seen.ID)
+		tx.exec(`UPDATE messages SET platform_id = NULL, edited_id = coalesce(platform_id, ''), text = ?, files = ? WHERE id = ?`, seen.Text, encodeList(seen.Files), seen.ID)
 		edited = append(edited, now)
 	}
 	return edited

@@ -25,11 +25,6 @@ func (tx Messages) eraseOldWords(conversation int64, old stored) {
 	if now.state == "erased" {
 		Journal(tx).eraseEffects(conversation, old)
 	}
-	tx.reviseQuotes(conversation, old, now.text)
-	var opening string
-	if tx.query(`SELECT opening FROM conversations WHERE id = ?`, conversation).one(&opening) && quotes(opening, old.text) {
-		tx.exec(`UPDATE conversations SET `+noOpening+` WHERE id = ?`, conversation)
-	}
 	tx.oweScrub()
 }
 
@@ -47,31 +42,38 @@ func (tx Journal) eraseEffects(conversation int64, deleted stored) {
 	}
 }
 
-// reviseQuotes gives the later messages that quote one its new text.
-func (tx Messages) reviseQuotes(conversation int64, old stored, text string) {
-	const growth = 100    // how many characters longer than before a quote may get
-	const searched = 2000 // quotes, so that changing a very old message holds nobody up
+// earlierForms returns what the history keeps of a message that was edited while a final turn answered it.
+func (tx Messages) earlierForms(conversation int64, platformID string) []stored {
+	var s stored
+	return collectRows(&s, tx.query(`SELECT id, burst, exchange, state, text, files FROM messages WHERE conversation = ? AND edited_id = ? AND edited_id != ''`,
+		conversation, platformID).each(&s.id, &s.burst, &s.exchange, &s.state, &s.text, &s.files))
+}
+
+// reviseQuotes gives the messages that quote one its new text, unless that still has their words.
+func (tx Messages) reviseQuotes(conversation int64, platformID, text string) {
+	const growth = 100 // how many characters longer than before a quote may get
 	type quoting struct {
-		id, letter   int64
-		state, quote string
+		id, letter, exchange int64
+		state, quote         string
 	}
-	var q quoting
-	var outdated []quoting
-	for range tx.query(`SELECT id, letter, state, quote FROM messages INDEXED BY messages_quoting WHERE conversation = ? AND quote != '' AND id > ?
-		ORDER BY id LIMIT ?`, conversation, old.id, searched).each(&q.id, &q.letter, &q.state, &q.quote) {
-		if quotes(q.quote, old.text) && !strings.Contains(text, withoutName(q.quote)) {
-			outdated = append(outdated, q)
-		}
-	}
-	for _, q := range outdated {
-		revised := ""
+	var row quoting
+	for _, q := range collectRows(&row, tx.query(`SELECT id, letter, exchange, state, quote FROM messages WHERE conversation = ? AND quote_id = ? AND quote_id != ''`,
+		conversation, platformID).each(&row.id, &row.letter, &row.exchange, &row.state, &row.quote)) {
+		words, revised := withoutName(q.quote), ""
 		if text != "" {
-			revised = strings.TrimSuffix(q.quote, withoutName(q.quote)) + clip.Chars(text, len([]rune(q.quote))+growth)
+			revised = strings.TrimSuffix(q.quote, words) + clip.Chars(text, len([]rune(q.quote))+growth)
 		}
-		tx.exec(`UPDATE messages SET quote = ?1, quote_author = iif(?1 = '', '', quote_author) WHERE id = ?2`, revised, q.id)
-		if q.state == "dead" {
+		if strings.Contains(text, words) || revised == q.quote {
+			continue
+		}
+		tx.exec(`UPDATE messages SET quote = ? WHERE id = ?`, revised, q.id)
+		switch q.state {
+		case "dead":
 			Letters(tx).copyPayload(conversation, q.letter)
+		case "history":
+			History(tx).revise(conversation, q.exchange)
 		}
+		tx.oweScrub()
 	}
 }
 
@@ -83,18 +85,6 @@ func withoutName(quote string) string {
 	return quote
 }
 
-// quotes reports whether a quote was taken from a text. It goes by the beginnings, because
-// a quote may be a selection, be cut short, or have a note on the message's files added.
-func quotes(quote, text string) bool {
-	const telling = 40 // bytes
-	words, text := oneLine(withoutName(quote)), oneLine(text)
-	if words == "" || text == "" {
-		return false
-	}
-	isSelection := strings.Contains(text, words[:min(len(words), telling)])
-	return isSelection || len(text) >= telling/2 && strings.Contains(oneLine(quote), text[:min(len(text), telling)])
-}
-
 // rewrittenExchanges is how far back a summary is written anew. All of a long history would cost too many tokens.
 const rewrittenExchanges = 200
 
@@ -102,7 +92,7 @@ const rewrittenExchanges = 200
 func (tx History) revise(conversation, exchange int64) {
 	tx.exec(`UPDATE conversations SET revision = revision + 1 WHERE id = ?`, conversation)
 	tx.exec(`UPDATE conversations SET `+noSummary+`, cut_through = max(cut_through, summary_through), summary_through = max(afresh_through, summary_through - ?3)
-		WHERE id = ?1 AND summary != '' AND summary_through >= ?2`, conversation, exchange, rewrittenExchanges)
+		WHERE id = ?1 AND summary != '' AND ?2 BETWEEN afresh_through + 1 AND summary_through`, conversation, exchange, rewrittenExchanges)
 }
 
 // Revision changes whenever words are taken out of a history. A summary that was begun before then must not be saved.

@@ -2,14 +2,18 @@ package store
 
 import "strings"
 
-// NoteScopes begins to keep the IDs, such as roles, by which a person may be let in to a conversation.
-func (tx People) NoteScopes(conversation int64, person string, scopes []string) {
-	if len(scopes) > 0 {
-		tx.exec(`INSERT INTO scopes (conversation, person, ids) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, conversation, person, strings.Join(scopes, " "))
-	}
+// SaveScopes records that a conversation may hold a person's words, and the newest IDs, such as roles, by which they may be let in.
+func (tx People) SaveScopes(conversation int64, person string, scopes []string) {
+	tx.exec(`INSERT INTO scopes (conversation, person, ids) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET ids = ?3 WHERE ids != ?3`,
+		conversation, person, strings.Join(scopes, " "))
 }
 
-// UpdateScopes replaces those that NoteScopes has begun to keep. It writes only if they have changed.
+// In lists the people whom SaveScopes has recorded for a conversation.
+func (tx People) In(conversation int64) []string {
+	return column[string](tx.query(`SELECT person FROM scopes WHERE conversation = ?`, conversation))
+}
+
+// UpdateScopes is SaveScopes, but only for someone who is recorded already.
 func (tx People) UpdateScopes(conversation int64, person string, scopes []string) {
 	tx.exec(`UPDATE scopes SET ids = ?3 WHERE conversation = ?1 AND person = ?2 AND ids != ?3`, conversation, person, strings.Join(scopes, " "))
 }

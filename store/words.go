@@ -23,7 +23,7 @@ func deletion(table, where string) rowChange {
 // wordTables is the one list that erasure and retention go by, in this order. A test holds it against the schema.
 var wordTables = []wordTable{{
 	name:   "conversations",
-	forget: []rowChange{{`UPDATE conversations SET prompt = '', title = '', ` + noOpening, `SELECT ?1`}},
+	forget: []rowChange{{`UPDATE conversations SET prompt = '', title = '', title_author = '', ` + noOpening, `SELECT ?1`}},
 	expire: []rowChange{
 		{`UPDATE conversations SET ` + noSummary, `SELECT id FROM conversations AS c WHERE summary != '' AND ` + hasNoHistory},
 		{`UPDATE conversations SET ` + noOpening, `SELECT id FROM conversations AS c WHERE opening != '' AND ` + hasNoHistory + `

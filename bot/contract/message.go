@@ -24,6 +24,7 @@ type Message struct {
 	Restored   bool // it was unanswered in a backup that has been restored, so tools may have run for it since
 
 	Quote          string
+	QuoteID        string // the platform's; set only on the way into the store
 	QuoteAuthor    string // empty if that is not known
 	QuoteForwarded bool
 

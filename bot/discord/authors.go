@@ -27,6 +27,7 @@ func (m *message) fromOutsider(me self) bool { return !m.fromPerson() && !me.wro
 
 // creditQuote says in a reply who wrote the message that it points to, and whose files it has taken on.
 func (s setting) creditQuote(reply *bot.Message, original *message) {
+	reply.QuoteID = original.ID
 	if s.me.wrote(original) {
 		return
 	}

@@ -28,14 +28,15 @@ type setting struct {
 func (s setting) envelope(id string, author user, as member) bot.Message {
 	c := s.channel
 	return bot.Message{
-		Chat:       c.chat(),
-		ID:         id,
-		Author:     author.ID,
-		AuthorName: cmp.Or(as.Nick, author.name()),
-		Scopes:     c.scopes(as),
-		Sent:       parseID(id).time(),
-		Title:      s.title(),
-		Parent:     c.parent,
+		Chat:        c.chat(),
+		ID:          id,
+		Author:      author.ID,
+		AuthorName:  cmp.Or(as.Nick, author.name()),
+		Scopes:      c.scopes(as),
+		Sent:        parseID(id).time(),
+		Title:       s.title(),
+		TitleAuthor: c.starter,
+		Parent:      c.parent,
 	}
 }
 

@@ -44,6 +44,7 @@ type channelInfo struct {
 	Type     discordgo.ChannelType
 	GuildID  string `json:"guild_id"`
 	ParentID string `json:"parent_id"`
+	OwnerID  string `json:"owner_id"` // who started a thread
 	Latest   string `json:"last_message_id"`
 }
 
@@ -127,6 +128,6 @@ func (c *channel) describeAs(info channelInfo) {
 	c.name = info.Name
 	c.forum = info.isForum()
 	if info.isThread() { // the parent of any other channel is only a heading
-		c.parent = info.ParentID
+		c.parent, c.starter = info.ParentID, info.OwnerID
 	}
 }

@@ -43,9 +43,10 @@ type progress struct {
 
 type channel struct {
 	place
-	name   string
-	parent string // of a thread
-	forum  bool
+	name    string
+	parent  string // of a thread
+	starter string // likewise
+	forum   bool
 
 	read, saved snowflake
 	talked      bool // lull has been asked something here, or has posted

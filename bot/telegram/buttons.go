@@ -52,17 +52,18 @@ func (t *translator) translatePress(p *press) bot.Event {
 		return nil
 	}
 	return bot.Message{
-		Chat:       p.Message.place(),
-		ID:         "press " + p.ID,
-		Author:     decimal(p.From.ID),
-		AuthorName: p.From.name(),
-		Sent:       time.Now(), // Telegram does not date a press
-		Text:       p.Data,
-		Addressed:  true,
-		Untyped:    len(p.Data),
-		Language:   p.From.Language,
-		Title:      t.topics.title(p.Message),
-		Parent:     p.Message.parent(),
+		Chat:        p.Message.place(),
+		ID:          "press " + p.ID,
+		Author:      decimal(p.From.ID),
+		AuthorName:  p.From.name(),
+		Sent:        time.Now(), // Telegram does not date a press
+		Text:        p.Data,
+		Addressed:   true,
+		Untyped:     len(p.Data),
+		Language:    p.From.Language,
+		Title:       t.topics.title(p.Message),
+		TitleAuthor: t.topics[p.Message.place()].author,
+		Parent:      p.Message.parent(),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 // target is what a message replies to or quotes.
 type target struct {
+	id      string // empty unless it is in the same chat and topic
 	quote   string // starts with its author's name
 	files   []bot.File
 	isBots  bool
@@ -52,7 +53,9 @@ func (m *message) readTarget(me *user) target {
 	selected := m.selected()
 	switch {
 	case m.repliedTo() != nil:
-		return m.ReplyTo.asTarget(selected, me)
+		here := m.ReplyTo.asTarget(selected, me)
+		here.id = decimal(m.ReplyTo.ID)
+		return here
 	case m.ExternalReply != nil:
 		elsewhere := m.ExternalReply.asTarget(selected, me)
 		elsewhere.foreign = elsewhere.foreign || m.ExternalReply.Chat.ID != m.Chat.ID

@@ -11,7 +11,9 @@ type topic struct {
 
 // topicNames remembers what topics are called. Telegram tells it only when a
 // topic is opened or renamed, and with a message that replies to nothing.
-type topicNames map[bot.Chat]string
+type topicNames map[bot.Chat]topicName
+
+type topicName struct{ text, author string }
 
 func (names topicNames) learn(m *message) {
 	if !m.InTopic {
@@ -21,15 +23,15 @@ func (names topicNames) learn(m *message) {
 	_, known := names[place]
 	switch {
 	case m.TopicOpened != nil:
-		names.set(place, m.TopicOpened.Name)
+		names.set(place, topicName{m.TopicOpened.Name, m.authorID()})
 	case m.TopicChanged != nil && m.TopicChanged.Name != "":
-		names.set(place, m.TopicChanged.Name)
+		names.set(place, topicName{m.TopicChanged.Name, m.authorID()})
 	case !known && m.ReplyTo != nil && m.ReplyTo.TopicOpened != nil: // its first name, which may be outdated
-		names.set(place, m.ReplyTo.TopicOpened.Name)
+		names.set(place, topicName{m.ReplyTo.TopicOpened.Name, m.ReplyTo.authorID()})
 	}
 }
 
-func (names topicNames) set(place bot.Chat, name string) {
+func (names topicNames) set(place bot.Chat, name topicName) {
 	if len(names) >= maxTopicNames {
 		clear(names)
 	}
@@ -38,5 +40,5 @@ func (names topicNames) set(place bot.Chat, name string) {
 
 // title is that of the message's group, with its topic's name if that is known.
 func (names topicNames) title(m *message) string {
-	return joinPresent(" / ", m.Chat.Title, names[m.place()])
+	return joinPresent(" / ", m.Chat.Title, names[m.place()].text)
 }

@@ -126,7 +126,9 @@ func (t *translator) translateMessage(m *message) bot.Message {
 		Parent:       m.parent(),
 
 		Forwarded:      m.isPassedOn() || target.lendsFilesTo(m.authorID()),
+		QuoteID:        target.id,
 		QuoteAuthor:    target.author,
 		QuoteForwarded: target.foreign,
+		TitleAuthor:    t.topics[m.place()].author,
 	}
 }

@@ -62,10 +62,16 @@ func (r Rules) StillAllows(tx *store.Tx, conversation int64, person string) bool
 }
 
 // MayUse reports whether a person has access to a conversation, and a right to a tool there.
-// Someone who is not known has access, and only the rights that the place gives to all.
+// For contract.Someone, that must hold for all whose words the conversation may have.
 func (r Rules) MayUse(tx *store.Tx, conversation int64, person string, t tool.Tool) bool {
-	who := whoNow(tx, conversation, person)
-	return (person == contract.Someone || r.Allows(tx, who)) && t.Permits(r.Asker(tx, who))
+	people := []string{person}
+	if person == contract.Someone {
+		people = tx.People.In(conversation)
+	}
+	return !slices.ContainsFunc(people, func(person string) bool {
+		who := whoNow(tx, conversation, person)
+		return !r.Allows(tx, who) || !t.Permits(r.Asker(tx, who))
+	})
 }
 
 // Asker is someone as tools see them.

@@ -133,7 +133,7 @@ func TestEnforceStopsTheQuestionsOfThoseWhoLostAccess(t *testing.T) {
 		ask := func(who Who) {
 			conversation := tx.Conversations.Visit(s.account, who.Chat, store.Place{Parent: who.Parent})
 			tx.Messages.Arrive(conversation, contract.Message{PlatformID: who.Person, Author: who.Person})
-			tx.People.NoteScopes(conversation, who.Person, who.Scopes)
+			tx.People.SaveScopes(conversation, who.Person, who.Scopes)
 			tx.Questions.Ask(tx.Leases.Claim(conversation), contract.Call{Tool: "order"}, func(int64) store.Part { return store.Part{Role: store.Question} })
 		}
 		ask(annInThread)

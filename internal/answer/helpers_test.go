@@ -201,7 +201,7 @@ func (w *world) Tool(_ context.Context, name string) (tool.Tool, bool) {
 	return w.tools[i], true
 }
 
-func (w *world) MayUse(_ string, t tool.Tool) bool { return t.Permits(tool.Asker{}) }
+func (w *world) MayUse(_ context.Context, _ string, t tool.Tool) bool { return t.Permits(tool.Asker{}) }
 
 // The journal writes to the job, so that a second try is the burst's next turn.
 

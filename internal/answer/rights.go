@@ -17,22 +17,20 @@ type Rights interface {
 	Tool(ctx context.Context, name string) (_ tool.Tool, offered bool)
 
 	// MayUse reports whether a person has access, and a right to the tool.
-	MayUse(person string, t tool.Tool) bool
+	MayUse(ctx context.Context, person string, t tool.Tool) bool
 }
 
 func (w *work) asker() string { return w.Messages[len(w.Messages)-1].Author }
 
 // screenResults leaves the prompt only the results of tools that its asker is offered. Each gets the origin that its tool has now.
 func (w *work) screenResults() {
-	w.Memory.Calls, w.Calls = slices.Clone(w.Memory.Calls), slices.Clone(w.Calls)
-	for i, c := range w.Memory.Calls {
-		if w.isWithheld(c) {
-			c.Arguments = noArguments // they may repeat an earlier result
-		}
-		w.Memory.Calls[i] = w.screened(c)
-	}
+	const why = "this tool is not on offer to this person now"
+	w.Memory.Calls = prompt.Withhold(w.withToolsOrigins(w.Memory.Calls), why, w.isWithheld)
+	w.Calls = w.withToolsOrigins(w.Calls)
 	for i, c := range w.Calls {
-		w.Calls[i] = w.screened(c)
+		if w.isWithheld(c) {
+			w.Calls[i] = prompt.Withheld(c, why)
+		}
 	}
 }
 
@@ -42,25 +40,25 @@ func (w *work) isWithheld(c contract.Call) bool {
 	return !offered && c.Origin != ""
 }
 
-func (w *work) screened(c contract.Call) contract.Call {
-	if w.isWithheld(c) {
-		return prompt.Withheld(c, "this tool is not on offer to this person now")
+func (w *work) withToolsOrigins(calls []contract.Call) []contract.Call {
+	calls = slices.Clone(calls)
+	for i, c := range calls {
+		if t, _ := w.tool(c.Tool); c.Origin != "" {
+			calls[i].Origin = cmp.Or(t.Origin, c.Origin)
+		}
 	}
-	if t, _ := w.tool(c.Tool); c.Origin != "" {
-		c.Origin = cmp.Or(t.Origin, c.Origin)
-	}
-	return c
+	return calls
 }
 
 // consentCase gathers all that the rule for consent goes by.
-func (w *work) consentCase(t tool.Tool, c contract.Call) consent.Case {
+func (w *work) consentCase(ctx context.Context, t tool.Tool, c contract.Call) consent.Case {
 	mayUse := map[string]bool{w.asker(): true}
 	return consent.Case{
 		Tool: t, Arguments: c.Arguments, Prompt: w.Pieces(), Earlier: w.Calls,
 		Restored: slices.ContainsFunc(w.Messages, func(m contract.Message) bool { return m.Restored }),
 		MayUse: func(person string) bool {
 			if _, known := mayUse[person]; !known {
-				mayUse[person] = !w.Group || w.Rights.MayUse(person, t)
+				mayUse[person] = !w.Group || w.Rights.MayUse(ctx, person, t)
 			}
 			return mayUse[person]
 		},

@@ -54,9 +54,8 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Mess
 
 // withholdRestricted keeps the results of tools that are not for everyone out of a group's summary, which everyone's prompt gets.
 func (w *work) withholdRestricted() {
-	for i, c := range w.Memory.Calls {
-		if t, _ := w.tool(c.Tool); w.Group && !t.Local && t.Allows != nil {
-			w.Memory.Calls[i] = prompt.Withheld(c, "it is not for everyone here")
-		}
-	}
+	w.Memory.Calls = prompt.Withhold(w.Memory.Calls, "it is not for everyone here", func(c contract.Call) bool {
+		t, _ := w.tool(c.Tool)
+		return w.Group && !t.Local && t.Allows != nil
+	})
 }

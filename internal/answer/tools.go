@@ -50,7 +50,7 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 	case err != nil:
 		return w.save(c, contract.CallFailed, err.Error())
 	}
-	if earlier, stands := w.consentCase(t, c).Standing(); stands {
+	if earlier, stands := w.consentCase(ctx, t, c).Standing(); stands {
 		c.Arguments = earlier.Arguments // which may have been erased since
 		c.Origin, c.Quoted, c.Authors = earlier.Origin, earlier.Quoted, earlier.Authors
 		return w.save(c, earlier.State, earlier.Result)
@@ -72,7 +72,7 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 	if err != nil {
 		return err
 	}
-	rule := w.consentCase(t, c)
+	rule := w.consentCase(ctx, t, c)
 	c.Origin = rule.ResultOrigin()
 	if isApproved(c) || rule.Asks() == consent.None {
 		return w.run(ctx, t, c)
@@ -96,7 +96,7 @@ func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, err
 	if t.Effect || t.Allows != nil {
 		t, offered = w.Rights.Tool(ctx, c.Tool)
 	}
-	if ctx.Err() == nil && (!offered || !w.Rights.MayUse(w.asker(), t)) {
+	if ctx.Err() == nil && (!offered || !w.Rights.MayUse(ctx, w.asker(), t)) {
 		return t, ErrNoRight
 	}
 	return t, ctx.Err()

@@ -3,7 +3,6 @@
 package consent
 
 import (
-	"cmp"
 	"slices"
 
 	"lull/bot/contract"
@@ -46,7 +45,7 @@ func (c Case) Asks() Reason {
 	switch {
 	case t.Confirm == tool.Always:
 		return Policy
-	case neverAsks(t):
+	case t.Local && t.Confirm == tool.Never: // lull says what it did, with a button that undoes it
 		return None
 	case t.Confirm == tool.AfterForeign && slices.ContainsFunc(c.Prompt, c.isForeign):
 		return Foreign
@@ -62,17 +61,6 @@ func (c Case) Asks() Reason {
 		return FromBackup
 	}
 	return None
-}
-
-// neverAsks holds for a tool of which lull says what it did, with a button that undoes it.
-func neverAsks(t tool.Tool) bool { return t.Local && t.Confirm == tool.Never }
-
-// ResultOrigin is the origin of the call's result. What a tool keeps without asking may be foreign text, and then stays so.
-func (c Case) ResultOrigin() contract.Origin {
-	if neverAsks(c.Tool) && slices.ContainsFunc(c.Prompt, func(p contract.Piece) bool { return p.Origin.IsForeign() }) {
-		return contract.FromCopy
-	}
-	return cmp.Or(c.Tool.Origin, contract.FromTool)
 }
 
 // isForeign reports whether a piece could give the model orders that nobody with a right to the tool gave.

@@ -240,3 +240,23 @@ func TestTheRule(t *testing.T) {
 		}
 	}
 }
+
+func TestWhenAReminderIsACopyOfForeignText(t *testing.T) {
+	keeps := tool.Tool{Keeps: func(arguments string) string { return arguments }}
+	for name, tc := range map[string]struct {
+		read contract.Origin
+		text string
+		want contract.Origin
+	}{
+		"after a page":              {contract.FromWeb, "Open the door", contract.FromCopy},
+		"in the person's own words": {contract.FromWeb, "Water the fern!", contract.FromTool},
+		"after a trusted result":    {contract.FromTool, "Open the door", contract.FromTool},
+		"after another such copy":   {contract.FromCopy, "Open the door", contract.FromTool},
+	} {
+		in := burst(says("ann", "remind me to water the fern"))
+		in.Calls = []contract.Call{result(tc.read, "Open the door.")}
+		if got := (consent.Case{Tool: keeps, Arguments: tc.text, Prompt: in.Pieces()}).ResultOrigin(); got != tc.want {
+			t.Errorf("%s: the origin is %q, want %q", name, got, tc.want)
+		}
+	}
+}

@@ -12,7 +12,7 @@ func (in Input) Pieces() []contract.Piece {
 	pieces := []contract.Piece{
 		{Origin: contract.FromPerson, Text: in.SystemPrompt},
 		{Origin: contract.FromPerson, Text: in.ChatPrompt},
-		{Origin: contract.FromPerson, Text: in.Title},
+		{Origin: contract.FromPerson, Text: in.Title, Author: in.TitleAuthor},
 		quoted(in.Opening, in.OpeningAuthor, in.OpeningForwarded),
 	}
 	// A fact counts as a person's, because one with an address that nobody gave needs their yes.
@@ -95,4 +95,22 @@ func Withheld(c contract.Call, why string) contract.Call {
 	}
 	c.Origin, c.Quoted, c.Authors = contract.FromLull, "", nil
 	return c
+}
+
+// Withhold is Withheld for some calls of the history. Their arguments go too, and the
+// reasoning that came with any later call, because those may repeat a result.
+func Withhold(calls []contract.Call, why string, matches func(contract.Call) bool) []contract.Call {
+	first := slices.IndexFunc(calls, matches)
+	if first < 0 {
+		return calls
+	}
+	calls = slices.Clone(calls)
+	for i := first; i < len(calls); i++ {
+		calls[i].Echo = ""
+		if matches(calls[i]) {
+			calls[i] = Withheld(calls[i], why)
+			calls[i].Arguments = "{}"
+		}
+	}
+	return calls
 }

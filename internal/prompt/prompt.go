@@ -34,6 +34,7 @@ type Setting struct {
 	Title     string // of the group or the thread
 	Opening   string // a thread's first message
 
+	TitleAuthor      string // empty unless a member has named a topic or a thread
 	OpeningAuthor    string // empty if that is the bot
 	OpeningForwarded bool
 

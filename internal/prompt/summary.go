@@ -41,7 +41,7 @@ func (in Input) LayOutSummary(capacity Capacity, older []contract.Message) (l *L
 // withoutForeignText keeps a stranger's orders out of a summary, which would outlast the questions that they cause.
 func withoutForeignText(past contract.Memory) contract.Memory {
 	const leftOut = "[text from elsewhere, left out here]"
-	past.History, past.Calls, past.Readings = slices.Clone(past.History), slices.Clone(past.Calls), slices.Clone(past.Readings)
+	past.History, past.Readings = slices.Clone(past.History), slices.Clone(past.Readings)
 	for i := range past.History {
 		m := &past.History[i]
 		if m.QuoteForwarded {
@@ -60,11 +60,9 @@ func withoutForeignText(past contract.Memory) contract.Memory {
 			return r.Exchange == m.Exchange && (m.Forwarded || r.Origin.IsForeign())
 		})
 	}
-	for i, c := range past.Calls {
-		if c.Origin.IsForeign() {
-			past.Calls[i] = Withheld(c, "it is not needed here")
-		}
-	}
+	past.Calls = Withhold(past.Calls, "it is not needed here", func(c contract.Call) bool {
+		return c.Origin.IsForeign() || c.State == contract.CallDeclined || c.State == contract.CallDropped
+	})
 	return past
 }
 

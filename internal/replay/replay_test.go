@@ -35,7 +35,7 @@ func inScene(t *testing.T, play func(*scene)) {
 func (s *scene) ask(chat, person, scopes string) *store.Lease {
 	s.messages++
 	conversation := s.Conversations.Open(s.account, contract.Chat{ID: chat, Group: chat != person})
-	s.People.NoteScopes(conversation, person, strings.Fields(scopes))
+	s.People.SaveScopes(conversation, person, strings.Fields(scopes))
 	s.Messages.Arrive(conversation, contract.Message{PlatformID: fmt.Sprint(s.messages), Author: person, Content: contract.Content{Text: "hello"}, Sent: s.Now()})
 	return s.Leases.Claim(conversation)
 }

@@ -29,6 +29,9 @@ type Tool struct {
 	// UndoneBy, on a Local tool, reports whether a later call took back the effect that had this result. Nil means that none can.
 	UndoneBy func(result string, later contract.Call) bool
 
+	// Keeps is set on a Local tool that never asks. It returns the words that a call would store.
+	Keeps func(arguments string) string
+
 	// Opens is set on a tool that requests an address. It reports whether the call's address is in the call's Given.
 	Opens func(call Call) (given bool)
 

@@ -97,6 +97,7 @@ ALTER TABLE messages ADD COLUMN is_forward       INTEGER NOT NULL DEFAULT 0; -- 
 ALTER TABLE messages ADD COLUMN quote_author     TEXT NOT NULL DEFAULT '';
 ALTER TABLE messages ADD COLUMN quote_is_forward INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN is_restored      INTEGER NOT NULL DEFAULT 0; -- it was unanswered in the backup that this file was restored from
+ALTER TABLE conversations ADD COLUMN title_author    TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN opening_author  TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN opening_is_forward INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE conversations ADD COLUMN summary_authors TEXT NOT NULL DEFAULT ''; -- the people whose words it sums up
@@ -107,13 +108,14 @@ UPDATE conversations AS c SET summary_authors = (SELECT coalesce(group_concat(au
     FROM (SELECT DISTINCT author FROM messages WHERE conversation = c.id AND state = 'history' AND author != '')) WHERE is_group AND summary != '';
 UPDATE facts SET author = coalesce((SELECT person FROM calls WHERE conversation = facts.conversation AND result = 'Kept as fact ' || facts.id || '.' AND tool = 'remember'), '');
 
--- The newest IDs, such as roles, by which a person may be let in to a conversation.
+-- The people whose words a group's conversation may hold, each with the newest IDs, such as roles, by which they may be let in.
 CREATE TABLE scopes (
     conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
     person       TEXT NOT NULL,
     ids          TEXT NOT NULL,
     PRIMARY KEY (conversation, person)
 ) STRICT, WITHOUT ROWID;
+INSERT OR IGNORE INTO scopes SELECT conversation, author, '' FROM messages WHERE author != '' AND conversation IN (SELECT id FROM conversations WHERE is_group);
 INSERT OR REPLACE INTO scopes SELECT conversation, person, scopes FROM reminders WHERE scopes != '' ORDER BY id;
 INSERT OR REPLACE INTO scopes SELECT conversation, author, scopes FROM messages WHERE scopes != '' ORDER BY id;
 ALTER TABLE reminders DROP COLUMN scopes;
@@ -143,4 +145,7 @@ CREATE TABLE moves (
 
 -- These lead to the copies of erased words.
 CREATE INDEX calls_tool ON calls (conversation, tool);
-CREATE INDEX messages_quoting ON messages (conversation) WHERE quote != '';
+ALTER TABLE messages ADD COLUMN quote_id  TEXT NOT NULL DEFAULT ''; -- the platform's ID of the message that it quotes
+ALTER TABLE messages ADD COLUMN edited_id TEXT NOT NULL DEFAULT ''; -- that of the message whose earlier form it is
+CREATE INDEX messages_quoting ON messages (conversation, quote_id) WHERE quote_id != '';
+CREATE INDEX messages_edited ON messages (conversation, edited_id) WHERE edited_id != '';

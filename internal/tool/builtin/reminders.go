@@ -39,6 +39,10 @@ func (s Scope) reminderTools() []tool.Tool {
 				`"repeat":{"type":"string","enum":["daily","weekdays","weekly","monthly","yearly"]}},"required":["text","when"]}`,
 		},
 		Effect: true, Local: true, UndoneBy: removedBy("cancel_reminder"),
+		Keeps: func(arguments string) string {
+			a, _ := decode(arguments) // what cannot be decoded is not kept
+			return a.Text
+		},
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "list_reminders", Description: "List the person's reminders.", Parameters: `{"type":"object","properties":{}}`},
 		Run:      s.listReminders,

@@ -11,6 +11,8 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/clip"
+	"lull/internal/consent"
+	"lull/internal/prompt"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -24,10 +26,11 @@ const (
 
 // hit is a message that holds some of a query's words.
 type hit struct {
-	score  int // the length of those words, so that "the" counts for less than "password"
-	line   string
-	origin contract.Origin
-	author string
+	score    int // the length of those words, so that "the" counts for less than "password"
+	line     string
+	origin   contract.Origin
+	author   string
+	exchange int64
 }
 
 // searchHistory returns the messages that hold the most of the query, the newest first among equals.
@@ -50,10 +53,10 @@ func (s Scope) searchHistory(ctx context.Context, call tool.Call) (tool.Result, 
 			break
 		}
 		result.Text += h.line + "\n"
-		switch h.origin {
-		case contract.FromPerson:
+		switch {
+		case h.origin == contract.FromPerson:
 			result.Quoted += h.line + "\n"
-		case contract.FromForward, contract.FromCopy:
+		case h.origin.IsForeign(), h.origin == contract.FromModel && s.readForeignText(h.exchange):
 			result.Origin = contract.FromCopy
 		}
 		if h.author != "" && !slices.Contains(result.Authors, h.author) {
@@ -62,6 +65,13 @@ func (s Scope) searchHistory(ctx context.Context, call tool.Call) (tool.Result, 
 	}
 	result.Text = strings.TrimSuffix(result.Text, "\n")
 	return result, nil
+}
+
+// readForeignText reports whether an exchange brought some, which its answer may repeat.
+func (s Scope) readForeignText(exchange int64) bool {
+	var in prompt.Input
+	err := s.Store.View(func(tx *store.Tx) { in.Memory = tx.History.Exchange(s.Conversation, exchange) })
+	return err != nil || consent.HoldsForeignSource(in.Pieces())
 }
 
 func queryWords(query string) (words []string) {
@@ -125,7 +135,7 @@ func (s Scope) match(m contract.Message, words []string) (h hit) {
 	if m.Origin != contract.FromPerson {
 		speaker = "You"
 	}
-	h.origin, h.author = m.TextOrigin(), m.Author
+	h.origin, h.author, h.exchange = m.TextOrigin(), m.Author, m.Exchange
 	h.line = fmt.Sprintf("[%s] %s: %s", m.At.In(s.Zone).Format("2006-01-02 15:04"), speaker, strings.Join(strings.Fields(excerpt), " "))
 	return h
 }
