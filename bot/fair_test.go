@@ -200,3 +200,17 @@ func TestEveryTopicIsAnsweredAtTheGroupsPace(t *testing.T) {
 		equal(t, "posts", len(w.postsIn("group")), topics)
 	})
 }
+
+func TestPersonInManyGroupsDoesNotTakeTheModel(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.model.takes(10 * s)
+		w.start()
+		for n := range 24 {
+			m := w.message("bob", "hi")
+			m.Chat, m.Addressed = bot.Chat{ID: fmt.Sprint("group", n), Group: true}, true
+			w.push(m)
+		}
+		wait(quiet + s)
+		w.expectPrompt("ann", quiet+11*s)
+	})
+}

@@ -109,14 +109,14 @@ func (s *scheduler) claims(counts func(w *want, isRunning bool) bool) iter.Seq2[
 	}
 }
 
-// mayHaveSlot keeps a group from the last slot, and from filling the memory, so that it cannot keep other chats waiting.
+// mayHaveSlot keeps a group, or a person in many, from the last slot and from filling the memory, so that neither keeps other chats waiting.
 func (s *scheduler) mayHaveSlot(w *want, isRunning bool) bool {
 	switch {
 	case !isRunning && s.memory.Total() >= s.room():
 		return false
 	case !w.isDivided:
 		return true
-	case s.held.OfChat(w.Who) >= max(s.slots-1, 1):
+	case max(s.held.OfChat(w.Who), s.held.OfPerson(w.Who)) >= max(s.slots-1, 1):
 		return false
 	}
 	return isRunning || s.memory.Allow(w.Who, bareTurnBytes, s.room())

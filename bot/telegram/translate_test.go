@@ -62,7 +62,7 @@ func TestWholeMessage(t *testing.T) {
 		"reply_to_message":{"from":{"id":7},"forum_topic_created":{"name":"Holidays"}}`))
 	want := bot.Message{
 		Chat: group, ID: "2", Author: "3", AuthorName: "Ann Lee", Sent: time.Unix(60, 0), Text: "hi", Edited: true,
-		Language: "pt-br", Title: "Family / Holidays", Parent: "-5",
+		Language: "pt-br", Title: "Family / Holidays", TitleAuthor: "7", Parent: "-5",
 	}
 	if !reflect.DeepEqual(got, []bot.Event{want}) {
 		t.Errorf("\n got %+v\nwant %+v", got, want)

@@ -74,7 +74,15 @@ func (p poppler) pageTexts(ctx context.Context, count, textBytes int) (pages []s
 			pages[i] = tighten(page)
 		}
 	}
-	return pages, cut, err
+	return pages, cut, unlessOutOfCPU(err)
+}
+
+// unlessOutOfCPU lets a pass that only improves the text be left out.
+func unlessOutOfCPU(err error) error {
+	if errors.Is(err, fault.TooSlow) {
+		return nil
+	}
+	return err
 }
 
 // findScans marks the pages that have a picture and hardly any text, such as a
@@ -90,9 +98,9 @@ func (p poppler) findScans(ctx context.Context, texts []string) ([]pdfPage, erro
 	}
 	pages := make([]pdfPage, len(texts))
 	for i, text := range texts {
-		pages[i] = pdfPage{text: text, pictured: pictured[i+1], scanned: textless || sparse(text) && pictured[i+1]}
+		pages[i] = pdfPage{text: text, pictured: pictured[i+1], scanned: textless || sparse(text) && (pictured[i+1] || err != nil)}
 	}
-	return pages, err
+	return pages, unlessOutOfCPU(err)
 }
 
 // pdfReading gathers a PDF's content, page by page.

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/jpeg"
 	"os"
@@ -90,11 +91,14 @@ func (p poppler) countPages(ctx context.Context) (int, error) {
 	return count, nil
 }
 
-// text returns the pages up to the last one, unless it is cut at maxBytes.
+// text returns the pages up to the last one, unless it is cut at maxBytes or by the limit on CPU.
 func (p poppler) text(ctx context.Context, last, maxBytes int, options ...string) (pages []string, cut bool, err error) {
 	const pageEnd = "\f"
 	options = append(options, "-enc", "UTF-8", "-eol", "unix", "-l", strconv.Itoa(last), standardInputPath, "-")
 	result, err := p.run(ctx, maxBytes, "pdftotext", options...)
+	if whole := bytes.LastIndex(result.output, []byte(pageEnd)); errors.Is(err, fault.TooSlow) && whole > 0 {
+		result.output, result.overflowed, err = result.output[:whole], true, nil // a slow machine gets the first pages
+	}
 	if err != nil {
 		return nil, false, err
 	}

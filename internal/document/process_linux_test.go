@@ -87,3 +87,19 @@ func TestAPageHasLittleCPU(t *testing.T) {
 		}
 	}
 }
+
+func TestAPDFThatUsesUpItsCPUKeepsItsFirstPages(t *testing.T) {
+	needPoppler(t)
+	const textPages = 20 // enough to fill the program's output buffer
+	text := "BT /F 1 Tf 1 TL 0 90 Td " + strings.Repeat("(a line of ordinary words) ' ", 50) + "ET"
+	pdf := strings.Replace(endlessPDF(), "/Count 1/Kids[", fmt.Sprintf("/Count %d/Kids[%s", textPages+1, strings.Repeat("50 0 R ", textPages)), 1)
+	pdf = strings.Replace(pdf, "trailer", "50 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]/Contents 51 0 R"+
+		"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"+
+		fmt.Sprintf("51 0 obj<</Length %d>>stream\n%s\nendstream endobj\ntrailer", len(text), text), 1)
+	r := NewReader()
+	r.timeLimit, r.pageCPU = time.Hour, time.Second
+	got, err := r.ReadFromWeb(t.Context(), stored(t, pdf), Origin{Address: "https://example.com/"}, roomy)
+	if err != nil || !strings.Contains(got.Text, "ordinary words") || got.Partial == nil {
+		t.Errorf("got %.50q, with the note %q and the error %v", got.Text, got.Partial, err)
+	}
+}

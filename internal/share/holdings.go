@@ -6,8 +6,13 @@ type Holdings struct {
 	chats, people map[Who]int64
 }
 
-// anywhere stands for a person in all their chats, since anyone can start more groups.
-func (w Who) anywhere() Who { return Who{Account: w.Account, Person: w.Person} }
+// anywhere stands for a person in all their chats, since anyone can start more groups. Work for nobody counts by its chat.
+func (w Who) anywhere() Who {
+	if w.Person != "" {
+		w.Chat = ""
+	}
+	return w
+}
 
 // Add counts an amount as held, or as given back if it is negative.
 func (h *Holdings) Add(who Who, amount int64) {
@@ -33,9 +38,12 @@ func (h *Holdings) Total() int64 { return h.total }
 // OfChat is what everyone in a person's chat holds together.
 func (h *Holdings) OfChat(who Who) int64 { return h.chats[who.Everyone()] }
 
+// OfPerson is what a person holds in all their chats.
+func (h *Holdings) OfPerson(who Who) int64 { return h.people[who.anywhere()] }
+
 // Allow reports whether someone may have an amount more of a whole. Beyond their first part, a person holds
 // at most a third and a group two thirds, so that those who never let go leave room for the others.
 func (h *Holdings) Allow(who Who, amount, whole int64) bool {
 	fits := func(held, share int64) bool { return held == 0 || held+amount <= share }
-	return fits(h.people[who.anywhere()], whole/3) && fits(h.OfChat(who), whole*2/3)
+	return fits(h.OfPerson(who), whole/3) && fits(h.OfChat(who), whole*2/3)
 }

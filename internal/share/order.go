@@ -36,7 +36,7 @@ type Claim struct {
 }
 
 // Order says whose turn it is. Whoever has waited longest goes first, but a chat that is served goes
-// behind all that wait by then, and so does a person within their group.
+// behind all that wait by then, and so does a person, in all their chats.
 // The zero value is ready. It is not safe for concurrent use.
 type Order struct {
 	chats, people map[Who]place
@@ -57,35 +57,36 @@ func (p place) isBefore(other place) bool {
 func (o *Order) Next(claims iter.Seq2[int, Claim]) int {
 	var chat Who
 	var first leader
-	for i, c := range claims {
-		if first.yieldsTo(c.Since, o.chats, c.Everyone()) {
-			chat, first.number = c.Everyone(), i
+	for _, c := range claims {
+		if first.mayYieldTo(c) && first.yieldsTo(c, o.chats[c.Everyone()], o.people[c.anywhere()]) {
+			chat = c.Everyone()
 		}
 	}
-	first = leader{number: -1}
+	number, first := -1, leader{}
 	for i, c := range claims {
-		if c.Everyone() == chat && first.yieldsTo(c.Since, o.people, c.Who) {
-			first.number = i
+		if c.Everyone() == chat && first.yieldsTo(c, o.people[c.anywhere()]) {
+			number = i
 		}
 	}
-	return first.number
+	return number
 }
 
-// leader is the foremost of the claims seen so far.
+// leader is the place of the foremost of the claims seen so far.
 type leader struct {
 	place
-	number int
-	found  bool
+	found bool
 }
 
-// yieldsTo takes over the place of a claim that is further ahead.
-func (l *leader) yieldsTo(since time.Time, served map[Who]place, who Who) bool {
-	p := place{since: since}
-	if l.found && !p.isBefore(l.place) { // most claims end here, which saves the lookup
-		return false
-	}
-	if last, wasServed := served[who]; wasServed && p.isBefore(last) {
-		p = last
+// mayYieldTo is false for most claims, which saves looking up when they were served.
+func (l *leader) mayYieldTo(c Claim) bool { return !l.found || place{since: c.Since}.isBefore(l.place) }
+
+// yieldsTo takes over the place of a claim that is further ahead. A claim stands behind each of the servings.
+func (l *leader) yieldsTo(c Claim, servings ...place) bool {
+	p := place{since: c.Since}
+	for _, served := range servings {
+		if p.isBefore(served) {
+			p = served
+		}
 	}
 	if l.found && !p.isBefore(l.place) {
 		return false
@@ -101,24 +102,25 @@ func (o *Order) Served(who Who, now time.Time) {
 	}
 	o.servings++
 	back := place{now, o.servings}
-	o.chats[who.Everyone()], o.people[who] = back, back
+	o.chats[who.Everyone()], o.people[who.anywhere()] = back, back
 }
 
 // KeepOnly forgets all but those who still wait, so that an idle chat costs no memory.
 func (o *Order) KeepOnly(claims iter.Seq2[int, Claim]) {
-	chats, people := o.chats, o.people
-	o.chats, o.people = nil, nil
+	if o.chats == nil {
+		return
+	}
+	chats, people := map[Who]place{}, map[Who]place{}
 	for _, c := range claims {
-		last, wasServed := chats[c.Everyone()]
-		if !wasServed {
-			continue
+		if last, wasServed := o.chats[c.Everyone()]; wasServed {
+			chats[c.Everyone()] = last
 		}
-		if o.chats == nil {
-			o.chats, o.people = map[Who]place{}, map[Who]place{}
+		if last, wasServed := o.people[c.anywhere()]; wasServed {
+			people[c.anywhere()] = last
 		}
-		o.chats[c.Everyone()] = last
-		if last, wasServed := people[c.Who]; wasServed {
-			o.people[c.Who] = last
-		}
+	}
+	o.chats, o.people = chats, people
+	if len(chats)+len(people) == 0 {
+		o.chats, o.people = nil, nil
 	}
 }

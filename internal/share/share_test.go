@@ -23,6 +23,7 @@ func TestPoolHandsOutInTurn(t *testing.T) {
 		{"a chat goes behind those that came while it was served", 1, "Ga1 Ga2 Ga3 Bb1 -Ga1 -Bb1", "Ga1 Bb1 Ga2"},
 		{"a group's people together get one chat's turns", 1, "Ga1 Gb1 Gc1 Dd1 Dd2 -Ga1 -Dd1 -Gb1 -Dd2", "Ga1 Dd1 Gb1 Dd2 Gc1"},
 		{"a group's people take turns", 1, "Ga1 Ga2 Ga3 Gb1 Gb2 -Ga1 -Gb1 -Ga2 -Gb2", "Ga1 Gb1 Ga2 Gb2 Ga3"},
+		{"more groups give a person no more turns", 1, "Ga1 Ha1 Ia1 Bb1 -Ga1 -Bb1", "Ga1 Bb1 Ha1"},
 		{"newcomers do not starve a chat that was served", 1, "Ga1 Ga2 Bb1 -Ga1 Cc1 -Bb1 -Ga2", "Ga1 Bb1 Ga2 Cc1"},
 		{"a person holds a third", 6, "Ga1 Ga2 Ga3 Gb1 -Ga1", "Ga1 Ga2 Gb1 Ga3"},
 		{"that is a third in all their chats", 6, "Ga1 Ha1 Ia1 Bb1", "Ga1 Ha1 Bb1"},

@@ -17,7 +17,6 @@ import (
 	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/crash"
-	"lull/internal/wire"
 )
 
 // A server that prints without end is stopped. Beside its answers, it may print allowanceBytes
@@ -87,12 +86,22 @@ func (c *child) Read(context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-// readLine returns the next line as condense leaves it, and the size that it had.
+// readLine returns the next line as condense leaves it, and the size that it had. It takes no share of the
+// memory for results: a command prints one line at a time, and may leave one unfinished for as long as it likes.
 func (c *child) readLine() (_ []byte, size int, _ error) {
-	line := wire.NewBuffer(c.life)
-	defer line.Release()
-	err := copyLine(line, c.output)
-	return condense(line.Bytes(), c.server), len(line.Bytes()), err
+	var line boundedLine
+	err := copyLine(&line, c.output)
+	return condense(line, c.server), len(line), err
+}
+
+type boundedLine []byte
+
+func (l *boundedLine) Write(p []byte) (int, error) {
+	if len(*l)+len(p) > maxMessageBytes {
+		return 0, contract.ErrTooLarge
+	}
+	*l = append(*l, p...)
+	return len(p), nil
 }
 
 func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {

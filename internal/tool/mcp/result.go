@@ -21,10 +21,11 @@ const (
 type object = map[string]any
 
 // condense makes one short text of a call's result, or of an error, before the SDK decodes the message. The SDK
-// would keep several copies, and take up to thirty times their size for nested values. It returns any other message as it is.
+// would keep several copies, and take up to thirty times their size for nested values. It returns a short message or a server's description of itself as it is.
 func condense(message []byte, server *Server) []byte {
 	var decoded struct {
 		ID     json.RawMessage
+		Method longString
 		Result result
 		Error  *struct {
 			Code    int64
@@ -34,16 +35,19 @@ func condense(message []byte, server *Server) []byte {
 	shorten := func(text string) string { return clip.Middle(server.redact(text), maxResultBytes) }
 	err := json.Unmarshal(message, &decoded)
 	found, short := decoded.Result, object{"jsonrpc": "2.0", "id": decoded.ID}
-	switch isLong := len(message) > maxResultBytes; {
-	case err == nil && (found.Content != nil || found.StructuredContent != nil):
+	hasContent := err == nil && (found.Content != nil || found.StructuredContent != nil)
+	switch {
+	case !hasContent && (len(message) <= maxResultBytes || found.Tools != nil || found.Capabilities != nil):
+		return bytes.Clone(message)
+	case decoded.ID == nil || decoded.Method != "": // a log entry, a request, or no message at all
+		return nil
+	case decoded.Error != nil:
+		short["error"] = object{"code": decoded.Error.Code, "message": shorten(string(decoded.Error.Message))}
+	case err != nil:
+		short["result"] = "unreadable" // as it was, so that the outcome stays unknown
+	default:
 		text := object{"type": "text", "text": shorten(found.text())}
 		short["result"] = object{"content": []object{text}, "isError": found.IsError, "resultType": cmp.Or(found.ResultType, "complete")}
-	case isLong && decoded.Error != nil:
-		short["error"] = object{"code": decoded.Error.Code, "message": shorten(string(decoded.Error.Message))}
-	case isLong && decoded.ID == nil: // a log entry, or no message at all
-		return nil
-	default:
-		return bytes.Clone(message)
 	}
 	encoded, _ := json.Marshal(short) // it holds only what was JSON a moment ago
 	return encoded
@@ -55,6 +59,10 @@ type result struct {
 	StructuredContent *structure
 	IsError           bool
 	ResultType        string
+
+	// These show that it answers no call. Nothing of them is decoded.
+	Tools        *[0]struct{}
+	Capabilities *struct{}
 }
 
 // text counts structured content only where there is no other, since servers repeat it as text.

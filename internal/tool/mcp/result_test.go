@@ -34,6 +34,8 @@ func TestLongMessagesAreCondensed(t *testing.T) {
 		"nested values": {`{"id":1,"result":{"structuredContent":[` + many("{},") + `"last"]}}`, "last"},
 		"many parts":    {`{"id":1,"result":{"content":[` + many(`{"type":"text","text":"`+strings.Repeat("x", 2000)+`"},`) + `{"type":"text","text":"last"}]}}`, "last"},
 		"other fields":  {`{"id":1,"result":{"content":[],"isError":true,"_meta":{"a":[` + many("0,") + `0]}}}`, `"isError":true`},
+		"no content":    {`{"id":1,"result":{"_meta":{"a":[` + many("{},") + `{}]}}}`, `"isError":false`},
+		"no result":     {`{"id":1,"result":{"content":"` + many("x") + `"}}`, "unreadable"},
 		"an error":      {`{"id":1,"error":{"code":7,"message":"` + many(`\\`) + `last"}}`, "last"},
 		"a log entry":   {`{"method":"notifications/message","params":{"data":"` + many("x") + `"}}`, ""},
 	} {
@@ -41,6 +43,13 @@ func TestLongMessagesAreCondensed(t *testing.T) {
 		if len(got) > 3*maxResultBytes || !strings.Contains(got, test.holds) {
 			t.Errorf("%s became %d bytes: %.100s", name, len(got), got)
 		}
+	}
+}
+
+func TestALongListOfToolsIsLeftWhole(t *testing.T) {
+	list := `{"id":1,"result":{"tools":[{"name":"t","description":"` + strings.Repeat("x", 2*maxResultBytes) + `"}]}}`
+	if got := string(condense([]byte(list), &Server{})); got != list {
+		t.Errorf("it became %.100s", got)
 	}
 }
 
