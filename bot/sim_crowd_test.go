@@ -50,7 +50,11 @@ func (sim *simulation) playCrowd() {
 	sim.finish()
 }
 
-func crowdName(kind string, seat int) string { return kind + string(rune('a'+seat)) }
+// crowdName counts in letters, since a word's author can have only one digit.
+func crowdName(kind string, seat int) string {
+	const letters = 26
+	return fmt.Sprintf("%s%c%c", kind, 'a'+seat/letters, 'a'+seat%letters)
+}
 
 // crowdIn sends enough of each kind of trouble to fill every model slot.
 func (sim *simulation) crowdIn(round int) {
@@ -65,11 +69,9 @@ func (sim *simulation) crowdIn(round int) {
 	for topic := range topics {
 		sim.ask(simAsker{bot.Chat{ID: "group", Topic: fmt.Sprint(topic), Group: true}, "ann"}, "")
 	}
-	var hellos []bot.Event
 	for stranger := range strangers {
-		hellos = append(hellos, sim.message(fmt.Sprint("stranger", round, "_", stranger), "hello"))
+		sim.ask(askerInPrivate(crowdName("stranger", round*strangers+stranger)), "")
 	}
-	sim.service.push(hellos...)
 }
 
 func (sim *simulation) askWithFile(asker simAsker) {
