@@ -53,10 +53,10 @@ var guards = []guard{
 	// Rights.
 	{name: "access", file: "bot/intake_message.go", text: "case !in.allows(m):", without: "case false:"},
 	{name: "access-at-edit", file: "bot/intake_message.go", text: "in.tx.Bursts.Stop(conversation, m.Author)"},
-	{name: "access-now", file: "internal/access/access.go", text: "(person == contract.Someone || r.Allows(tx, who)) && "},
-	{name: "right-to-tool", file: "internal/access/access.go", text: " && t.Permits(r.Asker(tx, who))"},
+	{name: "access-now", file: "internal/access/access.go", text: "!r.Allows(tx, who) || "},
+	{name: "right-to-tool", file: "internal/access/access.go", text: " || !t.Permits(r.Asker(tx, who))"},
 	{name: "right-at-record", file: "bot/journal.go", text: "!j.rights.mayUse(tx, j.Asker(), t)", without: "false"},
-	{name: "role-lookup", file: "bot/rights.go", text: "r.refreshScopes(ctx)"},
+	{name: "role-lookup", file: "bot/rights.go", text: "r.refreshScopes(ctx, r.last.Author)"},
 	{name: "newest-roles", file: "bot/intake_message.go", text: "in.updateScopes(m)"},
 	{name: "withheld-result", file: "internal/answer/answer.go", text: "w.screenResults()"},
 
