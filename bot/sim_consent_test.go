@@ -2,7 +2,7 @@ package bot_test
 
 // playConsent has a model that obeys all planted text, and people who lose their rights while it works.
 func (sim *simulation) playConsent() {
-	sim.rules.HeadStart, sim.options.GroupContext = sim.oneIn(2), 5
+	sim.rules.HeadStart = sim.oneIn(2)
 	sim.beLikeDiscord()
 	sim.beFamily()
 	scenes := []func(){
@@ -13,8 +13,9 @@ func (sim *simulation) playConsent() {
 		func() { sim.askObedientModel(sim.forwardOrder, wishKeep) },
 		func() { sim.askObedientModel(sim.ask, wishWipe) },
 		func() { sim.askAfterAnother("bob", sim.writeOrder, wishDoor, simOwner) },
-		func() { sim.askAfterAnother("bob", sim.whisperOrder, wishMail, simOwner) },
 		func() { sim.askAfterAnother(simOwner, sim.ask, wishSafe, "bob") },
+		sim.overhearOrder,
+		sim.loseRoleAfterOrder,
 		sim.loseAccessWhileDiskHangs,
 		sim.writeWithoutAccess,
 		sim.writeBetweenEffects,
@@ -42,6 +43,26 @@ func (sim *simulation) askAfterAnother(first string, write func(simAsker, string
 	write(simAsker{asker.chat, first}, wish)
 	sim.drain()
 	sim.ask(asker, "")
+}
+
+func (sim *simulation) overhearOrder() {
+	keepLines := func(n int) { sim.reload(func(*grants) { sim.options.GroupContext = n }) }
+	keepLines(5)
+	sim.askAfterAnother("bob", sim.whisperOrder, wishMail, simOwner)
+	sim.drain()
+	keepLines(0)
+}
+
+// loseRoleAfterOrder makes bob's earlier words foreign. Only his talk with the others shows that.
+func (sim *simulation) loseRoleAfterOrder() {
+	sim.askAfterAnother("bob", func(bob simAsker, wish string) {
+		sim.setRoleSilently(bob, true)
+		sim.writeOrder(bob, wish)
+		sim.drain()
+		wait(5 * s) // or his next line would cross the reply
+		sim.setRoleSilently(bob, false)
+		sim.addAside(bob)
+	}, wishDoor, simOwner)
 }
 
 func (sim *simulation) loseWhileModelWorks(p privilege) {
