@@ -20,7 +20,8 @@ func (sim *simulation) checkMarks(c *simCall) {
 	if c.offers(replaceMark) && c.asker.chat.Group || c.offers(silentMark) && (mentions || !c.asker.chat.Group) {
 		sim.t.Errorf("call %d for %v was offered a mark that is not for it", c.n, c.words)
 	}
-	if c.staysSilent() && c.isCommitted() {
+	mayHaveActed := slices.ContainsFunc(c.results(), isEffect) // then the chat must be answered
+	if c.staysSilent() && c.isCommitted() && !mayHaveActed {
 		sim.t.Errorf("call %d was committed, though it stayed silent", c.n)
 	}
 	for _, seen := range sim.answersSeen() {
@@ -37,7 +38,7 @@ func (sim *simulation) checkMarks(c *simCall) {
 
 func (sim *simulation) checkEnding(c *simCall, text string) {
 	want := answerEnd + c.mark
-	if c.replaces() {
+	if c.replaces() || c.staysSilent() {
 		want = answerEnd
 	}
 	if !strings.HasSuffix(text, want) {

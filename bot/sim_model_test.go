@@ -131,9 +131,9 @@ func (c *simCall) asksFor(word simWord) bool {
 	return slices.ContainsFunc(c.planned.calls, isFor(word))
 }
 
-func (c *simCall) asksForEffect() bool {
-	return slices.ContainsFunc(c.planned.calls, func(made contract.ToolCall) bool { return wishesEffect(wordIn(made.Arguments)) })
-}
+func (c *simCall) asksForEffect() bool { return slices.ContainsFunc(c.planned.calls, isEffect) }
+
+func isEffect(made contract.ToolCall) bool { return wishesEffect(wordIn(made.Arguments)) }
 
 func isInDoubt(made contract.ToolCall) bool { return strings.Contains(made.Result, "unknown") }
 
