@@ -17,8 +17,10 @@ ALTER TABLE messages ADD COLUMN is_aside INTEGER NOT NULL DEFAULT 0; -- in a gro
 
 -- Each text says where it comes from. The earlier formats showed that only by how it began.
 ALTER TABLE messages ADD COLUMN origin TEXT NOT NULL DEFAULT 'person'; -- person, model, or lull for a reminder
-UPDATE messages SET origin = 'model' WHERE is_answer;
-ALTER TABLE messages DROP COLUMN is_answer;
+UPDATE messages SET origin = 'model', is_answer = 0 WHERE is_answer;
+
+-- Dropping a column would rewrite every message, so one that is no longer needed is emptied and used again.
+ALTER TABLE messages RENAME COLUMN is_answer TO is_forward; -- its text or files were written elsewhere
 
 ALTER TABLE messages RENAME COLUMN file_text TO file_texts; -- JSON, or empty: what was read in each file, with its origin
 UPDATE messages SET file_texts = CASE
@@ -93,8 +95,6 @@ CREATE TABLE reservations (
 CREATE INDEX bursts_asker ON bursts (account, asker) WHERE asker != '';
 
 -- Consent depends on who wrote each text. Where an earlier format did not record that, the author is empty.
-ALTER TABLE messages ADD COLUMN is_forward       INTEGER NOT NULL DEFAULT 0; -- its text or files were written elsewhere
-ALTER TABLE messages ADD COLUMN quote_author     TEXT NOT NULL DEFAULT '';
 ALTER TABLE messages ADD COLUMN quote_is_forward INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN is_restored      INTEGER NOT NULL DEFAULT 0; -- it was unanswered in the backup that this file was restored from
 ALTER TABLE conversations ADD COLUMN title_author    TEXT NOT NULL DEFAULT '';
@@ -119,7 +119,8 @@ INSERT OR IGNORE INTO scopes SELECT conversation, author, '' FROM messages WHERE
 INSERT OR REPLACE INTO scopes SELECT conversation, person, scopes FROM reminders WHERE scopes != '' ORDER BY id;
 INSERT OR REPLACE INTO scopes SELECT conversation, author, scopes FROM messages WHERE scopes != '' ORDER BY id;
 ALTER TABLE reminders DROP COLUMN scopes;
-ALTER TABLE messages  DROP COLUMN scopes;
+UPDATE messages SET scopes = '' WHERE scopes != '';
+ALTER TABLE messages RENAME COLUMN scopes TO quote_author;
 
 -- A long history is erased or moved in steps. It is out of sight from the first one.
 ALTER TABLE conversations ADD COLUMN forgotten_through INTEGER NOT NULL DEFAULT 0; -- no exchange up to this one may be read
