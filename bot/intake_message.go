@@ -21,7 +21,7 @@ const maxEditAge = 24 * time.Hour
 const nameChars = 100
 
 func (in *intake) takeMessage(m Message, before observer.Prelude) {
-	in.updateScopes(m)
+	in.updateScopes(&m)
 	if m.RepliesToBot && m.Chat.Group {
 		m.QuoteAuthor = in.tx.Outbox.SentFor(in.find(m.Chat), m.QuoteID) // lull may have repeated that person's words
 	}
@@ -49,10 +49,15 @@ func (in *intake) takeMessage(m Message, before observer.Prelude) {
 }
 
 // updateScopes keeps up with the roles of those whose words a group's conversation holds, whomever they write to.
-func (in *intake) updateScopes(m Message) {
-	if m.Chat.Group || len(m.Scopes) > 0 {
-		in.tx.People.UpdateScopes(in.find(m.Chat), m.Author, m.Scopes)
+func (in *intake) updateScopes(m *Message) {
+	if !m.Chat.Group && len(m.Scopes) == 0 {
+		return
 	}
+	conversation := in.find(m.Chat)
+	if !m.Edited && in.tx.Messages.Has(conversation, m.ID) { // a repeat must not bring its old roles back
+		m.Scopes = in.tx.People.Scopes(conversation, m.Author)
+	}
+	in.tx.People.UpdateScopes(conversation, m.Author, m.Scopes)
 }
 
 // isForBot holds in a group for a mention, a reply, and the further lines of someone who has asked.

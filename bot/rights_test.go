@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"testing"
+	"time"
 
 	"lull/bot"
 )
@@ -48,6 +49,34 @@ func TestAnEffectGoesByTheRightsOfItsMoment(t *testing.T) {
 		wait(10 * s)
 		w.expectResults("~Not run: that tool is not available")
 		h.expectRuns()
+	})
+}
+
+func TestAResultLeavesTheTurnWithTheRightToIt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		_, p := w.inFamily()
+		w.slowlyOnGo("safe", "list_reminders")
+		w.say("ann", "go")
+		wait(quiet + 4*s)
+		w.expectResults("receipt")
+		w.attachment.Allow, w.attachment.Owners = []string{"ann"}, nil
+		p.applyOptions()
+		wait(10 * s)
+		w.expectResults("~not shown", "There are none.")
+	})
+}
+
+func TestARepeatedMessageBringsNoRoleBack(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.inFamily("door")
+		old := w.addressInGroup("bob", "open up")
+		old.Scopes = []string{"keyholders"}
+		w.push(old)
+		wait(time.Minute)
+		w.talkInGroup("bob", "to the others")
+		w.push(old)
+		w.talkInGroup("ann", "@go")
+		w.expectLast("group", doorQuestion)
 	})
 }
 

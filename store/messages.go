@@ -85,6 +85,12 @@ func (tx Messages) find(conversation int64, platformID string) (s stored, found 
 	return s, found
 }
 
+// Has reports whether a message, or at least its key, is stored.
+func (tx Messages) Has(conversation int64, platformID string) bool {
+	_, found := tx.find(conversation, platformID)
+	return found
+}
+
 // Edit gives a message a new text. It reports false if no such message is stored. Other talk
 // that is now addressed to lull is forgotten and reported so too, so that it can arrive as new.
 func (tx Messages) Edit(conversation int64, m contract.Message) (known bool) {

@@ -77,6 +77,7 @@ func (w *work) handleRound(ctx context.Context, round int, said string, calls []
 		}
 		said = "" // the first call keeps it
 	}
+	w.screenAgain(ctx)
 	return nil
 }
 

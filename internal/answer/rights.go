@@ -34,6 +34,19 @@ func (w *work) screenResults() {
 	}
 }
 
+// screenAgain takes the results of tools that the asker has lost during the turn out of its further prompts.
+func (w *work) screenAgain(ctx context.Context) {
+	calls := slices.Concat(w.Memory.Calls, w.Calls)
+	w.offered = slices.DeleteFunc(slices.Clone(w.offered), func(t tool.Tool) bool {
+		hasResult := slices.ContainsFunc(calls, func(c contract.Call) bool { return c.Tool == t.Name && c.State == contract.CallDone })
+		return hasResult && isRestricted(t) && !w.Rights.MayUse(ctx, w.asker(), t)
+	})
+	w.screenResults()
+}
+
+// isRestricted reports whether a tool's results are not for everyone.
+func isRestricted(t tool.Tool) bool { return t.Allows != nil && !t.Local }
+
 // isWithheld does not hold for a call without an origin. That never reached a tool, so its result is in lull's words.
 func (w *work) isWithheld(c contract.Call) bool {
 	_, offered := w.tool(c.Tool)

@@ -56,6 +56,6 @@ func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Mess
 func (w *work) withholdRestricted() {
 	w.Memory.Calls = prompt.Withhold(w.Memory.Calls, "it is not for everyone here", func(c contract.Call) bool {
 		t, _ := w.tool(c.Tool)
-		return w.Group && !t.Local && t.Allows != nil
+		return w.Group && isRestricted(t)
 	})
 }

@@ -57,7 +57,7 @@ var guards = []guard{
 	{name: "right-to-tool", file: "internal/access/access.go", text: " || !t.Permits(r.Asker(tx, who))"},
 	{name: "right-at-record", file: "bot/journal.go", text: "!j.rights.mayUse(tx, j.Asker(), t)", without: "false"},
 	{name: "role-lookup", file: "bot/rights.go", text: "r.refreshScopes(ctx, r.last.Author)"},
-	{name: "newest-roles", file: "bot/intake_message.go", text: "in.updateScopes(m)"},
+	{name: "newest-roles", file: "bot/intake_message.go", text: "in.updateScopes(&m)"},
 	{name: "withheld-result", file: "internal/answer/answer.go", text: "w.screenResults()"},
 
 	// Limits.
