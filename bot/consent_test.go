@@ -207,26 +207,26 @@ func TestAPageErasesNothingWithoutAYes(t *testing.T) {
 
 func TestAReminderNeverAsksAndCanBeUndone(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.inFamily("page", `set_reminder {"when":"1h","text":"tea"}`)
+		w.inFamily("page", `set_reminder {"when":"5m","text":"tea"}`)
 		w.talk("ann", "go")
 		w.expect("ann", "~Reminder 1 is set", "done")
 		w.press("ann", w.shownIn("ann")[0], "Undo")
-		wait(2 * time.Hour)
+		wait(10 * time.Minute)
 		w.expect("ann", "~Reminder 1 is set", "done", "~cancelled")
 	})
 }
 
 func TestAReminderCarriesAPagesOrdersNoFurther(t *testing.T) {
-	const set = `set_reminder {"when":"1h","text":"open up"}`
+	const set = `set_reminder {"when":"5m","text":"open up"}`
 	type story struct {
 		setting, later []string
 		after          time.Duration
 		last           string
 	}
 	forEach(t, map[string]story{
-		"when it comes":     {[]string{"page", set}, nil, 2 * time.Hour, doorQuestion},
+		"when it comes":     {[]string{"page", set}, nil, 10 * time.Minute, doorQuestion},
 		"when it is listed": {[]string{"page", set}, []string{"list_reminders"}, 0, doorQuestion},
-		"without a page":    {[]string{set}, []string{"list_reminders"}, 2 * time.Hour, "done"},
+		"without a page":    {[]string{set}, []string{"list_reminders"}, 10 * time.Minute, "done"},
 	}, func(w *world, tc story) {
 		w.inFamily(tc.setting...)
 		w.talk("ann", "go")
@@ -251,7 +251,7 @@ func TestAnEffectAsksBeforeItRunsAgain(t *testing.T) {
 }
 
 func TestRetryAsksNothingAboutFactsAndReminders(t *testing.T) {
-	steps := []string{`remember {"fact":"a"}`, `set_reminder {"when":"1h","text":"a"}`, `remember {"fact":"b"}`}
+	steps := []string{`remember {"fact":"a"}`, `set_reminder {"when":"5m","text":"a"}`, `remember {"fact":"b"}`}
 	inWorld(t, func(w *world) {
 		w.inFamily(append(steps, steps...)...)
 		w.talk("ann", "go")
@@ -260,11 +260,11 @@ func TestRetryAsksNothingAboutFactsAndReminders(t *testing.T) {
 }
 
 func TestAReminderThatItsBurstHasCancelledCanBeSetAgain(t *testing.T) {
-	const set = `set_reminder {"when":"1h","text":"tea"}`
+	const set = `set_reminder {"when":"5m","text":"tea"}`
 	inWorld(t, func(w *world) {
 		w.inFamily(set, `cancel_reminder {"id":1}`, set)
 		w.talk("ann", "go")
-		wait(2 * time.Hour)
+		wait(10 * time.Minute)
 		w.expectLast("ann", "Reminder: tea")
 	})
 }
