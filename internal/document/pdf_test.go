@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +74,10 @@ func TestUnreadablePDFs(t *testing.T) {
 }
 
 func TestWithoutPopplerTheNoticeSaysWhatToInstall(t *testing.T) {
+	if emulator, options, _ := strings.Cut(os.Getenv(emulatorVariable), " "); emulator != "" { // the child must start without the PATH
+		path, _ := exec.LookPath(emulator)
+		t.Setenv(emulatorVariable, path+" "+options)
+	}
 	t.Setenv("PATH", t.TempDir())
 	expectRefusal(t, NewReader(), pdfOf("", "x"), roomy, "poppler-utils")
 }
