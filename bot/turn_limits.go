@@ -25,13 +25,12 @@ func (a *account) meter(s *setup, person string, owner bool) *access.Meter {
 func (t *turn) fitsBudget(tx *store.Tx) bool {
 	t.meter = t.account.meter(t.setup, t.lease.Asker(), t.job.Owner)
 	spent := t.meter.Admit(tx.Spending, t.lease.Lease)
-	isApproved := func(c contract.Call) bool { return c.State == contract.CallApproved }
 	switch {
 	case !spent.Refuses():
 	case spent.Replies > 0 && t.lease.CrossedReply != "":
 		// A replacement is not counted as a reply, and only the model can tell whether this is one.
 		t.job.OfferTools = func(context.Context) []tool.Tool { return nil }
-	case !spent.Reserved && slices.ContainsFunc(t.job.Calls, isApproved):
+	case !spent.Reserved && slices.ContainsFunc(t.job.Calls, contract.Call.IsApproved):
 		t.meter.Refusal = spent // the yes is honoured, since its call needs no model
 	default:
 		t.refuse(tx, spent)

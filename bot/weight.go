@@ -19,7 +19,7 @@ func jobBytes(job answer.Job) int {
 
 func messageBytes(m contract.Message) int {
 	const fields = 400 // so that many short lines count too
-	return fields + len(m.Text) + len(m.Quote) + sum(func(p contract.Piece) int { return len(p.Text) }, m.FileTexts)
+	return fields + m.Size()
 }
 
 func callBytes(c contract.Call) int {

@@ -5,7 +5,7 @@ func (tx Conversations) StartAfresh(conversation int64) {
 	Bursts(tx).Stop(conversation, "")
 	// With a new number here, a summary that is being written can no longer be saved.
 	tx.exec(`UPDATE conversations SET `+noSummary+`, summary_through = ?1, afresh_through = ?1 WHERE id = ?2`, History(tx).nextExchange(conversation), conversation)
-	tx.changeAll(rowChange{`DELETE FROM readings`, `SELECT id FROM readings WHERE conversation = ? AND exchange != 0`}, conversation)
+	tx.changeAll(deletion("readings", `conversation = ? AND exchange != 0`), conversation)
 	Messages(tx).eraseAll(`SELECT id FROM messages WHERE conversation = ? AND state = 'context'`, conversation)
 }
 

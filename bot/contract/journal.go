@@ -36,6 +36,9 @@ type Call struct {
 	Answered bool     // in the history: its burst got an answer, rather than being stopped or failing
 }
 
+// IsApproved reports whether the call has had its yes, and has yet to start.
+func (c Call) IsApproved() bool { return c.State == CallApproved }
+
 // IsUnsure reports whether the call has started and no result has come.
 func (c Call) IsUnsure() bool { return c.State == CallStarted || c.State == CallUnknown }
 

@@ -106,7 +106,7 @@ func (a *Answerer) begin(ctx context.Context, job Job, host Host) *work {
 		host.Slot.Free()
 		return 0, false
 	})
-	if i := slices.IndexFunc(job.Calls, isApproved); i >= 0 {
+	if i := slices.IndexFunc(job.Calls, contract.Call.IsApproved); i >= 0 {
 		job.Rights.Tool(ctx, job.Calls[i].Tool) // after a restart, its server may still be starting
 	}
 	w.offered = job.OfferTools(ctx)

@@ -20,7 +20,7 @@ const maxResult = 32 << 10
 
 // runApproved runs the call that has got its yes since the last turn, as it was stored.
 func (w *work) runApproved(ctx context.Context) error {
-	i := slices.IndexFunc(w.Calls, isApproved)
+	i := slices.IndexFunc(w.Calls, contract.Call.IsApproved)
 	if i < 0 {
 		return nil
 	}
@@ -28,8 +28,6 @@ func (w *work) runApproved(ctx context.Context) error {
 	w.Calls = slices.Delete(w.Calls, i, i+1)
 	return w.dispatch(ctx, c)
 }
-
-func isApproved(c contract.Call) bool { return c.State == contract.CallApproved }
 
 func (w *work) tool(name string) (_ tool.Tool, offered bool) {
 	i := slices.IndexFunc(w.offered, func(t tool.Tool) bool { return t.Name == name })
@@ -50,7 +48,8 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 	case err != nil:
 		return w.save(c, contract.CallFailed, err.Error())
 	}
-	if earlier, stands := w.consentCase(ctx, t, c).Standing(); stands {
+	again := consent.Case{Tool: t, Arguments: c.Arguments, Earlier: w.Calls}
+	if earlier, stands := again.Standing(); stands {
 		c.Arguments = earlier.Arguments // which may have been erased since
 		c.Origin, c.Quoted, c.Authors = earlier.Origin, earlier.Quoted, earlier.Authors
 		return w.save(c, earlier.State, earlier.Result)
@@ -74,10 +73,10 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 	}
 	rule := w.consentCase(ctx, t, c)
 	c.Origin = rule.ResultOrigin()
-	if isApproved(c) || rule.Asks() == consent.None {
+	if c.IsApproved() || rule.Asks() == consent.None {
 		return w.run(ctx, t, c)
 	}
-	question, err := t.Ask(tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces())})
+	question, err := t.Ask(tool.Call{Arguments: c.Arguments, Given: consent.Given(rule.Prompt)})
 	if err != nil {
 		return w.save(c, contract.CallFailed, err.Error())
 	}

@@ -80,6 +80,7 @@ func (c Case) isRunOfSame(earlier contract.Call) bool {
 
 // Standing finds the same call earlier in the burst. Its result is used again, unless a later effect may have
 // outdated it: on, off, on is three calls. A call that was declined, or whose outcome is unknown, is never run again.
+// It goes only by Tool, Arguments and Earlier.
 func (c Case) Standing() (_ contract.Call, stands bool) {
 	for i, earlier := range slices.Backward(c.Earlier) {
 		switch {

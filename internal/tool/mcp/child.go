@@ -34,8 +34,6 @@ var errFlood = errors.New("the server sent more than lull will read")
 type child struct {
 	server *Server
 	grace  time.Duration
-	life   context.Context // ends when lull stops the command
-	end    context.CancelFunc
 
 	process    *process
 	startErr   error
@@ -44,13 +42,13 @@ type child struct {
 	printed    atomic.Int64        // since the last request
 	unanswered atomic.Int64        // requests
 	flooded    atomic.Bool
+	stopped    atomic.Bool // by lull
 	broken     atomic.Bool // a pipe failed before lull stopped the command
 	stopOnce   sync.Once
 }
 
 func newChild(server *Server, grace time.Duration) *child {
-	life, end := context.WithCancel(context.Background())
-	return &child{server: server, grace: grace, life: life, end: end, writing: semaphore.NewWeighted(1)}
+	return &child{server: server, grace: grace, writing: semaphore.NewWeighted(1)}
 }
 
 func (c *child) Connect(context.Context) (sdk.Connection, error) {
@@ -139,13 +137,13 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 }
 
 func (c *child) noteBrokenPipe() {
-	if c.life.Err() == nil {
+	if !c.stopped.Load() {
 		c.broken.Store(true)
 	}
 }
 
 func (c *child) Close() error {
-	c.end()
+	c.stopped.Store(true)
 	if c.process != nil {
 		c.stopOnce.Do(c.process.stop)
 	}
