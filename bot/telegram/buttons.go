@@ -20,11 +20,11 @@ const (
 )
 
 // encodeKeyboard returns one row of buttons as JSON, or "" if there are none.
-func encodeKeyboard(buttons []bot.Button) string {
+func encodeKeyboard(buttons []bot.Button, place bot.Chat, s sealer) string {
 	var row []tgbotapi.InlineKeyboardButton
 	for _, b := range buttons {
 		if len(b.Command) <= maxButtonData {
-			row = append(row, tgbotapi.NewInlineKeyboardButtonData(b.Label, b.Command))
+			row = append(row, tgbotapi.NewInlineKeyboardButtonData(b.Label, s.seal(b.Command, place)))
 		}
 	}
 	if len(row) == 0 {
@@ -38,32 +38,47 @@ func encodeKeyboard(buttons []bot.Button) string {
 type press struct {
 	ID      string   `json:"id"`
 	From    user     `json:"from"`
-	Message *message `json:"message"` // the one with the button
+	Message *message `json:"message"` // the one with the button, unless callback_query_mode withholds it
 	Data    string   `json:"data"`    // whatever the person's client chose to send
+}
+
+// source returns a message that tells where the button is, or nil if that is not known.
+func (p *press) source(standIn *message) *message {
+	switch {
+	case p.Message == nil:
+		return standIn
+	case p.Message.Date != 0:
+		return p.Message
+	// A deleted message comes without its date and topic, and the command must not act in another topic.
+	case standIn != nil && standIn.Chat.ID == p.Message.Chat.ID:
+		standIn.Chat = p.Message.Chat
+		return standIn
+	case p.Message.Chat.HasTopics:
+		return nil
+	}
+	return p.Message
 }
 
 // translatePress returns nil for a press that is not to count.
 func (t *translator) translatePress(p *press) bot.Event {
-	if p.Message == nil || p.From.IsBot || !command.IsButton(p.Data) {
-		return nil
-	}
-	// A deleted message comes without its date and topic, and the command must not act in another topic.
-	if p.Message.Date == 0 && p.Message.Chat.HasTopics {
+	text, standIn := t.sealer.open(p.Data)
+	pressed := p.source(standIn)
+	if pressed == nil || p.From.IsBot || !command.IsButton(text) {
 		return nil
 	}
 	return bot.Message{
-		Chat:        p.Message.place(),
+		Chat:        pressed.place(),
 		ID:          "press " + p.ID,
 		Author:      decimal(p.From.ID),
 		AuthorName:  p.From.name(),
 		Sent:        time.Now(), // Telegram does not date a press
-		Text:        p.Data,
+		Text:        text,
 		Addressed:   true,
-		Untyped:     len(p.Data),
+		Untyped:     len(text),
 		Language:    p.From.Language,
-		Title:       t.topics.title(p.Message),
-		TitleAuthor: t.topics[p.Message.place()].author,
-		Parent:      p.Message.parent(),
+		Title:       t.topics.title(pressed),
+		TitleAuthor: t.topics[pressed.place()].author,
+		Parent:      pressed.parent(),
 	}
 }
 

@@ -74,3 +74,42 @@ func TestNeitherAPressNorABadButtonCostsTheMessage(t *testing.T) {
 		t.Errorf("posted %+v", post)
 	}
 }
+
+func TestPressWithoutItsMessageActsWhereTheButtonIs(t *testing.T) {
+	p, server, _ := start(t)
+	server.SetInlinePresses()
+	inbox := &conformance.Inbox{}
+	conformance.Listen(t, p, inbox)
+	places := []bot.Chat{{ID: "3"}, {ID: "-5", Group: true}, {ID: "-1001234567890123", Topic: "2147483647", Group: true}}
+	for i, place := range places {
+		out := hello
+		out.Chat = place
+		out.Buttons = []bot.Button{{Label: "Undo", Command: "/reminders #1234567890"}}
+		if _, err := p.Send(t.Context(), out); err != nil {
+			t.Fatal(err)
+		}
+		server.Press(3, server.Posts()[i], "Undo")
+		if got := inbox.Messages(t, i+1)[i]; got.Chat != place || got.Text != out.Buttons[0].Command || got.Author != "3" {
+			t.Errorf("in %+v, got %+v", place, got)
+		}
+	}
+}
+
+func TestOnlyAGoodSealNamesThePlace(t *testing.T) {
+	pressed := func(data, where string) []bot.Event {
+		return events(t, `{"update_id":1,"callback_query":{"id":"8","from":{"id":3},"data":"`+data+`",`+where+"}}")
+	}
+	good := newTranslator().sealer.seal("/retry", group)
+	foreign := sealer{"another token"}.seal("/retry", group)
+	for _, data := range []string{foreign, strings.Replace(good, "|-5|", "|-6|", 1), strings.Replace(good, "/retry", "/yes", 1)} {
+		if got := pressed(data, `"inline_message_id":"x"`); len(got) > 0 {
+			t.Errorf("%s gave %+v", data, got)
+		}
+	}
+	if got := pressed(good, `"message":{"date":0,"chat":{"id":-5,"type":"supergroup","is_forum":true}}`); len(got) != 1 || got[0].(bot.Message).Chat != group {
+		t.Errorf("a press under a deleted message in a topic gave %+v", got)
+	}
+	if got := pressed(good, `"message":{"date":1,"chat":{"id":3}}`); len(got) != 1 || got[0].(bot.Message).Chat.ID != "3" {
+		t.Errorf("the seal overruled the message: %+v", got)
+	}
+}

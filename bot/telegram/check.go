@@ -12,7 +12,7 @@ import (
 const (
 	tokenSubject  = "telegram token"
 	privacyEffect = "on, so in groups the bot sees only commands and replies, and misses the rest of a burst"
-	privacyFix    = "make the bot an admin of the group, or turn the mode off with /setprivacy in @BotFather and add the bot again"
+	privacyFix    = "make the bot an admin of the group, or turn the mode off with /setprivacy in @BotFather or the Bot API's setMySettings, and add the bot again"
 	networkFix    = "check the network and telegram.api_url, then try again"
 )
 

@@ -74,6 +74,7 @@ var contentCases = map[string]struct{ members, text, typed string }{
 	"through a bot":   {`"text":"/forget","via_bot":{"username":"wiki"}`, "[via @wiki]\n/forget", ""},
 	"scheduled":       {`"text":"later","is_from_offline":true`, "later", ""},
 	"unknown kind":    {`"hologram":{}`, unknownContent, ""},
+	"unknown flag":    {`"embed":{},"is_translated":true`, unknownContent, ""},
 	"withheld kind":   {`"has_protected_content":true`, unknownContent, ""},
 	"unknown caption": {`"hologram":{},"caption":"look"`, "look\n" + unknownContent, "look"},
 

@@ -135,7 +135,7 @@ func TestPrivacyModeWarnsOnceInAGroup(t *testing.T) {
 		server.Push("my_chat_member", `{"chat":{"id":-5,"type":"group"}}`)
 		server.AwaitConfirmed()
 	}
-	if len(log) != 1 || !strings.Contains(<-log, "/setprivacy") {
+	if len(log) != 1 || !strings.Contains(<-log, "/setprivacy in @BotFather or the Bot API's setMySettings") {
 		t.Error("want one warning that names the fix")
 	}
 }

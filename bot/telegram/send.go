@@ -35,7 +35,7 @@ func (p *Platform) Render(markdown string) []bot.Part {
 // Send makes one try at posting a part. The ID is empty if Telegram confirmed
 // the message and the rest of its response was lost.
 func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err error) {
-	params := messageParams(out)
+	params := p.messageParams(out)
 	replyTo, _ := strconv.ParseInt(out.ReplyTo, 10, 64) // a press has an ID, but is no message to reply to
 	if replyTo != 0 && !out.Plain {
 		params["reply_parameters"] = fmt.Sprintf(`{"message_id":%d,"allow_sending_without_reply":true}`, replyTo)
@@ -55,7 +55,7 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err e
 // Edit makes one try at replacing a message's text and buttons.
 func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error {
 	out.Chat.Topic = "" // the ID alone finds the message
-	params := messageParams(out)
+	params := p.messageParams(out)
 	params["message_id"] = id
 	response, err := p.call(ctx, sendTimeout, "editMessageText", params)
 	switch {
@@ -115,11 +115,11 @@ func textParams(chat bot.Chat, part bot.Part) tgbotapi.Params {
 	return params
 }
 
-func messageParams(out bot.Outgoing) tgbotapi.Params {
+func (p *Platform) messageParams(out bot.Outgoing) tgbotapi.Params {
 	if out.Plain {
 		out.Format = ""
 	}
 	params := textParams(out.Chat, out.Part)
-	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons))
+	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons, out.Chat, p.sealer))
 	return params
 }

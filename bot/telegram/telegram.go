@@ -36,6 +36,7 @@ type Platform struct {
 	log       *slog.Logger
 	pacer     *pacer // nil if pacing is off
 	drafts    drafts
+	sealer    sealer
 	me        atomic.Pointer[user]
 
 	// Only Listen uses these.
@@ -57,7 +58,8 @@ func New(options Options) *Platform {
 		transport:  wire.NewTransport(),
 		log:        cmp.Or(options.Log, slog.Default()),
 		drafts:     drafts{enabled: options.Drafts, shown: map[bot.Chat]time.Time{}},
-		translator: translator{topics: topicNames{}},
+		translator: translator{topics: topicNames{}, sealer: sealer{token}},
+		sealer:     sealer{token},
 	}
 	p.api.SetAPIEndpoint(strings.ReplaceAll(base, "%", "%%") + "/bot%s/%s")
 	if options.SendRate > 0 {

@@ -14,6 +14,7 @@ const maxAlbumItems = 30
 // translator turns updates into the core's events.
 type translator struct {
 	me         *user
+	sealer     sealer
 	topics     topicNames
 	albumItems []albumItem // of earlier batches
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
-	"strings"
 
 	"lull/bot"
 )
@@ -81,33 +79,4 @@ func (u *update) undecodable() bot.Undecodable {
 		event.Author = event.Chat.ID // a private chat has the ID of its person
 	}
 	return event
-}
-
-// serviceFields mark the messages in which Telegram itself reports something, as of Bot API 10.1.
-const serviceFields = `
-	new_chat_members left_chat_member chat_owner_left chat_owner_changed new_chat_title new_chat_photo
-	delete_chat_photo group_chat_created supergroup_chat_created channel_chat_created pinned_message
-	message_auto_delete_timer_changed chat_background_set boost_added managed_bot_created
-	forum_topic_created forum_topic_edited forum_topic_closed forum_topic_reopened
-	general_forum_topic_hidden general_forum_topic_unhidden
-	video_chat_scheduled video_chat_started video_chat_ended video_chat_participants_invited
-	checklist_tasks_done checklist_tasks_added poll_option_added poll_option_deleted
-	successful_payment refunded_payment direct_message_price_changed paid_message_price_changed
-	gift unique_gift gift_upgrade_sent giveaway_created giveaway_completed
-	suggested_post_approved suggested_post_approval_failed suggested_post_declined
-	suggested_post_paid suggested_post_refunded
-	users_shared chat_shared connected_website write_access_allowed passport_data web_app_data
-	proximity_alert_triggered`
-
-// isServiceMessage tells a report, such as a pin or a new member, from
-// something that a person sent and that is of an unknown kind.
-func (u *update) isServiceMessage() bool {
-	var fields struct {
-		Message map[string]json.RawMessage `json:"message"`
-		Edit    map[string]json.RawMessage `json:"edited_message"`
-	}
-	_ = json.Unmarshal(u.raw, &fields) // it has been decoded once already
-	return slices.ContainsFunc(strings.Fields(serviceFields), func(name string) bool {
-		return fields.Message[name] != nil || fields.Edit[name] != nil
-	})
 }

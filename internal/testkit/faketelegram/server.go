@@ -48,6 +48,7 @@ type Server struct {
 	connections    int
 	webhook        bool
 	privacy        bool
+	inlinePresses  bool
 	revoked        bool
 }
 
@@ -103,6 +104,9 @@ func (s *Server) SetWebhook() { s.change(func() { s.webhook = true }) }
 
 // SetPrivacyMode makes getMe report privacy mode. No update is withheld.
 func (s *Server) SetPrivacyMode() { s.change(func() { s.privacy = true }) }
+
+// SetInlinePresses makes presses come without their message, as the callback_query_mode "inline" does.
+func (s *Server) SetInlinePresses() { s.change(func() { s.inlinePresses = true }) }
 
 // AddFile offers a file for download.
 func (s *Server) AddFile(id string, content []byte) { s.change(func() { s.files[id] = content }) }

@@ -102,12 +102,16 @@ func (s *Server) Press(person int64, post Post, label string) {
 		s.t.Fatalf("there is no button %q under %+v", label, post)
 	}
 	var id int64
+	source := `"message":` + post.json()
 	s.change(func() {
 		s.lastPress++
 		id = s.lastPress
+		if s.inlinePresses {
+			source = `"inline_message_id":"opaque"`
+		}
 	})
-	const press = `{"id":"%d","from":%s,"message":%s,"data":%s}`
-	s.Push("callback_query", fmt.Sprintf(press, id, userJSON(person, false), post.json(), quote(post.Buttons[i].Data)))
+	const press = `{"id":"%d","from":%s,%s,"data":%s}`
+	s.Push("callback_query", fmt.Sprintf(press, id, userJSON(person, false), source, quote(post.Buttons[i].Data)))
 }
 
 // React has a person change their emoji on a message of their private chat. An empty one is none.
