@@ -28,6 +28,7 @@ const (
 	maxQueryBytes   = 400 // Brave's and Tavily's limit
 	maxTitleBytes   = 150
 	maxExcerptBytes = 400
+	maxRefusalBytes = 4 << 10
 )
 
 // Search returns the tool search_web for a service of the kind "searxng",
@@ -123,7 +124,7 @@ func (s *searcher) ask(ctx context.Context, query string, body *wire.Buffer) (fo
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return answer{}, fmt.Errorf("the search service answered HTTP %d%s", response.StatusCode, s.hint(response.StatusCode))
+		return answer{}, fmt.Errorf("the search service answered HTTP %d%s", response.StatusCode, s.hint(response))
 	}
 	if _, err := io.Copy(body, response.Body); err != nil || json.Unmarshal(body.Bytes(), &found) != nil {
 		return answer{}, errors.New("the search service's answer cannot be read")
@@ -152,6 +153,10 @@ func (s *searcher) request(ctx context.Context, query string) (*http.Request, er
 	}
 	request.Header.Set("Accept", "application/json")
 	request.Header.Set("User-Agent", userAgent)
+	if s.kind == "searxng" { // its limiter wants HTML accepted, a language, and gzip, which the transport offers
+		request.Header.Set("Accept", "application/json, text/html;q=0.1")
+		request.Header.Set("Accept-Language", "*")
+	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
@@ -163,17 +168,30 @@ func (s *searcher) request(ctx context.Context, query string) (*http.Request, er
 	return request, nil
 }
 
-func (s *searcher) hint(status int) string {
+func (s *searcher) hint(response *http.Response) string {
+	status := response.StatusCode
 	switch {
 	case status == http.StatusForbidden && s.kind == "searxng":
 		return "; its owner must add json to search.formats in SearXNG's settings.yml"
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || s.kind == "brave" && blamesBraveKey(response):
 		return "; lull's owner should check tools.search.api_key"
+	case status == http.StatusTooManyRequests && s.kind == "searxng":
+		return "; its limiter allows few searches, unless its owner adds lull's address to pass_ip in SearXNG's limiter.toml"
 	case status == http.StatusTooManyRequests:
 		return "; there have been too many searches"
 	default:
 		return ""
 	}
+}
+
+// blamesBraveKey tells a bad or missing key from a bad query, since Brave answers 422 to both.
+func blamesBraveKey(response *http.Response) bool {
+	if response.StatusCode != http.StatusUnprocessableEntity {
+		return false
+	}
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusalBytes)) // a part may be enough
+	words := strings.ToLower(string(body))
+	return strings.Contains(words, "subscription_token") || strings.Contains(words, "subscription-token")
 }
 
 // listHits gives whole hits only, so that no address is cut.

@@ -52,6 +52,7 @@ func TestASearchSaysWhatWentWrong(t *testing.T) {
 	stranger := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the key followed a redirect") })
 	for words, handler := range map[string]http.HandlerFunc{
 		"search.formats": status(http.StatusForbidden),
+		"pass_ip":        status(http.StatusTooManyRequests),
 		"api_key":        status(http.StatusUnauthorized),
 		"did not answer": content("application/json", `{"results":[],"unresponsive_engines":[["a","timeout"]]}`),
 		"cannot be read": endless("application/json", "   "),
@@ -76,5 +77,34 @@ func TestHitsAreFewAndShort(t *testing.T) {
 	}
 	if got, err := search(t, "brave", serve(t, content("application/json", `{}`))); got != "Nothing was found." {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestBravesBadKeyIsToldFromABadQuery(t *testing.T) {
+	for refusal, blamesKey := range map[string]bool{
+		`{"code":"SUBSCRIPTION_TOKEN_INVALID"}`:                                               true,
+		`{"code":"VALIDATION","meta":{"errors":[{"loc":["header","x-subscription-token"]}]}}`: true,
+		`{"code":"VALIDATION","meta":{"errors":[{"loc":["query","q"]}]}}`:                     false,
+	} {
+		_, err := search(t, "brave", serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, `{"error":`+refusal+`}`, http.StatusUnprocessableEntity)
+		}))
+		if err == nil || strings.Contains(err.Error(), "api_key") != blamesKey {
+			t.Errorf("%s gave %v", refusal, err)
+		}
+	}
+}
+
+func TestSearXNGsLimiterGetsTheHeadersThatItChecks(t *testing.T) {
+	_, err := search(t, "searxng", serve(t, func(w http.ResponseWriter, r *http.Request) {
+		for header, want := range map[string]string{"Accept": "text/html", "Accept-Encoding": "gzip", "Accept-Language": "*", "User-Agent": "lull"} {
+			if got := r.Header.Get(header); !strings.Contains(got, want) {
+				t.Errorf("%s is %q", header, got)
+			}
+		}
+		fmt.Fprint(w, "{}")
+	}))
+	if err != nil {
+		t.Error(err)
 	}
 }
