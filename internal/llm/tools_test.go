@@ -24,8 +24,8 @@ func TestSchemasBecomeAcceptable(t *testing.T) {
 		"no properties":      {`{'$schema':'x','type':'object','additionalProperties':false,'required':['gone']}`, empty},
 		"nested object":      {with(`{'type':'object'}`), with(empty)},
 		"map":                {with(`{'type':'object','additionalProperties':` + text + `}`), with(`{'type':'object','properties':{},'additionalProperties':` + text + `}`)},
-		"no items":           {with(`{'type':'array'}`), with(`{'type':'array','items':` + text + `}`)},
-		"list of types":      {with(`{'type':['null','string']}`), with(text)},
+		"no items":           {with(`{'type':'array'}`), with(`{'type':'array','items':{}}`)},
+		"list of types":      {with(`{'type':['null','string']}`), with(`{'anyOf':[{'type':'null'},` + text + `]}`)},
 		"true":               {with("true"), with("{}")},
 		"const":              {with(`{'const':'x'}`), with(`{'enum':['x']}`)},
 		"unanchored pattern": {with(`{'type':'string','pattern':'a+'}`), with(text)},
@@ -34,7 +34,7 @@ func TestSchemasBecomeAcceptable(t *testing.T) {
 		"reference":          {`{'properties':{'a':{'$ref':'#/$defs/t','description':'A'}},'$defs':{'t':` + text + `}}`, with(`{'type':'string','description':'A'}`)},
 		"to a sibling":       {`{'properties':{'a':` + text + `,'b':{'$ref':'#/properties/a'}}}`, with(text + `,'b':` + text)},
 		"to itself":          {with(`{'$ref':'#'}`), with(with(empty))},
-		"top-level oneOf":    {`{'oneOf':[{'properties':{'a':` + text + `},'required':['a']},{'not':{}}],'enum':[1],'not':{}}`, with(text)},
+		"top-level oneOf":    {`{'oneOf':[{'properties':{'a':` + text + `},'required':['a']},{'not':{}}],'enum':[1],'not':{}}`, with(`{'anyOf':[` + text + `,{}]}`)},
 		"top-level allOf":    {`{'allOf':[{'properties':{'a':` + text + `}},{'properties':{'b':` + text + `}}]}`, with(text + `,'b':` + text)},
 	} {
 		got, err := acceptableSchema(strings.ReplaceAll(test.in, "'", `"`))
