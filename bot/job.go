@@ -41,7 +41,7 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningForwarded,
 		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
 	}
-	job.Memory = tx.History.Recall(where.Conversation, s.answerer.PromptBytes)
+	job.Memory = tx.History.Recall(where.Conversation, s.answerer.HistoryBytes())
 	if streamer, ok := a.Platform.(Streamer); ok {
 		job.Fetch = streamer.Stream
 	}

@@ -27,6 +27,7 @@ type Options struct {
 
 	SystemPrompt string
 	PromptTokens int // the size that history is trimmed to fit; 0 means 3,072
+	ReplyTokens  int // unless 0, a Model that is a contract.Sizer gets prompts that leave so much of its context free, whatever PromptTokens is
 	GroupContext int // how many recent group messages the model may overhear
 	Concurrency  int // model calls at a time; 0 means 1
 	Limits       contract.Limits
@@ -103,7 +104,7 @@ func (b *Bot) newSetup(options Options, attachments map[Identity]Attachment) *se
 	}
 	s.answerer = &answer.Answerer{
 		Models: b.models.NewSet(s.Model, s.Fallbacks, s.Choices), Transcriber: s.Transcriber, Resources: b.resources,
-		PromptBytes: cmp.Or(s.PromptTokens, defaultPromptTokens) * contract.BytesPerToken, FileBytes: s.Limits.FileBytes,
+		PromptBytes: cmp.Or(s.PromptTokens, defaultPromptTokens) * contract.BytesPerToken, ReplyTokens: s.ReplyTokens, FileBytes: s.Limits.FileBytes,
 		MaxSteps: s.Tools.MaxSteps, ToolTimeout: s.Tools.Timeout,
 		Warn: b.warn, Retried: b.stats.Retried,
 	}

@@ -31,7 +31,8 @@ func (a *account) summarise(ctx context.Context, where store.Work, last contract
 		revision = tx.History.Revision(where.Conversation)
 		job, _ = a.readJob(tx, s, where, last)
 		if memory := job.Memory; memory.Trimmed && len(memory.History) > 0 {
-			older = tx.History.Oldest(where.Conversation, memory.SummaryThrough, memory.History[0].Exchange, s.answerer.PromptBytes/2)
+			size := s.answerer.Capacity(s.answerer.Models.Chosen(job.Model)).Bytes / 2
+			older = tx.History.Oldest(where.Conversation, memory.SummaryThrough, memory.History[0].Exchange, size)
 		}
 	})
 	if !read {

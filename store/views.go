@@ -8,6 +8,7 @@ type Tx struct {
 
 	Accounts      Accounts      // the bots that use the database
 	Bursts        Bursts        // the messages that wait for one answer, and their timers
+	Choices       Choices       // the model that lull has chosen on each server
 	Conversations Conversations // the chats, and what is known of each
 	Drafts        Drafts        // the messages that show an answer while it is written
 	Facts         Facts         // what the model was asked to remember
@@ -38,6 +39,7 @@ type view struct{ *transaction }
 type (
 	Accounts      view
 	Bursts        view
+	Choices       view
 	Conversations view
 	Drafts        view
 	Facts         view
@@ -64,7 +66,7 @@ func (s *Store) newTx() *Tx {
 	v := view{&transaction{store: s}}
 	return &Tx{
 		v.transaction,
-		Accounts(v), Bursts(v), Conversations(v), Drafts(v), Facts(v), History(v), Journal(v), Leases(v),
+		Accounts(v), Bursts(v), Choices(v), Conversations(v), Drafts(v), Facts(v), History(v), Journal(v), Leases(v),
 		Letters(v), Members(v), Messages(v), Outages(v), Outbox(v), People(v), Questions(v), Receipts(v),
 		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Upkeep(v),
 	}

@@ -29,6 +29,12 @@ type Identifier interface {
 	Identity() string
 }
 
+// Sizer is a Model that can find out how much it reads at once.
+type Sizer interface {
+	// ContextTokens returns the size of the context, or 0 if that is not known. It may ask the server, for a few seconds at most.
+	ContextTokens(ctx context.Context) int
+}
+
 // Transcriber turns speech into text.
 type Transcriber interface {
 	// Transcribe takes the file's name for the sake of its extension.
@@ -63,6 +69,9 @@ type PromptTurn struct {
 	Calls     []ToolCall // what the assistant asked for, each with its result
 }
 
+// MaxTools is the most that one prompt may offer, by OpenAI's limit.
+const MaxTools = 128
+
 // ToolSpec describes a tool to a model.
 type ToolSpec struct {
 	Name        string
@@ -91,10 +100,6 @@ type Answer struct {
 	Calls  []ToolCall // only from a complete response
 	Tokens int64      // prompt and answer together
 	Cut    bool       // the model reached its limit on tokens before it had finished
+
+	PromptTokens int // the server's own count of the prompt that it answered, or 0
 }
-
-// BytesPerToken is how lull turns tokens into bytes and back. It errs towards too many tokens for English.
-const BytesPerToken = 3
-
-// EstimateTokens guesses how many tokens a text of this many bytes takes.
-func EstimateTokens(bytes int) int64 { return int64(bytes+BytesPerToken-1) / BytesPerToken }

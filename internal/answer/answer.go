@@ -24,6 +24,7 @@ type Answerer struct {
 	Resources   *Resources
 
 	PromptBytes int   // the size that a prompt is made to fit
+	ReplyTokens int   // unless 0, a model that knows its context has prompts that leave so much of it free, in place of PromptBytes
 	FileBytes   int64 // the largest file; 0 means no limit
 	MaxSteps    int
 	ToolTimeout time.Duration
@@ -99,7 +100,7 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 }
 
 func (a *Answerer) begin(ctx context.Context, job Job, host Host) *work {
-	// Listing the tools is instant unless a tool server has to be asked, and that wait must not hold a slot.
+	// Listing the tools and measuring the model are instant unless a server has to be asked, and that wait must not hold a slot.
 	const instant = 50 * time.Millisecond
 	w := &work{Answerer: a, Job: job, host: host}
 	stop := pause.Repeat(ctx, instant, func(context.Context) (time.Duration, bool) {
@@ -110,11 +111,11 @@ func (a *Answerer) begin(ctx context.Context, job Job, host Host) *work {
 		job.Rights.Tool(ctx, job.Calls[i].Tool) // after a restart, its server may still be starting
 	}
 	w.offered = job.OfferTools(ctx)
+	model := w.Models.Chosen(w.Model)
+	model.Measure(ctx)
 	stop()
-	for _, t := range w.offered {
-		w.Tools = append(w.Tools, t.ToolSpec)
-	}
 	w.screenResults()
+	w.chooseTools(w.Capacity(model))
 	return w
 }
 
@@ -130,13 +131,6 @@ func (w *work) stampBurst() {
 func (w *work) hasActed() bool {
 	return slices.ContainsFunc(w.Calls, func(c contract.Call) bool { return c.Effect })
 }
-
-func (w *work) capacity(model models.Model) prompt.Capacity {
-	return prompt.Capacity{Bytes: model.Budget(w.PromptBytes), CallsTools: model.CallsTools()}
-}
-
-// roomLeft is how many more bytes the burst may take in a prompt for the conversation's own model.
-func (w *work) roomLeft() int { return w.RoomLeft(w.capacity(w.Models.Chosen(w.Model))) }
 
 // note tells the chat something beside the answer.
 func (w *work) note(text notice.Text) { w.reply.Before = w.reply.Before.ThenOnce(text) }

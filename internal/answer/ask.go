@@ -35,8 +35,8 @@ func (w *work) askModels(ctx context.Context) (got response, _ *failure.Error) {
 
 // ask makes one model answer, changing the prompt for as long as that may help.
 func (w *work) ask(ctx context.Context, model models.Model, patient bool) (response, *failure.Error) {
-	capacity := w.capacity(model)
-	l := w.LayOut(capacity)
+	model.Measure(ctx)
+	l := w.layOut(model)
 	for adjustments := 0; ; adjustments++ {
 		if !w.readable && !l.ShowsPictures() {
 			w.note(l.Notes)
@@ -44,16 +44,16 @@ func (w *work) ask(ctx context.Context, model models.Model, patient bool) (respo
 		}
 		answer, cause := w.send(ctx, model, l, patient)
 		if cause == nil {
-			w.noteFit(l, answer)
+			w.noteFit(model, l, answer)
 			return response{Answer: answer, offeredMark: l.OfferedMark()}, nil
 		}
 		if cause.Class != failure.Adjust || adjustments == retry.MaxAdjustments {
 			return response{}, cause
 		}
-		if cause.Remedy == failure.DropTools && capacity.CallsTools {
+		if cause.Remedy == failure.DropTools && l.OffersTools() {
+			w.Warn("the model is asked without tools for an hour, so it cannot set reminders, keep facts or read links", "model", model.Name(), "why", cause.Summary)
 			model.LearnNoTools()
-			capacity = w.capacity(model)
-			l = w.LayOut(capacity)
+			l = w.layOut(model)
 		} else if !cutDown(model, l, cause.Remedy) {
 			return response{}, cause
 		}
@@ -61,20 +61,30 @@ func (w *work) ask(ctx context.Context, model models.Model, patient bool) (respo
 	}
 }
 
+func (w *work) layOut(model models.Model) *prompt.Layout {
+	capacity := w.Capacity(model)
+	w.chooseTools(capacity)
+	return w.LayOut(capacity)
+}
+
 func cutDown(model models.Model, l *prompt.Layout, remedy failure.Remedy) (changed bool) {
 	if remedy != failure.Shrink {
 		return l.DropPictures()
 	}
-	model.LearnTooLong(l.Size())
+	model.LearnTooLong(l.Kind(), l.Size())
 	return l.Shrink() || l.DropPictures()
 }
 
-// noteFit records what a prompt that was answered had to leave out.
-func (w *work) noteFit(l *prompt.Layout, answer contract.Answer) {
-	l.NoteSilentCut(answer.Tokens)
+// noteFit records what a prompt that was answered had to leave out, and what it cost.
+func (w *work) noteFit(model models.Model, l *prompt.Layout, answer contract.Answer) {
+	if len(w.Tools) > 0 && model.CallsTools() && !w.OutOfSteps && !l.OffersTools() {
+		w.Warn("the tools were left out of a prompt, because the model's context is too small for them", "model", model.Name())
+	}
+	l.NoteSilentCut(answer.PromptTokens, w.learntContext(model))
+	model.LearnCount(l.Bulk(), answer.PromptTokens)
 	w.note(l.Notes)
 	w.reply.CutThrough = max(w.reply.CutThrough, l.CutThrough)
-	w.reply.Summarise = w.Memory.Trimmed || l.CutThrough != 0 || l.IsNearlyFull(len(answer.Text))
+	w.reply.Summarise = w.Memory.Trimmed || l.CutThrough != 0 || l.IsNearlyFull(answer.Text)
 }
 
 // send makes one request. Its pictures are in memory only meanwhile.

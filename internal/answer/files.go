@@ -37,6 +37,7 @@ type fileReader struct {
 	files     int // seen so far
 	documents int // still to come, which share textRoom
 	textRoom  int
+	rates     contract.Rates
 }
 
 // readFiles sets the FileTexts of the burst's messages, and collects its pictures.
@@ -55,8 +56,9 @@ func (w *work) readFiles(ctx context.Context) error {
 	reading, cancel := share.WithTimeout(w.host.Journal.Context(), maxFileTime)
 	defer cancel()
 
-	room := w.roomLeft()
-	r := fileReader{work: w, textRoom: min(room-room/3, maxTextBytes)} // a third is left for the answer, and the questions that follow
+	capacity := w.capacity()
+	room := w.RoomForDocuments(capacity)
+	r := fileReader{work: w, rates: capacity.Rates, textRoom: min(room-room/3, maxTextBytes)} // a third is left for the answer, and the questions that follow
 	r.documents = len(slices.DeleteFunc(files, func(f contract.File) bool { return f.Kind != contract.Document }))
 	for i, m := range w.Messages {
 		var texts []contract.Piece
@@ -104,9 +106,9 @@ func (r *fileReader) include(ctx context.Context, file contract.File) (contract.
 
 // take gives a reading its share of the prompt. A picture that was sent twice is shown once.
 func (r *fileReader) take(reading contract.Reading) {
-	r.textRoom -= len(reading.Text)
+	r.textRoom -= r.rates.Size(contract.BulkOf(reading.Text))
 	if reading.Origin == contract.FromDocument { // scanned pages take the place of its text
-		r.textRoom -= len(reading.Pictures) * prompt.PictureBytes
+		r.textRoom -= len(reading.Pictures) * contract.PictureSize
 	}
 	r.readable = r.readable || len(reading.Pictures) == 0
 	for _, picture := range reading.Pictures {
@@ -152,8 +154,13 @@ func (r *fileReader) read(ctx context.Context, file contract.File) (contract.Rea
 	if file.Kind == contract.Voice {
 		return r.transcribe(ctx, cmp.Or(file.Name, "voice.ogg"), download)
 	}
-	limits := document.Limits{TextBytes: max(r.textRoom/max(r.documents, 1), prompt.LeastUseful), Pictures: r.picturesFor(file)}
+	room := max(r.textRoom/max(r.documents, 1), prompt.LeastUseful)
+	limits := document.Limits{TextBytes: room, Pictures: r.picturesFor(file)}
 	content, err := r.Resources.documents.Read(ctx, download, file.Name, limits)
+	if err == nil && isDense(content.Text, room, r.rates) { // the reader says where it stopped, so it does the cutting
+		limits.TextBytes = max(r.rates.Fit(content.Text, room), prompt.LeastUseful)
+		content, err = r.Resources.documents.Read(ctx, download, file.Name, limits)
+	}
 	switch {
 	case err != nil:
 		return contract.Reading{}, err
@@ -168,7 +175,7 @@ func (r *fileReader) picturesFor(file contract.File) int {
 	if file.Kind != contract.Document {
 		return 1
 	}
-	fit := r.textRoom / max(r.documents, 1) / prompt.PictureBytes
+	fit := r.textRoom / max(r.documents, 1) / contract.PictureSize
 	return max(min(fit, prompt.MaxPictures-len(r.Pictures)), 1)
 }
 

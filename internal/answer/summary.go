@@ -29,8 +29,7 @@ func (unwatched) Progress(string)     {}
 func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Message, slot models.Slot, meter models.Meter) (Summary, error) {
 	w := a.begin(ctx, job, Host{Slot: slot, Meter: meter, Watcher: unwatched{}})
 	defer slot.Free()
-	model := a.Models.Chosen(job.Model)
-	capacity := w.capacity(model)
+	model, capacity := a.Models.Chosen(job.Model), w.capacity()
 	w.withholdRestricted()
 	l, through := w.LayOutSummary(capacity, older)
 	if through == 0 {

@@ -30,6 +30,9 @@ func (w *work) runApproved(ctx context.Context) error {
 }
 
 func (w *work) tool(name string) (_ tool.Tool, offered bool) {
+	if name == finder.Name {
+		return w.finder(), true
+	}
 	i := slices.IndexFunc(w.offered, func(t tool.Tool) bool { return t.Name == name })
 	if i < 0 {
 		return tool.Tool{}, false
@@ -150,10 +153,14 @@ func (w *work) runEffect(t tool.Tool, c contract.Call) (contract.Call, error) {
 func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.CallState, tool.Result) {
 	ctx, cancel := share.WithTimeout(ctx, w.ToolTimeout)
 	defer cancel()
-	size := w.roomForResult()
+	room := w.roomForResult()
+	size := min(room, maxResult)
 	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: consent.Given(w.Pieces())})
 	if err == nil {
 		result.Text = clip.Middle(result.Text, size)
+		if rates := w.capacity().Rates; isDense(result.Text, room, rates) {
+			result.Text = clip.Middle(result.Text, rates.Fit(result.Text, room))
+		}
 		return contract.CallDone, result
 	}
 	why, class := clip.Middle(err.Error(), size), failure.From(err, failure.Unsure).Class
@@ -171,5 +178,5 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 
 // roomForResult is half of what the burst has left, so that any number of results fit.
 func (w *work) roomForResult() int {
-	return min(max(w.roomLeft()/2, 2*prompt.LeastUseful), maxResult)
+	return max(w.RoomLeft(w.capacity())/2, 2*prompt.LeastUseful)
 }

@@ -40,7 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check the configuration, the database, each token and each model",
 		Long: `Check the configuration, the database, each token and each model.
 
-Each line passes or names its fix. Each model gets one small call. A running bot is not disturbed.`,
+Each line passes or names its fix. Each model gets up to three small calls, one of them with a tool. A running bot is not disturbed.`,
 		Args: cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)
@@ -77,8 +77,9 @@ func (a *app) examine(ctx context.Context, report func(bot.Finding)) error {
 	for _, attachment := range attached {
 		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkPlatform(ctx, attachment.Platform) })
 	}
+	serverChecks, offer := toolChecks(ctx, cfg)
 	var results []chan []bot.Finding
-	for _, check := range slices.Concat(checks, modelChecks(cfg), toolChecks(cfg)) {
+	for _, check := range slices.Concat(checks, modelChecks(cfg, offer), serverChecks) {
 		result := make(chan []bot.Finding, 1)
 		results = append(results, result)
 		go func() {

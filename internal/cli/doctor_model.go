@@ -16,6 +16,7 @@ import (
 	"lull/internal/crash"
 	"lull/internal/llm"
 	"lull/internal/wire"
+	"lull/store"
 )
 
 const (
@@ -31,10 +32,24 @@ const (
 	wavBytes  = 32000
 )
 
-func modelChecks(cfg *config.Config) (checks []check) {
+// modelChecks run one after the other for the models of one local server, so that none slows another down.
+func modelChecks(cfg *config.Config, offer toolOffer) (checks []check) {
+	servers := map[string]*sync.Mutex{}
 	add := func(key string, endpoint config.Endpoint) {
+		server := cmp.Or(servers[endpoint.BaseURL], new(sync.Mutex))
+		if endpoint.Local() {
+			servers[endpoint.BaseURL] = server
+		}
 		checks = append(checks, func(ctx context.Context) []bot.Finding {
-			return []bot.Finding{checkModel(ctx, cfg, key, endpoint)}
+			server.Lock()
+			defer server.Unlock()
+			m := newModelCheck(cfg, key, endpoint)
+			defer m.client.Close()
+			answers := m.checkAnswer(ctx)
+			if answers.Failed || key == transcriptionKey {
+				return []bot.Finding{answers}
+			}
+			return append([]bot.Finding{answers}, m.checkFitness(ctx, offer(ctx))...)
 		})
 	}
 	add("model", cfg.Model.Endpoint)
@@ -50,44 +65,81 @@ func modelChecks(cfg *config.Config) (checks []check) {
 	return checks
 }
 
-func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint config.Endpoint) bot.Finding {
-	patience := hostedPatience
+// modelCheck examines one model.
+type modelCheck struct {
+	cfg      *config.Config
+	key      string
+	endpoint config.Endpoint
+	client   *llm.Client
+	patience time.Duration // with one call
+}
+
+func newModelCheck(cfg *config.Config, key string, endpoint config.Endpoint) modelCheck {
+	options := modelOptions(cfg, endpoint, llm.OpenAISpeechModels, nil)
+	if key != transcriptionKey {
+		options = modelOptions(cfg, endpoint, llm.OpenAIChatModels, nil)
+		options.Choices = choicesInFile(cfg.Database)
+	}
+	m := modelCheck{cfg, key, endpoint, llm.New(options), hostedPatience}
 	if endpoint.Local() {
-		patience = localPatience
+		m.patience = localPatience
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	return m
+}
+
+// choicesInFile is an llm.Choices that only reads, from a database that need not exist.
+type choicesInFile string
+
+func (path choicesInFile) Chosen(server string) string {
+	db, err := store.OpenReadOnly(string(path))
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = db.Close() }()
+	return storedChoices{db}.Chosen(server)
+}
+
+func (choicesInFile) Choose(string, string) {}
+
+// checkModel only makes sure that a model answers.
+func checkModel(ctx context.Context, cfg *config.Config, key string, endpoint config.Endpoint) bot.Finding {
+	m := newModelCheck(cfg, key, endpoint)
+	defer m.client.Close()
+	return m.checkAnswer(ctx)
+}
+
+func (m modelCheck) checkAnswer(ctx context.Context) bot.Finding {
+	ctx, cancel := context.WithTimeout(ctx, m.patience)
 	defer cancel()
-	try, openAINames := tryChat, llm.OpenAIChatModels
-	if key == transcriptionKey {
-		try, openAINames = tryTranscription, llm.OpenAISpeechModels
+	try := tryChat
+	if m.key == transcriptionKey {
+		try = tryTranscription
 	}
-	model := llm.New(modelOptions(cfg, endpoint, openAINames, nil))
-	defer model.Close()
 
 	watched, reached := wire.Watch(ctx)
 	began := time.Now()
-	err := try(watched, model)
+	err := try(watched, m.client)
 	took := time.Since(began)
 	var listing llm.Listing
 	if reached() {
 		brief, cancel := context.WithTimeout(ctx, listPatience)
 		defer cancel()
-		listing = model.Listing(brief)
+		listing = m.client.Listing(brief)
 	}
 
-	which := cmp.Or(listing.Name, model.Name()) + " at " + endpoint.BaseURL
-	finding := bot.Finding{Subject: key, Detail: fmt.Sprintf("%s answered in %.1fs", which, took.Seconds())}
+	which := cmp.Or(listing.Name, m.client.Name()) + " at " + m.endpoint.BaseURL
+	finding := bot.Finding{Subject: m.key, Detail: fmt.Sprintf("%s answered in %.1fs", which, took.Seconds())}
 	if err != nil {
 		fault := failure.From(err, failure.Retryable)
 		if errors.Is(err, context.DeadlineExceeded) {
-			fault.Summary = fmt.Sprintf("no answer within %v", patience)
+			fault.Summary = fmt.Sprintf("no answer within %v", m.patience)
 		}
-		finding = failed(key, which+": "+fault.Error(), modelFix(key, fault, reached()))
+		finding = failed(m.key, which+": "+fault.Error(), modelFix(m.key, fault, reached()))
 	}
 	if listing.Shutdown.IsZero() {
 		return finding
 	}
-	return warnOfShutdown(finding, listing.Shutdown, endpoint.Name != "")
+	return warnOfShutdown(finding, listing.Shutdown, m.endpoint.Name != "")
 }
 
 func modelFix(key string, fault *failure.Error, reached bool) string {
@@ -113,20 +165,36 @@ func warnOfShutdown(finding bot.Finding, date time.Time, named bool) bot.Finding
 	return finding
 }
 
-// tryChat does not wait for the end of a long or slow answer: that it is being written is proof enough.
 func tryChat(ctx context.Context, model *llm.Client) error {
+	_, err := sample(ctx, model, bot.Prompt{System: "This is a test of the connection.", Turns: []contract.PromptTurn{{Text: "Reply with the word OK."}}})
+	return err
+}
+
+// pace is how an answer came.
+type pace struct {
+	reading, writing time.Duration
+	pieces           int // after the first; a local server sends one for each token
+}
+
+// sample does not wait for the end of a long or slow answer: that it is being written is proof enough.
+func sample(ctx context.Context, model *llm.Client, prompt bot.Prompt) (p pace, _ error) {
 	writing, stop := context.WithCancel(ctx)
 	defer stop()
-	var first sync.Once
-	_, err := model.Generate(writing, bot.Prompt{
-		System:   "This is a test of the connection.",
-		Turns:    []contract.PromptTurn{{Text: "Reply with the word OK."}},
-		Progress: func(string) { first.Do(func() { time.AfterFunc(enoughWriting, crash.Guarded(stop)) }) },
-	})
-	if writing.Err() != nil && ctx.Err() == nil {
-		return nil
+	began := time.Now()
+	prompt.Progress = func(string) {
+		if p.reading == 0 {
+			p.reading = max(time.Since(began), 1)
+			time.AfterFunc(enoughWriting, crash.Guarded(stop))
+			return
+		}
+		p.writing = time.Since(began) - p.reading
+		p.pieces++
 	}
-	return err
+	_, err := model.Generate(writing, prompt)
+	if writing.Err() != nil && ctx.Err() == nil {
+		return p, nil
+	}
+	return p, err
 }
 
 func tryTranscription(ctx context.Context, model *llm.Client) error {

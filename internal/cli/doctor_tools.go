@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"strings"
+	"sync"
 	"time"
 
 	"lull/bot"
 	"lull/internal/config"
 	"lull/internal/tool"
+	"lull/internal/tool/builtin"
 	"lull/internal/tool/mcp"
 )
 
@@ -16,16 +18,33 @@ const (
 	commandPatience = time.Minute // npx may have to download it
 )
 
-// toolChecks connects to each MCP server and lists its tools. None is called.
-func toolChecks(cfg *config.Config) []check {
-	var checks []check
+// toolOffer returns all the tools that an owner would be offered.
+type toolOffer func(context.Context) []tool.Tool
+
+// toolChecks connects to each MCP server once, and lists its tools. None is called.
+func toolChecks(ctx context.Context, cfg *config.Config) (checks []check, _ toolOffer) {
+	var examinations []func() ([]bot.Finding, []tool.Tool)
 	for _, server := range mcpServers(cfg) {
-		checks = append(checks, func(ctx context.Context) []bot.Finding { return checkServer(ctx, server) })
+		examine := sync.OnceValues(func() ([]bot.Finding, []tool.Tool) { return checkServer(ctx, server) })
+		examinations = append(examinations, examine)
+		checks = append(checks, func(context.Context) []bot.Finding {
+			findings, _ := examine()
+			return findings
+		})
 	}
-	return checks
+	return checks, func(ctx context.Context) []tool.Tool {
+		kit := toolbox{}.kit(cfg)
+		kit.Sources = nil
+		tools := builtin.Scope{}.Offer(ctx, kit)
+		for _, examine := range examinations {
+			_, served := examine()
+			tools = append(tools, served...)
+		}
+		return tools
+	}
 }
 
-func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
+func checkServer(ctx context.Context, server mcp.Server) ([]bot.Finding, []tool.Tool) {
 	subject := "mcpServers." + server.Name
 	patience, fix := serverPatience, "see that the server is running, and check its url and headers"
 	if server.Command != "" {
@@ -35,7 +54,7 @@ func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
 	defer cancel()
 	report, err := mcp.Examine(ctx, server)
 	if err != nil {
-		return []bot.Finding{failed(subject, err.Error(), fix)}
+		return []bot.Finding{failed(subject, err.Error(), fix)}, nil
 	}
 	findings := []bot.Finding{{Subject: subject, Detail: listTools(report.Tools)}}
 	if len(report.Tools) == 0 {
@@ -44,7 +63,7 @@ func checkServer(ctx context.Context, server mcp.Server) []bot.Finding {
 	for _, remark := range report.Remarks {
 		findings = append(findings, bot.Finding{Subject: subject, Detail: remark, Fix: "check the names under tools and read_only"})
 	}
-	return findings
+	return findings, report.Tools
 }
 
 // listTools groups the names by whether a tool only reads, acts without asking, or asks first.

@@ -81,7 +81,7 @@ func (s *setup) run(ctx context.Context) error {
 		s.model = cfg.Model.Endpoint
 	}
 	// A script may leave its input open, so without a terminal any main setting ends the questions.
-	hasMainSetting := s.hasToken() || given.model != config.Endpoint{}
+	hasMainSetting := s.hasToken() || given.model.IsGiven()
 	s.asking = !given.hasToken() && (s.onTerminal || !hasMainSetting)
 
 	path, err := destination(cmp.Or(s.configPath, os.Getenv("LULL_CONFIG"), config.DefaultPath()))

@@ -57,9 +57,9 @@ func (s *setup) findLocal(ctx context.Context) (models []config.Endpoint) {
 func listModels(ctx context.Context, server config.Endpoint) []string {
 	ctx, cancel := context.WithTimeout(ctx, findPatience)
 	defer cancel()
-	client := llm.New(llm.Options{BaseURL: server.BaseURL, APIKey: server.APIKey})
+	client := llm.New(llm.Options{BaseURL: server.BaseURL, APIKey: server.APIKey, Headers: server.Headers})
 	defer client.Close()
-	names, _ := client.Models(ctx) // a server that is not there has none
+	names, _ := client.ChatModels(ctx) // a server that is not there has none
 	return names
 }
 

@@ -62,8 +62,8 @@ func (s *setup) settleTimezone(context.Context) error {
 }
 
 func (s *setup) settleVoice(ctx context.Context) error {
-	return s.settle(s.voice != config.Endpoint{}, s.askVoice, func() error {
-		if s.voice == (config.Endpoint{}) {
+	return s.settle(s.voice.IsGiven(), s.askVoice, func() error {
+		if !s.voice.IsGiven() {
 			return nil
 		}
 		if s.voice.Name == "" {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -262,28 +263,32 @@ func TestKeysGoOnlyToTheirServer(t *testing.T) {
 	for _, test := range []struct {
 		envKey, envURL, model string
 		context               int
-		want                  []Endpoint // the model, its fallbacks, and transcription if it is on
+		want                  [][3]string // the address, name and key of the model, its fallbacks, and transcription if it is on
 	}{
-		{"", "", "", 4096, []Endpoint{{ollamaURL, "", ""}}},
-		{"env", "", "", 16384, []Endpoint{{OpenAIURL, "", "env"}}},
-		{"env", a + "/", "", 16384, []Endpoint{{a, "", "env"}}},
-		{"env", a, "base_url: " + b + "/chat/completions", 16384, []Endpoint{{b, "", ""}}},
-		{"env", "", "base_url: http://api.openai.com/v1", 16384, []Endpoint{{"http://api.openai.com/v1", "", ""}}},
+		{"", "", "", 4096, [][3]string{{ollamaURL, "", ""}}},
+		{"env", "", "", 16384, [][3]string{{OpenAIURL, "", "env"}}},
+		{"env", a + "/", "", 16384, [][3]string{{a, "", "env"}}},
+		{"env", a, "base_url: " + b + "/chat/completions", 16384, [][3]string{{b, "", ""}}},
+		{"env", "", "base_url: http://api.openai.com/v1", 16384, [][3]string{{"http://api.openai.com/v1", "", ""}}},
 		{"env", "", "base_url: 'http://10.0.0.2', fallback: {base_url: " + OpenAIURL + "}", 4096,
-			[]Endpoint{{"http://10.0.0.2", "", ""}, {OpenAIURL, "", "env"}}},
+			[][3]string{{"http://10.0.0.2", "", ""}, {OpenAIURL, "", "env"}}},
 		{"", a, "api_key: k, fallback: ['x:1b', {base_url: " + a + "}, {base_url: " + b + "}], transcription.name: w", 16384,
-			[]Endpoint{{a, "", "k"}, {a, "x:1b", "k"}, {a, "", "k"}, {b, "", ""}, {a, "w", "k"}}},
-		{"env", a, "transcription: {name: w, base_url: " + b + "}", 16384, []Endpoint{{a, "", "env"}, {b, "w", ""}}},
+			[][3]string{{a, "", "k"}, {a, "x:1b", "k"}, {a, "", "k"}, {b, "", ""}, {a, "w", "k"}}},
+		{"env", a, "transcription: {name: w, base_url: " + b + "}", 16384, [][3]string{{a, "", "env"}, {b, "w", ""}}},
 	} {
 		t.Setenv("OPENAI_API_KEY", test.envKey)
 		t.Setenv("OPENAI_BASE_URL", test.envURL)
 		m := mustLoad(t, "model: {"+test.model+"}").Model
-		got := append([]Endpoint{m.Endpoint}, m.Fallback...)
-		if m.Transcription != (Endpoint{}) {
-			got = append(got, m.Transcription)
+		all := append([]Endpoint{m.Endpoint}, m.Fallback...)
+		if m.Transcription.IsGiven() {
+			all = append(all, m.Transcription)
 		}
-		if !slices.Equal(got, test.want) || m.ContextTokens != test.context {
-			t.Errorf("%+v: got %v and a context of %d", test, got, m.ContextTokens)
+		var got [][3]string
+		for _, e := range all {
+			got = append(got, [3]string{e.BaseURL, e.Name, e.APIKey})
+		}
+		if !slices.Equal(got, test.want) || m.AssumedContext() != test.context {
+			t.Errorf("%+v: got %v and a context of %d", test, got, m.AssumedContext())
 		}
 	}
 }
@@ -295,6 +300,25 @@ func TestLocal(t *testing.T) {
 	} {
 		if got := (Endpoint{BaseURL: "http://" + host + "/v1"}).Local(); got != want {
 			t.Errorf("%s: local is %v", host, got)
+		}
+	}
+}
+
+func TestTheAPIAndTheHeadersStayWithTheirServer(t *testing.T) {
+	isolate(t)
+	const others = "fallback: [same, {base_url: 'https://b.example/v1'}, {base_url: " + OpenAIURL + "}]"
+	for model, want := range map[string]string{
+		"base_url: " + OpenAIURL:                                   "true , true , false , true ",
+		"api: chat, base_url: " + OpenAIURL:                        "false , false , false , false ",
+		"api: responses, headers: {X-Space: Bearer workspace-one}": "true Bearer workspace-one, true Bearer workspace-one, false , true ",
+	} {
+		cfg := mustLoad(t, "model: {"+model+", "+others+"}")
+		var got []string
+		for _, e := range append([]Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback...) {
+			got = append(got, fmt.Sprint(e.UsesResponses(), " ", e.Headers["X-Space"]))
+		}
+		if strings.Join(got, ", ") != want || slices.Contains(cfg.Secrets(), "workspace-one") != strings.Contains(model, "headers") {
+			t.Errorf("%s: got %q, with the secrets %q", model, got, cfg.Secrets())
 		}
 	}
 }

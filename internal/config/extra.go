@@ -30,11 +30,11 @@ func (l *loader) extra(node *yaml.Node) error {
 
 func checkExtraField(field string) error {
 	switch field {
-	case "messages", "stream", "n", "tools", "tool_choice", "functions", "function_call":
+	case "messages", "input", "instructions", "stream", "n", "tools", "tool_choice", "functions", "function_call":
 		return fmt.Errorf("lull decides the field %s itself, and could not work with another value; remove it", field)
 	case "model":
 		return errors.New("the field model has its own key; set model.name")
-	case "max_tokens", "max_completion_tokens":
+	case "max_tokens", "max_completion_tokens", "max_output_tokens":
 		return fmt.Errorf("the field %s has its own key; set model.max_tokens", field)
 	case "temperature", "reasoning_effort":
 		return fmt.Errorf("the field %s has its own key; set model.%[1]s", field)

@@ -79,7 +79,7 @@ func (l *loader) keys() keys {
 	l.addSecret(k, "discord.token", &l.Discord.Token, discordToken)
 	l.addSecret(k, "admin.token", &l.Admin.Token, secret)
 	l.addSecret(k, "tools.search.api_key", &l.Tools.Search.APIKey, secret)
-	l.addEndpoint(k, "model.", &l.Model.Endpoint)
+	l.addChatEndpoint(k, "model.", &l.Model.Endpoint)
 	l.addEndpoint(k, "model.transcription.", &l.Model.Transcription)
 	return k
 }
@@ -88,6 +88,12 @@ func (l *loader) addEndpoint(k keys, prefix string, into *Endpoint) {
 	k[prefix+"base_url"] = value(&into.BaseURL, baseURL)
 	k[prefix+"name"] = value(&into.Name, modelName)
 	l.addSecret(k, prefix+"api_key", &into.APIKey, secret)
+	k[prefix+"headers"] = l.headers(&into.Headers)
+}
+
+func (l *loader) addChatEndpoint(k keys, prefix string, into *Endpoint) {
+	l.addEndpoint(k, prefix, into)
+	k[prefix+"api"] = value(&into.API, oneOf(autoAPI, "chat", "responses"))
 }
 
 // addSecret adds a key and its _file twin.
@@ -121,7 +127,7 @@ func (l *loader) endpoints(key string, into *[]Endpoint) reader {
 		return func(node *yaml.Node) error {
 			item, k := itemKey(key, len(*into)), keys{}
 			l.lines[item] = node.Line
-			l.addEndpoint(k, item+".", endpoint)
+			l.addChatEndpoint(k, item+".", endpoint)
 			if node.Kind != yaml.ScalarNode {
 				return l.section(node, item+".", k)
 			}

@@ -24,7 +24,7 @@ type Model struct {
 
 	SystemPrompt    string
 	MaxTokens       int // 0 leaves the cap to the client
-	ContextTokens   int
+	ContextTokens   int // 0 has the server asked
 	Temperature     *float64
 	ReasoningEffort string
 	Extra           map[string]json.RawMessage // further fields for the request's body
@@ -38,16 +38,25 @@ type Model struct {
 // Transcribes reports whether voice notes go to m.Transcription.
 func (m Model) Transcribes() bool { return m.Transcription.Name != "" || m.autoTranscription }
 
-// PromptTokens is how much of the context a prompt may fill.
-func (m Model) PromptTokens() int { return m.ContextTokens - m.replyTokens() }
+// AssumedContext is the size of the context unless the server tells of another.
+func (m Model) AssumedContext() int {
+	const local, hosted = 4096, 16384
+	if m.Local() {
+		return cmp.Or(m.ContextTokens, local)
+	}
+	return cmp.Or(m.ContextTokens, hosted)
+}
 
-func (m Model) replyTokens() int { return cmp.Or(m.MaxTokens, usualReply) }
+// ReplyTokens is the room that a prompt leaves in the context.
+func (m Model) ReplyTokens() int { return cmp.Or(m.MaxTokens, usualReply) }
 
 // Endpoint is one model on an OpenAI-compatible server.
 type Endpoint struct {
 	BaseURL string // without a trailing slash
 	Name    string // empty leaves the choice to the client
 	APIKey  string
+	Headers map[string]string
+	API     string // see UsesResponses
 }
 
 // Local reports whether the server is on this machine or its private network.
@@ -67,3 +76,13 @@ func (e Endpoint) Local() bool {
 
 // OpenAI reports whether the server is OpenAI's own.
 func (e Endpoint) OpenAI() bool { return sameServer(e.BaseURL, OpenAIURL) }
+
+const autoAPI = "auto"
+
+// UsesResponses reports whether the server is asked through the Responses API, rather than chat completions.
+func (e Endpoint) UsesResponses() bool {
+	return e.API == "responses" || cmp.Or(e.API, autoAPI) == autoAPI && e.OpenAI()
+}
+
+// IsGiven reports whether a server, a name or a key is set.
+func (e Endpoint) IsGiven() bool { return e.BaseURL != "" || e.Name != "" || e.APIKey != "" }

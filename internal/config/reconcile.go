@@ -4,13 +4,8 @@ import "fmt"
 
 // This file settles the keys that depend on each other.
 
-const (
-	localContext  = 4096 // Ollama silently cuts a longer prompt
-	hostedContext = 16384
-
-	// timeoutsPerDeadline is how the defaults of model.timeout and model.deadline relate.
-	timeoutsPerDeadline = 4
-)
+// timeoutsPerDeadline is how the defaults of model.timeout and model.deadline relate.
+const timeoutsPerDeadline = 4
 
 func (l *loader) reconcileWindow() error {
 	d := &l.Debounce
@@ -36,19 +31,15 @@ func (l *loader) reconcileDeadline() {
 
 func (l *loader) reconcileContext() error {
 	m := &l.Model
+	if m.AssumedContext() > m.ReplyTokens() {
+		return nil
+	}
 	blamed := "model.context_tokens"
 	if m.ContextTokens == 0 {
 		blamed = "model.max_tokens"
-		m.ContextTokens = hostedContext
-		if m.Local() {
-			m.ContextTokens = localContext
-		}
-	}
-	if m.PromptTokens() > 0 {
-		return nil
 	}
 	return l.errorFor(blamed, fmt.Sprintf(
-		"leaves no room for a prompt; set model.context_tokens (%d) above model.max_tokens (%d)", m.ContextTokens, m.replyTokens()))
+		"leaves no room for a prompt; set model.context_tokens (%d) above model.max_tokens (%d)", m.AssumedContext(), m.ReplyTokens()))
 }
 
 func (l *loader) checkAdmin() error {

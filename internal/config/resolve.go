@@ -64,11 +64,14 @@ func (l *loader) resolveModels() error {
 	return nil
 }
 
-// complete fills the gaps in e. A key goes only to the server that it was given for.
+// complete fills the gaps in e. A key or a header goes only to the server that it was given for.
 func (e *Endpoint) complete(main, env Endpoint) {
 	e.BaseURL = cmp.Or(e.BaseURL, main.BaseURL)
 	if e.BaseURL == main.BaseURL {
-		e.APIKey = cmp.Or(e.APIKey, main.APIKey)
+		e.APIKey, e.API = cmp.Or(e.APIKey, main.APIKey), cmp.Or(e.API, main.API)
+		if e.Headers == nil {
+			e.Headers = main.Headers
+		}
 	}
 	if e.OpenAI() || sameServer(e.BaseURL, env.BaseURL) {
 		e.APIKey = cmp.Or(e.APIKey, env.APIKey)

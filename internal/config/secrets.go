@@ -16,9 +16,10 @@ const (
 // Secrets lists each token and key once. The longest come first, so that
 // redacting them in order leaves no part of one that contains another.
 func (c *Config) Secrets() []string {
-	all := []string{c.Telegram.Token, c.Discord.Token, c.Admin.Token, c.Model.APIKey, c.Model.Transcription.APIKey, c.Tools.Search.APIKey}
-	for _, endpoint := range slices.Concat(c.Model.Fallback, c.Model.Choices) {
+	all := []string{c.Telegram.Token, c.Discord.Token, c.Admin.Token, c.Tools.Search.APIKey}
+	for _, endpoint := range slices.Concat([]Endpoint{c.Model.Endpoint, c.Model.Transcription}, c.Model.Fallback, c.Model.Choices) {
 		all = append(all, endpoint.APIKey)
+		all = append(all, headerSecrets(endpoint.Headers)...)
 	}
 	for _, server := range c.MCPServers {
 		all = append(all, server.secrets()...)
@@ -38,11 +39,17 @@ func (s *MCPServer) secrets() []string {
 			all = append(all, withParts(text)...)
 		}
 	}
-	for _, text := range s.Headers {
+	return append(slices.DeleteFunc(all, isShort), headerSecrets(s.Headers)...)
+}
+
+func headerSecrets(headers map[string]string) (all []string) {
+	for _, text := range headers {
 		all = append(all, withParts(text)...)
 	}
-	return slices.DeleteFunc(all, func(secret string) bool { return len(secret) < shortestSecret })
+	return slices.DeleteFunc(all, isShort)
 }
+
+func isShort(secret string) bool { return len(secret) < shortestSecret }
 
 // withParts adds what a server may echo alone: the token after "Bearer", or the password in an address.
 func withParts(secret string) []string {

@@ -92,7 +92,7 @@ func TestPromptTokens(t *testing.T) {
 		"": {0, 3072}, "max_tokens: 96": {96, 4000}, "context_tokens: 2000": {0, 976},
 	} {
 		m := mustLoad(t, "model: {"+source+"}").Model
-		if got := [2]int{m.MaxTokens, m.PromptTokens()}; got != want {
+		if got := [2]int{m.MaxTokens, m.AssumedContext() - m.ReplyTokens()}; got != want {
 			t.Errorf("%q: the cap and the prompt's room are %v, want %v", source, got, want)
 		}
 	}

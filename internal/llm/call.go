@@ -87,6 +87,9 @@ func (c *call) send(method, path string, content body) error {
 	if options.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+options.APIKey)
 	}
+	for name, value := range options.Headers {
+		request.Header.Set(name, value)
+	}
 	c.response, err = c.client.transport.RoundTrip(request) //nolint:bodyclose // end closes it
 	if err != nil {
 		c.unanswered = left()
@@ -120,7 +123,7 @@ func (c *call) broken(what string, err error) error {
 	if err := c.caller.Err(); err != nil {
 		return err
 	}
-	why := wire.Describe(err, c.client.options.APIKey)
+	why := c.client.options.redact(wire.Describe(err, ""))
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && strings.HasSuffix(strings.ToLower(strings.TrimSuffix(lookup.Name, ".")), ".local") {
 		why += "; " + LocalNameHint
 	}

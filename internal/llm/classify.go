@@ -49,7 +49,11 @@ type verdict struct {
 	meaning string
 }
 
-const usedUpTokens = "the model used up its tokens before it answered; raise model.max_tokens or lower model.reasoning_effort"
+const (
+	usedUpTokens = "the model used up its tokens before it answered; raise model.max_tokens or lower model.reasoning_effort"
+	brokenCall   = "the model wrote a broken tool call"
+	useResponses = "set model.api: responses"
+)
 
 var (
 	unknown  verdict
@@ -70,7 +74,7 @@ func modelFault(try Cure, meaning string) verdict {
 // lasting faults under 429 and 500, and curable ones under 400 and 404.
 func classify(s signs) verdict {
 	for _, judge := range [...]func(signs) verdict{
-		classifyQuoting, classifySize, classifyAccount, classifyEcho, classifyTools, classifyImages, classifyFields,
+		classifyQuoting, classifySize, classifyEcho, classifyAccount, classifyTools, classifyImages, classifyFields,
 	} {
 		if v := judge(s); v != unknown {
 			return v
@@ -85,7 +89,7 @@ func classifyQuoting(s signs) verdict {
 	case s.is(http.StatusForbidden) && s.says("moderation", "flagged"):
 		return rejected
 	case s.says("tool_use_failed"):
-		return verdict{class: failure.Retryable, cure: askAgain, meaning: "the model wrote a broken tool call"}
+		return verdict{class: failure.Retryable, cure: askAgain, meaning: brokenCall}
 	}
 	return unknown
 }
@@ -96,6 +100,7 @@ func classifySize(s signs) verdict {
 	case s.says("output limit was reached"):
 		return verdict{class: failure.Retryable, cure: moreRoom, meaning: usedUpTokens}
 	case s.says("exceed_context_size", "exceeds the available context size", "prompt is too long", "longer than the context length"),
+		s.says("no user query found in messages"), // Ollama has cut the prompt, and the question with it
 		s.says("input token count") && s.says("exceeds the maximum"):
 		return adjust(failure.Shrink, noCure, tooLong)
 	case s.says("context_length_exceeded", "maximum context length", "reduce the length of the messages",
@@ -128,6 +133,8 @@ func classifyAccount(s signs) verdict {
 		return modelFault(noCure, "the model does not fit in memory; choose a smaller one")
 	case s.is(http.StatusGone), s.says("model_decommissioned", "model_deprecated"):
 		return modelFault(chooseAgain, "the model has been shut down; choose another")
+	case s.says("only supported in v1/responses"):
+		return modelFault(noCure, "the model needs another API; "+useResponses)
 	case s.says("model_not_found", "not_found_error", "not a valid model"):
 		return notFound
 	}
@@ -138,32 +145,33 @@ func classifyAccount(s signs) verdict {
 func classifyEcho(s signs) verdict {
 	missing := s.says("missing", "must be passed back", "required")
 	switch {
+	case s.says("invalid_encrypted_content", "of type 'reasoning'"), s.says("item with id") && s.says("not found"):
+		return modelFault(omitStaleEcho, "it refuses its earlier reasoning")
 	case !s.invalid():
 	case missing && s.says("thought_signature"):
 		return modelFault(AddSignatures, "it wants signatures on earlier tool calls")
 	case missing && s.says("reasoning_content"):
 		return modelFault(AddReasoning, "it wants its earlier reasoning back")
-	case s.says("reasoning_content", "reasoning_details", "extra_content", "thought signature", "thought_signature", "`signature`"):
+	case s.says("reasoning_content", "reasoning_details", "extra_content", "thought signature", "thought_signature", "`signature`", "encrypted content", "encrypted_content"):
 		return modelFault(OmitEcho, "it refuses its earlier reasoning")
 	}
 	return unknown
 }
 
 func classifyTools(s signs) verdict {
-	const noTools = "the model takes no tools"
 	switch {
 	case !s.holds.tools:
 	case s.says("tools with reasoning_effort"):
-		return adjust(failure.DropTools, toolsWithoutReasoning, noTools)
+		return adjust(failure.DropTools, toolsWithoutReasoning, takesNoTools+" on this API; "+useResponses)
 	case s.says("not support tool", "support tool use", "tool choice requires", "tools param requires",
 		"not support function", "function calling is not enabled"):
-		return adjust(failure.DropTools, noCure, noTools)
+		return adjust(failure.DropTools, noCure, takesNoTools)
 	case (s.invalid() || s.is(http.StatusInternalServerError)) && s.says("schema", "grammar", "error resolving ref"),
 		s.invalid() && s.says("tools[", "tools.", `"tools",0`, "function_declarations", "function.parameters"):
 		return adjust(failure.DropTools, dropBadTools, "it refuses the tools' definitions")
 	case s.invalid() && s.says("tools", "tool calling", "tool use", "function calling") &&
 		s.says("not supported", "unsupported", "unrecognized", "unknown field", "not permitted"):
-		return adjust(failure.DropTools, noCure, noTools)
+		return adjust(failure.DropTools, noCure, takesNoTools)
 	}
 	return unknown
 }
@@ -187,16 +195,16 @@ func classifyFields(s signs) verdict {
 	case !s.invalid():
 	case s.says("stream_options", "include_usage"):
 		return modelFault(OmitUsage, "it refuses stream_options")
+	case s.says("temperature"): // its refusal may name the effort too
+		return modelFault(omitTemperature, "it refuses this model.temperature; leave that unset")
 	case s.says("reasoning_effort", "reasoning effort", "reasoning.effort", "not support thinking", "think value", "reasoning is mandatory"):
 		return modelFault(omitEffort, "it refuses this model.reasoning_effort")
-	case s.says("max_tokens", "max_completion_tokens"):
+	case s.says("max_tokens", "max_completion_tokens", "max_output_tokens"):
 		// The cap is not renamed if only its value is refused, because the server might ignore the other name.
 		if s.says("too large", "must be", "exceed", "at most", "maximum allowed", "less than", "range") {
 			return modelFault(lowerCap, "it refuses this model.max_tokens; lower it")
 		}
 		return modelFault(RenameCap, "it refuses the cap on the reply")
-	case s.says("temperature"):
-		return modelFault(noCure, "it refuses this model.temperature; leave that unset")
 	}
 	return unknown
 }

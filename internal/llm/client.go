@@ -4,7 +4,6 @@ package llm
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 
 const defaultTimeout, defaultDeadline = 5 * time.Minute, 20 * time.Minute
 
-// Client is a contract.Model, Lister and Transcriber, safe for concurrent
+// Client is a contract.Model, Lister, Sizer and Transcriber, safe for concurrent
 // use. Its errors are *failure.Error, or the context's error if the context has ended.
 type Client struct {
 	options Options
@@ -33,10 +32,9 @@ func (c *Client) Name() string { return cmp.Or(c.options.Name, "default") }
 // BaseURL is the address of the server. It may hold a password.
 func (c *Client) BaseURL() string { return c.options.BaseURL }
 
-// Identity is equal for two clients exactly when their base URL, configured
-// name and API key are equal. It is a digest, so it shows no secret.
+// Identity is equal for two clients exactly when their base URL, credentials, wire and configured name are equal. It shows no secret.
 func (c *Client) Identity() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.options.BaseURL, c.options.Name, c.options.APIKey)))
+	return c.options.account() + " " + c.options.Format.Name + " " + c.options.Name
 }
 
 // Sibling implements contract.Lister.
@@ -52,7 +50,7 @@ func (c *Client) Sibling(name string) contract.Model {
 // Generate implements contract.Model.
 func (c *Client) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
 	g := generation{client: c, prompt: prompt}
-	err := c.withModel(ctx, chats, g.run)
+	err := c.withModel(ctx, c.suitsChat, g.run)
 	g.answer.Tokens = g.tokens
 	return g.answer, err
 }

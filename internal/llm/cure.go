@@ -19,6 +19,8 @@ const (
 	moreRoom // a higher cap, or else noReasoning
 	noReasoning
 	omitEffort
+	omitTemperature
+	omitStaleEcho // OmitEcho, for this answer only
 	toolsWithoutReasoning
 	dropBadTools
 	sendNoImages  // the caller must rebuild the prompt without them
@@ -85,9 +87,12 @@ func (g *generation) apply(try Cure) (changed bool) {
 		if g.effort(len(g.prompt.Tools) > 0) == "" {
 			return false
 		}
-		if options.ReasoningEffort != "" {
-			options.Log.Warn("the model refuses model.reasoning_effort, so it is left out", "model", g.model)
+	case omitTemperature:
+		if options.Temperature == nil {
+			return false
 		}
+	case omitStaleEcho:
+		return !g.tried[omitStaleEcho]
 	case sendNoImages:
 		d.cures.add(sendNoImages)
 		g.remember()

@@ -26,9 +26,15 @@ var caps = [...]int{1024, 4096, defaultCap, highestCap}
 // dialect is how one model on one server must be asked.
 type dialect struct {
 	cures         Cures
-	cap, ceiling  int                 // the cap on a reply, and the most that it may be raised to
-	omitsThinkTag bool                // its reasoning has only a closing tag
-	badTools      []contract.ToolSpec // calls share this slice, so it is never changed in place
+	cap, ceiling  int       // the cap on a reply, and the most that it may be raised to
+	omitsThinkTag bool      // its reasoning has only a closing tag
+	badTools      []badTool // calls share this slice, so it is never changed in place
+}
+
+// badTool is one that cannot be offered.
+type badTool struct {
+	spec contract.ToolSpec
+	why  string
 }
 
 // lessons is what earlier calls have shown about a model.
@@ -40,9 +46,9 @@ type lessons struct {
 
 func (l lessons) expired() bool { return !time.Now().Before(l.expire) }
 
-// holdUnder is false once Extra has changed, because those fields can alter anything about a model.
+// holdUnder is false once Extra or the wire has changed, because those can alter anything about a model.
 func (l lessons) holdUnder(options Options) bool {
-	return !l.expired() && reflect.DeepEqual(l.options.Extra, options.Extra)
+	return !l.expired() && l.options.Format.Name == options.Format.Name && reflect.DeepEqual(l.options.Extra, options.Extra)
 }
 
 // recall returns what a model has taught, without the lessons that depend on a setting that has changed since.
@@ -60,6 +66,9 @@ func (c *Client) recall(model string) dialect {
 	if newEffort || learnt.options.MaxTokens != c.options.MaxTokens {
 		d.cap, d.ceiling = fresh.cap, fresh.ceiling
 		d.cures[noReasoning] = false
+	}
+	if newEffort || !reflect.DeepEqual(learnt.options.Temperature, c.options.Temperature) {
+		d.cures[omitTemperature] = false
 	}
 	if newEffort {
 		d.cures[omitEffort], d.cures[toolsWithoutReasoning], d.cures[AddReasoning] = false, false, false

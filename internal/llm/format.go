@@ -10,7 +10,10 @@ import (
 const MaxCalls = 128
 
 // Format is a wire format. Each package below this one provides one.
-type Format func(*Request) Exchange
+type Format struct {
+	Name string // as in model.api
+	Open func(*Request) Exchange
+}
 
 // Exchange writes one request, and reads its response.
 type Exchange interface {
@@ -20,7 +23,7 @@ type Exchange interface {
 	// Decode reads the data of one event, or the whole body from a server that does not stream.
 	Decode(data []byte) (Event, error)
 
-	// Calls returns the tool calls, once the response has ended.
+	// Calls returns the tool calls, once the response has ended. They need no ID or arguments.
 	Calls() []contract.ToolCall
 }
 
@@ -32,12 +35,15 @@ type Request struct {
 	Tools       []Tool
 	MaxTokens   int
 	Temperature *float64 // nil leaves it to the server
-	Effort      string   // empty leaves it to the server
-	EchoOwner   string   // names this model and server, so that no other is given their echoes
+	TopP        *float64
+	Effort      string // empty leaves it to the server
+	EchoOwner   string // names this model and server, so that no other is given their echoes. An echo is a JSON object with this as its owner
 	Cures       Cures
+	Ollama      bool // the server is one
 
 	images    []contract.Image
 	imageMark string
+	usedIDs   map[string]bool
 }
 
 // ImageURL returns a data URL with a mark in place of the data, which is encoded only as it is sent.
@@ -55,11 +61,12 @@ type Tool struct {
 
 // Event is what one piece of a response adds to the answer.
 type Event struct {
-	Error   json.RawMessage // the server's complaint, if it sent one
-	Tokens  int64           // the whole request's cost so far, if the server has counted it
-	Started bool            // the server has accepted the request
-	Wrote   bool            // the model wrote something, even if the fields below do not show it
-	End     Ending
+	Error        json.RawMessage // the server's complaint, if it sent one
+	Tokens       int64           // the whole request's cost so far, if the server has counted it
+	PromptTokens int             // the prompt's part of that
+	Started      bool            // the server has accepted the request
+	Wrote        bool            // the model wrote something, even if the fields below do not show it
+	End          Ending
 
 	Text           string
 	ReasoningBytes int
@@ -78,3 +85,14 @@ const (
 	Filtered
 	Failed
 )
+
+// Arguments is JSON inside a string, or from some servers the JSON itself.
+type Arguments string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Arguments) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(a)) != nil {
+		*a = Arguments(data)
+	}
+	return nil
+}

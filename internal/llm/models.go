@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"lull/bot/failure"
 	"lull/internal/clip"
 )
 
@@ -17,6 +16,8 @@ import (
 type Listing struct {
 	Name     string
 	Shutdown time.Time // zero if none is announced
+
+	contextTokens int // 0 if the list does not say
 }
 
 func (l Listing) offered() bool {
@@ -49,22 +50,69 @@ func (c *Client) Listing(ctx context.Context) Listing {
 	return Listing{Name: c.options.Name}
 }
 
+// listed is an entry of the list. Each kind of server has its own field for the size of the context.
+type listed struct {
+	ID       string
+	Shutdown json.RawMessage `json:"shutdown_date"`
+
+	OpenRouter int `json:"context_length"`
+	Provider   struct {
+		Tokens int `json:"context_length"`
+	} `json:"top_provider"`
+	Groq     int `json:"context_window"`
+	VLLM     int `json:"max_model_len"`
+	LlamaCpp struct {
+		Tokens int `json:"n_ctx"`
+	} `json:"meta"`
+}
+
 func (c *Client) list(ctx context.Context) ([]Listing, error) {
-	var list struct {
-		Data []struct {
-			ID       string
-			Shutdown json.RawMessage `json:"shutdown_date"`
-		}
-	}
+	var list struct{ Data []json.RawMessage }
 	if err := c.fetch(ctx, http.MethodGet, "/models", body{}, &list); err != nil {
 		return nil, err
 	}
 	listings := make([]Listing, len(list.Data))
-	for i, model := range list.Data {
-		listings[i] = Listing{model.ID, readDate(model.Shutdown)}
+	for i, entry := range list.Data {
+		var m listed
+		_ = json.Unmarshal(entry, &m) // a field of an unexpected type is skipped
+		listings[i] = Listing{m.ID, readDate(m.Shutdown), leastKnown(m.OpenRouter, m.Provider.Tokens, m.Groq, m.VLLM, m.LlamaCpp.Tokens)}
 	}
 	return listings, nil
 }
+
+// leastKnown returns the least size above 0, or 0 if there is none.
+func leastKnown(sizes ...int) int {
+	sizes = slices.DeleteFunc(sizes, func(size int) bool { return size <= 0 })
+	if len(sizes) == 0 {
+		return 0
+	}
+	return slices.Min(sizes)
+}
+
+// ChatModels is Models without those that do not chat, and those that the server would run on another machine.
+func (c *Client) ChatModels(ctx context.Context) ([]string, error) {
+	names, err := c.Models(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !chats(name) })
+	if !c.isOllama(ctx) {
+		return names, nil
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !c.showOllama(ctx, name).chatsHere() }), nil
+}
+
+// chats guesses from the name whether a model chats and runs on its server, since the list does not say.
+func chats(name string) bool {
+	name = strings.ToLower(name)
+	elsewhere := strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud")
+	return !elsewhere && !listens(name) && !containsAny(name,
+		"embed", "minilm", "bge-", "rerank", "tts", "orpheus", "kokoro", "realtime", "-audio", "-live",
+		"dall-e", "-image", "imagen", "flux", "stable-diffusion", "sora", "veo-", "lyria",
+		"moderation", "guard", "davinci", "babbage")
+}
+
+func listens(name string) bool { return containsAny(strings.ToLower(name), "whisper", "transcribe") }
 
 // readDate takes a date, with or without a time, or Unix seconds. Anything else is the zero time.
 func readDate(value json.RawMessage) time.Time {
@@ -75,81 +123,3 @@ func readDate(value json.RawMessage) time.Time {
 	date, _ := time.Parse(time.DateOnly, clip.End(text, len(time.DateOnly)))
 	return date
 }
-
-// tryModels does the work with the named model, or else with each choice in turn until one exists.
-func (c *Client) tryModels(ctx context.Context, suits func(name string) bool, work func(ctx context.Context, model string) error) error {
-	if c.options.Name != "" {
-		return work(ctx, c.options.Name)
-	}
-	var (
-		missing []string
-		refusal error
-	)
-	for {
-		model, err := c.choose(ctx, suits, missing)
-		if err != nil {
-			return err
-		}
-		if slices.Contains(missing, model) || len(missing) > len(c.options.Preferred)+1 {
-			c.setChoice(Listing{})
-			return refusal
-		}
-		refusal = work(ctx, model)
-		if refusal == nil || failure.From(refusal, failure.Retryable).Remedy != failure.OtherModel {
-			return refusal
-		}
-		c.setChoice(Listing{}) // the model may have been removed, even if the error does not say so
-		if cureFor(refusal) != chooseAgain {
-			return refusal
-		}
-		missing = append(missing, model)
-	}
-}
-
-func (s *server) setChoice(chosen Listing) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.chosen = chosen
-}
-
-// choose keeps to its last choice for as long as that is offered. It passes over preferred models that are missing.
-func (c *Client) choose(ctx context.Context, suits func(name string) bool, missing []string) (string, error) {
-	chosen := c.Listing(ctx)
-	if chosen.offered() {
-		return chosen.Name, nil
-	}
-	listings, err := c.list(ctx)
-	if err != nil {
-		if len(c.options.Preferred) == 0 || failure.From(err, failure.Retryable).Class != failure.Permanent {
-			return "", err
-		}
-		for _, name := range c.options.Preferred { // a key may be allowed to use models, but not to list them
-			listings = append(listings, Listing{Name: name})
-		}
-	}
-	listings = slices.DeleteFunc(listings, func(l Listing) bool { return !l.offered() })
-	if len(listings) == 0 {
-		return "", &failure.Error{Class: failure.Permanent, Remedy: failure.OtherModel,
-			Summary: "the model server has no models; get one, for example with `ollama pull llama3.2`"}
-	}
-	chosen = c.best(listings, suits, missing)
-	c.setChoice(chosen)
-	return chosen.Name, nil
-}
-
-func (c *Client) best(listings []Listing, suits func(name string) bool, missing []string) Listing {
-	for _, name := range c.options.Preferred {
-		i := slices.IndexFunc(listings, func(l Listing) bool { return l.Name == name })
-		if i >= 0 && !slices.Contains(missing, name) {
-			return listings[i]
-		}
-	}
-	return listings[max(0, slices.IndexFunc(listings, func(l Listing) bool { return suits(l.Name) }))]
-}
-
-// chats guesses from the name whether a model chats, since the list does not say.
-func chats(name string) bool {
-	return !listens(name) && !containsAny(strings.ToLower(name), "embed", "minilm", "bge-", "rerank", "tts", "dall-e", "gpt-image", "moderation")
-}
-
-func listens(name string) bool { return containsAny(strings.ToLower(name), "whisper", "transcribe") }

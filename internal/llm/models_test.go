@@ -25,6 +25,11 @@ func (b *bench) expectModels(t *testing.T, want ...string) {
 	}
 }
 
+type choices map[string]string
+
+func (c choices) Chosen(server string) string { return c[server] }
+func (c choices) Choose(server, model string) { c[server] = model }
+
 func TestChoosingAModel(t *testing.T) {
 	choosing := func(name string, preferred []string, test func(*testing.T, *bench)) {
 		run(t, name, func(t *testing.T, b *bench) {
@@ -44,12 +49,38 @@ func TestChoosingAModel(t *testing.T) {
 		}
 	})
 	choosing("the first that chats, until it is removed", nil, func(t *testing.T, b *bench) {
-		b.server.SetModels("nomic-embed-text:latest", "a:latest", "b")
+		b.server.SetModels("nomic-embed-text:latest", "big:120b-cloud", "glm:cloud", "a:latest", "b")
 		b.mustAnswer(t, hello)
-		b.server.SetModels("only-embed")
+		b.server.SetModels("only-embed", "c")
 		b.server.Script(noSuchModel)
 		b.mustAnswer(t, hello)
-		b.expectModels(t, "a:latest", "a:latest", "only-embed")
+		b.expectModels(t, "a:latest", "a:latest", "c")
+	})
+	choosing("the same after a failure and a restart, whatever was pulled since", nil, func(t *testing.T, b *bench) {
+		b.options.Choices = choices{}
+		b.server.SetModels("old")
+		b.mustAnswer(t, hello)
+		b.server.SetModels("new", "old")
+		b.server.Script(fake.Fail(401, "", ""))
+		_, _ = b.Generate(t.Context(), hello)
+		b.mustAnswer(t, hello)
+		b.chosen, b.kept = Listing{}, ""
+		b.mustAnswer(t, hello)
+		b.expectModels(t, "old", "old", "old", "old")
+	})
+	choosing("past any that are listed but gone", nil, func(t *testing.T, b *bench) {
+		b.server.SetModels(abc...)
+		b.server.Script(noSuchModel, noSuchModel)
+		b.mustAnswer(t, hello)
+		b.expectModels(t, abc...)
+	})
+	choosing("no dear one in place of the preferred", abc, func(t *testing.T, b *bench) {
+		b.server.SetModels("gpt-9-pro", "gpt-9-codex-mini", "gpt-9-mini-tts")
+		_, err := b.Generate(t.Context(), hello)
+		_ = classified(t, err, failure.Permanent, failure.OtherModel)
+		b.server.SetModels("gpt-9-pro", "gpt-9-luna")
+		b.mustAnswer(t, hello)
+		b.expectModels(t, "gpt-9-luna")
 	})
 	choosing("the first preferred, until its shutdown", abc, func(t *testing.T, b *bench) {
 		b.server.SetModels("other", "c", "b")

@@ -1,28 +1,35 @@
 package llm
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"log/slog"
+	"strings"
 	"time"
+
+	"lull/internal/wire"
 )
 
 // OpenAI retires its models, so lull depends on no single name. These lists
 // are for Options.Preferred, best first.
 var (
-	OpenAIChatModels   = []string{"gpt-6-luna", "gpt-5-mini", "gpt-4.1-mini", "gpt-4o-mini"}
-	OpenAISpeechModels = []string{"gpt-transcribe", "whisper-1", "gpt-4o-mini-transcribe"}
+	OpenAIChatModels   = []string{"gpt-6-luna", "gpt-5.6-luna", "gpt-6.1-terra"}
+	OpenAISpeechModels = []string{"gpt-transcribe"}
 )
 
 // Options describes one model.
 type Options struct {
 	BaseURL string
 	APIKey  string
-	Format  Format // needed only by Generate
+	Headers map[string]string // secrets, like the key
+	Format  Format            // needed only by Generate
 
 	// Without a Name, the model is the first of Preferred that the server still
-	// offers, or else the server's first model.
+	// offers, or else the first that suits. Choices, unless nil, keeps that one through a restart.
 	Name      string
 	Preferred []string
+	Choices   Choices
 
 	Timeout  time.Duration // the longest silence; 0 means 5 minutes
 	Deadline time.Duration // the longest call, however busy its stream; 0 means 20 minutes
@@ -36,4 +43,20 @@ type Options struct {
 	Extra map[string]json.RawMessage
 
 	Log *slog.Logger // told of a tool or a setting that had to be left out; may be nil
+}
+
+// account names the server and the credentials. It is a digest, so it shows no secret.
+func (o *Options) account() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", o.BaseURL, o.APIKey, o.Headers)))
+}
+
+func (o *Options) redact(text string) string {
+	const shortestSecret = 6 // a header such as "X-Retry: 1" must not blank every 1
+	text = wire.Redact(text, o.APIKey)
+	for _, value := range o.Headers {
+		if token := value[strings.LastIndexByte(value, ' ')+1:]; len(token) >= shortestSecret {
+			text = wire.Redact(text, token)
+		}
+	}
+	return text
 }

@@ -11,33 +11,33 @@ import (
 	"lull/internal/wire"
 )
 
-// server holds what the clients with one base URL and API key share. It holds no settings.
+// server holds what the clients with one base URL and the same credentials share. It holds no settings.
 type server struct {
 	transport *http.Transport
 
-	mu      sync.Mutex
-	chosen  Listing                    // the model in use where the options name none
-	lessons map[string]lessons         // by model
-	schemas map[string]json.RawMessage // the rewritten form of each tool's parameters
+	mu       sync.Mutex
+	chosen   Listing                    // the model in use where the options name none
+	kept     string                     // the last such model that answered
+	lessons  map[string]lessons         // by model
+	profiles map[string]*survey         // by model
+	schemas  map[string]json.RawMessage // the rewritten form of each tool's parameters
 }
-
-type serverKey struct{ baseURL, apiKey string }
 
 // Pool makes the clients of one configuration after another. Chat and speech need
 // a Pool each, since they choose different models. It is not safe for concurrent use.
-type Pool struct{ servers map[serverKey]*server }
+type Pool struct{ servers map[string]*server }
 
 // Renew returns a client for each of the options. A server that the last Renew also
 // named keeps its lessons, its chosen model and its connections. The others are forgotten.
 // Earlier clients go on working, with their own options.
 func (p *Pool) Renew(all ...Options) (clients []*Client) {
-	kept := map[serverKey]*server{}
+	kept := map[string]*server{}
 	for _, options := range all {
 		options.BaseURL = strings.TrimRight(options.BaseURL, "/")
 		options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 		options.Deadline = cmp.Or(options.Deadline, defaultDeadline)
 		options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-		key := serverKey{options.BaseURL, options.APIKey}
+		key := options.account()
 		kept[key] = cmp.Or(kept[key], p.servers[key], newServer())
 		clients = append(clients, &Client{options, kept[key]})
 	}
@@ -46,5 +46,5 @@ func (p *Pool) Renew(all ...Options) (clients []*Client) {
 }
 
 func newServer() *server {
-	return &server{transport: wire.NewTransport(), lessons: map[string]lessons{}, schemas: map[string]json.RawMessage{}}
+	return &server{transport: wire.NewTransport(), lessons: map[string]lessons{}, profiles: map[string]*survey{}, schemas: map[string]json.RawMessage{}}
 }

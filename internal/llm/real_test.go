@@ -47,7 +47,7 @@ func TestRealServerRefusesOneSchema(t *testing.T) {
 	b := realToolModel(t)
 	unbalanced := contract.ToolSpec{Name: "unbalanced", Parameters: `{"properties":{"a":{"type":"string","pattern":"^[a$"}}}`}
 	_, calls := b.mustUse(t, hello, unbalanced, lamp)
-	if bad := b.recall(b.chosen.Name).badTools; len(calls) != 1 || len(bad) != 1 || bad[0] != unbalanced {
+	if bad := b.recall(b.chosen.Name).badTools; len(calls) != 1 || len(bad) != 1 || bad[0].spec != unbalanced {
 		t.Errorf("got %+v, leaving out %v", calls, bad)
 	}
 }

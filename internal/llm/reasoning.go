@@ -31,10 +31,12 @@ var reasoningTags = [...]tagPair{
 // answerText takes a model's text piece by piece, and drops the reasoning.
 // Reasoning stands between tags, after a tag that is never closed, or before
 // a </think> that was never opened. A tag inside Markdown code, or used as a word
-// of a sentence, is only text. The work is linear in the length of the text.
+// of a sentence, is only text. A tool call is set aside in the same way.
+// The work is linear in the length of the text.
 type answerText struct {
 	kept    strings.Builder // without leading space
 	visible int             // the length of kept without trailing space
+	calls   strings.Builder // from the tag of the first tool call on
 	pending string          // an ending that may yet turn out to be a tag or code
 	ended   bool
 
@@ -49,7 +51,7 @@ type answerText struct {
 // String is the answer so far.
 func (a *answerText) String() string { return a.kept.String()[:a.visible] }
 
-func (a *answerText) size() int { return a.kept.Len() + len(a.pending) }
+func (a *answerText) size() int { return a.kept.Len() + a.calls.Len() + len(a.pending) }
 
 func (a *answerText) write(piece string) {
 	a.pending += piece
@@ -71,6 +73,9 @@ func (a *answerText) end() {
 // step consumes the start of text, and returns how many bytes it used. It returns 0 if it needs more text.
 func (a *answerText) step(text string) int {
 	switch {
+	case a.calls.Len() > 0:
+		a.calls.WriteString(text)
+		return len(text)
 	case a.closer != "":
 		return a.until(&a.closer, text)
 	case a.fence != "":
@@ -147,13 +152,26 @@ func (a *answerText) tag(text string) int {
 			return a.obey(pair, after)
 		}
 	}
+	for _, opener := range callOpeners {
+		if !a.ended && strings.HasPrefix(opener, text) {
+			return 0
+		}
+		if after, found := strings.CutPrefix(text, opener); found && !a.isWord(after) {
+			a.calls.WriteString(opener)
+			return len(opener)
+		}
+	}
 	return a.keep(text[:1])
 }
 
+// isWord reports whether a tag, with this text after it, is a word of a sentence.
+func (a *answerText) isWord(after string) bool {
+	return endsMidSentence(a.kept.String()) && after != "" && strings.ContainsAny(after[:1], " .,;:)")
+}
+
 func (a *answerText) obey(pair tagPair, after string) int {
-	asWord := endsMidSentence(a.kept.String()) && after != "" && strings.ContainsAny(after[:1], " .,;:)")
 	switch {
-	case asWord, a.aboutTags && pair.opener == bareCloser:
+	case a.isWord(after), a.aboutTags && pair.opener == bareCloser:
 		a.aboutTags = true
 		return a.keep(pair.opener)
 	case pair.opener == bareCloser:

@@ -12,7 +12,6 @@ import (
 
 	"lull/bot/failure"
 	"lull/internal/clip"
-	"lull/internal/wire"
 )
 
 const maxDetail = 500
@@ -30,6 +29,16 @@ type complaint struct {
 	Message string
 	Code    json.RawMessage // a number, a string or null
 	Details []struct{ RetryDelay string }
+}
+
+// status is the HTTP status that an error's code stands for, or 0.
+func (c complaint) status() int {
+	code := strings.Trim(string(c.Code), `"`)
+	if strings.HasPrefix(code, "invalid_") || strings.Contains(code, "image") {
+		return http.StatusBadRequest
+	}
+	status, _ := strconv.Atoi(code)
+	return status
 }
 
 // readComplaint skips fields of an unexpected type. A body that is not JSON becomes the message.
@@ -58,7 +67,7 @@ func (c *call) refused(body []byte) error {
 		holds: c.holds, waitGiven: wait > 0, shouldRetry: c.response.Header.Get("X-Should-Retry"),
 	}
 	status := fmt.Sprintf("HTTP %d", s.status)
-	if code, _ := strconv.Atoi(strings.Trim(string(said.Code), `"`)); s.status == http.StatusOK && code >= 400 && code < 600 {
+	if code := said.status(); s.status == http.StatusOK && code >= 400 && code < 600 {
 		s.status, status = code, fmt.Sprintf("HTTP 200 with error %d", code)
 	}
 	v := classify(s)
@@ -66,12 +75,12 @@ func (c *call) refused(body []byte) error {
 		v = rejected
 	}
 	if field := s.names(c.client.options.Extra); v == rejected && c.holds.chat && field != "" {
-		v = modelFault(noCure, "it refuses "+field+" in model.extra")
+		v = modelFault(noCure, "it refuses "+field+" in model.extra, which must suit model.api: "+c.client.options.Format.Name)
 	}
 	return curable{v.cure, &failure.Error{
 		Class: v.class, Remedy: v.remedy, RetryAfter: wait,
 		Summary: status + " from the model server: " + v.meaning,
-		Detail:  shorten(wire.Redact(said.Message, c.client.options.APIKey)),
+		Detail:  shorten(c.client.options.redact(said.Message)),
 	}}
 }
 

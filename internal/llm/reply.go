@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
 	"math"
+	"strings"
 	"time"
 
 	"lull/bot/contract"
@@ -30,18 +32,20 @@ type reply struct {
 	withhold   bool // the text is reasoning until a closing tag says otherwise
 	wantsCalls bool // tools were offered
 	mayBeBlank bool
+	tools      toolbox
 
 	exchange Exchange
 	text     answerText
 	end      Ending
 
-	calls     int
-	callBytes int
-	written   int64 // bytes that the model wrote, in any field
-	reasoning bool  // the model sent reasoning in a field of its own
-	usage     int64
-	billable  bool
-	started   bool // the server accepted the request and began to answer
+	calls        int
+	callBytes    int
+	written      int64 // bytes that the model wrote, in any field
+	reasoning    bool  // the model sent reasoning in a field of its own
+	usage        int64
+	promptTokens int
+	billable     bool
+	started      bool // the server accepted the request and began to answer
 }
 
 func (r *reply) readStream(call *call) error {
@@ -90,7 +94,7 @@ func (r *reply) readWhole(call *call) error {
 }
 
 func (r *reply) add(call *call, event Event) error {
-	r.usage = max(r.usage, event.Tokens)
+	r.usage, r.promptTokens = max(r.usage, event.Tokens), max(r.promptTokens, event.PromptTokens)
 	if event.Error != nil {
 		return call.refused(event.Error)
 	}
@@ -114,10 +118,15 @@ func (r *reply) add(call *call, event Event) error {
 }
 
 func (r *reply) soFar() string {
-	if r.stillReasoning() || r.calls > 0 {
+	const searched = 2 << 10 // a draft is searched anew for each piece, and a call comes early
+	if r.stillReasoning() || r.calls > 0 || r.text.calls.Len() > 0 {
 		return ""
 	}
-	return r.text.String()
+	text := r.text.String()
+	if start := text[:min(len(text), searched)]; r.tools.bareCallAt(start, len(text) > searched) < len(start) {
+		return ""
+	}
+	return text
 }
 
 func (r *reply) stillReasoning() bool { return r.withhold && !r.text.bareClose }
@@ -127,28 +136,56 @@ func (r *reply) reasoned() bool { return r.reasoning || r.text.hadReasoning }
 // answer judges a reply that has been read to its end.
 func (r *reply) answer() (contract.Answer, error) {
 	r.text.end()
-	answer := contract.Answer{Text: r.text.String(), Cut: r.end == ReachedCap}
+	words, leftInText := r.splitText()
+	answer := contract.Answer{Text: words, Cut: r.end == ReachedCap, PromptTokens: r.promptTokens}
 	if r.wantsCalls && !answer.Cut {
-		answer.Calls = r.exchange.Calls()
+		answer.Calls = r.toolCalls(leftInText)
 	}
 	switch {
 	case r.end == Filtered:
 		return contract.Answer{}, &failure.Error{Class: failure.Permanent, Summary: "HTTP 200, but the model's content filter stopped the answer"}
 	case r.end == Failed:
 		return contract.Answer{}, retryable("HTTP 200, but the model failed while answering")
-	case answer.Cut && (answer.Text == "" || r.stillReasoning()):
+	case answer.Cut && (answer.Text == "" || r.stillReasoning() || leftInText != ""):
 		return contract.Answer{}, curable{moreRoom, retryable("HTTP 200, but " + usedUpTokens)}
+	case leftInText != "" && len(answer.Calls) == 0: // its words may promise what was not done
+		return contract.Answer{}, curable{askAgain, retryable("HTTP 200, but " + brokenCall)}
 	case answer.Text == "" && len(answer.Calls) == 0 && !r.mayBeBlank:
 		return contract.Answer{}, retryable("HTTP 200, but the model's answer was empty")
 	}
 	return answer, nil
 }
 
+// splitText parts what the model said from the tool calls that the server has left in the text.
+func (r *reply) splitText() (words, calls string) {
+	text := r.text.String()
+	at := r.tools.bareCallAt(text, true)
+	return strings.TrimSpace(text[:at]), text[at:] + r.text.calls.String()
+}
+
+// toolCalls gives each call an ID of its own, and arguments.
+func (r *reply) toolCalls(leftInText string) []contract.ToolCall {
+	calls := r.exchange.Calls()
+	if len(calls) == 0 && leftInText != "" {
+		calls = r.tools.readCalls(leftInText)
+	}
+	used := map[string]bool{"": true}
+	for i := range calls {
+		call := &calls[i]
+		if used[call.ID] {
+			call.ID = rand.Text()[:callIDLength]
+		}
+		used[call.ID] = true
+		call.Arguments = cmp.Or(strings.TrimSpace(call.Arguments), "{}")
+	}
+	return calls
+}
+
 // tokens is what the request cost, by the server's count or else by estimate.
-func (r *reply) tokens(promptEstimate int64) int64 {
+func (r *reply) tokens(request *Request) int64 {
 	if r.usage > 0 || !r.billable {
 		return r.usage
 	}
 	const mostBytes = math.MaxInt32 / 2 // leaves room to count in a 32-bit int
-	return promptEstimate + contract.EstimateTokens(int(min(r.written, mostBytes)))
+	return request.estimateTokens() + contract.EstimateTokens(int(min(r.written, mostBytes)))
 }

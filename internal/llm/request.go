@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -10,22 +11,26 @@ import (
 	"lull/bot/contract"
 )
 
-const imageTokens = 800 // about what one chat photo costs
-
 func (g *generation) request(prompt contract.Prompt, tools []Tool) *Request {
 	owner := sha256.Sum256([]byte(g.client.options.BaseURL + "\n" + g.model)) // the address may hold a secret
-	return &Request{
-		Model:       g.model,
-		System:      prompt.System,
-		Turns:       prompt.Turns,
-		Tools:       tools,
-		MaxTokens:   g.dialect.cap,
-		Temperature: g.client.options.Temperature,
-		Effort:      g.effort(len(tools) > 0),
-		EchoOwner:   hex.EncodeToString(owner[:8]),
-		Cures:       g.dialect.cures,
-		imageMark:   rand.Text(),
+	r := &Request{
+		Model:     g.model,
+		System:    prompt.System,
+		Turns:     prompt.Turns,
+		Tools:     tools,
+		MaxTokens: g.dialect.cap,
+		TopP:      g.profile.topP,
+		Effort:    g.effort(len(tools) > 0),
+		EchoOwner: hex.EncodeToString(owner[:8]),
+		Cures:     g.dialect.cures,
+		Ollama:    g.profile.isOllama,
+		imageMark: rand.Text(),
 	}
+	if !r.Cures[omitTemperature] {
+		r.Temperature = cmp.Or(g.client.options.Temperature, g.profile.temperature)
+	}
+	r.Cures[OmitEcho] = r.Cures[OmitEcho] || g.tried[omitStaleEcho]
+	return r
 }
 
 func (g *generation) effort(withTools bool) string {
@@ -82,15 +87,16 @@ func Marshal(value any) ([]byte, error) {
 }
 
 func (r *Request) estimateTokens() int64 {
-	size := len(r.System)
+	bulk := contract.BulkOf(r.System)
 	for _, tool := range r.Tools {
-		size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
+		bulk = bulk.Plus(contract.BulkOf(tool.Name, tool.Description, string(tool.Schema)))
 	}
 	for _, turn := range r.Turns {
-		size += len(turn.Preface) + len(turn.Text)
+		bulk = bulk.Plus(contract.BulkOf(turn.Preface, turn.Text))
 		for _, call := range turn.Calls {
-			size += len(call.Name) + len(call.Arguments) + len(call.Echo) + len(call.Result)
+			bulk = bulk.Plus(contract.BulkOf(call.Name, call.Arguments, call.Echo, call.Result))
 		}
 	}
-	return contract.EstimateTokens(size) + int64(len(r.images))*imageTokens
+	bulk[contract.Pictures] = len(r.images) * contract.PictureSize
+	return contract.EstimateTokens(contract.Rates{}.Size(bulk))
 }

@@ -67,7 +67,7 @@ func firstRequest(options Options, prompt contract.Prompt) (body, error) {
 	g := generation{client: New(options)}
 	g.dialect = g.client.recall("")
 	request := g.request(prompt, nil)
-	_, fields := TestedFormat(request).Encode()
+	_, fields := TestedFormat.Open(request).Encode()
 	return request.body(fields, nil)
 }
 

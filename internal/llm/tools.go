@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	maxTools = 128 // OpenAI's limit
-	probeCap = 16  // the least that OpenAI takes
+	maxTools = contract.MaxTools
+	probeCap = 16 // the least that OpenAI takes
 )
 
 // offer returns the tools that can be sent, in their order.
@@ -25,7 +25,7 @@ func (g *generation) offer() []Tool {
 			break
 		}
 		nameTaken := slices.ContainsFunc(tools, func(t Tool) bool { return t.Name == spec.Name })
-		if nameTaken || slices.Contains(g.dialect.badTools, spec) {
+		if nameTaken || slices.ContainsFunc(g.dialect.badTools, func(t badTool) bool { return t.spec == spec }) {
 			continue
 		}
 		schema, err := g.client.schemaFor(spec)
@@ -60,8 +60,7 @@ func (s *server) schemaFor(spec contract.ToolSpec) (json.RawMessage, error) {
 }
 
 func (g *generation) leaveOut(spec contract.ToolSpec, why string) {
-	g.client.options.Log.Warn("a tool is not offered to the model", "model", g.model, "tool", toolname.Safe(spec.Name), "why", why)
-	g.dialect.badTools = append(slices.Clip(g.dialect.badTools), spec)
+	g.dialect.badTools = append(slices.Clip(g.dialect.badTools), badTool{spec, why})
 	g.remember()
 }
 
@@ -88,7 +87,7 @@ func (g *generation) dropBadTools(ctx context.Context, refusal *failure.Error) e
 // blames reports whether a server's complaint points at a tool, by its name or its place.
 func blames(complaint, name string, index int) bool {
 	place := strconv.Itoa(index)
-	return containsAny(complaint, "function '"+name+"'", "function_declarations["+place+"]", "tools["+place+"].function.", "tools."+place+".")
+	return containsAny(complaint, "function '"+name+"'", "function_declarations["+place+"]", "tools["+place+"].function.", "tools["+place+"].parameters", "tools."+place+".")
 }
 
 // refusedAmong finds the refused tools by bisection, with tiny requests.

@@ -42,9 +42,10 @@ type record struct {
 	failedAt    time.Time
 	pausedUntil time.Time // Retry-After holds for every chat
 
-	noToolsAt time.Time // when it last refused a prompt with tools
-	tooLong   int       // the size of the shortest prompt that it has lately refused
-	tooLongAt time.Time
+	noToolsAt     time.Time // when it last refused a prompt with tools
+	tooLong       [contract.StuffKinds]refusal
+	rates         contract.Rates
+	contextTokens int
 }
 
 func (s *state) look() record {

@@ -145,17 +145,16 @@ func TestTheBudgetStaysUnderWhatWasRefused(t *testing.T) {
 		refused []int
 		want    int
 	}{
-		{nil, 9000},
+		{nil, 0},
 		{[]int{8000}, 6000},
 		{[]int{8000, 4000, 6000}, 3000},
 		{[]int{100}, 1500},
-		{[]int{50000}, 9000},
 	} {
 		m := only(&client{})
 		for _, size := range tc.refused {
-			m.LearnTooLong(size)
+			m.LearnTooLong(contract.Marks, size)
 		}
-		if got := m.Budget(9000); got != tc.want {
+		if got := m.Refused(); got != [contract.StuffKinds]int{contract.Marks: tc.want} {
 			t.Errorf("after %v the budget is %d, want %d", tc.refused, got, tc.want)
 		}
 	}
@@ -165,14 +164,36 @@ func TestLessonsLastAnHour(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := only(&client{})
 		m.LearnNoTools()
-		m.LearnTooLong(4000)
+		m.LearnTooLong(contract.Marks, 4000)
 		time.Sleep(59 * time.Minute)
 		expect(t, "calls tools", m.CallsTools(), false)
-		expect(t, "budget", m.Budget(9000), 3000)
+		expect(t, "budget", m.Refused()[contract.Marks], 3000)
 		time.Sleep(2 * time.Minute)
 		expect(t, "calls tools", m.CallsTools(), true)
-		expect(t, "budget", m.Budget(9000), 9000)
-		m.LearnTooLong(8000)
-		expect(t, "budget after a larger refusal", m.Budget(9000), 6000)
+		expect(t, "budget", m.Refused()[contract.Marks], 0)
+		m.LearnTooLong(contract.Marks, 8000)
+		expect(t, "budget after a larger refusal", m.Refused()[contract.Marks], 6000)
 	})
+}
+
+func TestACountCorrectsOneKindOfContent(t *testing.T) {
+	prose, photo := contract.Bulk{contract.Letters: 3000}, contract.Bulk{contract.Letters: 3000, contract.Pictures: 2400}
+	for name, tc := range map[string]struct {
+		prompt contract.Bulk
+		counts []int
+		want   contract.Rates
+	}{
+		"up at once":        {prose, []int{1200}, contract.Rates{contract.Letters: 120}},
+		"down by halves":    {prose, []int{800, 800}, contract.Rates{contract.Letters: 85}},
+		"a partial count":   {prose, []int{0, 100}, contract.Rates{}},
+		"an absurd count":   {prose, []int{1 << 30}, contract.Rates{contract.Letters: 150}},
+		"a dear photo":      {photo, []int{2600}, contract.Rates{contract.Pictures: 200}},
+		"figures stay dear": {contract.Bulk{contract.Marks: 3000}, []int{600}, contract.Rates{contract.Marks: 100}},
+	} {
+		m := only(&client{})
+		for _, count := range tc.counts {
+			m.LearnCount(tc.prompt, count)
+		}
+		expect(t, name, m.Rates(), tc.want)
+	}
 }

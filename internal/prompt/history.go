@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// PictureBytes is how much of a prompt a picture is taken to cost.
-	PictureBytes = 800 * contract.BytesPerToken
-
 	// LeastUseful is the size below which no text is cut.
 	LeastUseful = 300
 
@@ -26,6 +23,7 @@ type exchange struct {
 	number     int64
 	preface    string // the line with the time
 	asked      string
+	documents  contract.Bulk // the part of asked that they take
 	pictures   []contract.Picture
 	calls      []contract.Call
 	isReminder bool
@@ -35,22 +33,38 @@ type exchange struct {
 	clipped   bool
 }
 
-// textSize leaves the pictures out, because the store drops them after a few exchanges anyway.
-func (e exchange) textSize() int {
-	size := len(e.preface) + len(e.asked) + len(e.answered) + total(e.reminders, exchange.textSize)
+// text leaves the pictures out, because the store drops them after a few exchanges anyway.
+func (e exchange) text() contract.Bulk {
+	bulk := contract.BulkOf(e.preface, e.asked, e.answered).Plus(total(e.reminders, exchange.text))
 	for _, c := range e.calls {
-		size += callBytes + len(c.Said) + len(c.Tool) + len(c.Arguments) + len(resultOf(c))
+		bulk = bulk.Plus(contract.BulkOf(c.Said, c.Tool, c.Arguments, resultOf(c)))
+		bulk[contract.Letters] += callBytes
 	}
-	return size
+	return bulk
 }
 
-func (e exchange) size() int { return e.textSize() + len(e.pictures)*PictureBytes }
+func (e exchange) whole() contract.Bulk { return e.text().Plus(pictureBulk(len(e.pictures))) }
 
-func total(exchanges []exchange, size func(exchange) int) (sum int) {
+func pictureBulk(pictures int) contract.Bulk {
+	return contract.Bulk{contract.Pictures: pictures * contract.PictureSize}
+}
+
+func total(exchanges []exchange, measure func(exchange) contract.Bulk) (sum contract.Bulk) {
 	for _, e := range exchanges {
-		sum += size(e)
+		sum = sum.Plus(measure(e))
 	}
 	return sum
+}
+
+func documentsIn(messages []contract.Message) (bulk contract.Bulk) {
+	for _, m := range messages {
+		for _, file := range m.FileTexts {
+			if file.Origin == contract.FromDocument {
+				bulk = bulk.Plus(contract.BulkOf(file.Text))
+			}
+		}
+	}
+	return bulk
 }
 
 // exchanges pairs each answer with its burst. The roles must alternate, so either is left
@@ -78,7 +92,10 @@ func exchanges(memory contract.Memory, named bool) (all []exchange) {
 			all = append(all, exchange{number: m.Exchange, preface: stampLine(m), asked: reminderCue(m, named), answered: m.Text, isReminder: true})
 		} else if m.Origin == contract.FromModel && (start < i || len(calls[m.Exchange]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
-			all = append(all, exchange{number: m.Exchange, preface: stampLine(memory.History[start]), asked: asked, pictures: pictures[m.Exchange], calls: calls[m.Exchange], answered: m.Text})
+			all = append(all, exchange{
+				number: m.Exchange, preface: stampLine(memory.History[start]), asked: asked, documents: documentsIn(memory.History[start:i]),
+				pictures: pictures[m.Exchange], calls: calls[m.Exchange], answered: m.Text,
+			})
 		}
 	}
 	all = append(all, unansweredEffects(unanswered)...)
@@ -121,9 +138,9 @@ func nearlyFull(room int) int { return room - room/16 }
 
 // recent returns how many exchanges, counted from the end, outlast a cut: those
 // that fit in size, the last one, and those whose pictures are still in view.
-func recent(history []exchange, size int) (kept int) {
+func recent(history []exchange, size int, rates contract.Rates) (kept int) {
 	for i, e := range slices.Backward(history) {
-		size -= e.textSize()
+		size -= rates.Size(e.text())
 		if size >= 0 || len(e.pictures) > 0 || i == len(history)-1 {
 			kept = len(history) - i
 		}
@@ -133,24 +150,31 @@ func recent(history []exchange, size int) (kept int) {
 
 // squeeze makes the text of a history that has been cut fit its room. It gives
 // up the oldest exchanges, and at last the middle of the last one.
-func squeeze(history []exchange, room int) []exchange {
-	for len(history) > 1 && total(history, exchange.textSize) > room {
+func squeeze(history []exchange, room int, rates contract.Rates) []exchange {
+	size := rates.Size(total(history, exchange.text))
+	for len(history) > 1 && size > room {
+		size -= rates.Size(history[0].text())
 		history = history[1:]
 	}
-	if len(history) == 0 || room < 2*LeastUseful && history[0].textSize() > room {
+	if len(history) == 0 || room < 2*LeastUseful && size > room {
 		return nil
 	}
 	last := &history[0]
-	if last.textSize() > room {
+	if size > room {
 		last.calls = clipResults(last.calls, LeastUseful)
 	}
-	if last.textSize() > room {
-		room = max(room-len(last.preface)-total(last.reminders, exchange.textSize), 2*LeastUseful)
+	if rates.Size(last.text()) > room {
+		around := rates.Size(contract.BulkOf(last.preface).Plus(total(last.reminders, exchange.text)))
+		room = max(room-around, 2*LeastUseful)
 		last.clipped = true
-		last.answered = clip.Middle(last.answered, max(room/2, room-len(last.asked)))
-		last.asked = clip.Middle(last.asked, room-len(last.answered))
+		last.answered = clipTo(last.answered, max(room/2, room-rates.Size(contract.BulkOf(last.asked))), rates)
+		last.asked = clipTo(last.asked, room-rates.Size(contract.BulkOf(last.answered)), rates)
 	}
 	return history
+}
+
+func clipTo(text string, size int, rates contract.Rates) string {
+	return clip.Middle(text, rates.Fit(text, size))
 }
 
 func clipResults(calls []contract.Call, size int) []contract.Call {

@@ -13,6 +13,8 @@ type Layout struct {
 	Notes      notice.Text // what the chat should know was left out
 
 	capacity   Capacity
+	kind       contract.Stuff // of the history and the burst, before any cut
+	fixed      contract.Bulk  // of the next three
 	system     string
 	summary    string
 	tools      []contract.ToolSpec
@@ -32,87 +34,65 @@ func (in Input) frame(capacity Capacity) *Layout {
 		l.tools = in.Tools
 	}
 	l.system = in.system(len(l.tools) > 0)
+	l.measureFixedPart()
 	return l
 }
 
 func (in Input) burst() exchange {
-	return exchange{preface: stampLine(in.Messages[0]), asked: transcript(in.Messages, in.Group), pictures: in.Pictures, calls: in.Calls}
+	return exchange{
+		preface: stampLine(in.Messages[0]), asked: transcript(in.Messages, in.Group), documents: documentsIn(in.Messages),
+		pictures: in.Pictures, calls: in.Calls,
+	}
 }
 
-// LayOut gives the burst its room first, whatever its size. The past gets what is left.
+// LayOut gives the burst its room first, whatever its size, unless the server is known not to take it. The past gets what is left.
 func (in Input) LayOut(capacity Capacity) *Layout {
 	l := in.frame(capacity)
-	l.history = exchanges(in.Memory, in.Group)
-	l.burst = in.burst()
-	room := l.room() - l.burst.textSize()
+	l.history, l.burst = exchanges(in.Memory, in.Group), in.burst()
+	l.kind = total(l.history, exchange.whole).Plus(l.burst.whole()).Kind()
+	room := l.room() - l.size(l.burst.text())
 	if in.Mark != nil {
 		l.mark, l.crossed = in.Mark, in.Crossed
 		room -= len(l.mark.note)
 	}
-	l.overheard = overheard(in.Overheard, room/2)
-	l.fitHistory(room - len(l.overheard))
-	l.boundPictures()
+	l.overheard = overheard(in.Overheard, min(room, l.talkRoom())/2, capacity.Rates)
+	l.fitHistory(room - l.size(contract.BulkOf(l.overheard)))
+	l.boundPictures(MaxPictures)
 	if in.OutOfSteps {
 		l.tools, l.outOfSteps = nil, true
+		l.measureFixedPart()
 	}
+	l.fitCeiling()
 	return l
-}
-
-// RoomLeft is how many more bytes the burst may take.
-func (in Input) RoomLeft(capacity Capacity) int {
-	return in.frame(capacity).room() - in.burst().textSize()
-}
-
-// room is what the history and the burst share. It is never less than a quarter
-// of the prompt, or many tools would make the model forget the last line.
-func (l *Layout) room() int {
-	const leastShare = 4
-	return max(l.capacity.Bytes-l.fixedSize(), l.capacity.Bytes/leastShare)
-}
-
-func (l *Layout) fixedSize() int {
-	const specBytes = 70 // the JSON around one
-	size := len(l.system) + len(l.summary)
-	for _, spec := range l.tools {
-		size += specBytes + len(spec.Name) + len(spec.Description) + len(spec.Parameters)
-	}
-	return size
-}
-
-// Size is how many bytes the prompt is taken to cost.
-func (l *Layout) Size() int {
-	return l.fixedSize() + total(l.history, exchange.size) + len(l.overheard) + l.burst.size()
 }
 
 // fitHistory cuts a history that has outgrown its room. Pictures count towards that, but they
 // never push out a recent exchange, because their size is only a guess.
 func (l *Layout) fitHistory(room int) {
-	whole := l.history
-	if total(whole, exchange.size)+len(l.burst.pictures)*PictureBytes <= room {
+	whole, rates := l.history, l.capacity.Rates
+	if l.size(total(whole, exchange.whole).Plus(pictureBulk(len(l.burst.pictures)))) <= room {
 		return
 	}
-	kept := recent(whole, min(room, keptOnCut(l.room())))
-	l.history = squeeze(whole[len(whole)-kept:], room)
+	kept := recent(whole, min(room, keptOnCut(l.talkRoom())), rates)
+	l.history = squeeze(whole[len(whole)-kept:], room, rates)
 	// The last exchange is only left out of this prompt, since the next burst may be smaller.
 	if dropped := len(whole) - max(len(l.history), 1); dropped > 0 {
 		l.CutThrough = whole[dropped-1].number
 	}
 }
 
-// boundPictures keeps the newest, if there are more than one request may have.
-func (l *Layout) boundPictures() {
-	pictures := len(l.burst.pictures)
+// boundPictures keeps the newest pictures of the history, so that the prompt has at most so many.
+func (l *Layout) boundPictures(most int) {
+	left := max(most-len(l.burst.pictures), 0)
 	for i := range slices.Backward(l.history) {
 		e := &l.history[i]
-		e.pictures = e.pictures[:min(len(e.pictures), MaxPictures-pictures)]
-		pictures += len(e.pictures)
+		e.pictures = e.pictures[:min(len(e.pictures), left)]
+		left -= len(e.pictures)
 	}
 }
 
-// IsNearlyFull reports whether the history should be summarised once an answer of this size has joined it.
-func (l *Layout) IsNearlyFull(answerBytes int) bool {
-	return total(l.history, exchange.textSize)+l.burst.textSize()+answerBytes > nearlyFull(l.room())
-}
+// OffersTools reports whether the prompt has any left.
+func (l *Layout) OffersTools() bool { return len(l.tools) > 0 }
 
 // ShowsPictures reports whether the burst has any left.
 func (l *Layout) ShowsPictures() bool { return len(l.burst.pictures) > 0 }

@@ -129,11 +129,11 @@ func TestShrinkGivesUpTheLeastImportantFirst(t *testing.T) {
 func TestASilentCutIsNotedWhenTheCountIsFarTooLow(t *testing.T) {
 	for _, tc := range []struct {
 		burst   int
-		counted int64
+		counted int
 		noted   bool
-	}{{30000, 2048, true}, {30000, 8000, false}, {30000, 100, false}, {9000, 1024, false}} {
+	}{{30000, 2048, true}, {30000, 8000, false}, {30000, 100, false}, {9000, 1024, false}, {9000, 4095, true}} {
 		l := prompt.Input{Messages: messages{person(0, strings.Repeat("b", tc.burst))}}.LayOut(usual)
-		l.NoteSilentCut(tc.counted)
+		l.NoteSilentCut(tc.counted, 4096)
 		expect(t, fmt.Sprint(tc), l.Notes != nil, tc.noted)
 	}
 }

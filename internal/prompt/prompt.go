@@ -42,8 +42,19 @@ type Setting struct {
 	ChatPrompt   string // the chat's own
 }
 
-// Capacity is what a model can take.
+// Capacity is what a model can take. Its sizes are in bytes of plain English, as contract.Bulk measures them.
 type Capacity struct {
-	Bytes      int // the size that a prompt is made to fit
+	Bytes         int // the size that a prompt is made to fit
+	WithDocuments int // the size to which documents and tools may take it, if that is larger
+	Ceiling       int // the size above which the server would refuse or cut it; 0 if that is not known
+
+	Rates contract.Rates
+
+	// Refused is a lower size for each kind of prompt that the model has found too long, and otherwise 0.
+	Refused [contract.StuffKinds]int
+
 	CallsTools bool
 }
+
+// Largest is the most that any prompt is made to fit.
+func (c Capacity) Largest() int { return max(c.Bytes, c.WithDocuments) }

@@ -1,6 +1,8 @@
 package prompt
 
 import (
+	"fmt"
+
 	"lull/bot/contract"
 	"lull/internal/clip"
 	"lull/internal/notice"
@@ -32,7 +34,31 @@ func (l *Layout) Shrink() bool {
 	default:
 		return false
 	}
+	l.measureFixedPart()
 	return true
+}
+
+// fitCeiling cuts a prompt that the server is known not to take, and tells the chat. Ollama would drop its beginning without a word.
+func (l *Layout) fitCeiling() {
+	excess := func() int { return l.Size() - l.capacity.Ceiling }
+	if l.capacity.Ceiling == 0 || excess() <= 0 {
+		return
+	}
+	picture := l.size(pictureBulk(1))
+	fit := (l.size(contract.Bulk{contract.Pictures: l.Bulk()[contract.Pictures]}) - excess()) / picture
+	l.boundPictures(fit)
+	if kept := max(fit, 1); kept < len(l.burst.pictures) {
+		l.burst.pictures = l.burst.pictures[:kept]
+		l.burst.asked += fmt.Sprintf("\n[Only the first %d pictures could be shown to you.]", kept)
+		l.Notes = l.Notes.ThenOnce(notice.TooManyPictures.With(kept))
+	}
+	asked := l.size(contract.BulkOf(l.burst.asked))
+	if left := asked - excess(); left < asked && left > 2*LeastUseful {
+		l.burst.asked = clipTo(l.burst.asked, left-left/16, l.capacity.Rates) // its ends may be denser than its middle
+		l.Notes = l.Notes.ThenOnce(notice.BurstClipped.Text())
+	}
+	for excess() > 0 && l.Shrink() {
+	}
 }
 
 // DropPictures reports false if there are none.
@@ -49,15 +75,20 @@ func (l *Layout) DropPictures() bool {
 	return hadAny
 }
 
-// NoteSilentCut is for servers, such as Ollama, that cut a long prompt rather
-// than refuse it. They then count far fewer tokens than the burst must have.
-func (l *Layout) NoteSilentCut(counted int64) {
-	const smallestWindow = 1024 // a lower count is no count at all
-	burst := len(l.burst.asked)
-	if burst > l.capacity.Bytes && counted >= smallestWindow && counted < contract.EstimateTokens(burst)/2 {
+// NoteSilentCut is for servers, such as Ollama, that cut a long prompt rather than refuse it. They then count a whole
+// context, or far fewer tokens than the burst must have.
+func (l *Layout) NoteSilentCut(counted, context int) {
+	const smallestWindow, slack = 1024, 16 // a lower count is no count at all
+	burst := l.size(contract.BulkOf(l.burst.asked))
+	countsTooFew := burst > l.capacity.Largest() && int64(counted) < contract.EstimateTokens(len(l.burst.asked))/2
+	isFull := context > 0 && counted >= context-slack && counted <= context
+	if counted >= smallestWindow && (countsTooFew || isFull) {
 		l.Notes = l.Notes.ThenOnce(notice.BurstMaybeCut.Text())
 	}
 }
 
 // DropTools offers none, and words the earlier calls as text.
-func (l *Layout) DropTools() { l.tools, l.capacity.CallsTools = nil, false }
+func (l *Layout) DropTools() {
+	l.tools, l.capacity.CallsTools = nil, false
+	l.measureFixedPart()
+}

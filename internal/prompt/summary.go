@@ -30,10 +30,11 @@ func (in Input) LayOutSummary(capacity Capacity, older []contract.Message) (l *L
 		through = older[len(older)-1].Exchange
 	} else {
 		l.history = exchanges(past, in.Group)
+		l.kind = total(l.history, exchange.whole).Kind()
 		through = l.lastToSumUp()
 	}
 	l.history = exchanges(withoutForeignText(past), in.Group)
-	l.history = squeeze(l.history, l.room()+l.room()/4) // a summary is short, so the request may use the room of an answer
+	l.history = squeeze(l.history, l.room()+l.room()/4, capacity.Rates) // a summary is short, so the request may use the room of an answer
 	l.burst = exchange{asked: fmt.Sprintf(summaryRequest, capacity.SummaryBytes()/bytesPerWord)}
 	return l, through
 }
@@ -67,8 +68,8 @@ func withoutForeignText(past contract.Memory) contract.Memory {
 }
 
 func (l *Layout) lastToSumUp() int64 {
-	dropped := len(l.history) - recent(l.history, keptOnCut(l.room()))
-	if dropped == 0 || !l.IsNearlyFull(0) {
+	dropped := len(l.history) - recent(l.history, keptOnCut(l.talkRoom()), l.capacity.Rates)
+	if dropped == 0 || !l.IsNearlyFull("") {
 		return 0
 	}
 	return l.history[dropped-1].number

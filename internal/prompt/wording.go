@@ -126,12 +126,12 @@ func transcript(messages []contract.Message, named bool) string {
 }
 
 // overheard words the latest group talk that fits in room.
-func overheard(messages []contract.Message, room int) string {
+func overheard(messages []contract.Message, room int, rates contract.Rates) string {
 	var lines []string
 	for _, m := range slices.Backward(messages) {
 		m.Quote, m.Text = "", cmp.Or(clip.Middle(m.Text, overheardBytes), "[a file]")
 		line := transcript([]contract.Message{m}, true)
-		room -= len(line)
+		room -= rates.Size(contract.BulkOf(line))
 		if room < 0 {
 			break
 		}

@@ -15,6 +15,7 @@ import (
 // Tool is something that the model may ask for.
 type Tool struct {
 	contract.ToolSpec
+	Server  string          // the MCP server that it comes from, or empty for one of lull's own
 	Effect  bool            // it changes something, so it runs at most once
 	Confirm Confirm         // when it waits for the asker's yes
 	Origin  contract.Origin // of its results; empty leaves that to each Result

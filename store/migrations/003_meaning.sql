@@ -150,3 +150,9 @@ ALTER TABLE messages ADD COLUMN quote_id  TEXT NOT NULL DEFAULT ''; -- the platf
 ALTER TABLE messages ADD COLUMN edited_id TEXT NOT NULL DEFAULT ''; -- that of the message whose earlier form it is
 CREATE INDEX messages_quoting ON messages (conversation, quote_id) WHERE quote_id != '';
 CREATE INDEX messages_edited ON messages (conversation, edited_id) WHERE edited_id != '';
+
+-- The model that lull has chosen on a server for which the configuration names none.
+CREATE TABLE chosen_models (
+    server TEXT PRIMARY KEY, -- a digest of its address
+    model  TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -31,7 +31,7 @@ func (x *exchange) Decode(data []byte) (llm.Event, error) {
 	if err := json.Unmarshal(data, &c); err != nil {
 		return llm.Event{}, err
 	}
-	event := llm.Event{Error: c.complaint(), Tokens: max(c.Usage.Total, c.Usage.Prompt+c.Usage.Completion)}
+	event := llm.Event{Error: c.complaint(), Tokens: max(c.Usage.Total, c.Usage.Prompt+c.Usage.Completion), PromptTokens: int(c.Usage.Prompt)}
 	if event.Error != nil || len(c.Choices) == 0 {
 		return event, nil
 	}
@@ -77,7 +77,7 @@ func (x *exchange) take(d *delta, event *llm.Event) {
 	event.Text = d.Content.text + d.Refusal
 	event.ReasoningBytes = d.reasoningSize()
 	if len(x.request.Tools) > 0 { // only a call carries an echo
-		x.thoughts.add(d)
+		x.thoughts.add(d, x.request.Ollama)
 	}
 	for _, fragment := range d.Calls {
 		if len(x.calls) > llm.MaxCalls {
@@ -138,17 +138,7 @@ type callFragment struct {
 	ID       string
 	Function struct {
 		Name      string
-		Arguments arguments
+		Arguments llm.Arguments
 	}
 	Extra callExtra `json:"extra_content"`
-}
-
-// arguments is JSON inside a string, or from some servers the JSON itself.
-type arguments string
-
-func (a *arguments) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(a)) != nil {
-		*a = arguments(data)
-	}
-	return nil
 }

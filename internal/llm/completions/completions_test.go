@@ -174,7 +174,7 @@ func TestReplay(t *testing.T) {
 		}
 		const on = `lamp{"state":"on"}`
 		want := []string{
-			"user:a", "assistant:", on, on, "tool:done", "tool:done", "assistant:Also:", "_1_a_b{}", "b{}", "tool:" + noResult, "tool:" + noResult,
+			"user:a", "assistant:", on, on, "tool:done", "tool:done", "assistant:Also:", "_1_a_b{}", "b{}", "tool:(no output)", "tool:(no output)",
 			"assistant:" + noReply, "user:b", "assistant:", on, "tool:done",
 		}
 		if !slices.Equal(got, want) {
@@ -195,14 +195,14 @@ func TestEcho(t *testing.T) {
 	detail := func(fields string) string {
 		return deltaOf(`"reasoning_details":[{"type":"reasoning.text","index":0,` + fields + `}]`)
 	}
-	plain, long := deltaOf(call+"}]"), strings.Repeat("x", maxEcho)
+	plain, long := deltaOf(call+"}]"), strings.Repeat("x", llm.MaxEcho)
 	for name, test := range map[string]struct {
 		events []string
 		want   string
 	}{
 		"Gemini":     {[]string{deltaOf(call + `,"extra_content":{"google":{"thought_signature":"S"}}}]`)}, `"extra_content":{"google":{"thought_signature":"S"}}`},
 		"DeepSeek":   {[]string{deltaOf(`"reasoning_content":"h"`), deltaOf(`"reasoning_content":"m"`), plain}, `"reasoning_content":"hm"`},
-		"too long":   {[]string{deltaOf(`"reasoning_content":"` + long + `"`), plain}, `"reasoning_content":"` + long[:maxEcho/2] + `"`},
+		"too long":   {[]string{deltaOf(`"reasoning_content":"` + long + `"`), plain}, `"reasoning_content":"` + long[:llm.MaxEcho/2] + `"`},
 		"OpenRouter": {[]string{detail(`"text":"h"`), detail(`"text":"m"`), detail(`"signature":"S"`), plain}, `"reasoning_details":[{"type":"reasoning.text","index":0,"text":"hm","signature":"S"}]`},
 	} {
 		run(t, name, func(t *testing.T, b *bench) {
@@ -217,12 +217,29 @@ func TestEcho(t *testing.T) {
 			b.mustAnswer(t, prompt, lamp)
 			b.mustAnswer(t, prompt, lamp)
 			for i, want := range []bool{false, true, false, true, false, false} {
-				if body := b.server.Await(i).Body; strings.Contains(body, test.want) != want || len(calls[0].Echo) > maxEcho {
+				if body := b.server.Await(i).Body; strings.Contains(body, test.want) != want || len(calls[0].Echo) > llm.MaxEcho {
 					t.Errorf("request %d: %.900s", i, body)
 				}
 			}
 		})
 	}
+	run(t, "a signature keeps its call's ID", func(t *testing.T, b *bench) {
+		b.server.Script(events(deltaOf(`"reasoning_details":[{"type":"reasoning.encrypted","id":"1","data":"D"}]`), plain, fake.Finish("stop")))
+		b.mustAnswer(t, contract.Prompt{Turns: []contract.PromptTurn{{Text: "hello"}, using(b.mustAnswer(t, hello, lamp).Calls...)}}, lamp)
+		sent := b.server.Await(1)
+		if !strings.Contains(sent.Body, `"reasoning.encrypted","id":"`+sent.Messages[1].Calls[0].ID+`"`) {
+			t.Error(sent.Body)
+		}
+	})
+	run(t, "Ollama gets its reasoning back", func(t *testing.T, b *bench) {
+		b.server.Serve("/api/ps", `{"models":[]}`)
+		b.Context(t.Context())
+		b.server.Script(events(deltaOf(`"reasoning":"hm"`), plain, fake.Finish("stop")))
+		b.mustAnswer(t, contract.Prompt{Turns: []contract.PromptTurn{{Text: "hello"}, using(b.mustAnswer(t, hello, lamp).Calls...)}}, lamp)
+		if body := b.server.Await(1).Body; !strings.Contains(body, `"reasoning":"hm"`) {
+			t.Error(body)
+		}
+	})
 	run(t, "Groq's reasoning is not echoed", func(t *testing.T, b *bench) {
 		b.server.Script(events(deltaOf(`"reasoning":"hm"`), plain, fake.Finish("stop")))
 		if calls := b.mustAnswer(t, hello, lamp).Calls; calls[0].Echo != "" {
@@ -238,10 +255,10 @@ func TestReasoningIsKeptOnlyAsFarAsAnEchoHolds(t *testing.T) {
 		"details": {Details: []byte(`[{"type":"reasoning.text","text":"` + piece + `"}]`)},
 	} {
 		var kept thoughts
-		for range 10 * maxEcho / len(piece) {
+		for range 10 * llm.MaxEcho / len(piece) {
 			kept.add(&d)
 		}
-		if len(kept.reasoning) > 2*maxEcho || kept.details != nil {
+		if len(kept.reasoning) > 2*llm.MaxEcho || kept.details != nil {
 			t.Errorf("%s: %d bytes and %d blocks are held", name, len(kept.reasoning), len(kept.details))
 		}
 	}

@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	maxEcho = 64 << 10 // for each call
-
 	// These take the place of an echo that is lost, or that belongs to another model.
 	standInSignature = "skip_thought_signature_validator"
 	standInReasoning = " " // Kimi refuses an empty one
@@ -57,7 +55,7 @@ func (t *growingText) UnmarshalText(text []byte) error {
 func (e echo) encode() string {
 	for _, shed := range [...]func(){
 		func() {},
-		func() { e.Reasoning = clip.End(e.Reasoning, maxEcho/2) },
+		func() { e.Reasoning = clip.End(e.Reasoning, llm.MaxEcho/2) },
 		func() { e.Details = nil },
 		func() { e.Reasoning = "" },
 	} {
@@ -65,25 +63,27 @@ func (e echo) encode() string {
 		if e.Signature == "" && e.Reasoning == "" && len(e.Details) == 0 {
 			break
 		}
-		if encoded, err := llm.Marshal(e); err == nil && len(encoded) <= maxEcho {
+		if encoded, err := llm.Marshal(e); err == nil && len(encoded) <= llm.MaxEcho {
 			return string(encoded)
 		}
 	}
 	return ""
 }
 
-func readEcho(stored, owner string) echo {
-	var e echo
-	if json.Unmarshal([]byte(stored), &e) != nil || e.Owner != owner {
-		return echo{}
-	}
+func readEcho(stored string) (e echo) {
+	_ = json.Unmarshal([]byte(stored), &e) // a call may have none
 	return e
 }
 
-func (e echo) giveBack(m *message, call *pastCall) {
+// giveBack uses the field that the reasoning came in: Ollama has its own.
+func (e echo) giveBack(m *message, call *pastCall, toOllama bool) {
 	call.Extra.Google.Signature = e.Signature
-	m.Reasoning += e.Reasoning
 	m.Details = append(m.Details, e.Details...)
+	if toOllama {
+		m.OllamaReasoning += e.Reasoning
+	} else {
+		m.Reasoning += e.Reasoning
+	}
 }
 
 // thoughts gathers the reasoning that streams in, up to what an echo can hold.
@@ -93,18 +93,22 @@ type thoughts struct {
 	detailBytes int
 }
 
-func (t *thoughts) add(d *delta) {
-	if len(t.reasoning) < maxEcho {
-		t.reasoning = append(t.reasoning, d.ReasoningContent...)
+func (t *thoughts) add(d *delta, fromOllama bool) {
+	reasoning := d.ReasoningContent
+	if fromOllama { // others that write this field refuse to get it back
+		reasoning = d.Reasoning
+	}
+	if len(t.reasoning) < llm.MaxEcho {
+		t.reasoning = append(t.reasoning, reasoning...)
 	}
 	var fragments []reasoningDetail
-	if len(d.Details) == 0 || t.detailBytes > maxEcho || json.Unmarshal(d.Details, &fragments) != nil {
+	if len(d.Details) == 0 || t.detailBytes > llm.MaxEcho || json.Unmarshal(d.Details, &fragments) != nil {
 		return
 	}
 	for _, fragment := range fragments {
 		t.addDetail(fragment)
 	}
-	if t.detailBytes > maxEcho {
+	if t.detailBytes > llm.MaxEcho {
 		t.details = nil
 	}
 }

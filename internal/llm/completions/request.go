@@ -13,8 +13,8 @@ type exchange struct {
 	thoughts thoughts
 }
 
-// Format is an llm.Format.
-func Format(request *llm.Request) llm.Exchange { return &exchange{request: request} }
+// Format is this wire format.
+var Format = llm.Format{Name: "chat", Open: func(request *llm.Request) llm.Exchange { return &exchange{request: request} }}
 
 type body struct {
 	Tools               []tool        `json:"tools,omitzero"`
@@ -24,6 +24,7 @@ type body struct {
 	Stream              bool          `json:"stream"`
 	StreamOptions       streamOptions `json:"stream_options,omitzero"`
 	Temperature         *float64      `json:"temperature,omitzero"`
+	TopP                *float64      `json:"top_p,omitzero"`
 	ReasoningEffort     string        `json:"reasoning_effort,omitzero"`
 	Messages            []message     `json:"messages"`
 }
@@ -50,6 +51,7 @@ func (x *exchange) Encode() (route string, fields any) {
 		Stream:          true,
 		StreamOptions:   streamOptions{IncludeUsage: !r.Cures[llm.OmitUsage]},
 		Temperature:     r.Temperature,
+		TopP:            r.TopP,
 		ReasoningEffort: r.Effort,
 		Messages:        messages(r),
 	}

@@ -1,9 +1,7 @@
 package completions
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -53,23 +51,16 @@ func (c *growingCall) endsBefore(fragment callFragment) bool {
 	return name != c.name || strings.HasPrefix(string(fragment.Function.Arguments), "{") && json.Valid(c.arguments)
 }
 
-// Calls gives each call an ID of its own.
 func (x *exchange) Calls() (calls []contract.ToolCall) {
-	used := map[string]bool{"": true}
 	for _, call := range x.calls {
 		if call.name == "" && len(call.arguments) == 0 {
 			continue
 		}
-		if used[call.id] {
-			call.id = rand.Text()[:callIDLength]
-		}
-		used[call.id] = true
 		e := echo{Owner: x.request.EchoOwner, Signature: call.signature}
 		if len(calls) == 0 {
 			e.Reasoning, e.Details = string(x.thoughts.reasoning), x.thoughts.details
 		}
-		written := cmp.Or(string(bytes.TrimSpace(call.arguments)), "{}")
-		calls = append(calls, contract.ToolCall{ID: call.id, Name: call.name, Arguments: written, Echo: e.encode()})
+		calls = append(calls, contract.ToolCall{ID: call.id, Name: call.name, Arguments: string(call.arguments), Echo: e.encode()})
 	}
 	return calls
 }

@@ -16,6 +16,8 @@ type Call struct {
 	Tools    []string // the names offered
 	File     string   // the recording's name; empty for a chat
 
+	Responses bool // it came through that API
+
 	end *ending
 }
 

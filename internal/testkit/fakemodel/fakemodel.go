@@ -21,6 +21,7 @@ type Server struct {
 	mu        sync.Mutex
 	models    []string
 	shutdowns map[string]string
+	routes    map[string]string
 	script    []Reply
 	respond   func(Call) Reply
 	calls     []Call
@@ -51,6 +52,16 @@ func (s *Server) SetShutdown(name, date string) {
 			s.shutdowns = map[string]string{}
 		}
 		s.shutdowns[name] = date
+	})
+}
+
+// Serve answers every request for a path with this JSON, as a server's own routes do.
+func (s *Server) Serve(path, body string) {
+	s.update(func() {
+		if s.routes == nil {
+			s.routes = map[string]string{}
+		}
+		s.routes[path] = body
 	})
 }
 
@@ -96,6 +107,13 @@ func (s *Server) update(change func()) {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	body, isFixed := s.routes[r.URL.Path]
+	s.mu.Unlock()
+	if isFixed {
+		_, _ = io.WriteString(w, body)
+		return
+	}
 	var read func(*http.Request) (Call, error)
 	switch r.Method + " " + r.URL.Path {
 	case "GET /v1/models":
@@ -103,6 +121,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	case "POST /v1/chat/completions":
 		read = readChat
+	case "POST /v1/responses":
+		read = readResponses
 	case "POST /v1/audio/transcriptions":
 		read = readRecording
 	default:

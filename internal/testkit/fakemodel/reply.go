@@ -19,6 +19,11 @@ type Reply struct {
 	Text  string     // the answer or transcript
 	Calls []ToolCall // tools to ask for, after Text if there is any
 
+	// These shape an answer from Text and Calls, on either wire.
+	Thought      string // reasoning that comes first, and is wanted back with a call
+	End          string // "length", "content_filter", "none" for a stream that breaks off, or an error's code
+	PromptTokens int    // the prompt's part of the usage
+
 	// Events replaces Text with these lines of a stream. Nothing is added, so
 	// leaving out Finish makes a cut stream.
 	Events []string
@@ -73,9 +78,13 @@ func (reply Reply) write(w http.ResponseWriter, r *http.Request, call Call) bool
 		fmt.Fprint(w, reply.Body)
 		return true
 	}
-	if reply.Events == nil {
-		usage := fmt.Sprintf(`data: {"choices":[],"usage":{"total_tokens":%d}}`, Tokens)
-		reply.Events = append(reply.answer(call), usage, "data: [DONE]")
+	if reply.Text == "" && len(reply.Calls) == 0 && reply.Thought == "" {
+		reply.Text = "echo: " + withoutStamp(call.Last())
+	}
+	if reply.Events == nil && call.Responses {
+		reply.Events = reply.responseEvents()
+	} else if reply.Events == nil {
+		reply.Events = reply.chatEvents()
 	}
 	return reply.stream(w, gone)
 }
@@ -89,15 +98,23 @@ func withoutStamp(burst string) string {
 	return burst
 }
 
-func (reply Reply) answer(call Call) []string {
-	if len(reply.Calls) == 0 {
-		return []string{Delta(cmp.Or(reply.Text, "echo: "+withoutStamp(call.Last()))), Finish("stop")}
+func (reply Reply) chatEvents() (events []string) {
+	if reply.Thought != "" {
+		events = append(events, `data: {"choices":[{"delta":{"reasoning_content":`+quote(reply.Thought)+`}}]}`)
 	}
-	events := []string{Delta(reply.Text)}
+	events = append(events, Delta(reply.Text))
+	reason := "stop"
 	for i, toolCall := range reply.Calls {
-		events = append(events, toolCall.Events(i)...)
+		events, reason = append(events, toolCall.Events(i)...), "tool_calls"
 	}
-	return append(events, Finish("tool_calls"))
+	switch reply.End {
+	case "none":
+		return events
+	case "", "length", "content_filter":
+		usage := fmt.Sprintf(`data: {"choices":[],"usage":{"prompt_tokens":%d,"total_tokens":%d}}`, reply.PromptTokens, reply.PromptTokens+Tokens)
+		return append(events, Finish(cmp.Or(reply.End, reason)), usage, "data: [DONE]")
+	}
+	return append(events, "data: "+Fail(0, reply.End, "").Body)
 }
 
 func (reply Reply) stream(w http.ResponseWriter, gone <-chan struct{}) bool {

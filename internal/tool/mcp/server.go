@@ -56,7 +56,7 @@ func (s *Server) describe(listed *sdk.Tool) tool.Tool {
 	if listed.Annotations != nil {
 		hints = *listed.Annotations
 	}
-	t := tool.Tool{Effect: !hints.ReadOnlyHint && !named(s.ReadOnly, s.Name, listed.Name), Origin: contract.FromTool}
+	t := tool.Tool{Server: s.Name, Effect: !hints.ReadOnlyHint && !named(s.ReadOnly, s.Name, listed.Name), Origin: contract.FromTool}
 	mayRead := !t.Effect || listed.Annotations == nil
 	isClosed := hints.OpenWorldHint != nil && !*hints.OpenWorldHint
 	if mayRead && !isClosed && !s.TrustResults {
