@@ -12,7 +12,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lull/internal/cli.re
 BINARIES = $(addprefix lull-,linux-amd64 linux-arm64 linux-armv6 darwin-amd64 darwin-arm64 windows-amd64.exe)
 PACKAGES = lull_amd64.deb lull_arm64.deb lull_armhf.deb
 
-.PHONY: help build test guards lint dist FORCE
+.PHONY: help build test eval guards lint dist FORCE
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-6s %s\n", $$1, $$2 }' Makefile
@@ -23,13 +23,17 @@ build: ## Build ./lull for this machine
 test: ## Run the tests
 	go test ./...
 
+EVAL ?= Cases|Speed
+eval: build ## Score and time the model at LULL_EVAL_URL through ./lull; EVAL=Cases, Speed or Harness runs one part
+	LULL_EVAL_BINARY='$(CURDIR)/lull' go test -tags eval -count 1 -timeout 0 -v -run '^Test($(EVAL))$$' ./internal/eval
+
 guards: ## Remove each guard in turn, and expect the simulation to fail
 	go run ./internal/testkit/guards
 
 lint: ## Run go vet and golangci-lint
-	go vet ./...
+	go vet -tags eval ./...
 	GOOS=windows go vet ./...
-	$(GOLANGCI_LINT) run ./...
+	$(GOLANGCI_LINT) run --build-tags eval ./...
 
 dist: $(addprefix dist/,$(BINARIES) $(PACKAGES)) ## Build all binaries and packages into dist/, or name one: make dist/lull_arm64.deb
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) $(BINARIES) $(PACKAGES) > SHA256SUMS

@@ -68,6 +68,13 @@ func (s *Server) AwaitText(chat int64, text string) (found Post) {
 	return found
 }
 
+// PostedAt returns when a post arrived.
+func (s *Server) PostedAt(id int64) time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.postedAt[id]
+}
+
 // DeleteByHand has a person delete a post. The bot is not told.
 func (s *Server) DeleteByHand(id int64) {
 	s.change(func() {
@@ -83,6 +90,7 @@ func (s *Server) sendMessage(params url.Values) Outcome {
 	s.preview(post, params)
 	post.ID = s.newMessageID()
 	s.posts = append(s.posts, post)
+	s.postedAt[post.ID] = time.Now()
 	return succeed("%s", post.json())
 }
 

@@ -38,6 +38,7 @@ type Server struct {
 	scripts        map[string][]Outcome
 	files          map[string][]byte
 	posts          []Post
+	postedAt       map[int64]time.Time
 	removed        []Post
 	previews       int
 	queue          []update
@@ -60,6 +61,7 @@ func New(t testing.TB) *Server {
 		calls:      map[string][]url.Values{},
 		scripts:    map[string][]Outcome{},
 		files:      map[string][]byte{},
+		postedAt:   map[int64]time.Time{},
 		nextUpdate: firstUpdateID,
 	}
 	s.listen("127.0.0.1:0")

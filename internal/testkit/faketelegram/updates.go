@@ -25,9 +25,10 @@ type update struct {
 
 // Message is something said to the bot.
 type Message struct {
-	ID      int64 // 0 for a new one; an earlier ID repeats or edits that message
-	Chat    int64 // negative for a group
-	From    int64 // 0 for the person of a private chat
+	ID      int64  // 0 for a new one; an earlier ID repeats or edits that message
+	Chat    int64  // negative for a group
+	From    int64  // 0 for the person of a private chat
+	Name    string // the author's first name, if not one made from their ID
 	Text    string
 	Mention bool   // start with the bot's name
 	Bot     bool   // the author is a bot
@@ -62,7 +63,7 @@ func (m Message) json() string {
 	members := []string{
 		fmt.Sprintf(`"message_id":%d,"date":%d`, m.ID, time.Now().Unix()),
 		`"chat":` + chatJSON(m.Chat),
-		`"from":` + userJSON(cmp.Or(m.From, m.Chat), m.Bot),
+		`"from":` + namedUserJSON(cmp.Or(m.From, m.Chat), m.Bot, m.Name),
 	}
 	const openingEntity = `"entities":[{"type":%q,"offset":0,"length":%d}]`
 	text := m.Text
@@ -90,8 +91,11 @@ func chatJSON(id int64) string {
 	return fmt.Sprintf(`{"id":%d,"type":%q}`, id, kind)
 }
 
-func userJSON(id int64, isBot bool) string {
-	return fmt.Sprintf(`{"id":%d,"is_bot":%t,"first_name":"Person%[1]d"}`, id, isBot)
+func userJSON(id int64, isBot bool) string { return namedUserJSON(id, isBot, "") }
+
+func namedUserJSON(id int64, isBot bool, name string) string {
+	name = cmp.Or(name, fmt.Sprint("Person", id))
+	return fmt.Sprintf(`{"id":%d,"is_bot":%t,"first_name":%s}`, id, isBot, quote(name))
 }
 
 // Press has a person press the button with this label under a post.

@@ -1,0 +1,98 @@
+//go:build eval
+
+package eval
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// outcome is what lull stored and sent in a case's judged turn.
+type outcome struct {
+	began, ended time.Time
+	offered      bool     // the model was offered a mark
+	replaced     bool     // an earlier answer is gone
+	sent         []string // with lull's own notices
+	answers      []string
+	calls        []string
+	facts        []string
+	reminders    []reminder
+	failures     []string // the errors of dead letters
+}
+
+type reminder struct {
+	due    time.Time
+	repeat string
+}
+
+func (r reminder) String() string {
+	return strings.TrimSpace(r.due.Format("Monday 2006-01-02 15:04 ") + r.repeat)
+}
+
+// play runs a case in a chat of its own. The last message follows the set-up's reply at once, so it may cross it.
+func (w *world) play(c evalCase) outcome {
+	chat := w.newChat(c.Group)
+	text := c.Say
+	if c.Page != "" {
+		page := servePage(c.Page)
+		defer page.Close()
+		text = strings.ReplaceAll(text, "{page}", page.URL+"/"+c.Name)
+	}
+	for _, s := range c.Before {
+		chat.prepare(s, c.Group)
+	}
+	earlierPosts, earlierAnswers := chat.posts(), chat.answers()
+	earlierCalls := chat.calls()
+	w.proxy.takeCalls()
+
+	o := outcome{began: time.Now().In(w.zone)}
+	chat.send(text, c.Group && len(c.Before) == 0)
+	chat.settle()
+	o.ended = time.Now()
+
+	o.offered = slices.ContainsFunc(w.proxy.takeCalls(), func(call *modelCall) bool { return call.holds("[replace]") || call.holds("[silent]") })
+	o.replaced = len(textsNotIn(chat.posts(), earlierAnswers)) > 0
+	o.sent = textsNotIn(earlierPosts, chat.posts())
+	o.answers = textsNotIn(earlierPosts, chat.answers())
+	o.calls = chat.calls()[len(earlierCalls):]
+	o.facts = chat.stored(`SELECT text FROM facts WHERE conversation = here`)
+	o.reminders = chat.reminders()
+	o.failures = chat.stored(`SELECT error FROM dead_letters WHERE conversation = here`)
+	return o
+}
+
+func (c chat) prepare(s setUp, mention bool) {
+	c.proxy.setScript(s.script())
+	c.send(s.Say, mention)
+	c.settle()
+	c.proxy.setScript(nil)
+	if s.Reply != "" && len(c.answers()) == 0 {
+		c.t.Fatalf("the set-up %q got no answer:\n%s", s.Say, c.log())
+	}
+}
+
+func (c chat) calls() []string {
+	return c.stored(`SELECT tool || ' ' || arguments || ' ' || state FROM calls WHERE conversation = here ORDER BY id`)
+}
+
+func (c chat) reminders() (all []reminder) {
+	for _, row := range c.stored(`SELECT due || ' ' || repeat FROM reminders WHERE conversation = here`) {
+		due, repeat, _ := strings.Cut(row, " ")
+		milliseconds, err := strconv.ParseInt(due, 10, 64)
+		must(c.t, err)
+		all = append(all, reminder{time.UnixMilli(milliseconds).In(c.zone), repeat})
+	}
+	return all
+}
+
+func servePage(html string) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		fmt.Fprint(w, html)
+	}))
+}
