@@ -30,10 +30,12 @@ model:
   name: ""                # else $LULL_MODEL, a current small model on OpenAI, or the server's first model
   api_key: ""             # else $OPENAI_API_KEY, for OpenAI and $OPENAI_BASE_URL only
   api_key_file: ""        # a file that holds the key
+  api: auto               # or chat, responses; auto is responses on OpenAI, and chat elsewhere
+  headers: {}             # further headers for this server, kept as secret as the key
   # What the model is told before each conversation.
   system_prompt: You are a helpful assistant in a chat. Answer briefly, in the language you are addressed in.
   max_tokens: 0           # the longest reply, with its thinking; 0 leaves the cap to lull
-  context_tokens: 0       # prompt and reply together; 0 is 4096 on a local server, else 16384
+  context_tokens: 0       # prompt and reply together; 0 asks the server
   temperature:            # 0 to 2; left to the server unless set
   reasoning_effort: ""    # such as none, low or high; not sent unless set
   extra: {}               # further fields for the request's body: {top_p: 0.9}
@@ -47,6 +49,7 @@ model:
     base_url: ""          # else the model's
     api_key: ""           # else the model's, if base_url is the same
     api_key_file: ""      # a file that holds the key
+    headers: {}           # else the model's, if base_url is the same
 
 tools:
   builtin: [reminders, memory, pages]  # [] offers none

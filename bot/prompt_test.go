@@ -69,7 +69,7 @@ func TestSummaryOfAForgottenConversationIsNotSaved(t *testing.T) {
 
 func TestOverflowNeverWedgesAChat(t *testing.T) {
 	inWorld(t, func(w *world) {
-		window := 1000
+		window := 1200
 		w.model.on(func(c *call) reaction {
 			if len(c.text()) > window {
 				return reaction{err: &failure.Error{Class: failure.Adjust, Remedy: failure.Shrink, Summary: "too long"}}

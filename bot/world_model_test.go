@@ -182,7 +182,7 @@ func (m processModel) Generate(ctx context.Context, prompt bot.Prompt) (bot.Answ
 	if c.cancelled {
 		return bot.Answer{Tokens: tokensPerCall}, ctx.Err()
 	}
-	return bot.Answer{Text: r.text, Calls: r.calls, Tokens: cmp.Or(r.tokens, tokensPerCall)}, r.err
+	return bot.Answer{Text: r.text, Calls: r.calls, Tokens: cmp.Or(r.tokens, tokensPerCall), PromptTokens: int(r.tokens)}, r.err
 }
 
 func (m *model) reactTo(c *call) (r reaction) {

@@ -101,7 +101,7 @@ func TestARefusedPromptIsChanged(t *testing.T) {
 		w.addHistory(4, 1000)
 		w.reply(refuses(failure.Shrink), says("So."))
 		expect(w, "turns", []int{len(w.prompts[0].Turns), len(w.prompts[1].Turns)}, []int{9, 5})
-		expect(w, "the size is learnt", w.Models.Chosen("").Refused()[contract.Letters]/1000, 4)
+		expect(w, "the size is learnt", w.Models.Chosen("").Refused()[contract.Letters]/1000, 3)
 	})
 	inWorld(t, "no tools", func(w *world) {
 		w.reply(refuses(failure.DropTools), says("So."))

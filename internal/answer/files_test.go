@@ -161,7 +161,7 @@ func TestTheLimitsOnFiles(t *testing.T) {
 		w.attach(contract.Document, "b", strings.Repeat("A line.\n", 5000))
 		reply := w.reply(says("So."))
 		for i, piece := range reply.Messages[0].FileTexts {
-			if size := len(piece.Text); size < w.PromptBytes/4 || size > w.PromptBytes/3 {
+			if size := (contract.Rates{}).Size(contract.BulkOf(piece.Text)); size < w.PromptBytes/4 || size > w.PromptBytes/3 {
 				w.t.Errorf("document %d takes %d bytes of %d", i, size, w.PromptBytes)
 			}
 			expect(w, "the model is told", strings.HasSuffix(piece.Text, "[the rest of the file was not read]"), true)

@@ -52,6 +52,7 @@ type world struct {
 	tools []tool.Tool
 	files map[string]string // content by Ref
 
+	context  int // that the model tells of
 	script   script
 	toolErr  error // of every tool
 	startErr error // of StartEffect
@@ -73,7 +74,7 @@ func inWorld(t *testing.T, name string, test func(*world)) {
 			w := &world{t: t, files: map[string]string{}}
 			w.Answerer = answer.Answerer{
 				Models: new(models.Knowledge).NewSet(w, nil, nil), Transcriber: w, Resources: answer.NewResources(nil, t.TempDir()),
-				PromptBytes: 3072 * contract.BytesPerToken, FileBytes: 20 << 20, MaxSteps: 8, ToolTimeout: time.Minute,
+				PromptBytes: 3072 * contract.BytesPerToken, ReplyTokens: 1024, FileBytes: 20 << 20, MaxSteps: 8, ToolTimeout: time.Minute,
 				Warn: func(string, ...any) {}, Retried: func(failure.Class) {},
 			}
 			w.job = answer.Job{
@@ -148,6 +149,8 @@ func (w *world) results() (all []string) {
 }
 
 func (w *world) Name() string { return "scripted" }
+
+func (w *world) ContextTokens(context.Context) int { return w.context }
 
 func (w *world) Generate(_ context.Context, p contract.Prompt) (contract.Answer, error) {
 	if len(w.script) == 0 {

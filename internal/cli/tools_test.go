@@ -31,7 +31,8 @@ func TestDoctorListsEachServersTools(t *testing.T) {
 	}}
 
 	var out strings.Builder
-	for _, check := range toolChecks(cfg) {
+	checks, _ := toolChecks(t.Context(), cfg)
+	for _, check := range checks {
 		for _, finding := range check(t.Context()) {
 			new(app).judge(finding).print(&out)
 		}

@@ -94,6 +94,7 @@ func defaults() *Config {
 		Telegram: Telegram{Platform: Platform{APIURL: "https://api.telegram.org"}, WhenUnsure: "ask", SendRate: 30},
 		Discord:  Discord{Platform: Platform{APIURL: "https://discord.com"}, CatchUp: day},
 		Model: Model{
+			Endpoint:     Endpoint{API: autoAPI},
 			SystemPrompt: "You are a helpful assistant in a chat. Answer briefly, in the language you are addressed in.",
 			Timeout:      5 * time.Minute,
 			Deadline:     20 * time.Minute,

@@ -2,8 +2,6 @@ package llm
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -56,21 +54,17 @@ func (c *Client) keepChoice(model string) {
 	c.kept = model
 	c.mu.Unlock()
 	if isNew && c.options.Choices != nil {
-		c.options.Choices.Choose(c.serverName(), model)
+		c.options.Choices.Choose(digest(c.options.BaseURL), model)
 	}
 }
 
 func (c *Client) keptChoice() string {
 	if c.options.Choices != nil {
-		return c.options.Choices.Chosen(c.serverName())
+		return c.options.Choices.Chosen(digest(c.options.BaseURL))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.kept
-}
-
-func (c *Client) serverName() string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(c.options.BaseURL)))
 }
 
 // modelName is the chat model that the next call would ask, or "" if none can be chosen.

@@ -34,7 +34,7 @@ func (c *Client) BaseURL() string { return c.options.BaseURL }
 
 // Identity is equal for two clients exactly when their base URL, credentials, wire and configured name are equal. It shows no secret.
 func (c *Client) Identity() string {
-	return c.options.account() + " " + c.options.Format.Name + " " + c.options.Name
+	return digest(c.options.account(), c.options.Format.Name, c.options.Name)
 }
 
 // Sibling implements contract.Lister.

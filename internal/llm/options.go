@@ -45,9 +45,12 @@ type Options struct {
 	Log *slog.Logger // told of a tool or a setting that had to be left out; may be nil
 }
 
-// account names the server and the credentials. It is a digest, so it shows no secret.
-func (o *Options) account() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", o.BaseURL, o.APIKey, o.Headers)))
+// account names the server and the credentials.
+func (o *Options) account() string { return digest(o.BaseURL, o.APIKey, fmt.Sprintf("%q", o.Headers)) }
+
+// digest names some texts, and shows none of them.
+func digest(texts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", texts)))
 }
 
 func (o *Options) redact(text string) string {

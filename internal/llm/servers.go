@@ -43,7 +43,7 @@ func (c *Client) askAbout(ctx context.Context, model string) (_ profile, reached
 	if tokens := listedContext(listings, model); tokens > 0 {
 		p.Context = Context{tokens, "the server's list of models"}
 	}
-	if p.Tokens == 0 {
+	if p == (profile{}) {
 		p = c.askLMStudio(ctx, model)
 	}
 	return p, ctx.Err() == nil || p.Tokens > 0

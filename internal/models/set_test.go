@@ -114,12 +114,12 @@ func TestWhatIsKnownOfAModelOutlivesAReload(t *testing.T) {
 					old := knowledge.NewSet(tc.before(failing(err)), nil, nil).Chosen("")
 					askInVain(t, old, 5)
 					old.LearnNoTools()
-					old.LearnTooLong(4000)
+					old.LearnTooLong(contract.Letters, 4000)
 
 					m := knowledge.NewSet(tc.after(&client{name: "main"}), nil, nil).Chosen("")
 					expect(t, "spared", ask(t, m, 1) != nil, tc.kept)
 					expect(t, "known to refuse tools", !m.CallsTools(), tc.kept)
-					expect(t, "known to be small", m.Budget(9000) == 3000, tc.kept)
+					expect(t, "known to be small", m.Refused()[contract.Letters] == 3000, tc.kept)
 				})
 			})
 		}

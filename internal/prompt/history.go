@@ -173,8 +173,14 @@ func squeeze(history []exchange, room int, rates contract.Rates) []exchange {
 	return history
 }
 
+// clipTo cuts the middle out of a text. The ends that stay may be denser than the whole, so it checks what they cost.
 func clipTo(text string, size int, rates contract.Rates) string {
-	return clip.Middle(text, rates.Fit(text, size))
+	for bytes := rates.Fit(text, size); ; bytes -= bytes/100 + 1 {
+		clipped := clip.Middle(text, bytes)
+		if bytes <= 0 || rates.Size(contract.BulkOf(clipped)) <= size {
+			return clipped
+		}
+	}
 }
 
 func clipResults(calls []contract.Call, size int) []contract.Call {

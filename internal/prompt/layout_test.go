@@ -25,9 +25,9 @@ func TestTheHistoryIsCutRarelyAndByMuch(t *testing.T) {
 		want       string
 		cutThrough int64
 	}{
-		"it just fits":                       {talk(4, 998), 4000, "q1, q2, q3, q4, now", 0},
-		"a byte more cuts it to the last":    {talk(4, 998), 3999, "q4, now", 3},
-		"a fifth of the room is kept":        {talk(30, 197), 3000, "q28, q29, q30, now", 27},
+		"it just fits":                       {talk(4, 996), 4000, "q1, q2, q3, q4, now", 0},
+		"a byte more cuts it to the last":    {talk(4, 996), 3999, "q4, now", 3},
+		"a fifth of the room is kept":        {talk(30, 193), 3000, "q28, q29, q30, now", 27},
 		"the last is left out, but not lost": {talk(2, 998), 500, "now", 1},
 		"reminders do not push the last out": {slices.Concat(talk(2, 998), reminders[:3]), 1500, "q2, " + due + due + due + "now", 1},
 		"a fourth reminder stands alone":     {slices.Concat(talk(2, 998), reminders), 1500, due + "now", 5},
@@ -46,7 +46,7 @@ func TestALongLastExchangeLosesItsMiddle(t *testing.T) {
 	for _, turn := range request(l).Turns[:2] {
 		expect(t, "what is left", strings.ReplaceAll(turn.Text, "x", ""), "start\n[…]\nend")
 	}
-	if l.Size() > usual.Bytes || l.Size() < usual.Bytes-10 {
+	if l.Size() > usual.Bytes || l.Size() < usual.Bytes-100 {
 		t.Errorf("the prompt takes %d bytes of %d", l.Size(), usual.Bytes)
 	}
 }

@@ -27,7 +27,7 @@ func TestOnlyDocumentsTakeAPromptPastTheSizeForTalk(t *testing.T) {
 	withDocument := talk(3, 1000)
 	withDocument[0].FileTexts = []contract.Piece{{Origin: contract.FromDocument, Text: strings.Repeat("d", 5*usual.Bytes)}}
 	expect(t, "cut with a document", after(withDocument...).LayOut(roomy).CutThrough, 0)
-	expect(t, "cut of as much talk", after(talk(30, 1000)...).LayOut(roomy).CutThrough, 28)
+	expect(t, "cut of as much talk", after(talk(30, 1000)...).LayOut(roomy).CutThrough, 29)
 	expect(t, "room for documents", after().RoomForDocuments(roomy)/usual.Bytes, 9)
 	expect(t, "room for results", after().RoomLeft(roomy), usual.Bytes-len("now"))
 }

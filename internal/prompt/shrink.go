@@ -54,7 +54,7 @@ func (l *Layout) fitCeiling() {
 	}
 	asked := l.size(contract.BulkOf(l.burst.asked))
 	if left := asked - excess(); left < asked && left > 2*LeastUseful {
-		l.burst.asked = clipTo(l.burst.asked, left-left/16, l.capacity.Rates) // its ends may be denser than its middle
+		l.burst.asked = clipTo(l.burst.asked, left, l.capacity.Rates)
 		l.Notes = l.Notes.ThenOnce(notice.BurstClipped.Text())
 	}
 	for excess() > 0 && l.Shrink() {

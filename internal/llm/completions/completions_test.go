@@ -256,7 +256,7 @@ func TestReasoningIsKeptOnlyAsFarAsAnEchoHolds(t *testing.T) {
 	} {
 		var kept thoughts
 		for range 10 * llm.MaxEcho / len(piece) {
-			kept.add(&d)
+			kept.add(&d, false)
 		}
 		if len(kept.reasoning) > 2*llm.MaxEcho || kept.details != nil {
 			t.Errorf("%s: %d bytes and %d blocks are held", name, len(kept.reasoning), len(kept.details))
