@@ -61,7 +61,7 @@ type markReader struct {
 // read returns a response's text without the mark.
 func (m *markReader) read(got response) string {
 	m.named = cmp.Or(got.offeredMark, m.named)
-	text, given := m.named.Strip(strings.TrimSpace(got.Text))
+	text, given := m.named.Strip(prompt.WithoutStamp(strings.TrimSpace(got.Text)))
 	if given || m.given != nil {
 		m.given = got.offeredMark
 	}

@@ -10,6 +10,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/notice"
+	"lull/internal/prompt"
 )
 
 // What the model writes before a call is a part of its answer. The journal keeps it with the
@@ -72,7 +73,7 @@ func (w *work) draft(soFar string) string {
 	if soFar == "" {
 		return ""
 	}
-	return w.join(w.callsShown(false), soFar, false)
+	return w.join(w.callsShown(false), prompt.WithoutStamp(soFar), false)
 }
 
 // lastRound returns the calls of the model's latest response.

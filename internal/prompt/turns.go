@@ -12,11 +12,12 @@ type PictureLoader func(id int64) (contract.Image, bool)
 // Prompt returns the request for the model.
 func (l *Layout) Prompt(load PictureLoader) contract.Prompt {
 	turns := make([]contract.PromptTurn, 0, 2*len(l.history)+1)
+	var stamps stamper
 	for _, e := range l.history {
-		turns = l.appendExchange(turns, e, load)
+		turns = l.appendExchange(turns, e, load, &stamps)
 	}
 	burst := l.burst
-	burst.preface = l.overheard + burst.preface
+	burst.preface = l.overheard + stamps.shorten(burst.preface)
 	if mark := l.OfferedMark(); mark != nil {
 		burst.asked += "\n" + mark.note
 	}
@@ -42,11 +43,12 @@ func (l *Layout) OfferedMark() *Mark {
 	return l.mark
 }
 
-func (l *Layout) appendExchange(turns []contract.PromptTurn, e exchange, load PictureLoader) []contract.PromptTurn {
+func (l *Layout) appendExchange(turns []contract.PromptTurn, e exchange, load PictureLoader, stamps *stamper) []contract.PromptTurn {
+	e.preface = stamps.shorten(e.preface)
 	turns = l.appendBurst(turns, e, load)
 	turns = append(turns, contract.PromptTurn{Assistant: true, Text: e.answered})
 	for _, reminder := range e.reminders {
-		turns = l.appendExchange(turns, reminder, load)
+		turns = l.appendExchange(turns, reminder, load, stamps)
 	}
 	return turns
 }

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"lull/bot/contract"
 	"lull/internal/clip"
-	"lull/internal/notice"
 )
 
 // A server reads again all that follows the first changed byte of a prompt. So
@@ -21,11 +19,6 @@ const (
 	openingBytes   = 1000
 	overheardBytes = 600 // of one message
 )
-
-// Stamp words the time of a message for the model.
-func Stamp(now time.Time) string {
-	return "[" + now.Format("Monday 2006-01-02 15:04 ") + notice.Zone(now) + "]"
-}
 
 // reminderCue stands for the user's turn before a reminder, since the sides must take turns.
 func reminderCue(m contract.Message, named bool) string {

@@ -38,7 +38,7 @@ func TestAPrivatePrompt(t *testing.T) {
 		Turns: []contract.PromptTurn{
 			{Preface: "[Summary so far]\nShe travels.\n[End]\n" + stamp + "\n", Text: "Capital of Peru?"},
 			{Assistant: true, Text: "Lima."},
-			{Preface: stamp + "\n", Text: "[in reply to: Lima.]\nAnd this?\n[one file]\n[another]\nPlease."},
+			{Preface: "[09:30]\n", Text: "[in reply to: Lima.]\nAnd this?\n[one file]\n[another]\nPlease."},
 		},
 		Tools: tools,
 	})
@@ -63,7 +63,7 @@ func TestAGroupPrompt(t *testing.T) {
 	expect(t, "turns", turns(l), []string{
 		"> " + stamp + "\n[A reminder for \"Ann\" fell due]",
 		"Book a table.",
-		"> [Recent talk in the group, for context only]\nAnn: At eight.\nSomeone: [a file]\n[End of that talk]\n" + stamp + "\nAnn: Where?",
+		"> [Recent talk in the group, for context only]\nAnn: At eight.\nSomeone: [a file]\n[End of that talk]\n[09:30]\nAnn: Where?",
 	})
 
 	in.Overhears = false

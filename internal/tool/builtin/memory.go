@@ -22,7 +22,7 @@ var errNoSuchFact = errors.New("there is no fact with that id here")
 func (s Scope) memoryTools() []tool.Tool {
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{
-			Name: "remember", Description: "Keep a short fact for good.",
+			Name: "remember", Description: "Keep a fact that you are asked to remember or note.",
 			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}},"required":["fact"]}`,
 		},
 		Effect: true, Local: true, UndoneBy: removedBy("forget_fact"), Confirm: tool.AfterForeign, Question: askToRemember,

@@ -34,7 +34,7 @@ var errNoSuchReminder = errors.New("the person has no reminder with that id here
 func (s Scope) reminderTools() []tool.Tool {
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{
-			Name: "set_reminder", Description: "Send the text here later. when: a duration (20m) or local time (2027-01-05T08:00).",
+			Name: "set_reminder", Description: "Only if asked to remind. when: a duration (20m) or local time (2027-01-05T08:00).",
 			Parameters: `{"type":"object","properties":{"text":{"type":"string"},"when":{"type":"string"},` +
 				`"repeat":{"type":"string","enum":["daily","weekdays","weekly","monthly","yearly"]}},"required":["text","when"]}`,
 		},
