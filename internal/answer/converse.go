@@ -22,7 +22,7 @@ func (w *work) converse(ctx context.Context) error {
 	var askedAgain bool
 	for {
 		rounds, lastNumber := w.rounds()
-		w.OutOfSteps = rounds >= w.MaxSteps
+		w.OutOfSteps = rounds >= w.MaxSteps || w.goesInCircles()
 		got, cause := w.askModels(ctx)
 		if cause != nil {
 			return cause
@@ -90,4 +90,20 @@ func (w *work) rounds() (rounds, lastNumber int) {
 		lastNumber = c.Round
 	}
 	return rounds, lastNumber
+}
+
+// goesInCircles reports whether the latest rounds all made the same calls, to no new end. A small model can do so for minutes.
+func (w *work) goesInCircles() bool {
+	const circles = 3
+	last := w.lastRound()
+	if len(last) == 0 || len(w.Calls) < circles*len(last) {
+		return false
+	}
+	for i, c := range w.Calls[len(w.Calls)-circles*len(last):] {
+		like := last[i%len(last)]
+		if c.Tool != like.Tool || c.Arguments != like.Arguments || c.Result != like.Result {
+			return false
+		}
+	}
+	return true
 }

@@ -156,11 +156,16 @@ func TestAfterAQuestion(t *testing.T) {
 
 func TestTheLimitsOnCalls(t *testing.T) {
 	inWorld(t, "rounds", func(w *world) {
-		reply := w.reply(append(slices.Repeat(script{calls("look")}, w.MaxSteps), says("So.", "switch"))...)
+		reply := w.reply(append(slices.Repeat(script{calls("look"), calls("nothing")}, w.MaxSteps/2), says("So.", "switch"))...)
 		expect(w, "tools in the last round", len(w.prompts[w.MaxSteps-1].Tools), len(w.tools))
 		expect(w, "tools after it", w.lastPrompt().Tools, nil)
 		expect(w, "ran", w.ran, []string{"look"})
 		expect(w, "tokens", reply.Tokens, 90)
+	})
+	inWorld(t, "circles", func(w *world) {
+		w.reply(append(slices.Repeat(script{calls("look", "nothing")}, 3), says("So."))...)
+		expect(w, "tools in the third round", len(w.prompts[2].Tools), len(w.tools))
+		expect(w, "tools after it", w.lastPrompt().Tools, nil)
 	})
 	inWorld(t, "calls in a round", func(w *world) {
 		w.reply(calls(slices.Repeat([]string{"look"}, 20)...), says("So."))

@@ -138,6 +138,7 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 		{"set_reminder", `{"text":"tea"}`, "the time must be"},
 		{"set_reminder", `{"text":"tea","when":20}`, "when must be a string"},
 		{"set_reminder", `{"text":"tea","when":"2027-01-04T11:00"}`, "in the past; it is now 2027-01-04 12:00 (UTC)"},
+		{"set_reminder", `{"text":"tea","when":"2027-01-04T11:00 UTC"}`, "in the past"},
 		{"set_reminder", `{"text":"tea","when":"20m","repeat":"hourly"}`, "repeat must be"},
 		{"set_reminder", `{"text":"` + long + `","when":"20m"}`, "500 characters"},
 		{"cancel_reminder", `{"id":1}`, "no reminder with that id"},

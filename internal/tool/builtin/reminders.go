@@ -57,7 +57,8 @@ func (s Scope) setReminder(reminders store.Reminders, a arguments) Outcome {
 	if !known {
 		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out; days of the week go in when, as in every Mon and Thu 07:00")
 	}
-	times, first, err := schedule.Parse(a.When, repeat, reminders.Now(), s.Zone)
+	when := strings.TrimSuffix(a.When, " "+notice.Zone(reminders.Now().In(s.Zone))) // models copy the zone from the messages' stamps
+	times, first, err := schedule.Parse(when, repeat, reminders.Now(), s.Zone)
 	if errors.Is(err, schedule.ErrPast) {
 		return failed(err.Error() + "; it is now " + notice.Time(reminders.Now().In(s.Zone)))
 	}
