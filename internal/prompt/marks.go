@@ -20,9 +20,8 @@ type Mark struct {
 
 // The marks by which the model takes back its last reply, or leaves a line unanswered.
 var (
-	Replace = newMark("replace", "[This may have been typed before your last reply appeared. "+
-		"If it only adds to or corrects the earlier message, begin with [replace] and answer the whole anew; that reply is then deleted. "+
-		"Otherwise just answer.]")
+	Replace = newMark("replace", "[This may have been typed before your last reply appeared. Usually, just answer it. "+
+		"Only if it adds to or corrects the earlier message, put [replace] first and answer the whole anew; that reply is then deleted.]")
 	Silent = newMark("silent", "[This line does not mention you, so it may be for someone else. If it is, answer only [silent].]")
 )
 
