@@ -118,7 +118,7 @@ func TestToolsListsWhatTheModelCanUse(t *testing.T) {
 	s := newScene(t)
 	s.says(guest, "/tools", notice.NoTools.Text())
 	s.Tools.Memory = true
-	s.mentions(guest, "/tools", "\nremember: Keep a short fact")
+	s.mentions(guest, "/tools", "\nremember: Keep a fact")
 	s.Models.Chosen("").LearnNoTools()
 	s.says(guest, "/tools", notice.NoTools.Text())
 }

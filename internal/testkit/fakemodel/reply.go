@@ -89,10 +89,10 @@ func (reply Reply) write(w http.ResponseWriter, r *http.Request, call Call) bool
 	return reply.stream(w, gone)
 }
 
-// withoutStamp drops the line with the date and time that a burst begins with.
+// withoutStamp drops the line with the time that a burst begins with.
 func withoutStamp(burst string) string {
 	first, rest, _ := strings.Cut(burst, "\n")
-	if strings.HasPrefix(first, "[") && strings.Contains(first, "day 20") {
+	if strings.HasPrefix(first, "[") && (strings.Contains(first, "day 20") || len(first) == len("[15:04]") && first[3] == ':') {
 		return rest
 	}
 	return burst
