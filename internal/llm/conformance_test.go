@@ -222,10 +222,11 @@ func TestACallInTheTextIsNeverShown(t *testing.T) {
 			prompt, drafts := request, ""
 			prompt.Progress = func(soFar string) { drafts += soFar }
 			answer := w.answer(prompt, fake.Reply{Text: text}, fake.Reply{Text: "again"})
-			got := answer.Text + " "
+			var calls []string
 			for _, c := range answer.Calls {
-				got += c.Name + c.Arguments
+				calls = append(calls, c.Name+c.Arguments)
 			}
+			got := answer.Text + " " + strings.Join(calls, "")
 			if want == "" && answer.Text != text || want != "" && (got != want || strings.Contains(drafts, "lamp")) {
 				w.Errorf("got %q after the drafts %q", got, drafts)
 			}

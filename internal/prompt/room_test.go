@@ -10,7 +10,7 @@ import (
 )
 
 func TestDenseTalkIsCutSooner(t *testing.T) {
-	for text, wantCut := range map[string]bool{"word ": false, "1,25\n": true, "слово": true, "മലയാ": true} {
+	for text, wantCut := range map[string]bool{"plain words": false, "1,25\n": true, "слово": true, "മലയാ": true} {
 		history := talk(6, 0)
 		for i := 1; i < len(history); i += 2 {
 			history[i].Text = strings.Repeat(text, 1100/len(text))

@@ -57,7 +57,8 @@ func (l *Layout) fitCeiling() {
 		l.burst.asked = clipTo(l.burst.asked, left, l.capacity.Rates)
 		l.Notes = l.Notes.ThenOnce(notice.BurstClipped.Text())
 	}
-	for excess() > 0 && l.Shrink() {
+	for canShrink := true; canShrink && excess() > 0; {
+		canShrink = l.Shrink()
 	}
 }
 
