@@ -15,6 +15,7 @@ type Client interface {
 	contract.Model
 	contract.Lister
 	contract.Identifier
+	contract.Sizer
 	BaseURL() string // tells a model from one of the same name elsewhere
 }
 

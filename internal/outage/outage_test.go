@@ -34,6 +34,8 @@ func (*server) Name() string       { return "small" }
 func (s *server) Identity() string { return "identity of " + s.address }
 func (s *server) BaseURL() string  { return s.address }
 
+func (s *server) ContextTokens(context.Context) int { return 0 }
+
 func (s *server) Sibling(name string) contract.Model { return &server{address: s.address + "/" + name} }
 
 func (s *server) Generate(ctx context.Context, prompt contract.Prompt) (contract.Answer, error) {
