@@ -22,6 +22,10 @@ func (a *Answerer) Capacity(model models.Model) prompt.Capacity {
 	if context == 0 {
 		return c
 	}
+	if a.ReplyTokens == 0 {
+		c.Ceiling = max(c.Bytes, (context-context/8)*contract.BytesPerToken)
+		return c
+	}
 	within := func(tokens int) int {
 		tokens = min(tokens, context)
 		return (tokens - min(a.ReplyTokens, tokens/4)) * contract.BytesPerToken
@@ -31,13 +35,14 @@ func (a *Answerer) Capacity(model models.Model) prompt.Capacity {
 	return c
 }
 
-// learntContext is 0 if the size is configured, or the server has not told it.
+// learntContext is 0 if the server has not told it, or a configured size says that it is wrong.
 func (a *Answerer) learntContext(model models.Model) int {
 	const beyondAnyPrompt = 100_000_000 // and its bytes still fit a 32-bit int
-	if a.ReplyTokens == 0 {
+	told := min(model.ContextTokens(), beyondAnyPrompt)
+	if a.ReplyTokens == 0 && told*contract.BytesPerToken < a.PromptBytes {
 		return 0
 	}
-	return min(model.ContextTokens(), beyondAnyPrompt)
+	return told
 }
 
 // HistoryBytes is the most history that a prompt could hold, whatever turns out about its model.

@@ -60,6 +60,16 @@ func TestALearntContextIsACeiling(t *testing.T) {
 	})
 }
 
+func TestAConfiguredSizeKeepsTheCeilingUnlessItIsLarger(t *testing.T) {
+	for told, want := range map[int]int{4096: 3584, 2048: 0} {
+		inWorld(t, fmt.Sprint(told), func(w *world) {
+			w.context, w.ReplyTokens = told, 0
+			w.reply(says("So."))
+			expect(w, "the ceiling", w.Capacity(w.Models.Chosen("")).Ceiling, want*contract.BytesPerToken)
+		})
+	}
+}
+
 func TestTheLossOfToolsIsLogged(t *testing.T) {
 	for _, remedy := range []failure.Remedy{failure.DropTools, failure.Shrink} {
 		inWorld(t, fmt.Sprint(remedy), func(w *world) {

@@ -36,8 +36,9 @@ func (m modelCheck) checkFitness(ctx context.Context, tools []tool.Tool) (findin
 		trial.Tools = append(slices.Clip(fixed.Tools[:min(len(fixed.Tools), contract.MaxTools-1)]), lampTool)
 	}
 	var speed pace
+	var timed contract.Prompt
 	if m.endpoint.Local() {
-		speed = m.measureSpeed(ctx, trial)
+		speed, timed = m.measureSpeed(ctx, trial)
 	}
 	trialTokens := int(contract.EstimateTokens(sizeOf(trial)))
 	if len(trial.Tools) > 0 {
@@ -50,7 +51,7 @@ func (m modelCheck) checkFitness(ctx context.Context, tools []tool.Tool) (findin
 	findings = append(findings, m.checkContext(ctx, trialTokens*sizeOf(fixed)/sizeOf(trial), fixed))
 	if speed.pieces > 0 && speed.writing > 0 {
 		findings = append(findings, bot.Finding{Subject: m.key + " speed", Detail: fmt.Sprintf("it reads about %.0f tokens a second, and writes about %.1f",
-			float64(trialTokens)/speed.reading.Seconds(), float64(speed.pieces)/speed.writing.Seconds())})
+			float64(trialTokens*sizeOf(timed)/sizeOf(trial))/speed.reading.Seconds(), float64(speed.pieces)/speed.writing.Seconds())})
 	}
 	for _, omission := range m.client.Omissions(ctx) {
 		findings = append(findings, bot.Finding{Subject: m.key + " settings", Detail: omission.What, Fix: omission.Fix})
@@ -62,7 +63,8 @@ func sizeOf(p contract.Prompt) int {
 	return contract.Rates{}.Size(contract.BulkOf(p.System).Plus(prompt.ToolBulk(p.Tools)))
 }
 
-func (m modelCheck) measureSpeed(ctx context.Context, trial contract.Prompt) pace {
+// measureSpeed also returns the prompt that it has timed, which may have lost its tools.
+func (m modelCheck) measureSpeed(ctx context.Context, trial contract.Prompt) (pace, contract.Prompt) {
 	ctx, cancel := context.WithTimeout(ctx, m.patience)
 	defer cancel()
 	trial.Turns = []contract.PromptTurn{{Text: "Write a few sentences about the sea."}}
@@ -71,7 +73,7 @@ func (m modelCheck) measureSpeed(ctx context.Context, trial contract.Prompt) pac
 		trial.Tools = nil
 		p, _ = sample(ctx, m.client, trial) // the speed is then not shown
 	}
-	return p
+	return p, trial
 }
 
 // checkTools also returns the server's count of the prompt. A model without tools can still chat, so it does not fail.

@@ -22,7 +22,7 @@ func modelOptions(cfg *config.Config, endpoint config.Endpoint, openAINames []st
 	if endpoint.OpenAI() {
 		options.Preferred = openAINames
 	}
-	if endpoint.UsesResponses() {
+	if cfg.Model.UsesResponses(endpoint) {
 		options.Format = responses.Format
 	}
 	return options

@@ -309,13 +309,14 @@ func TestTheAPIAndTheHeadersStayWithTheirServer(t *testing.T) {
 	const others = "fallback: [same, {base_url: 'https://b.example/v1'}, {base_url: " + OpenAIURL + "}]"
 	for model, want := range map[string]string{
 		"base_url: " + OpenAIURL:                                   "true , true , false , true ",
+		"extra: {seed: 1}, base_url: " + OpenAIURL:                 "false , false , false , false ",
 		"api: chat, base_url: " + OpenAIURL:                        "false , false , false , false ",
 		"api: responses, headers: {X-Space: Bearer workspace-one}": "true Bearer workspace-one, true Bearer workspace-one, false , true ",
 	} {
 		cfg := mustLoad(t, "model: {"+model+", "+others+"}")
 		var got []string
 		for _, e := range append([]Endpoint{cfg.Model.Endpoint}, cfg.Model.Fallback...) {
-			got = append(got, fmt.Sprint(e.UsesResponses(), " ", e.Headers["X-Space"]))
+			got = append(got, fmt.Sprint(cfg.Model.UsesResponses(e), " ", e.Headers["X-Space"]))
 		}
 		if strings.Join(got, ", ") != want || slices.Contains(cfg.Secrets(), "workspace-one") != strings.Contains(model, "headers") {
 			t.Errorf("%s: got %q, with the secrets %q", model, got, cfg.Secrets())

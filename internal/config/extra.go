@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -43,6 +44,25 @@ func checkExtraField(field string) error {
 		return errors.New(hint)
 	}
 	return nil
+}
+
+// extraNeedsChat reports whether model.extra has a field that OpenAI takes only in chat completions.
+func (m Model) extraNeedsChat() bool {
+	chatOnly := []string{
+		"seed", "stop", "response_format", "frequency_penalty", "presence_penalty", "logit_bias", "logprobs",
+		"verbosity", "prediction", "modalities", "audio", "web_search_options",
+	}
+	return slices.ContainsFunc(chatOnly, func(field string) bool { return m.Extra[field] != nil })
+}
+
+// checkReasoning refuses a model.extra that would take the place of model.reasoning_effort without a word.
+func (l *loader) checkReasoning() error {
+	m := l.Model
+	endpoints := slices.Concat([]Endpoint{m.Endpoint}, m.Fallback, m.Choices)
+	if m.ReasoningEffort == "" || m.Extra["reasoning"] == nil || !slices.ContainsFunc(endpoints, m.UsesResponses) {
+		return nil
+	}
+	return l.errorFor("model.reasoning_effort", "would be replaced by reasoning in model.extra; move it there, as effort")
 }
 
 func asJSON(node *yaml.Node) (json.RawMessage, error) {

@@ -59,7 +59,7 @@ func (l *loader) finish() (*Config, error) {
 		l.Timezone = schedule.MachineZone()
 	}
 	l.reconcileDeadline()
-	steps := []func() error{l.resolveDatabase, l.resolveTokens, l.resolveModels, l.reconcileWindow, l.reconcileContext, l.checkSearch, l.checkAdmin}
+	steps := []func() error{l.resolveDatabase, l.resolveTokens, l.resolveModels, l.reconcileWindow, l.reconcileContext, l.checkReasoning, l.checkSearch, l.checkAdmin}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err

@@ -80,8 +80,8 @@ func (e Endpoint) OpenAI() bool { return sameServer(e.BaseURL, OpenAIURL) }
 const autoAPI = "auto"
 
 // UsesResponses reports whether the server is asked through the Responses API, rather than chat completions.
-func (e Endpoint) UsesResponses() bool {
-	return e.API == "responses" || cmp.Or(e.API, autoAPI) == autoAPI && e.OpenAI()
+func (m Model) UsesResponses(e Endpoint) bool {
+	return e.API == "responses" || cmp.Or(e.API, autoAPI) == autoAPI && e.OpenAI() && !m.extraNeedsChat()
 }
 
 // IsGiven reports whether a server, a name or a key is set.

@@ -10,14 +10,16 @@ import (
 func TestToolAndModelKeysRefused(t *testing.T) {
 	isolate(t)
 	expectRefusals(t, map[string]string{
-		"timezone: Madrid":                       "IANA name",
-		"timezone: Local":                        "IANA name",
-		"language: tlh":                          "en, es, pt",
-		"debounce.crossed: drop":                 "replace or keep",
-		"model.context_tokens: 1024":             "leaves no room",
-		"model.reasoning_effort: very high":      "one word",
-		"model.extra: top_p":                     "names with their values",
-		"model.extra:\n  a: 1\n  stream: true":   "line 3: model.extra: lull decides the field stream",
+		"timezone: Madrid":                     "IANA name",
+		"timezone: Local":                      "IANA name",
+		"language: tlh":                        "en, es, pt",
+		"debounce.crossed: drop":               "replace or keep",
+		"model.context_tokens: 1024":           "leaves no room",
+		"model.reasoning_effort: very high":    "one word",
+		"model.extra: top_p":                   "names with their values",
+		"model.extra:\n  a: 1\n  stream: true": "line 3: model.extra: lull decides the field stream",
+		"model: {api: responses, reasoning_effort: high, extra: {reasoning: {summary: auto}}}": "move it there, as effort",
+
 		"model.extra: {messages: []}":            "lull decides the field messages",
 		"model.extra: {max_tokens: 5}":           "set model.max_tokens",
 		"model.extra: {top_p:0.9}":               "a space after the colon",

@@ -112,6 +112,10 @@ func (c *Client) best(ctx context.Context, listings []Listing, suits func(name s
 			return l, true
 		}
 	}
+	// A name is only a hint, and a server that was started with one model is meant to use it.
+	if len(listings) == 1 && len(c.options.Preferred) == 0 && !isOllama && !runsElsewhere(listings[0].Name) {
+		return listings[0], true
+	}
 	return Listing{}, false
 }
 

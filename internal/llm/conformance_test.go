@@ -202,6 +202,7 @@ func TestACallInTheTextIsNeverShown(t *testing.T) {
 		"<function=lamp>\n<parameter=state>\n7\n</parameter><parameter=level>7</parameter></function>": ` lamp{"level":7,"state":"7"}`,
 		`<function_calls><invoke name="lamp"><parameter name="state">on</parameter></invoke>`:          " " + on,
 		call:                         " " + on,
+		"I will. " + call:            "I will. " + on,
 		"I will.\n" + call:           "I will. " + on,
 		"```json\n" + call + "\n```": " " + on,
 
@@ -213,6 +214,8 @@ func TestACallInTheTextIsNeverShown(t *testing.T) {
 
 		// These are no calls.
 		"Qwen writes <tool_call> first.":          "",
+		`Qwen writes "<tool_call>" first.`:        "",
+		"It is a function: lamp(state).":          "",
 		"Write `<tool_call>{}` there.":            "",
 		"Like so:\n```\n" + call + "\n```":        "",
 		`{"name":"Ann","arguments":"many"}`:       "",

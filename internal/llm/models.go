@@ -105,11 +105,14 @@ func (c *Client) ChatModels(ctx context.Context) ([]string, error) {
 // chats guesses from the name whether a model chats and runs on its server, since the list does not say.
 func chats(name string) bool {
 	name = strings.ToLower(name)
-	elsewhere := strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud")
-	return !elsewhere && !listens(name) && !containsAny(name,
+	return !runsElsewhere(name) && !listens(name) && !containsAny(name,
 		"embed", "minilm", "bge-", "rerank", "tts", "orpheus", "kokoro", "realtime", "-audio", "-live",
 		"dall-e", "-image", "imagen", "flux", "stable-diffusion", "sora", "veo-", "lyria",
 		"moderation", "guard", "davinci", "babbage")
+}
+
+func runsElsewhere(name string) bool {
+	return strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud")
 }
 
 func listens(name string) bool { return containsAny(strings.ToLower(name), "whisper", "transcribe") }

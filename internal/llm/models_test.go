@@ -48,6 +48,11 @@ func TestChoosingAModel(t *testing.T) {
 			t.Error(got)
 		}
 	})
+	choosing("the only one, whatever its name", nil, func(t *testing.T, b *bench) {
+		b.server.SetModels("/home/watts/vanguard.gguf")
+		b.mustAnswer(t, hello)
+		b.expectModels(t, "/home/watts/vanguard.gguf")
+	})
 	choosing("the first that chats, until it is removed", nil, func(t *testing.T, b *bench) {
 		b.server.SetModels("nomic-embed-text:latest", "big:120b-cloud", "glm:cloud", "a:latest", "b")
 		b.mustAnswer(t, hello)

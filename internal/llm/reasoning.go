@@ -166,7 +166,10 @@ func (a *answerText) tag(text string) int {
 
 // isWord reports whether a tag, with this text after it, is a word of a sentence.
 func (a *answerText) isWord(after string) bool {
-	return endsMidSentence(a.kept.String()) && after != "" && strings.ContainsAny(after[:1], " .,;:)")
+	const quotes = `"'“”‘’«»`
+	last, _ := utf8.DecodeLastRuneInString(a.kept.String())
+	isQuoted := strings.ContainsRune(quotes, last) && endsMidSentence(strings.TrimRight(a.kept.String(), quotes))
+	return isQuoted || endsMidSentence(a.kept.String()) && after != "" && strings.ContainsAny(after[:1], " .,;:)")
 }
 
 func (a *answerText) obey(pair tagPair, after string) int {

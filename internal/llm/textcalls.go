@@ -26,8 +26,8 @@ var (
 	parameterTag = lazyPattern(`(?s)<parameter(?:=| name=")([\w.-]+)"?>(.*?)</parameter>`)
 
 	// bareStart matches a line that may begin a call without a tag: JSON, or a function in Python's form.
-	// A block of code counts only if the answer begins with it.
-	bareStart = lazyPattern("(?m)(?:\\A```\\w*\\s*|^)(\\[?\\s*\\{|\\[?(\\w+)\\()")
+	// A block of code counts only if the answer begins with it. JSON counts after a sentence too.
+	bareStart = lazyPattern("(?m)(?:\\A```\\w*\\s*|^|(\\b[.:!?] ))(\\[?\\s*\\{|\\[?(\\w+)\\()")
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -63,13 +63,13 @@ func (tools toolbox) bareCallAt(text string, whole bool) int {
 		return len(text)
 	}
 	for _, at := range bareStart().FindAllStringSubmatchIndex(text, mostTries) {
-		line, value, isFunction := at[0], at[2], at[4] >= 0
-		if inCode := strings.Count(text[:line], "```")%2 == 1; inCode {
+		line, value, followsSentence, isFunction := max(at[0], at[3]), at[4], at[2] >= 0, at[6] >= 0
+		if inCode := strings.Count(text[:line], "```")%2 == 1; inCode || followsSentence && isFunction {
 			continue
 		}
 		var name string
 		if isFunction {
-			name = text[at[4]:at[5]]
+			name = text[at[6]:at[7]]
 		} else if calls, _, complete := jsonCalls(text[value:]); len(calls) > 0 {
 			name = calls[0].Name
 		} else if !whole && !complete {

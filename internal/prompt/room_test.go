@@ -46,6 +46,8 @@ func TestNoPromptPassesAKnownCeiling(t *testing.T) {
 	capacity.Ceiling = usual.Bytes + 1500
 	album := after(talk(1, 100)...)
 	album.Pictures = pictures(5)
+	afterMuchTalk := after(talk(1, 5000)...)
+	afterMuchTalk.Pictures = pictures(4)
 	for name, tc := range map[string]struct {
 		in    prompt.Input
 		note  notice.Text
@@ -53,6 +55,7 @@ func TestNoPromptPassesAKnownCeiling(t *testing.T) {
 	}{
 		"pasted figures": {prompt.Input{Messages: messages{person(0, strings.Repeat("104.52,", 800)+"total?")}}, notice.BurstClipped.Text(), "total?"},
 		"an album":       {album, notice.TooManyPictures.With(4), "q1, now"},
+		"the past first": {afterMuchTalk, nil, "now"},
 		"long but light": {prompt.Input{Messages: messages{person(0, strings.Repeat("word ", 1850))}}, nil, "word"},
 	} {
 		l := tc.in.LayOut(capacity)

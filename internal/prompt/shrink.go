@@ -45,9 +45,14 @@ func (l *Layout) fitCeiling() {
 		return
 	}
 	picture := l.size(pictureBulk(1))
-	fit := (l.size(contract.Bulk{contract.Pictures: l.Bulk()[contract.Pictures]}) - excess()) / picture
-	l.boundPictures(fit)
-	if kept := max(fit, 1); kept < len(l.burst.pictures) {
+	picturesThatFit := func() int {
+		return (l.size(contract.Bulk{contract.Pictures: l.Bulk()[contract.Pictures]}) - excess()) / picture
+	}
+	l.boundPictures(picturesThatFit())
+	for excess() > 0 && excess() <= l.size(total(l.history, exchange.text)) { // the past goes first, if that is enough
+		l.Shrink()
+	}
+	if kept := max(picturesThatFit(), 1); kept < len(l.burst.pictures) {
 		l.burst.pictures = l.burst.pictures[:kept]
 		l.burst.asked += fmt.Sprintf("\n[Only the first %d pictures could be shown to you.]", kept)
 		l.Notes = l.Notes.ThenOnce(notice.TooManyPictures.With(kept))

@@ -18,9 +18,14 @@ var leadingStamp = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\[([A-Z][a-z]+day \d{4}-\d\d-\d\d \d\d:\d\d [\w/+-]+\]\s+|\d\d:\d\d\]\n)`)
 })
 
+var furtherTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n\[\d\d:\d\d\]`) })
+
 // WithoutStamp drops a stamp that stands before an answer. Small models copy it from the messages, whatever they are told.
 func WithoutStamp(answer string) string {
 	if answer == "" || answer[0] != '[' {
+		return answer
+	}
+	if furtherTime().MatchString(answer) { // it is a list of times, such as chapters
 		return answer
 	}
 	return leadingStamp().ReplaceAllString(answer, "")

@@ -8,11 +8,13 @@ import (
 func TestOnlyAStampBeforeAnAnswerIsDropped(t *testing.T) {
 	stamp := Stamp(time.Date(2027, 1, 5, 8, 0, 0, 0, time.UTC))
 	for answer, want := range map[string]string{
-		stamp + "\nHello.":      "Hello.",
-		stamp + " [replace] Hi": "[replace] Hi",
-		stamp:                   stamp, // it may be the answer to what time it is
-		"It is " + stamp + " .": "It is " + stamp + " .",
-		"[Monday] is free.":     "[Monday] is free.",
+		stamp + "\nHello.":       "Hello.",
+		stamp + " [replace] Hi":  "[replace] Hi",
+		stamp:                    stamp, // it may be the answer to what time it is
+		"It is " + stamp + " .":  "It is " + stamp + " .",
+		"[08:00]\nHello.":        "Hello.",
+		"[00:00]\nA\n[01:10]\nB": "[00:00]\nA\n[01:10]\nB",
+		"[Monday] is free.":      "[Monday] is free.",
 	} {
 		if got := WithoutStamp(answer); got != want {
 			t.Errorf("WithoutStamp(%q) = %q, want %q", answer, got, want)
