@@ -34,15 +34,18 @@ func TestRealFilesystemServerWorksAndLeavesNoChildBehind(t *testing.T) {
 			w.with(settings{"mcpServers": fmt.Sprintf(servers, outsideProgram(t, "LULL_TEST_MCP_FILESYSTEM"), folder, mark)})
 			path := filepath.Join(folder, "list.txt")
 			w.model.Respond(func(call fakemodel.Call) fakemodel.Reply {
+				offered := fmt.Sprint(call.Tools)
 				switch results := call.Results(); {
-				case !strings.Contains(fmt.Sprint(call.Tools), "files__"):
+				case !strings.Contains(offered, "find_tools"): // so many tools do not fit a small context
 					return fakemodel.Fail(503, "waiting", "the server is slow to start on a busy machine")
 				case len(results) == 0:
+					return fakemodel.Use("find_tools", `{"query":"write file, read text file"}`)
+				case len(results) == 1 && strings.Contains(offered, "files__write_file"):
 					return fakemodel.Use("files__write_file", fmt.Sprintf(`{"path":%q,"content":"leeks"}`, path))
-				case len(results) == 1:
+				case len(results) == 2:
 					return fakemodel.Use("files__read_text_file", fmt.Sprintf(`{"path":%q}`, path))
 				default:
-					return fakemodel.Reply{Text: "The list says " + results[1]}
+					return fakemodel.Reply{Text: "The list says " + results[len(results)-1]}
 				}
 			})
 			c, lull := w.telegramChat(), w.start()
