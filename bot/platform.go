@@ -124,6 +124,19 @@ type Scoper interface {
 	Scopes(ctx context.Context, chat Chat, person string) ([]string, error)
 }
 
+// Doorkeeper is a Platform that can tell who is in a group now.
+type Doorkeeper interface {
+	// IsMember reports whether the service shows the person as a member of the
+	// group who can see that chat. After an error it is not known.
+	IsMember(ctx context.Context, chat Chat, person string) (bool, error)
+}
+
+// Listener is a Platform that may keep from the bot a group's messages that are not addressed to it.
+type Listener interface {
+	// HearsAll asks the service, and is false only if that says that it keeps them back.
+	HearsAll(ctx context.Context, chat Chat) bool
+}
+
 // Typist is a Platform that can show the bot as typing.
 type Typist interface {
 	// Typing returns when to call it again. An error ends the calls for that turn.

@@ -45,6 +45,18 @@ func (a application) intents() discordgo.Intent {
 	return baseIntents
 }
 
+// HearsAll is false without the Message Content intent. A session keeps the intents that it began with.
+func (p *Platform) HearsAll(ctx context.Context, chat bot.Chat) bool {
+	if !chat.Group {
+		return true
+	}
+	if p.blanked.Load() {
+		return false
+	}
+	app, err := p.api.application(ctx)
+	return err != nil || app.readsContent()
+}
+
 func (p *Platform) introduce(app application) {
 	if p.introduced {
 		return

@@ -26,7 +26,7 @@ type Options struct {
 
 // Platform is one Discord bot. Besides bot.Platform it is a bot.Pacer,
 // bot.Finder, bot.Streamer, bot.Remover, bot.Editor, bot.Namer,
-// bot.Scoper, bot.Typist and bot.Checker.
+// bot.Scoper, bot.Doorkeeper, bot.Listener, bot.Typist and bot.Checker.
 type Platform struct {
 	api     *api
 	log     *slog.Logger
@@ -34,6 +34,7 @@ type Platform struct {
 
 	me         atomic.Pointer[user] // nil until Discord has said
 	behind     atomic.Int64
+	blanked    atomic.Bool              // the latest session began without the Message Content intent
 	dmChannels cache[string, string]    // by user
 	located    cache[string, *channel]  // only their server and parent, which never change
 	searches   cache[search, snowflake] // how far Find had read when it was interrupted

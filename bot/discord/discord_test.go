@@ -29,12 +29,15 @@ var _ interface {
 	bot.Editor
 	bot.Namer
 	bot.Scoper
+	bot.Doorkeeper
+	bot.Listener
 	bot.Typist
 	bot.Checker
 } = (*Platform)(nil)
 
 var _ interface {
 	conformance.Groups
+	conformance.Members
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -196,8 +199,17 @@ func (h *harness) Forward(text string) {
 	h.server.Write(fake.DM, fake.Object{"message_snapshots": []fake.Object{{"message": fake.Object{"content": text}}}})
 }
 
-func (h *harness) SendFile(name string, content []byte) {
-	h.server.Write(fake.DM, fake.Object{"attachments": []fake.Object{h.server.Attachment(name, "text/plain", string(content))}})
+func (h *harness) LeaveGroup() { h.server.Leave(fake.User) }
+
+func (h *harness) WithholdTalk() {
+	h.server.Next("GET /applications/@me", fake.Reply(http.StatusOK, `{"flags":0}`))
+}
+
+func (h *harness) SendFile(name string, content []byte)     { h.sendFile(fake.DM, name, content) }
+func (h *harness) ShareInGroup(name string, content []byte) { h.sendFile(fake.Channel, name, content) }
+
+func (h *harness) sendFile(channel, name string, content []byte) {
+	h.server.Write(channel, fake.Object{"attachments": []fake.Object{h.server.Attachment(name, "text/plain", string(content))}})
 }
 
 func TestConformance(t *testing.T) {

@@ -86,6 +86,7 @@ func (p *Platform) prepare(ctx context.Context, inbox bot.Inbox) error {
 		return err
 	}
 	p.introduce(app)
+	p.blanked.Store(!app.readsContent())
 	p.session = newSession(p.api, app)
 	return nil
 }

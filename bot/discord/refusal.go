@@ -18,6 +18,7 @@ const (
 	unknownChannel  = 10003
 	unknownMember   = 10007
 	unknownMessage  = 10008
+	unknownUser     = 10013
 	blockedAtEdge   = 40333
 	invalidBody     = 50035
 	replyNotAllowed = 160002

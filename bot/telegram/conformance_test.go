@@ -13,6 +13,7 @@ import (
 // A harness that lacked one of these would have its checks skipped.
 var _ interface {
 	conformance.Groups
+	conformance.Members
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -62,10 +63,16 @@ func (h harness) Forward(text string) {
 	h.server.Deliver(fake.Message{Chat: personID, Text: text, Extra: `"forward_origin":{"type":"hidden_user","sender_user_name":"Cy"}`})
 }
 
-func (h harness) SendFile(name string, content []byte) {
+func (h harness) LeaveGroup()   { h.server.SetStatus(personID, "left") }
+func (h harness) WithholdTalk() { h.server.SetPrivacyMode() }
+
+func (h harness) SendFile(name string, content []byte)     { h.sendFile(personID, name, content) }
+func (h harness) ShareInGroup(name string, content []byte) { h.sendFile(groupID, name, content) }
+
+func (h harness) sendFile(chat int64, name string, content []byte) {
 	h.server.AddFile(name, content)
 	document := fmt.Sprintf(`"document":{"file_id":%q,"file_name":%[1]q,"file_size":%d}`, name, len(content))
-	h.server.Deliver(fake.Message{Chat: personID, Extra: document})
+	h.server.Deliver(fake.Message{Chat: chat, From: personID, Extra: document})
 }
 
 func (h harness) Posts() (texts []string) {

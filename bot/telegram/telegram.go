@@ -28,7 +28,8 @@ type Options struct {
 }
 
 // Platform is one Telegram bot. It is a bot.Platform, Pacer, Streamer,
-// Remover, Editor, Namer, Typist, Drafter, Discarder, Linker and Checker.
+// Remover, Editor, Namer, Doorkeeper, Listener, Typist,
+// Drafter, Discarder, Linker and Checker.
 type Platform struct {
 	api       tgbotapi.BotAPI // each call copies it and adds a client
 	filesURL  string

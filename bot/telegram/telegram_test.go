@@ -20,6 +20,8 @@ var _ interface {
 	bot.Remover
 	bot.Editor
 	bot.Namer
+	bot.Doorkeeper
+	bot.Listener
 	bot.Typist
 	bot.Drafter
 	bot.Discarder

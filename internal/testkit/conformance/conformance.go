@@ -32,6 +32,16 @@ type Groups interface {
 	SayAsBot(text string)
 }
 
+// Members is a Groups whose platform knows who is in a group.
+type Members interface {
+	// ShareInGroup has the person of SayInGroup send a document there, without a mention.
+	ShareInGroup(name string, content []byte)
+	// LeaveGroup has that person leave.
+	LeaveGroup()
+	// WithholdTalk has the service say that it gives the bot only what is addressed to it.
+	WithholdTalk()
+}
+
 // Remote is a Harness whose platform is a service across a network.
 type Remote interface {
 	// Secret is the token, which no error may show.
@@ -107,6 +117,9 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 		{"burst keeps its order", checkBurst},
 		{"failed receive loses nothing", checkRedelivery},
 		{"mentions", checkMentions},
+		{"a group's other talk has its files", checkSharedFile},
+		{"withheld talk is known of", checkListener},
+		{"members are told from those who left", checkDoorkeeper},
 		{"bots are dropped", checkBots},
 		{"only forwards are marked", checkForwards},
 		{"rendered parts can be sent", checkRender},

@@ -67,6 +67,9 @@ func (s *Server) Rewrite(channel, id, text string) {
 // SetRoles replaces everyone's roles. The bot is not told.
 func (s *Server) SetRoles(roles ...string) { s.change(func() { s.roles = roles }) }
 
+// Leave has someone leave the server. The bot is not told.
+func (s *Server) Leave(user string) { s.change(func() { s.departed = append(s.departed, user) }) }
+
 // React has User put an emoji on a message in DM.
 func (s *Server) React(id string) { s.reaction("MESSAGE_REACTION_ADD", id) }
 

@@ -17,7 +17,9 @@ const (
 	replyType  = 19
 
 	suppressEmbeds = 1 << 2
+	viewChannel    = "1024"
 
+	unknownMember  = 10007
 	unknownMessage = 10008
 	invalidBody    = 50035
 )
@@ -34,6 +36,8 @@ func (s *Server) route() {
 		"GET /users/@me":                           botUser,
 		"PUT /applications/{application}/commands": {},
 		"POST /channels/{channel}/typing":          {},
+		GuildRoute:                                 {"roles": []Object{{"id": Guild, "permissions": viewChannel}}},
+		ThreadMemberRoute:                          {},
 		CallbackRoute:                              {},
 	} {
 		s.handle(route, func(*http.Request) (int, any) { return 0, body })
@@ -44,7 +48,12 @@ func (s *Server) route() {
 		}
 		return 0, Object{"url": "ws://" + r.Host + "/socket"}
 	})
-	s.handle(MemberRoute, func(*http.Request) (int, any) { return 0, Object{"roles": s.roles} })
+	s.handle(MemberRoute, func(r *http.Request) (int, any) {
+		if slices.Contains(s.departed, r.PathValue("user")) {
+			return http.StatusNotFound, Object{"code": unknownMember}
+		}
+		return 0, Object{"roles": s.roles}
+	})
 	s.handle(ChannelRoute, func(r *http.Request) (int, any) {
 		if r.PathValue("channel") == Thread {
 			return 0, Object{"id": Thread, "guild_id": Guild, "type": threadType, "parent_id": Channel}

@@ -37,18 +37,20 @@ const (
 
 // The routes that tests ask about most. The others follow the same form.
 const (
-	SendRoute     = "POST /channels/{channel}/messages"
-	HistoryRoute  = "GET /channels/{channel}/messages"
-	MessageRoute  = "GET /channels/{channel}/messages/{id}"
-	EditRoute     = "PATCH /channels/{channel}/messages/{id}"
-	RemoveRoute   = "DELETE /channels/{channel}/messages/{id}"
-	MemberRoute   = "GET /guilds/{guild}/members/{user}"
-	ChannelRoute  = "GET /channels/{channel}"
-	OpenDMRoute   = "POST /users/@me/channels"
-	CallbackRoute = "POST /interactions/{id}/{token}/callback"
-	Identify      = "identify" // gateway frames count as requests too
-	Heartbeat     = "heartbeat"
-	Resume        = "resume"
+	SendRoute         = "POST /channels/{channel}/messages"
+	HistoryRoute      = "GET /channels/{channel}/messages"
+	MessageRoute      = "GET /channels/{channel}/messages/{id}"
+	EditRoute         = "PATCH /channels/{channel}/messages/{id}"
+	RemoveRoute       = "DELETE /channels/{channel}/messages/{id}"
+	MemberRoute       = "GET /guilds/{guild}/members/{user}"
+	GuildRoute        = "GET /guilds/{guild}"
+	ThreadMemberRoute = "GET /channels/{channel}/thread-members/{user}"
+	ChannelRoute      = "GET /channels/{channel}"
+	OpenDMRoute       = "POST /users/@me/channels"
+	CallbackRoute     = "POST /interactions/{id}/{token}/callback"
+	Identify          = "identify" // gateway frames count as requests too
+	Heartbeat         = "heartbeat"
+	Resume            = "resume"
 )
 
 const patience = 30 * time.Second
@@ -85,6 +87,7 @@ type Server struct {
 	posts    []Post
 	previews int
 	roles    []string
+	departed []string
 	files    map[string]string
 	gateway
 }

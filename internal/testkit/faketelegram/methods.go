@@ -1,6 +1,7 @@
 package faketelegram
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -71,6 +72,8 @@ func (s *Server) answer(method string, params url.Values) Outcome {
 		return s.editMessage(params)
 	case "deleteMessage":
 		return s.deleteMessage(params)
+	case "getChatMember":
+		return succeed(`{"status":%q}`, cmp.Or(s.statuses[number(params, "user_id")], "member"))
 	case "getFile", Download:
 		return s.serveFile(method, params.Get("file_id"))
 	case "getWebhookInfo":

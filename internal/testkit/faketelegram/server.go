@@ -37,6 +37,7 @@ type Server struct {
 	calls          map[string][]url.Values
 	scripts        map[string][]Outcome
 	files          map[string][]byte
+	statuses       map[int64]string
 	posts          []Post
 	postedAt       map[int64]time.Time
 	removed        []Post
@@ -61,6 +62,7 @@ func New(t testing.TB) *Server {
 		calls:      map[string][]url.Values{},
 		scripts:    map[string][]Outcome{},
 		files:      map[string][]byte{},
+		statuses:   map[int64]string{},
 		postedAt:   map[int64]time.Time{},
 		nextUpdate: firstUpdateID,
 	}
@@ -106,6 +108,11 @@ func (s *Server) SetWebhook() { s.change(func() { s.webhook = true }) }
 
 // SetPrivacyMode makes getMe report privacy mode. No update is withheld.
 func (s *Server) SetPrivacyMode() { s.change(func() { s.privacy = true }) }
+
+// SetStatus replaces someone's status in every group, which is "member" at first.
+func (s *Server) SetStatus(person int64, status string) {
+	s.change(func() { s.statuses[person] = status })
+}
 
 // SetInlinePresses makes presses come without their message, as the callback_query_mode "inline" does.
 func (s *Server) SetInlinePresses() { s.change(func() { s.inlinePresses = true }) }

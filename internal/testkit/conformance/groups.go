@@ -1,0 +1,53 @@
+package conformance
+
+import (
+	"testing"
+
+	"lull/bot"
+)
+
+func checkSharedFile(t *testing.T, h Harness) {
+	members, inbox := need[Members](t, h), &Inbox{}
+	Listen(t, h.Platform(), inbox)
+	members.ShareInGroup("notes.txt", []byte("oat milk"))
+	m := inbox.Messages(t, 1)[0]
+	if m.Addressed || !m.Chat.Group || len(m.Files) != 1 {
+		t.Fatalf("got %+v, want a group's message with one file, and not for the bot", m)
+	}
+	content, err := Download(t, need[bot.Streamer](t, h.Platform()), m.Files[0], 100)
+	if err != nil || string(content) != "oat milk" {
+		t.Errorf("the file holds %q, %v", content, err)
+	}
+}
+
+func checkListener(t *testing.T, h Harness) {
+	listener, members := need[bot.Listener](t, h.Platform()), need[Members](t, h)
+	group := openGroup(t, h).Chat
+	if !listener.HearsAll(t.Context(), group) {
+		t.Error("HearsAll is false though nothing is withheld")
+	}
+	members.WithholdTalk()
+	if listener.HearsAll(t.Context(), group) {
+		t.Error("HearsAll is true though talk is withheld")
+	}
+}
+
+func checkDoorkeeper(t *testing.T, h Harness) {
+	doorkeeper, members := need[bot.Doorkeeper](t, h.Platform()), need[Members](t, h)
+	said := openGroup(t, h)
+	for _, want := range []bool{true, false} {
+		if got, err := doorkeeper.IsMember(t.Context(), said.Chat, said.Author); got != want || err != nil {
+			t.Errorf("IsMember returned %t, %v; want %t", got, err, want)
+		}
+		members.LeaveGroup()
+	}
+}
+
+// openGroup returns a message that a person has sent the bot in a group.
+func openGroup(t *testing.T, h Harness) bot.Message {
+	t.Helper()
+	groups, inbox := need[Groups](t, h), &Inbox{}
+	Listen(t, h.Platform(), inbox)
+	groups.SayInGroup("hello", true)
+	return inbox.Messages(t, 1)[0]
+}
