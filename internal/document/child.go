@@ -16,6 +16,9 @@ import (
 	"lull/internal/crash"
 	"lull/internal/document/extract"
 	"lull/internal/document/fault"
+	"lull/internal/document/feed"
+	"lull/internal/document/ical"
+	"lull/internal/document/mail"
 	"lull/internal/document/picture"
 )
 
@@ -47,12 +50,13 @@ type job struct {
 
 // report is what the child writes to its standard output.
 type report struct {
-	Format    format
-	Extension string // of a sound
-	Text      extract.Text
-	Links     []Link
-	Picture   contract.Image
-	Refusal   fault.Reason
+	Format      format
+	Extension   string // of a sound
+	Text        extract.Text
+	Links       []Link
+	Attachments []mail.Attachment
+	Picture     contract.Image
+	Refusal     fault.Reason
 }
 
 func (r report) content() Content {
@@ -125,7 +129,7 @@ func init() {
 	syscall.Exit(0)            // os.Exit would wait a second under the race detector
 }
 
-// do leaves a sound and a PDF to lull, once it has recognised them.
+// do leaves a sound, a PDF and a mail's attachments to lull, once it has recognised them.
 func (j job) do(file *os.File) (result report, err error) {
 	info, err := file.Stat()
 	if err != nil {
@@ -137,7 +141,7 @@ func (j job) do(file *os.File) (result report, err error) {
 	if err != nil {
 		return result, err
 	}
-	if kind.format == webPage || j.Origin.Address != "" {
+	if kind.format == webPage || kind.format == message || j.Origin.Address != "" {
 		limitOwnCPU(j.PageCPU)
 	}
 	switch kind.format {
@@ -152,6 +156,14 @@ func (j job) do(file *os.File) (result report, err error) {
 		result.Text, result.Links, err = extract.Page(source, j.Origin, j.Limits.TextBytes)
 	case zipped:
 		result.Text, err = extract.Zipped(source, j.Limits.TextBytes)
+	case message:
+		result.Text, result.Attachments, err = mail.Read(source, j.Limits.TextBytes)
+	case calendar:
+		result.Text, err = ical.Calendar(source, j.Origin, j.Limits.localNow(), j.Limits.TextBytes)
+	case cards:
+		result.Text, err = ical.Cards(source, j.Origin, j.Limits.TextBytes)
+	case newsFeed:
+		result.Text, err = feed.Read(source, j.Origin, j.Limits.localNow().Location(), j.Limits.TextBytes)
 	case pdf, sound:
 	}
 	return result, err

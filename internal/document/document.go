@@ -23,6 +23,7 @@ import (
 	"lull/internal/document/fault"
 	"lull/internal/document/picture"
 	"lull/internal/notice"
+	"lull/internal/schedule"
 	"lull/internal/share"
 )
 
@@ -71,6 +72,27 @@ func (r *Reader) TempFile(ctx context.Context, dir string, size int64) (_ *os.Fi
 type Limits struct {
 	TextBytes int
 	Pictures  int // a photo is one, and so is each page of a scan
+
+	Now  time.Time // a calendar begins with this day; zero means now
+	Zone string    // the IANA name of the zone for a calendar's and a feed's times; empty means the machine's
+}
+
+// settled fills in the time and the zone, since the child does not get the variable TZ.
+func (l Limits) settled() Limits {
+	if l.Now.IsZero() {
+		l.Now = time.Now()
+	}
+	if _, known := schedule.Zone(l.Zone); !known {
+		l.Zone = schedule.MachineZone().String()
+	}
+	return l
+}
+
+func (l Limits) localNow() time.Time {
+	if zone, known := schedule.Zone(l.Zone); known {
+		return l.Now.In(zone)
+	}
+	return l.Now.Local()
 }
 
 // Content is what a file holds.
@@ -127,13 +149,25 @@ func (r *Reader) open(ctx context.Context, file *os.File, origin Origin, limits 
 	defer release()
 	ctx, cancel := context.WithTimeout(ctx, r.timeLimit)
 	defer cancel()
-	found, err := job{Origin: origin, Limits: limits, PageCPU: r.pageCPU}.run(ctx, file)
+	return (&opening{pageCPU: r.pageCPU}).read(ctx, file, origin, limits.settled())
+}
+
+func (o *opening) read(ctx context.Context, file *os.File, origin Origin, limits Limits) (format, Content, error) {
+	found, err := job{Origin: origin, Limits: limits, PageCPU: o.pageCPU}.run(ctx, file)
+	if err == nil && len(found.Attachments) > 0 {
+		if origin.Address != "" { // together they get no more than a page does
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, o.pageCPU)
+			defer cancel()
+		}
+		return message, o.addAttachments(ctx, file, found, limits), nil
+	}
 	if err != nil || found.Format != pdf {
 		return found.Format, found.content(), err
 	}
 	programs := poppler{file: file}
 	if origin.Address != "" {
-		programs.cpuLeft = new(r.pageCPU + time.Second/2) // limits are whole seconds, and the quick programs come first
+		programs.cpuLeft = new(o.pageCPU + time.Second/2) // limits are whole seconds, and the quick programs come first
 	}
 	content, err := readPDF(ctx, programs, limits)
 	return pdf, content, err

@@ -11,6 +11,9 @@ import (
 
 	"lull/internal/document/extract"
 	"lull/internal/document/fault"
+	"lull/internal/document/feed"
+	"lull/internal/document/ical"
+	"lull/internal/document/mail"
 )
 
 // format says which reader a file needs.
@@ -23,6 +26,10 @@ const (
 	pdf       format = "pdf"
 	photo     format = "photo"
 	sound     format = "sound"
+	message   format = "mail" // and a saved web page
+	calendar  format = "calendar"
+	cards     format = "cards"
+	newsFeed  format = "feed"
 )
 
 type kind struct {
@@ -60,6 +67,14 @@ func identifyText(source *io.SectionReader, origin Origin, head string) (kind, e
 		return kind{format: pdf}, nil
 	case strings.HasPrefix(head, `{\rtf`):
 		return kind{}, fault.RTF
+	case ical.StartsCalendar(head): // servers often call these HTML
+		return kind{format: calendar}, nil
+	case ical.StartsCard(head):
+		return kind{format: cards}, nil
+	case feed.Starts(head):
+		return kind{format: newsFeed}, nil
+	case mail.Starts(source):
+		return kind{format: message}, nil
 	case label == "text/html", label == "application/xhtml+xml", extract.StartsPage(head), isPageFragment(source, head):
 		return kind{format: webPage}, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"lull/bot/contract"
@@ -97,6 +98,8 @@ const (
 type Call struct {
 	Arguments string // a valid JSON object
 	MaxResult int    // bytes; a longer result is cut
+
+	Zone *time.Location // the chat's; nil means the machine's
 
 	// Given is the text in which an address may have been given to the model:
 	// what people wrote or had remembered, and what documents, searches and pages held.

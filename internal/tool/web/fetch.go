@@ -92,6 +92,7 @@ func roomFor(response *http.Response) (limit int64, isText bool, _ error) {
 	switch {
 	case strings.HasPrefix(kind, "image/"), strings.HasPrefix(kind, "audio/"), strings.HasPrefix(kind, "video/"):
 		return 0, false, errNoText
+	case kind == "text/calendar": // its events are in no order, so tomorrow's may be the last
 	case isText:
 		limit = maxPageBytes
 	case response.ContentLength > limit:

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/internal/document"
 	"lull/internal/share"
 )
 
@@ -26,7 +27,7 @@ func TestOnePersonsStalledPagesKeepNoBystanderWaiting(t *testing.T) {
 	var reads sync.WaitGroup
 	for n := range cap(arrived) {
 		ctx := share.For(crowding, share.Who{Chat: fmt.Sprint("group ", n), Person: "mallory"})
-		reads.Go(func() { _, _ = reader.read(ctx, stalling, maxResult) })
+		reads.Go(func() { _, _ = reader.read(ctx, stalling, document.Limits{TextBytes: maxResult}) })
 	}
 	for range maxConnections / 3 {
 		<-arrived

@@ -25,7 +25,7 @@ func ReadPage(privateHosts []string, documents *document.Reader, folder string) 
 	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
 			Name:        "read_page",
-			Description: "Read a web page or PDF whose URL you were given.",
+			Description: "Read a web page, PDF, feed or calendar whose URL you were given.",
 			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
 		},
 		Origin: contract.FromWeb,
@@ -43,7 +43,11 @@ func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, erro
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	text, err := r.read(ctx, address, cmp.Or(call.MaxResult, defaultResultSize))
+	limits := document.Limits{TextBytes: cmp.Or(call.MaxResult, defaultResultSize)}
+	if call.Zone != nil {
+		limits.Zone = call.Zone.String()
+	}
+	text, err := r.read(ctx, address, limits)
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}

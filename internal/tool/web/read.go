@@ -39,13 +39,13 @@ func newPageReader(guard *guard, documents *document.Reader, folder string) *pag
 	return &pageReader{client: client, connections: share.NewPool(maxConnections), documents: documents, folder: folder, downloadTime: downloadTime}
 }
 
-func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (string, error) {
+func (r *pageReader) read(ctx context.Context, address *url.URL, limits document.Limits) (string, error) {
 	page, err := r.fetch(ctx, address)
 	if err != nil {
 		return "", err
 	}
 	defer page.remove()
-	content, err := r.documents.ReadFromWeb(ctx, page.file, page.origin, document.Limits{TextBytes: limit})
+	content, err := r.documents.ReadFromWeb(ctx, page.file, page.origin, limits)
 	why, unreadable := errors.AsType[*document.Unreadable](err)
 	switch {
 	case ctx.Err() != nil:
@@ -55,7 +55,7 @@ func (r *pageReader) read(ctx context.Context, address *url.URL, limit int) (str
 	case err != nil:
 		return "", err
 	}
-	return word(content, limit, page.origin.Cut), nil
+	return word(content, limits.TextBytes, page.origin.Cut), nil
 }
 
 // word returns a page's text and its links, in limit bytes.
