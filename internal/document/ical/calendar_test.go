@@ -102,6 +102,12 @@ func TestEventsGetTheirTimes(t *testing.T) {
 		"added dates":         {ics(vevent("DTSTART:20270311T090000|RDATE:20270311T090000,20271201T100000|RDATE;VALUE=PERIOD:20270312T080000Z/PT1H")), "03-11 09:00,03-12 09:00-10:00,12-01 10:00"},
 		"under way":           {ics(vevent("DTSTART:20200301|DTEND:20200315|RRULE:FREQ=YEARLY")), "03-01 to Sun 2027-03-14"},
 		"a newer version":     {ics(vevent("UID:a|SEQUENCE:2|DTSTART:20270312"), vevent("UID:a|DTSTART:20270311")), "03-12 (all"},
+		"no count":            {ics(vevent("DTSTART:20270311|RRULE:FREQ=DAILY;COUNT=-1;UNTIL=20270312")), "03-11 (all,03-12 (all"},
+		"exported twice":      {ics(vevent("UID:a|DTSTART:20270312"), vevent("UID:a|DTSTART:20270312")), "03-12 (all"},
+		"changed and removed": {ics(vevent("UID:a|SEQUENCE:1|DTSTART:20270311|RRULE:FREQ=DAILY;COUNT=2|EXDATE:20270312"), vevent("UID:a|RECURRENCE-ID:20270312|DTSTART:20270313")),
+			"03-11 (all,03-13 (all day) [cancelled"},
+		"moved into summer": {ics(vevent("UID:a|DTSTART:20270326T090000|RRULE:FREQ=DAILY;COUNT=2"), vevent("UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270326T090000|DTSTART:20270330T090000")),
+			"03-30 09:00,03-31 09:00"},
 		"changed from then on": {ics(vevent("UID:a|DTSTART"+weekly), vevent("UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270317T090000|DTSTART:20270318T100000")),
 			"03-10 09:00,03-18 10:00,03-25 10:00,04-01 10:00"},
 	} {

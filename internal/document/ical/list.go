@@ -59,6 +59,9 @@ func (c *calendar) write(out *extract.Buffer) {
 		out.Line("[The file ends early, so events of any date may be missing.]")
 	}
 	slices.SortStableFunc(c.entries, c.compare)
+	c.entries = slices.CompactFunc(c.entries, func(a, b entry) bool { // an event that was exported twice
+		return a.id != "" && a.status == b.status && c.compare(a, b) == 0 && slices.Equal(a.people, b.people)
+	})
 	headings := [...]string{
 		near:   fmt.Sprintf("Today and the next %d days:", nearDays),
 		unsure: "Without a date, or with repeats that could not all be worked out:",

@@ -16,7 +16,7 @@ const (
 func (r rule) repeats(from, to time.Time, place zone, stepsLeft *int, visit func(wall time.Time) bool) (complete bool) {
 	floor := max(*stepsLeft-stepsPerRule, 0)
 	n, counted := 0, 1 // the start is the first
-	if r.count == 0 {
+	if r.count <= 0 {
 		n = r.periodsBefore(from)
 	}
 	if r.until.isSet() && r.until.wall.Before(to) {

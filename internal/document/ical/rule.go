@@ -81,7 +81,7 @@ func (r *rule) set(key, value string) (ok bool) {
 		ok = r.interval > 0 && r.interval < maxNumber
 	case "COUNT":
 		r.count, _ = strconv.Atoi(value)
-		ok = r.count > 0
+		ok = r.count > 0 || value == "-1" // Thunderbird's way to set none
 	case "UNTIL":
 		r.until = parseStamp(value, "")
 		ok = r.until.isSet()

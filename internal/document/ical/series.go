@@ -12,6 +12,8 @@ const (
 	yearsAhead     = 12     // in which a series' next date is sought
 )
 
+const removed = "cancelled on this date"
+
 // entry is one line of the list.
 type entry struct {
 	*event
@@ -81,8 +83,13 @@ type series struct {
 // placeSeries lists an event's own dates, and its near repeats or else its next one. If it has neither, its first date stands for it.
 func (c *calendar) placeSeries(e *event, changes []*event) {
 	s := series{calendar: c, event: e, taken: map[stamp]bool{}}
-	for _, removed := range e.removed {
-		s.taken[s.key(removed)] = true
+	for _, date := range e.removed {
+		s.taken[s.key(date)] = true
+	}
+	for _, change := range changes {
+		if s.hasDropped(change) {
+			change.status = removed
+		}
 	}
 	for _, change := range changes {
 		s.taken[s.key(change.replaces)] = true
@@ -113,7 +120,7 @@ func (c *calendar) placeSeries(e *event, changes []*event) {
 		first.isUnsure = true
 	case stands && (len(e.rules) == 0 || isUnlisted || !c.isPast(first)):
 	case isUnlisted && len(changes) == 0:
-		e.status = "removed on this date"
+		e.status = removed
 	default:
 		return
 	}
@@ -166,8 +173,8 @@ func (s series) take(start stamp, like span) (_ entry, stands bool) {
 	stands = !s.taken[key] && !s.taken[stamp{wall: midnight(start.wall), isDate: true}]
 	s.taken[key] = true
 	for _, change := range s.onwards {
-		if replaced := s.key(change.replaces).wall; replaced.Before(key.wall) {
-			start.wall = start.wall.Add(s.key(change.start).wall.Sub(replaced))
+		if s.key(change.replaces).wall.Before(key.wall) {
+			start.wall = start.wall.Add(s.reading(change.start).Sub(s.reading(change.replaces)))
 			return s.entryOf(change, change.span, start), stands
 		}
 	}
@@ -189,6 +196,27 @@ func (s series) key(date stamp) stamp {
 	}
 	date.zone = cmp.Or(date.zone, s.event.start.zone)
 	return stamp{wall: s.instant(date)}
+}
+
+// reading is what the clocks of the series' zone show at a time.
+func (s series) reading(date stamp) time.Time {
+	if date.isDate || s.event.start.isDate {
+		return s.key(date).wall
+	}
+	place, _ := s.zoneNamed(s.event.start.zone)
+	instant := s.key(date).wall
+	return instant.Add(place(instant))
+}
+
+// hasDropped reports whether a newer version of the series no longer has the repeat that a change is about.
+func (s series) hasDropped(change *event) bool {
+	place, _ := s.zoneNamed(s.event.start.zone)
+	hasEnded := func(text string) bool {
+		r, _ := parseRule(text, s.event.start.wall)                                                  // one that is broken may still say when it ends
+		return r.until.isSet() && r.endedBefore(s.reading(change.replaces).AddDate(0, 0, -1), place) // in any zone
+	}
+	isRemoved := s.taken[s.key(change.replaces)] || len(s.event.rules) == 1 && hasEnded(s.event.rules[0])
+	return isRemoved && change.sequence < s.event.sequence
 }
 
 func (c *calendar) isPast(e entry) bool { return e.begins.Before(c.today) && !e.ends.After(c.today) }
