@@ -73,7 +73,7 @@ func (o *opening) readAttachment(ctx context.Context, from *os.File, attachment 
 	if err != nil {
 		return "", Content{}, fault.NoReader
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // its content is no longer wanted
 	if attachment.Copy(file, from) != nil {
 		return "", Content{}, fault.NoReader
 	}
