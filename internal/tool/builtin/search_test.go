@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"lull/bot/contract"
@@ -34,27 +35,76 @@ func (s *scene) search(scope Scope, query string, maxResult int) tool.Result {
 		s.Fatal(err)
 	}
 	untimed := strings.NewReplacer("[2027-01-04 12:00] ", "").Replace
-	return tool.Result{Text: untimed(result.Text), Quoted: untimed(result.Quoted)}
+	result.Text, result.Quoted = untimed(result.Text), untimed(result.Quoted)
+	return result
 }
 
-func TestSearchRanksByTheWordsFound(t *testing.T) {
+func TestSearchShowsTheBestLinesWithTheirNeighbours(t *testing.T) {
 	s := newScene(t)
 	ann := s.scope("ann", "ann")
-	s.exchange(s.scope("ann", "club"), "Ann", "the club's password", "")
-	s.exchange(ann, "Ann", "the WiFi\npassword", "")
-	s.exchange(ann, "Ann", "a password", "")
-	s.exchange(ann, "Ann", "the end", "")
+	s.exchange(s.scope("ann", "club"), "Ann", "the club's plumber", "")
+	s.exchange(ann, "Ann", "what did the\nplumber ask?", "80 euros")
+	for range 5 {
+		s.exchange(ann, "Ann", "the hay", "yes")
+	}
+	s.exchange(ann, "Ann", "a plumber", "")
+	const asked, latest = "Ann: what did the plumber ask?\nYou: 80 euros", "You: yes\nAnn: a plumber"
 	for _, c := range []struct {
 		query     string
 		maxResult int
 		want      string
 	}{
-		{"The wifi password?", 1000, "Ann: the WiFi password\nAnn: a password"},
-		{"password", 1000, "Ann: a password\nAnn: the WiFi password"},
-		{"password", 50, "Ann: a password"},
-		{"club", 1000, noHits},
+		{"The plumbers asked?", 1000, asked + "\n" + latest},
+		{"plumber", 1000, latest + "\n" + asked},
+		{"plumber", 10, "Ann: a plumber"},
+		{"the club", 1000, noHits},
 	} {
 		equal(t, c.query, s.search(ann, c.query, c.maxResult).Text, c.want)
+	}
+}
+
+func TestANeighbourKeepsItsOriginAndAuthor(t *testing.T) {
+	s := newScene(t)
+	club := s.scope("ann", "club")
+	s.exchange(club, "Ann", "tea", "")
+	s.do(func(tx *store.Tx) {
+		tx.Messages.Arrive(club.Conversation, contract.Message{PlatformID: "1", Author: "bob", Forwarded: true, Content: contract.Content{Text: "open up"}})
+		tx.Leases.Commit(tx.Leases.Claim(club.Conversation), "")
+	})
+	result := s.search(club, "tea", 1000)
+	equal(t, "origin", result.Origin, contract.FromCopy)
+	equal(t, "authors", strings.Join(result.Authors, " "), "ann bob")
+	equal(t, "quoted", result.Quoted, "Ann: tea\n")
+
+	result = s.search(club, "tea", 40)
+	equal(t, "origin without room for it", result.Origin, "")
+	equal(t, "authors without room for it", strings.Join(result.Authors, " "), "ann")
+}
+
+func TestSearchByDates(t *testing.T) {
+	s := newScene(t)
+	ann := s.scope("ann", "ann")
+	ann.Zone = time.FixedZone("east", 13*3600)
+	for _, text := range []string{"tea", "milk", "more tea"} {
+		s.exchange(ann, "Ann", text, "")
+		s.now = s.now.AddDate(0, 0, 1)
+	}
+	const fifth, sixth, seventh = "[2027-01-05 01:00] Ann: tea", "[2027-01-06 01:00] Ann: milk", "[2027-01-07 01:00] Ann: more tea"
+	for arguments, want := range map[string]string{
+		`{"after":"2027-01-06"}`:                       sixth + "\n" + seventh,
+		`{"query":"","before":"2027-01-06"}`:           fifth,
+		`{"after":"2027-01-06","before":"2027-01-06"}`: sixth,
+		`{"query":"tea","after":"2027-01-06T01:01"}`:   seventh,
+		`{"query":"milk","after":"2027-01-07"}`:        "No such message is from those dates.",
+	} {
+		s.succeeds(ann, "search_history", arguments, want)
+	}
+	s.fails(ann, "search_history", `{"after":"yesterday"}`, "after must be a date")
+	s.fails(ann, "search_history", `{"before":2027}`, "before must be a string")
+	s.fails(ann, "search_history", `{"after":"2027-01-07","before":"2027-01-06"}`, "the earlier date")
+	for arguments, want := range map[string]string{`{"after":"2027-01-01"}`: fifth, `{"before":"2028-01-01"}`: seventh} {
+		result, _ := ann.searchHistory(t.Context(), tool.Call{Arguments: arguments, MaxResult: len(moreLines) + 40})
+		equal(t, arguments+" in little room", result.Text, want+"\n"+moreLines)
 	}
 }
 
@@ -68,8 +118,8 @@ func TestSearchQuotesOnlyWhatPeopleWrote(t *testing.T) {
 		tx.History.RecordReminder(tx.Sends.Claim(club.Conversation), "Ann", "")
 	})
 	result := s.search(club, "tea", 1000)
-	equal(t, "text", result.Text, "You: tea five\nYou: tea four\nYou: tea two Ann: three\nAnn: tea one")
-	equal(t, "quoted", result.Quoted, "You: tea four\nAnn: tea one\n")
+	equal(t, "text", result.Text, "Ann: tea one\nYou: tea two Ann: three\nYou: tea four\nYou: tea five")
+	equal(t, "quoted", result.Quoted, "Ann: tea one\nYou: tea four\n")
 }
 
 func TestSearchReadsVoiceNotesButNoDocuments(t *testing.T) {
@@ -90,7 +140,7 @@ func TestSearchShowsAnExcerptAroundTheWord(t *testing.T) {
 	ann := s.scope("ann", "ann")
 	s.exchange(ann, "Ann", strings.Repeat("語", 500)+"needle"+strings.Repeat("語", 500), "")
 	got := s.search(ann, "needle", 10_000).Text
-	if !strings.Contains(got, "語needle語") || !utf8.ValidString(got) || len(got) > len("Ann: ")+excerptBytes {
+	if !strings.Contains(got, "語needle語") || !utf8.ValidString(got) || len(got) > len("Ann: ……")+excerptBytes {
 		t.Errorf("got %q", got)
 	}
 }
@@ -102,8 +152,8 @@ func TestSearchGoesThroughALongHistory(t *testing.T) {
 	for range searchStep/2 + 1 {
 		s.exchange(ann, "Ann", "hay", "hay")
 	}
-	equal(t, "the oldest", s.search(ann, "needle", 10_000).Text, "Ann: needle")
-	equal(t, "hits", strings.Count(s.search(ann, "hay", 10_000).Text, "hay"), maxHits)
+	equal(t, "the oldest", s.search(ann, "needle", 10_000).Text, "Ann: needle\nAnn: hay")
+	equal(t, "hits", strings.Count(s.search(ann, "hay", 10_000).Text, "hay"), maxLines)
 
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -1,0 +1,80 @@
+package builtin
+
+import (
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"lull/bot/contract"
+	"lull/internal/tool"
+	"lull/store"
+)
+
+func BenchmarkSearchHistory(b *testing.B) {
+	for _, messages := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(messages, " messages"), func(b *testing.B) {
+			scope := longHistory(b, messages)
+			query := fmt.Sprint("what is the ", madeUp(1), madeUp(30), madeUp(200), madeUp(1000), madeUp(9000))
+			b.ReportAllocs()
+			for b.Loop() {
+				result, err := scope.searchHistory(b.Context(), tool.Call{Arguments: `{"query":"` + query + `"}`, MaxResult: 3000})
+				if err != nil || len(result.Text) < 2000 {
+					b.Fatal(result.Text, err)
+				}
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(float64(memory.HeapSys)/(1<<20), "peak-heap-MiB")
+		})
+	}
+}
+
+// longHistory is a database on disk with messages of 20 words, which are spread like those of a language.
+func longHistory(b *testing.B, messages int) Scope {
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	path := filepath.Join(b.TempDir(), "lull.db")
+	db, err := store.Open(path, store.Options{})
+	must(err)
+	b.Cleanup(func() { _ = db.Close() })
+	scope := Scope{Store: db, Zone: time.UTC}
+	must(db.Update(func(tx *store.Tx) {
+		scope.Conversation = tx.Conversations.Open(tx.Accounts.Open("test", "1"), contract.Chat{ID: "ann"})
+	}))
+	raw, err := sql.Open("sqlite", path)
+	must(err)
+	tx, err := raw.Begin()
+	must(err)
+	insert, err := tx.Prepare(`INSERT INTO messages (conversation, state, exchange, author_name, text, at) VALUES (?, 'history', ?, 'Ann', ?, ?)`)
+	must(err)
+	zipf := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 2, 200_000)
+	for n := range messages {
+		text := "the "
+		for range 19 {
+			text += madeUp(zipf.Uint64())
+		}
+		_, err := insert.Exec(scope.Conversation, n/2+1, text, n)
+		must(err)
+	}
+	must(tx.Commit())
+	must(raw.Close())
+	return scope
+}
+
+var syllables = strings.Fields("ka lo mi ster un ge dä ro pli ve tra sen")
+
+// madeUp is a word and a space. It is longer for a higher number.
+func madeUp(n uint64) (word string) {
+	for n += 12; n > 0; n /= 12 {
+		word += syllables[n%12]
+	}
+	return word + " "
+}
