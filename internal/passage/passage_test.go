@@ -91,7 +91,7 @@ func TestFindGivesPassagesInReadingOrder(t *testing.T) {
 func TestFindReachesIntoALongLine(t *testing.T) {
 	text := strings.Repeat("語", 9100) + "needle" + strings.Repeat("語", 9000)
 	for _, room := range []int{100, 4000} {
-		if got := Find("needle", []string{text}, room); len(got) != 1 || !strings.Contains(got[0].Text, "needle") {
+		if got := Find("needle", []string{text}, room); !strings.Contains(fmt.Sprint(got), "語needle語") {
 			t.Errorf("in %d bytes: %+v", room, got)
 		}
 	}
@@ -164,11 +164,12 @@ func BenchmarkFind(b *testing.B) {
 	}
 }
 
+var syllables = strings.Fields("ka lo mi ster un ge dä ro pli ve tra sen al bu co de fi ha in ju ne or pa qui re su ti wa ex zo")
+
 // word makes one up, which is longer for a higher number.
 func word(n uint64) (w string) {
-	syllables := strings.Fields("ka lo mi ster un ge dä ro pli ve tra sen")
-	for n += 12; n > 0; n /= 12 {
-		w += syllables[n%12]
+	for n += 30; n > 0; n /= 30 {
+		w += syllables[n%30]
 	}
 	return w
 }

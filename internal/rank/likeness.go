@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,11 +23,8 @@ const (
 	shortestRoot = 5
 )
 
+// compare takes two different words.
 func compare(a, b string) likeness {
-	if a == b {
-		return same
-	}
-	a, b = withoutArticle(a), withoutArticle(b)
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -90,12 +88,12 @@ func spellsUmlaut(word, longer string, at int) bool {
 }
 
 // withoutArticle cuts off what Arabic joins to the front of a noun.
-func withoutArticle(word string) string {
-	if word[0] < utf8.RuneSelf {
+func withoutArticle(word []byte) []byte {
+	if word[0] < "ا"[0] || word[0] > "و"[0] {
 		return word
 	}
 	for _, article := range [...]string{"ال", "وال", "بال", "فال", "كال", "لل"} {
-		if rest, found := strings.CutPrefix(word, article); found && utf8.RuneCountInString(rest) >= 2 {
+		if rest, found := bytes.CutPrefix(word, []byte(article)); found && utf8.RuneCount(rest) >= 2 {
 			return rest
 		}
 	}

@@ -1,11 +1,13 @@
 package rank
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
-	maxTerms      = 64
+	maxTerms      = 64 // the bits in a set of terms
 	maxQueryWords = 400
-	maxKnownWords = 1 << 16
 )
 
 // term is a word of the query.
@@ -16,7 +18,7 @@ type term struct {
 
 // match says that a word of a text is like a term.
 type match struct {
-	term     uint8
+	term     int
 	likeness likeness
 }
 
@@ -25,13 +27,13 @@ type query struct {
 	splitter
 	terms   []term
 	fillers map[string]bool
-	telling bool               // some term is no filler
-	exact   map[string][]match // for each term, that term alone
-	known   map[string][]match // the words that have been compared with the terms
+	telling bool // some term is no filler
+	sieve   sieve
+	found   []match
 }
 
 func parse(text string) *query {
-	q := &query{exact: map[string][]match{}, known: map[string][]match{}}
+	q := &query{}
 	var words []string
 	for _, word := range q.words(text) {
 		if !slices.Contains(words, string(word)) {
@@ -44,8 +46,9 @@ func parse(text string) *query {
 	}
 	for i, word := range atMost(words, maxTerms) {
 		isFiller := q.fillers[word]
-		q.terms = append(q.terms, term{word: word, isFiller: isFiller, inflects: !isFiller && q.inflects([]byte(word))})
-		q.exact[word] = []match{{uint8(i), same}}
+		bare := withoutArticle([]byte(word))
+		q.terms = append(q.terms, term{word: string(bare), isFiller: isFiller, inflects: !isFiller && q.inflects(bare)})
+		q.sieve.add(bare, i)
 		q.telling = q.telling || !isFiller
 	}
 	return q
@@ -59,28 +62,24 @@ func atMost(words []string, most int) []string {
 	return words
 }
 
-// matches returns the terms that a word is like.
+// matches returns the terms that a word is like. The next call reuses the slice.
 func (q *query) matches(folded []byte) []match {
-	found, isKnown := q.known[string(folded)]
-	if isKnown {
-		return found
-	}
-	if !q.inflects(folded) {
-		return q.exact[string(folded)]
+	q.found = q.found[:0]
+	folded = withoutArticle(folded)
+	candidates := q.sieve.candidates(folded)
+	if candidates == 0 {
+		return nil
 	}
 	word := string(folded)
-	isFiller := q.fillers[word]
-	for i, t := range q.terms {
-		if t.word != word && (isFiller || !t.inflects) {
-			continue
-		}
-		if likeness := compare(t.word, word); likeness != unlike {
-			found = append(found, match{uint8(i), likeness})
+	for ; candidates != 0; candidates &= candidates - 1 {
+		i := bits.TrailingZeros64(candidates)
+		if t := q.terms[i]; t.word == word {
+			q.found = append(q.found, match{i, same})
+		} else if t.inflects {
+			if likeness := compare(t.word, word); likeness != unlike && q.inflects(folded) && !q.fillers[word] {
+				q.found = append(q.found, match{i, likeness})
+			}
 		}
 	}
-	if len(q.known) == maxKnownWords {
-		clear(q.known)
-	}
-	q.known[word] = found
-	return found
+	return q.found
 }

@@ -174,7 +174,7 @@ func (s *Search) Focus(text string, size int) (offset int) {
 	latest := make([]sighting, len(s.terms))
 	for at, word := range s.words(text) {
 		for _, m := range s.matches(word) {
-			latest[m.term] = sighting{at, s.weight(int(m.term), related) * float64(m.likeness+1)}
+			latest[m.term] = sighting{at, s.weight(m.term, related) * float64(m.likeness+1)}
 			sum, first := 0.0, at
 			for _, seen := range latest {
 				if seen.weight > 0 && at-seen.at < size {

@@ -15,7 +15,8 @@ const maxWordBytes = 120 // the rest of a longer word is ignored
 type kind uint8
 
 const (
-	gap kind = iota
+	unknown kind = iota
+	gap
 	silent
 	mark
 	small
@@ -91,10 +92,10 @@ func (s *splitter) letter(r rune) letter {
 	block := s.letters[r>>8]
 	if block == nil {
 		block = new([256]letter)
-		for low := range rune(len(block)) {
-			block[low] = fold(r&^0xff | low)
-		}
 		s.letters[r>>8] = block
+	}
+	if block[r&0xff].kind == unknown {
+		block[r&0xff] = fold(r)
 	}
 	return block[r&0xff]
 }

@@ -69,12 +69,12 @@ func longHistory(b *testing.B, messages int) Scope {
 	return scope
 }
 
-var syllables = strings.Fields("ka lo mi ster un ge dä ro pli ve tra sen")
+var syllables = strings.Fields("ka lo mi ster un ge dä ro pli ve tra sen al bu co de fi ha in ju ne or pa qui re su ti wa ex zo")
 
 // madeUp is a word and a space. It is longer for a higher number.
 func madeUp(n uint64) (word string) {
-	for n += 12; n > 0; n /= 12 {
-		word += syllables[n%12]
+	for n += 30; n > 0; n /= 30 {
+		word += syllables[n%30]
 	}
 	return word + " "
 }
