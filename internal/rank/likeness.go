@@ -54,18 +54,29 @@ func isIndic(word string) bool { return "\u0900" <= word && word < "\u0e00" }
 
 // isEnding reports whether grammar may have added the tail to the stem.
 func isEnding(stem, tail string) bool {
-	const latin = " s es d ed ing ings y ies ied ier ly e en em er ern ers est n t st te ten et a o as os ar ir an am ou ado ada ido ida ando iendo x ux l ee ees ez ent ait nya kan "
 	first, _ := utf8.DecodeRuneInString(tail)
 	switch {
 	case tail == "":
 		return true
 	case first < utf8.RuneSelf:
 		undoubled := strings.TrimPrefix(tail, stem[len(stem)-1:])
-		return undoubled == "ing" || undoubled == "ed" || strings.Contains(latin, " "+tail+" ")
+		return undoubled == "ing" || undoubled == "ed" || isLatinEnding(tail)
 	case isIndic(stem): // endings pile up, and a short stem takes only those that begin with a vowel sign
 		return utf8.RuneCountInString(tail) <= 2*utf8.RuneCountInString(stem) && (unicode.IsMark(first) || utf8.RuneCountInString(stem) >= shortestPart)
 	}
 	return utf8.RuneCountInString(tail) <= min(utf8.RuneCountInString(stem), 4)
+}
+
+func isLatinEnding(tail string) bool {
+	switch tail {
+	case "s", "es", "d", "ed", "ing", "ings", "y", "ies", "ied", "ier", "ly", // English
+		"e", "en", "em", "er", "ern", "ers", "est", "n", "t", "st", "te", "ten", "et", // German
+		"a", "o", "as", "os", "ar", "ir", "an", "am", "ou", "ado", "ada", "ido", "ida", "ando", "iendo", // Spanish and Portuguese
+		"x", "ux", "l", "ee", "ees", "ez", "ent", "ait", // French
+		"nya", "kan": // Indonesian
+		return true
+	}
+	return false
 }
 
 // isPart reports whether a longer word holds a word, which may have lost its ending there.

@@ -117,7 +117,7 @@ type line struct {
 	exchange int64
 }
 
-// readLines words the wanted messages until the room is full, and the first in any case.
+// readLines words the wanted messages that fit in the room, and the first in any case.
 func (s Scope) readLines(search *rank.Search, positions []store.Position, wanted []int, room int) (lines []line, _ error) {
 	for _, age := range wanted {
 		var m contract.Message
@@ -133,9 +133,13 @@ func (s Scope) readLines(search *rank.Search, positions []store.Position, wanted
 			speaker = "You"
 		}
 		text := fmt.Sprintf("[%s] %s: %s", m.At.In(s.Zone).Format(toTheMinute), speaker, excerpt(search, spoken(m.Text, m.FileTexts)))
-		if room -= len(text) + 1; room < 0 && len(lines) > 0 {
-			break
+		if len(text) >= room && len(lines) > 0 {
+			if search.Empty() { // a list by date has no holes
+				break
+			}
+			continue
 		}
+		room -= len(text) + 1
 		lines = append(lines, line{age: age, text: text, origin: m.TextOrigin(), author: m.Author, exchange: m.Exchange})
 	}
 	return lines, nil
