@@ -64,24 +64,3 @@ func joinHyphenated(text string) string {
 	}
 	return strings.Join(pieces, "")
 }
-
-// tighten removes a layout's padding if it aligns no columns.
-func tighten(page string) string {
-	const maxIndent = 8
-	var tight strings.Builder
-	inTable, afterBlank := false, true
-	for line := range strings.Lines(page) {
-		line = strings.TrimRightFunc(line, unicode.IsSpace)
-		words := strings.TrimLeft(line, " ")
-		if words == "" && afterBlank {
-			continue
-		}
-		afterBlank = words == ""
-		inTable = !afterBlank && (inTable || strings.Contains(words, gap))
-		if !inTable {
-			line = line[max(0, len(line)-len(words)-maxIndent):]
-		}
-		tight.WriteString(line + "\n")
-	}
-	return strings.TrimRight(tight.String(), "\n")
-}

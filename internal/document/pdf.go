@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"lull/bot/contract"
 	"lull/internal/document/extract"
@@ -44,7 +45,11 @@ func readPDF(ctx context.Context, p poppler, limits Limits) (Content, error) {
 	}
 
 	reading := pdfReading{poppler: p, count: count, maxPictures: limits.Pictures, text: extract.NewBuffer(limits.TextBytes)}
-	for _, page := range pages {
+	if p.comments.Unread {
+		reading.text.Line("[This file may have comments, which were not read.]")
+	}
+	for i, page := range pages {
+		page.text = strings.TrimLeft(page.text+p.comments.OnPage[i+1], "\n")
 		reading.add(ctx, page)
 		if reading.text.Full() && page.text != "" {
 			cut = true
@@ -54,18 +59,47 @@ func readPDF(ctx context.Context, p poppler, limits Limits) (Content, error) {
 	return reading.finish(cut)
 }
 
-// pageTexts keeps each page's layout, which holds tables and forms together,
-// unless that would interleave columns of prose.
+// pageTexts reads ever larger batches of pages, so that a long file gives its beginning if time or memory runs out.
 func (p poppler) pageTexts(ctx context.Context, count, textBytes int) (pages []string, cut bool, err error) {
-	const padding, slack, most = 3, 64 << 10, 1 << 20 // a layout is largely spaces
+	const firstBatch, largestBatch = 16, 256
+	hurried, cancel := leavingTime(ctx)
+	defer cancel()
+	for size := 0; len(pages) < count && !cut; ctx = hurried {
+		last := min(len(pages)+min(max(len(pages), firstBatch), largestBatch), count)
+		batch, batchCut, err := p.batchTexts(ctx, len(pages)+1, last, textBytes-size)
+		if err != nil && len(pages) == 0 {
+			return nil, false, err
+		}
+		for _, page := range batch {
+			size += len(page)
+		}
+		pages = append(pages, batch...)
+		cut = batchCut || len(pages) < last || size > textBytes && last < count
+	}
+	return pages, cut, nil
+}
+
+// leavingTime ends when a third of the time is left, which the scanned pages need.
+func leavingTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, deadline.Add(-time.Until(deadline)/3))
+}
+
+// batchTexts keeps each page's layout, which holds tables and forms together,
+// unless that would interleave columns of prose.
+func (p poppler) batchTexts(ctx context.Context, first, last, textBytes int) (pages []string, cut bool, err error) {
+	const padding, slack, most = 4, 64 << 10, 1 << 20 // a layout is largely spaces
 	maxBytes := padding*min(max(textBytes, 0), most) + slack
-	pages, cut, err = p.text(ctx, count, maxBytes, "-layout")
+	pages, cut, err = p.text(ctx, first, last, maxBytes, "-layout")
 	if err != nil {
 		return nil, false, err
 	}
 	var flowing []string
 	if slices.ContainsFunc(pages, hasProseColumns) {
-		flowing, _, err = p.text(ctx, len(pages), maxBytes, "-raw") // as written, which is column by column
+		flowing, _, err = p.text(ctx, first, first+len(pages)-1, maxBytes, "-raw") // as written, which is column by column
 	}
 	for i, page := range pages {
 		if i < len(flowing) && hasProseColumns(page) && keepsWords(flowing[i], page) {
@@ -74,12 +108,12 @@ func (p poppler) pageTexts(ctx context.Context, count, textBytes int) (pages []s
 			pages[i] = tighten(page)
 		}
 	}
-	return pages, cut, unlessOutOfCPU(err)
+	return pages, cut, unlessSpent(err)
 }
 
-// unlessOutOfCPU lets a pass that only improves the text be left out.
-func unlessOutOfCPU(err error) error {
-	if errors.Is(err, fault.TooSlow) {
+// unlessSpent lets a pass that only improves the text be left out when time or memory runs out.
+func unlessSpent(err error) error {
+	if errors.Is(err, fault.TooSlow) || errors.Is(err, fault.TooLarge) {
 		return nil
 	}
 	return err
@@ -100,7 +134,7 @@ func (p poppler) findScans(ctx context.Context, texts []string) ([]pdfPage, erro
 	for i, text := range texts {
 		pages[i] = pdfPage{text: text, pictured: pictured[i+1], scanned: textless || sparse(text) && (pictured[i+1] || err != nil)}
 	}
-	return pages, unlessOutOfCPU(err)
+	return pages, unlessSpent(err)
 }
 
 // pdfReading gathers a PDF's content, page by page.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"lull/bot/contract"
+	"lull/internal/document/extract"
 	"lull/internal/document/fault"
 	"lull/internal/document/picture"
 )
@@ -34,8 +35,9 @@ func MissingPDFPrograms() []string {
 
 // poppler asks poppler's programs about one file.
 type poppler struct {
-	file    *os.File
-	cpuLeft *time.Duration // for all runs together; nil if only the deadline counts
+	file     *os.File
+	cpuLeft  *time.Duration   // for all runs together; nil if only the deadline counts
+	comments extract.Comments // poppler shows none, so the child has read them
 }
 
 func (p poppler) run(ctx context.Context, maxOutput int, program string, arguments ...string) (outcome, error) {
@@ -91,10 +93,10 @@ func (p poppler) countPages(ctx context.Context) (int, error) {
 	return count, nil
 }
 
-// text returns the pages up to the last one, unless it is cut at maxBytes or by the limit on CPU.
-func (p poppler) text(ctx context.Context, last, maxBytes int, options ...string) (pages []string, cut bool, err error) {
+// text returns the pages from the first to the last, unless it is cut at maxBytes or by the limit on CPU.
+func (p poppler) text(ctx context.Context, first, last, maxBytes int, options ...string) (pages []string, cut bool, err error) {
 	const pageEnd = "\f"
-	options = append(options, "-enc", "UTF-8", "-eol", "unix", "-l", strconv.Itoa(last), standardInputPath, "-")
+	options = append(options, "-enc", "UTF-8", "-eol", "unix", "-f", strconv.Itoa(first), "-l", strconv.Itoa(last), standardInputPath, "-")
 	result, err := p.run(ctx, maxBytes, "pdftotext", options...)
 	if whole := bytes.LastIndex(result.output, []byte(pageEnd)); errors.Is(err, fault.TooSlow) && whole > 0 {
 		result.output, result.overflowed, err = result.output[:whole], true, nil // a slow machine gets the first pages
@@ -102,7 +104,7 @@ func (p poppler) text(ctx context.Context, last, maxBytes int, options ...string
 	if err != nil {
 		return nil, false, err
 	}
-	pages = strings.SplitN(strings.TrimSuffix(string(result.output), pageEnd), pageEnd, last)
+	pages = strings.SplitN(strings.TrimSuffix(string(result.output), pageEnd), pageEnd, last-first+1)
 	return pages, result.overflowed, nil
 }
 

@@ -3,7 +3,9 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"io"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"lull/internal/document/fault"
 )
@@ -22,6 +24,7 @@ func writeBook(out *outline, a *archive) error {
 	}
 
 	files := map[string]string{}
+	sheets := map[string]styleSheet{}
 	c := a.cursor(index)
 	for c.feeding(out) {
 		switch c.opened {
@@ -35,24 +38,48 @@ func writeBook(out *outline, a *archive) error {
 			if encrypted[name] {
 				return fault.Protected
 			}
-			c.fail(writeChapter(out, a, name))
+			c.fail(writeChapter(out, a, name, sheets))
 		}
 	}
 	return c.err
 }
 
-func writeChapter(out *outline, a *archive, name string) error {
-	part, err := a.open(name)
+func writeChapter(out *outline, a *archive, name string, sheets map[string]styleSheet) error {
+	page, err := a.read(name)
 	if err != nil {
 		return err
 	}
-	page, err := io.ReadAll(part)
-	if err != nil {
-		return err
+	return writePage(out, page, Origin{}, linkedStyles(a, name, page, sheets))
+}
+
+// linkedStyles reads the style sheets that a chapter's head names, unless they are known.
+func linkedStyles(a *archive, chapter string, page []byte, known map[string]styleSheet) (all styleSheet) {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	for tokens.Next() != html.ErrorToken && len(all) < maxSelectors {
+		tokens.NextIsNotRawText() // a book's <title/> holds nothing
+		tag := tokens.Token()
+		link := &html.Node{Attr: tag.Attr}
+		if tag.DataAtom == atom.Body {
+			break
+		}
+		if attribute(link, "rel") != "stylesheet" {
+			continue
+		}
+		name := a.resolve(chapter, attribute(link, "href"))
+		if _, ok := known[name]; !ok {
+			rules, _ := a.read(name) // a book can be read without its styles
+			known[name] = styleSheet{}.with(string(rules))
+		}
+		all = append(all, known[name]...)
 	}
-	source := io.NewSectionReader(bytes.NewReader(page), 0, int64(len(page)))
-	decoded, assumed := encoded{source: source, isPage: true, wanted: source.Size()}.decode()
+	return all
+}
+
+// writePage writes a page that is a part of another file.
+func writePage(out *outline, page []byte, origin Origin, sheet styleSheet) error {
+	source := sectionOf(page)
+	decoded, assumed := encoded{source: source, origin: origin, isPage: true, wanted: source.Size()}.decode()
 	out.assumed = out.assumed || assumed
-	root, ending := parsePage(decoded)
+	root, ending := parsePage(decoded, sheet)
 	return writeTree(out, root, ending)
 }

@@ -34,7 +34,7 @@ func StartsPage(text string) bool {
 // gives its links, and if it is long, begins with its main part.
 func Page(source *io.SectionReader, origin Origin, limit int) (Text, []Link, error) {
 	decoded, assumed := encoded{source: source, origin: origin, isPage: true, wanted: source.Size()}.decode()
-	root, ending := parsePage(decoded)
+	root, ending := parsePage(decoded, nil)
 	write := func() (Text, error) {
 		out := newOutline(limit)
 		out.assumed = assumed
@@ -44,11 +44,20 @@ func Page(source *io.SectionReader, origin Origin, limit int) (Text, []Link, err
 	if err != nil || origin.Address == "" {
 		return text, nil, err
 	}
-	putMainFirst(root)
-	if len(text.Text) > limit/2 { // its end may have to make room for the links
+	menus := takeMenus(root)
+	isWanted := func(*html.Node) bool { return true }
+	isLong := len(text.Text) > limit/2 // its end may have to make room for the links
+	if isLong {
+		// The menus' links get only the room that the content leaves.
+		if content, _ := write(); len(content.Text) > limit-limit/4 {
+			isWanted = func(link *html.Node) bool { return isOwnLink(link, menus, content.Text) }
+		}
+	}
+	root.AppendChild(menus)
+	if isLong {
 		text, err = write()
 	}
-	return text, linksIn(root, origin.Address), err
+	return text, linksIn(root, origin.Address, isWanted), err
 }
 
 // writeTree writes a page, given how its parsing ended.

@@ -46,11 +46,6 @@ func isBlock(element atom.Atom) bool {
 	return isHeading(element)
 }
 
-func isStruck(node *html.Node) bool {
-	return is(atom.S, atom.Strike, atom.Del)(node) ||
-		hasStyle(node, "text-decoration", "line-through") || hasStyle(node, "text-decoration-line", "line-through")
-}
-
 // iconName returns what an empty element stands for, such as a tick in a table or a row of stars.
 func iconName(element *html.Node) string {
 	if element.FirstChild != nil || !is(atom.I, atom.Span, atom.Div, atom.Svg)(element) {

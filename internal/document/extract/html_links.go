@@ -3,6 +3,7 @@ package extract
 import (
 	"net/url"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -20,8 +21,8 @@ type Link struct {
 	Address string // absolute, and on the web
 }
 
-// linksIn returns the labelled links to other pages, in their order, and each address once.
-func linksIn(root *html.Node, pageAddress string) []Link {
+// linksIn returns the wanted, labelled links to other pages, in their order, and each address once.
+func linksIn(root *html.Node, pageAddress string, isWanted func(*html.Node) bool) []Link {
 	base, err := url.Parse(pageAddress)
 	if err != nil {
 		return nil
@@ -34,7 +35,7 @@ func linksIn(root *html.Node, pageAddress string) []Link {
 	}
 	var links []Link
 	for node := range root.Descendants() {
-		if node.DataAtom != atom.A || !hasAttribute(node, "href") || len(links) == maxLinks {
+		if node.DataAtom != atom.A || !hasAttribute(node, "href") || len(links) == maxLinks || !isWanted(node) {
 			continue
 		}
 		link := Link{Label: wordsIn(node, maxLabelBytes), Address: target(base, attribute(node, "href"))}
@@ -44,6 +45,27 @@ func linksIn(root *html.Node, pageAddress string) []Link {
 		}
 	}
 	return links
+}
+
+// isOwnLink reports whether a link belongs to a page's content, of which only the beginning is shown.
+// Past that, a link counts if it stands in a sentence or leads to the next page.
+func isOwnLink(link, menus *html.Node, shown string) bool {
+	if attribute(link, "rel") == "next" {
+		return true
+	}
+	for outer := range link.Ancestors() {
+		if outer == menus || isBesideMatter(outer) || attribute(outer, "role") == "contentinfo" {
+			return false
+		}
+	}
+	return standsInSentence(link) || strings.Contains(shown, wordsIn(link, maxLabelBytes))
+}
+
+func standsInSentence(link *html.Node) bool {
+	isWords := func(node *html.Node) bool {
+		return node != nil && node.Type == html.TextNode && strings.ContainsFunc(node.Data, unicode.IsLetter)
+	}
+	return isWords(link.PrevSibling) || isWords(link.NextSibling)
 }
 
 // target is empty for a reference that cannot be followed.

@@ -16,8 +16,8 @@ const (
 	menuItemBytes = 30 // on average; a shop's products and a paper's headlines are longer
 )
 
-// putMainFirst moves menus and navigation to the end of a page, so that a cut drops them before the content.
-func putMainFirst(root *html.Node) {
+// takeMenus moves menus and navigation into an element for the end of a page, so that a cut drops them before the content.
+func takeMenus(root *html.Node) *html.Node {
 	main := first(root, func(node *html.Node) bool { return node.DataAtom == atom.Main || attribute(node, "role") == "main" })
 	part := cmp.Or(main, root)
 	start := cmp.Or(firstInMatter(part, is(atom.H1)), firstInMatter(part, isProse), firstInMatter(part, is(atom.H2)), main)
@@ -29,7 +29,7 @@ func putMainFirst(root *html.Node) {
 	for _, node := range outermost(root, isNavigation) {
 		move(node, end)
 	}
-	root.AppendChild(end)
+	return end
 }
 
 func isNavigation(node *html.Node) bool {

@@ -112,7 +112,13 @@ func (p *pageWriter) element(node *html.Node) {
 		p.content(node)
 		return
 	}
-	p.apart(func() { p.enclose("[struck out: ", "]", func() { p.content(node) }) })
+	outer := p.out.struck
+	p.out.struck = true
+	p.apart(func() { p.content(node) })
+	p.out.struck = outer
+	if !outer {
+		p.out.closeStrike()
+	}
 }
 
 func (p *pageWriter) content(node *html.Node) {

@@ -21,14 +21,16 @@ const (
 // treeBuilder makes a tree of what a page shows. html.Parse would not do: it
 // cannot stop at a size, refuses deep pages, and misreads a book's <title/>.
 type treeBuilder struct {
-	open []*html.Node // the root comes first
-	size int
+	open  []*html.Node // the root comes first
+	size  int
+	sheet styleSheet
 }
 
 // parsePage returns the beginning of a page that is too large, with errFull.
-func parsePage(page io.Reader) (*html.Node, error) {
+// The sheet holds the styles that the page links to.
+func parsePage(page io.Reader, sheet styleSheet) (*html.Node, error) {
 	root := &html.Node{Type: html.DocumentNode}
-	b := treeBuilder{open: []*html.Node{root}}
+	b := treeBuilder{open: []*html.Node{root}, sheet: slices.Clip(sheet)}
 	tokens := html.NewTokenizer(page)
 	for b.size < maxTreeBytes {
 		switch tokens.Next() {
@@ -40,6 +42,8 @@ func parsePage(page io.Reader) (*html.Node, error) {
 		case html.TextToken:
 			if b.shows() {
 				b.add(&html.Node{Type: html.TextNode, Data: string(tokens.Text())})
+			} else if b.current().DataAtom == atom.Style {
+				b.sheet = b.sheet.with(string(tokens.Text()))
 			}
 		case html.StartTagToken:
 			tag := tokens.Token()
@@ -94,6 +98,9 @@ func (b *treeBuilder) start(tag html.Token) {
 	element := &html.Node{Type: html.ElementNode, DataAtom: tag.DataAtom, Data: tag.Data, Attr: attributes}
 	if role, known := tableRoles[attribute(element, "role")]; known && is(atom.Div, atom.Span, 0)(element) {
 		element.DataAtom = role
+	}
+	if b.sheet.strikes(element, b.open) {
+		element.Attr = append(element.Attr, html.Attribute{Key: struckBySheet})
 	}
 	switch {
 	case isHidden(element):

@@ -21,6 +21,11 @@ type odfReader struct {
 	counters   map[string]*listCounters // by the list's style
 	listStyle  string
 	listDepth  int
+	itemStart  int  // the number that the open item asks for, or -1
+	itemIsNew  bool // it has had no paragraph yet
+
+	strikes odfStrikes
+	struck  bool
 }
 
 type odfListLevel struct {
@@ -40,6 +45,7 @@ func writeOpenDocument(out *outline, a *archive) error {
 	// The styles come first for their lists, but their headers and footers belong after the body.
 	margins := newOutline(out.limit)
 	r := odfReader{out: margins, numberings: map[odfListLevel]odfNumbering{}, counters: map[string]*listCounters{}}
+	r.strikes.styles = map[odfStyleName]odfStyle{}
 	if err := r.writePart(a.optionalCursor("styles.xml")); err != nil && !margins.Full() {
 		return err
 	}
@@ -60,6 +66,8 @@ func (r *odfReader) writePart(c *cursor) error {
 		switch r.opened {
 		case "list-style":
 			r.readListStyle()
+		case "style":
+			r.strikes.readStyle(r.cursor)
 		case "body":
 			r.writeChildren()
 		case "header", "footer", "header-first", "footer-first":
@@ -84,9 +92,14 @@ func (r *odfReader) readListStyle() {
 func (r *odfReader) writeChildren() {
 	for next := r.inside(); !r.out.Full() && next(); {
 		if r.opened != "" {
+			outer := r.struck
+			r.struck = r.strikes.within(r.cursor, outer)
 			r.writeElement()
+			r.struck = outer
 		} else {
+			r.out.struck = r.struck
 			r.out.flow(r.text)
+			r.out.struck = false
 		}
 	}
 }
@@ -106,12 +119,15 @@ func (r *odfReader) writeElement() {
 		if r.parent() == "annotation" {
 			r.skip()
 		}
-	case "h":
-		r.out.markHeading(r.number("outline-level", 1))
-		fallthrough
-	case "p":
+	case "h", "p":
+		r.markItem()
+		if r.opened == "h" {
+			r.out.markHeading(r.number("outline-level", 1))
+		}
 		r.writeChildren()
 		r.out.endParagraph()
+	case "span", "frame", "custom-shape": // their style ends with them
+		r.writeChildren()
 	case "s", "tab":
 		r.out.softGap()
 	case "line-break", "text-box":
@@ -130,7 +146,9 @@ func (r *odfReader) writeElement() {
 	case "list":
 		r.writeList()
 	case "list-item":
-		r.markItem()
+		r.itemIsNew, r.itemStart = true, r.number("start-value", -1)
+		r.writeChildren()
+		r.itemIsNew = false
 	case "page":
 		r.pages++
 		r.out.section("slide " + strconv.Itoa(r.pages))
@@ -162,6 +180,7 @@ func (r *odfReader) oneLine() string {
 	line.startRow()
 	r.out = line
 	r.writeChildren()
+	line.closeStrike()
 	r.out = out
 	if line.Full() {
 		out.write(line.text.String())
@@ -178,16 +197,29 @@ func (r *odfReader) writeList() {
 			r.counters[r.listStyle] = &listCounters{}
 		}
 	}
+	r.itemIsNew = false
 	r.listDepth++
 	r.writeChildren()
 	r.listDepth--
 }
 
+// markItem numbers an item at its first paragraph. One that only holds a deeper list has no number.
 func (r *odfReader) markItem() {
+	if !r.itemIsNew {
+		return
+	}
+	r.itemIsNew = false
 	level := listLevel(r.listDepth - 1)
 	numbering := r.numberings[odfListLevel{r.listStyle, r.listDepth}]
 	counters := cmp.Or(r.counters[r.listStyle], &listCounters{})
-	counters[level] = r.number("start-value", counters[level])
+	for skipped := range level {
+		if counters[skipped] == 0 { // it counts as if it had had an item
+			counters.advance(skipped, r.numberings[odfListLevel{r.listStyle, skipped + 1}].start)
+		}
+	}
+	if r.itemStart >= 0 {
+		counters[level] = r.itemStart
+	}
 	number := counters.advance(level, numbering.start)
 	if numbering.format != "" {
 		r.out.markItem(level, spellNumber(number, numbering.format)+".")
@@ -211,16 +243,18 @@ func (r *odfReader) writeCell() {
 	repeats := r.number("number-columns-repeated", 1)
 	date := r.attribute("date-value") // what the cell shows may be 03/10/09
 	value := r.attribute("value")
-	text := cmp.Or(r.oneLine(), value)
+	text, struck := r.oneLine(), false
 	if date != "" {
-		text = tidyDate(date)
+		text, struck = tidyDate(date), strings.HasPrefix(text, struckOpening)
+	} else if text == "" {
+		text, struck = value, r.struck
 	}
 	if strings.TrimSpace(text) == "" {
 		r.out.skipCells(repeats)
 		return
 	}
 	for i := 0; i < repeats && !r.out.Full(); i++ {
-		r.out.write(text)
+		r.out.writeRun(text, struck)
 		r.out.skipCells(1)
 	}
 }

@@ -9,6 +9,7 @@ const (
 	maxHeadingLevel = 6
 	maxListDepth    = 9
 	cellSeparator   = "| "
+	struckOpening   = "[struck out: "
 )
 
 // outline writes paragraphs, lists and tables as plain lines. Blank space,
@@ -23,6 +24,8 @@ type outline struct {
 	asides     string // notes and addresses wait for the paragraph's end, so that its sentences stay whole
 	rowDepth   int    // a table within a cell runs on in that cell
 	separators int    // the cell separators to write before the next word
+	struck     bool   // what is written now is struck out
+	strikeOpen bool   // the mark stays open, so that neighbouring runs share it
 }
 
 func newOutline(limit int) *outline { return &outline{Buffer: NewBuffer(limit)} }
@@ -36,6 +39,16 @@ func (o *outline) write(text string) {
 		o.gap(text)
 		return
 	}
+	if !o.struck {
+		o.closeStrike()
+	}
+	after := ""
+	if o.struck { // blank space stays outside the mark
+		words := strings.TrimSpace(text)
+		before, rest, _ := strings.Cut(text, words)
+		o.gap(before)
+		text, after = words, rest
+	}
 	if o.heading != "" {
 		o.add("\n" + o.heading + "\n")
 	}
@@ -48,10 +61,27 @@ func (o *outline) write(text string) {
 		o.add(o.space)
 	}
 	o.add(o.marker)
+	if o.struck && !o.strikeOpen {
+		o.add(struckOpening)
+	}
 	o.add(text)
-	o.heading, o.space, o.marker, o.separators = "", "", "", 0
-	o.midLine = true
+	o.heading, o.space, o.marker, o.separators = "", after, "", 0
+	o.midLine, o.strikeOpen = true, o.struck
 	o.words++
+}
+
+// writeRun adds text as it stands, and marks it if it is struck out.
+func (o *outline) writeRun(text string, struck bool) {
+	o.struck = struck
+	o.write(text)
+	o.struck = false
+}
+
+func (o *outline) closeStrike() {
+	if o.strikeOpen {
+		o.add("]")
+	}
+	o.strikeOpen = false
 }
 
 // withinCell keeps a cell's own text from starting a row or a column.
@@ -112,6 +142,7 @@ func (o *outline) softGap() {
 
 // breakLine starts a new line, or in a table leaves a space.
 func (o *outline) breakLine() {
+	o.closeStrike()
 	if o.rowDepth > 0 {
 		o.softGap()
 		return
@@ -156,6 +187,7 @@ func (o *outline) startRow() {
 // skipCells moves on by that many columns.
 func (o *outline) skipCells(columns int) {
 	const maxColumns = 16384 // as in Excel
+	o.closeStrike()
 	if o.rowDepth == 1 {
 		o.separators = min(o.separators+min(max(columns, 0), maxColumns), maxColumns)
 	} else if o.rowDepth > 1 && o.midLine {

@@ -9,17 +9,18 @@ import (
 type wordReader struct {
 	*cursor
 	out    *outline
-	styles map[string]paragraphStyle
+	styles wordStyles
 	lists  map[string]*wordListUse
 
 	part      part
 	paragraph paragraphStyle
+	around    []paragraphStyle // the paragraphs that hold the open text box
 	run       runStyle
 	address   string // of the open link
 	cellSpans []int  // of the open cells
 }
 
-type runStyle struct{ hidden, raised bool }
+type runStyle struct{ hidden, raised, struck, doublyStruck bool }
 
 func writeWordDocument(out *outline, document part) error {
 	styles, stylesErr := readWordStyles(document.relatedCursor("styles"))
@@ -61,16 +62,27 @@ func (r *wordReader) open() {
 	case "del", "moveFrom", "pPrChange", "rPrChange", "tcPrChange", "trPrChange", "tabs", "rt", "sdtPr":
 		r.skip()
 	case "p":
+		r.around = append(r.around, r.paragraph)
 		r.paragraph = paragraphStyle{}
 		if r.parent() == "txbxContent" {
 			r.out.breakLine()
 		}
 	case "pStyle":
-		r.paragraph = r.styles[r.attribute("val")]
+		r.paragraph = r.styles.resolve(r.attribute("val"))
 	case "numId", "ilvl":
 		r.paragraph.take(r.cursor)
 	case "r":
-		r.run = runStyle{}
+		r.run = runStyle{struck: r.paragraph.struck, doublyStruck: r.paragraph.doublyStruck}
+	case "rStyle":
+		style := r.styles.resolve(r.attribute("val"))
+		r.run.struck = r.paragraph.struck != style.struck // in Word, two styles' single lines cancel out
+		r.run.doublyStruck = r.paragraph.doublyStruck || style.doublyStruck
+	case "strike":
+		r.run.struck = r.isOn("val", true)
+	case "dstrike":
+		r.run.doublyStruck = r.isOn("val", true)
+	case "altChunk":
+		r.fail(writeEmbedded(r.out, r.part.archive, r.part.target(r.cursor, "id")))
 	case "vanish":
 		r.run.hidden = r.isOn("val", true)
 	case "vertAlign":
@@ -82,7 +94,7 @@ func (r *wordReader) open() {
 	case "br", "cr":
 		r.out.breakLine()
 	case "noBreakHyphen":
-		r.out.write("-")
+		r.writeRun("-")
 	case "hyperlink":
 		r.address = r.part.target(r.cursor, "id")
 	case "gridBefore":
@@ -109,6 +121,9 @@ func (r *wordReader) open() {
 
 func (r *wordReader) close() {
 	switch r.closed {
+	case "p":
+		last := len(r.around) - 1
+		r.paragraph, r.around = r.around[last], r.around[:last]
 	case "pPr":
 		r.markParagraph()
 	case "hyperlink":
@@ -127,7 +142,7 @@ func (r *wordReader) writeRun(text string) {
 	if r.run.raised && numberOr(text, 0) != 0 { // ten cubed is not 103
 		text = "^" + text
 	}
-	r.out.write(text)
+	r.out.writeRun(text, r.run.struck || r.run.doublyStruck)
 }
 
 func (r *wordReader) markParagraph() {

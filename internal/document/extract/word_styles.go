@@ -6,11 +6,15 @@ import (
 	"strings"
 )
 
-// paragraphStyle is what makes a paragraph a heading or an item.
+const maxStyleDepth = 16 // styles may inherit in a circle
+
+// paragraphStyle is what makes a paragraph a heading or an item, or strikes it out.
 type paragraphStyle struct {
 	heading int
 	list    string
 	level   int
+
+	struck, doublyStruck bool
 }
 
 // take notes a property that a style and a paragraph can both have.
@@ -23,17 +27,49 @@ func (s *paragraphStyle) take(c *cursor) {
 	}
 }
 
-func readWordStyles(c *cursor) (map[string]paragraphStyle, error) {
-	styles := map[string]paragraphStyle{}
+// wordStyles holds each style by its ID.
+type wordStyles map[string]wordStyle
+
+type wordStyle struct {
+	paragraphStyle
+	basedOn string
+	strikes map[string]bool // those that it sets itself, by their element
+}
+
+// resolve returns a style with the strikes that it inherits.
+func (s wordStyles) resolve(id string) paragraphStyle {
+	inherits := func(element string) bool {
+		style := s[id]
+		for range maxStyleDepth {
+			if on, isSet := style.strikes[element]; isSet || style.basedOn == "" {
+				return on
+			}
+			style = s[style.basedOn]
+		}
+		return false
+	}
+	style := s[id].paragraphStyle
+	style.struck, style.doublyStruck = inherits("strike"), inherits("dstrike")
+	return style
+}
+
+func readWordStyles(c *cursor) (wordStyles, error) {
+	styles := wordStyles{}
 	var id string
-	var style paragraphStyle
+	style := wordStyle{strikes: map[string]bool{}}
 	for c.next() {
 		switch c.opened {
+		case "rPrChange":
+			c.skip()
 		case "style":
-			id, style = c.attribute("styleId"), paragraphStyle{}
+			id, style = c.attribute("styleId"), wordStyle{strikes: map[string]bool{}}
 		case "name": // these are English in every language's Word
 			level, _ := strings.CutPrefix(strings.ToLower(c.attribute("val")), "heading ")
 			style.heading = numberOr(level, 0)
+		case "basedOn":
+			style.basedOn = c.attribute("val")
+		case "strike", "dstrike":
+			style.strikes[c.opened] = c.isOn("val", true)
 		}
 		style.take(c)
 		if c.closed == "style" {
@@ -89,23 +125,28 @@ func readWordLists(c *cursor) (map[string]*wordListUse, error) {
 	return uses, c.err
 }
 
-// nextLabel returns what Word shows before the next item, such as "2.b)".
-func (u *wordListUse) nextLabel(level int) string {
+func (u *wordListUse) advance(level int) {
 	if start, ok := u.restarts[level]; ok {
 		u.counters[level] = start
 		delete(u.restarts, level)
 	}
 	u.counters.advance(level, u.levels[level].start)
+}
+
+// nextLabel returns what Word shows before the next item, such as "2.b)".
+func (u *wordListUse) nextLabel(level int) string {
+	for skipped := range level {
+		if u.counters[skipped] == 0 { // it counts as if it had had an item
+			u.advance(skipped)
+		}
+	}
+	u.advance(level)
 	if u.levels[level].style == "bullet" {
 		return "-"
 	}
 	label := u.levels[level].pattern
 	for i, outer := range u.levels[:level+1] {
-		number := u.counters[i] - 1
-		if number < 0 {
-			number = outer.start
-		}
-		label = strings.Replace(label, "%"+strconv.Itoa(i+1), spellNumber(number, outer.style), 1)
+		label = strings.Replace(label, "%"+strconv.Itoa(i+1), spellNumber(u.counters[i]-1, outer.style), 1)
 	}
 	return label
 }

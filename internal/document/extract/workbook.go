@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"lull/internal/document/fault"
 )
@@ -12,7 +13,7 @@ import (
 type workbookReader struct {
 	out      *outline
 	archive  *archive
-	formats  []numberFormat // by a cell's style
+	formats  []cellFormat // by a cell's style
 	from1904 bool
 
 	// Shared strings can take far more room than is read of the sheets, so they are read on demand.
@@ -44,19 +45,40 @@ func writeWorkbook(out *outline, workbook part, c *cursor) error {
 	return c.err
 }
 
-func readCellFormats(c *cursor) ([]numberFormat, error) {
+type cellFormat struct {
+	number *numberFormat // nil if the style is unknown
+	struck bool
+}
+
+func readCellFormats(c *cursor) ([]cellFormat, error) {
 	codes := map[int]string{}
-	var formats []numberFormat
+	struckFonts := map[int]bool{}
+	font := -1
+	var formats []cellFormat
 	for c.next() {
 		switch {
+		case c.opened == "dxfs": // conditional formats
+			c.skip()
+		case c.opened == "font":
+			font++
+		case c.opened == "strike":
+			struckFonts[font] = c.isOn("val", true)
 		case c.opened == "numFmt" && c.parent() == "numFmts":
 			codes[c.number("numFmtId", 0)] = c.attribute("formatCode")
 		case c.opened == "xf" && c.parent() == "cellXfs":
 			id := c.number("numFmtId", 0)
-			formats = append(formats, parseNumberFormat(cmp.Or(codes[id], builtInFormat(id))))
+			number := parseNumberFormat(cmp.Or(codes[id], builtInFormat(id)))
+			formats = append(formats, cellFormat{&number, struckFonts[c.number("fontId", 0)]})
 		}
 	}
 	return formats, c.err
+}
+
+func (r *workbookReader) format(style int) cellFormat {
+	if style < 0 || style >= len(r.formats) {
+		return cellFormat{}
+	}
+	return r.formats[style]
 }
 
 func (r *workbookReader) writeSheet(name string) error {
@@ -71,7 +93,8 @@ func (r *workbookReader) writeSheet(name string) error {
 			// Empty cells are left out of the file.
 			skipped := max(columnOf(c.attribute("r"))-column, 0)
 			r.out.skipCells(skipped)
-			r.out.write(strings.TrimSpace(r.cellText(c)))
+			format := r.format(c.number("s", 0))
+			writeRichText(r.out, r.cellText(c, format), format.struck)
 			r.out.skipCells(1)
 			column += skipped + 1
 		case c.closed == "row":
@@ -92,7 +115,7 @@ func (r *workbookReader) writeComments(c *cursor) error {
 	for c.feeding(r.out) {
 		if c.opened == "comment" {
 			r.out.label("[comment on " + c.attribute("ref") + "] ")
-			r.out.flow(richText(c))
+			writeRichText(r.out, strings.Join(strings.Fields(richText(c)), " "), false)
 			r.out.endParagraph()
 		}
 	}
@@ -112,8 +135,8 @@ func columnOf(reference string) int {
 	return column
 }
 
-func (r *workbookReader) cellText(c *cursor) string {
-	kind, style := c.attribute("t"), c.number("s", 0)
+func (r *workbookReader) cellText(c *cursor, format cellFormat) string {
+	kind := c.attribute("t")
 	var value, formula string
 	for next := c.inside(); next(); {
 		switch c.opened {
@@ -138,8 +161,8 @@ func (r *workbookReader) cellText(c *cursor) string {
 		return strings.ToUpper(strconv.FormatBool(value == "1"))
 	case kind == "d":
 		return tidyDate(value)
-	case (kind == "" || kind == "n") && style >= 0 && style < len(r.formats):
-		return r.formats[style].apply(value, r.from1904)
+	case (kind == "" || kind == "n") && format.number != nil:
+		return format.number.apply(value, r.from1904)
 	}
 	return value
 }
@@ -154,16 +177,50 @@ func (r *workbookReader) sharedString(index int) (string, error) {
 	return r.shared[index], nil
 }
 
+// In a rich text, these begin a run that has a font of its own. XML cannot hold them.
+const (
+	plainRun  = "\x01"
+	struckRun = "\x02"
+)
+
 // richText joins the runs of the string that has just opened.
 func richText(c *cursor) string {
 	var text strings.Builder
+	start := ""
 	for next := c.inside(); next(); {
 		switch c.opened {
 		case "rPh": // how to pronounce it
 			c.skip()
+		case "rPr":
+			start = plainRun
+		case "strike":
+			if c.isOn("val", true) {
+				start = struckRun
+			}
 		case "t":
-			text.WriteString(c.content())
+			text.WriteString(start + c.content())
+			if start != "" {
+				start = plainRun
+			}
 		}
 	}
 	return strings.ReplaceAll(text.String(), "_x000D_", "") // Excel's spelling of the CR in CR LF
+}
+
+// writeRichText writes a cell's text, which begins in the cell's own font.
+func writeRichText(out *outline, text string, struck bool) {
+	const starts = plainRun + struckRun
+	text = strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(starts, r) })
+	for words := out.words; ; {
+		if out.words == words {
+			text = strings.TrimLeftFunc(text, unicode.IsSpace)
+		}
+		end := strings.IndexAny(text, starts)
+		if end < 0 {
+			out.writeRun(text, struck)
+			return
+		}
+		out.writeRun(text[:end], struck)
+		text, struck = text[end+1:], strings.HasPrefix(text[end:], struckRun)
+	}
 }

@@ -2,11 +2,13 @@ package extract
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"io"
 	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"lull/internal/document/fault"
 )
@@ -15,6 +17,8 @@ const (
 	maxParts    = 20_000
 	maxUnpacked = 32 << 20 // of all parts together
 	maxPacking  = 100      // a part over maxUnpacked is cut, or refused if it is compressed more than this many times
+
+	unpackingTime = 20 * time.Second // a slow machine stops here, before the child is ended
 )
 
 // Zipped reads an Office, OpenDocument or EPUB file.
@@ -38,7 +42,7 @@ func Zipped(source *io.SectionReader, limit int) (Text, error) {
 	default:
 		err = fault.Archive
 	}
-	if archive.unpacked > maxUnpacked && out.words > 0 { // such as a sheet that ends in a million formatted rows
+	if archive.spent && out.words > 0 { // such as a sheet that ends in a million formatted rows
 		out.cut, err = true, nil
 	}
 	return out.finish(err)
@@ -48,6 +52,9 @@ func Zipped(source *io.SectionReader, limit int) (Text, error) {
 type archive struct {
 	parts    map[string]*zip.File // by lower-case name
 	unpacked int
+	deadline time.Time
+	spent    bool // the bytes or the time ran out
+	depth    int  // of the files that it is embedded in
 }
 
 func openArchive(source *io.SectionReader) (*archive, error) {
@@ -58,7 +65,7 @@ func openArchive(source *io.SectionReader) (*archive, error) {
 	if len(reader.File) > maxParts {
 		return nil, fault.TooLarge
 	}
-	a := &archive{parts: map[string]*zip.File{}}
+	a := &archive{parts: map[string]*zip.File{}, deadline: time.Now().Add(unpackingTime)}
 	for _, part := range reader.File {
 		a.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
@@ -85,13 +92,26 @@ func (a *archive) open(name string) (io.Reader, error) {
 	return meteredPart{content, a}, err
 }
 
+func (a *archive) read(name string) ([]byte, error) {
+	content, err := a.open(name)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(content)
+}
+
+func sectionOf(content []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+}
+
 type meteredPart struct {
 	content io.Reader
 	archive *archive
 }
 
 func (m meteredPart) Read(p []byte) (int, error) {
-	if m.archive.unpacked > maxUnpacked {
+	if m.archive.unpacked > maxUnpacked || time.Now().After(m.archive.deadline) {
+		m.archive.spent = true
 		return 0, fault.TooLarge
 	}
 	n, err := m.content.Read(p)
