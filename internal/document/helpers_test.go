@@ -71,13 +71,17 @@ func textAt(x, y int, text string) string {
 	return fmt.Sprintf("BT /F 10 Tf %d %d Td (%s) Tj ET\n", x, y, text)
 }
 
-// pdfOf builds a PDF from each page's drawing, with more entries for its trailer.
+// pdfOf builds a PDF from each page's drawing, with more entries for its trailer. A page's annotations may follow its drawing.
 func pdfOf(trailer string, pages ...string) string {
 	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"}
 	var kids strings.Builder
 	for _, page := range pages {
+		page, annotations, _ := strings.Cut(page, "/Annots")
+		if annotations != "" {
+			annotations = "/Annots" + annotations
+		}
 		objects = append(objects, fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(page), page))
-		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>", len(objects)))
+		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R%s>>", len(objects), annotations))
 		fmt.Fprintf(&kids, "%d 0 R ", len(objects))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), kids.String())

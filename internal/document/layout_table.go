@@ -15,13 +15,25 @@ type layoutCell struct {
 	start, end int
 }
 
+// anchor is where a cell starts (s), ends (e) or has its middle (m).
+type anchor struct {
+	edge  byte
+	place int
+}
+
+func (c layoutCell) anchors() []anchor {
+	return []anchor{{'s', c.start}, {'e', c.end}, {'m', (c.start + c.end) / 2}, {'m', (c.start + c.end + 1) / 2}}
+}
+
 // layoutLine has no cells if it is blank, and several if it is a row.
 type layoutLine []layoutCell
 
 // layoutTable is a run of lines that share their columns.
 type layoutTable struct {
-	lines []layoutLine
-	used  []bool // for each place, whether a row has a cell or the gap after a cell there
+	lines   []layoutLine
+	rows    int
+	anchors map[anchor]bool
+	used    []bool // for each place, whether a row has a cell or the gap after a cell there
 }
 
 // tighten removes a layout's padding, but keeps a value under its heading where a row has empty cells.
@@ -31,10 +43,9 @@ func tighten(page string) string {
 	for _, paragraph := range paragraphsOf(page) {
 		if !table.goesOnIn(paragraph) {
 			table.write(&tight)
-			table = layoutTable{}
+			table = layoutTable{anchors: map[anchor]bool{}}
 		}
-		table.lines = append(table.lines, paragraph...)
-		table.used = markUsed(table.used, paragraph)
+		table.add(paragraph)
 	}
 	table.write(&tight)
 	return strings.TrimRight(tight.String(), "\n")
@@ -66,19 +77,23 @@ func cellsOf(text string) (line layoutLine) {
 	return line
 }
 
-func markUsed(used []bool, lines []layoutLine) []bool {
+func (t *layoutTable) add(lines []layoutLine) {
+	t.lines = append(t.lines, lines...)
 	for _, line := range lines {
 		if len(line) < 2 { // a title or a sentence may run across the columns
 			continue
 		}
+		t.rows++
 		for _, cell := range line {
-			used = append(used, make([]bool, max(0, cell.end+len(gap)-len(used)))...)
+			t.used = append(t.used, make([]bool, max(0, cell.end+len(gap)-len(t.used)))...)
 			for place := cell.start; place < cell.end+len(gap); place++ {
-				used[place] = true
+				t.used[place] = true
+			}
+			for _, a := range cell.anchors() {
+				t.anchors[a] = true
 			}
 		}
 	}
-	return used
 }
 
 // columnAt returns, for each place, the number of the column that began last, from 1.
@@ -94,18 +109,29 @@ func columnAt(used []bool) []int {
 	return columns
 }
 
-// goesOnIn reports whether a paragraph may hold more rows. A new table begins at the left, and has cells across this one's columns.
+// goesOnIn reports whether a paragraph holds more of this table: its cells line up with those above,
+// or all that stands above is a row of headings, which may be centred in their own way.
 func (t layoutTable) goesOnIn(paragraph []layoutLine) bool {
-	if len(t.used) == 0 {
-		return false
+	if t.rows <= 1 {
+		return t.rows == 1 && (len(paragraph[0]) > 1 || t.linesUp(paragraph))
 	}
-	columns := columnAt(t.used)
-	column := func(place int) int { return columns[min(place, len(columns)-1)] }
-	crosses := func(cell layoutCell) bool {
-		return cell.start < len(t.used) && t.used[cell.start] && column(cell.start) != column(cell.end-1)
+	return t.linesUp(paragraph)
+}
+
+// linesUp judges the cells after the first column. Half of them must start, end or be centred where one above is.
+func (t layoutTable) linesUp(paragraph []layoutLine) bool {
+	left := slices.Index(t.used, true)
+	balance := 0
+	for _, cell := range slices.Concat(paragraph...) {
+		switch {
+		case cell.start <= left+maxIndent/2:
+		case slices.ContainsFunc(cell.anchors(), func(a anchor) bool { return t.anchors[a] }):
+			balance++
+		default:
+			balance--
+		}
 	}
-	return column(paragraph[0][0].start) > 1 ||
-		!slices.ContainsFunc(paragraph, func(line layoutLine) bool { return len(line) > 1 && slices.ContainsFunc(line, crosses) })
+	return balance >= 0
 }
 
 // isFull reports whether each row has a cell in each column, so that its order alone says which is which.
@@ -136,7 +162,7 @@ func (t layoutTable) write(tight *strings.Builder) {
 		for i, cell := range line {
 			padding := moved[min(cell.start, len(t.used))] - width
 			switch {
-			case i == 0 && len(line) == 1 && (isFull || padding == 0):
+			case len(line) == 1 && (isFull || padding == 0):
 				padding = min(cell.start, maxIndent)
 			case isFull:
 				padding = min(i, 1) * len(gap)

@@ -145,7 +145,7 @@ func checkText(t *testing.T, got Text) {
 
 // FuzzZipped changes one part at a time, as a change to the packed bytes would only fail the checksum.
 func FuzzZipped(f *testing.F) {
-	all := samples()
+	all := slices.Concat(samples(), struckSamples(), structureSamples(), embeddedSamples(f))
 	for i, sample := range all {
 		for j, name := range slices.Sorted(maps.Keys(sample.parts)) {
 			f.Add(uint8(i), uint8(j), sample.parts[name])
