@@ -103,13 +103,13 @@ func TestOnlyNeededDocumentsAreLoaded(t *testing.T) {
 	large := strings.Repeat("x", 5<<20)
 	documents := []Document{{Name: "old", Text: large}, {Name: "new", Text: large}, {Name: "small", Text: "x"}}
 	for code, want := range map[string]string{"1 + 1": "", "text('old')": "oldsmall", "text(name)": "newsmall"} {
-		got := ""
+		var got []string
 		for _, document := range script(code, documents...).Needed().Documents {
 			if document.Text != "" {
-				got += document.Name
+				got = append(got, document.Name)
 			}
 		}
-		if got != want {
+		if strings.Join(got, "") != want {
 			t.Errorf("%s: got %q", code, got)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -48,9 +49,7 @@ func (r *run) dateTypes() starlark.StringDict {
 		}}
 		types[kind] = class
 	}
-	for name, class := range types {
-		types["datetime"].(*namespace).members[name] = class
-	}
+	maps.Copy(types["datetime"].(*namespace).members, types)
 	return types
 }
 

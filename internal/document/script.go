@@ -85,7 +85,7 @@ func runScript(ctx context.Context, input *os.File) (string, error) {
 	if err != nil {
 		return "", errScriptFailed
 	}
-	child.environment = []string{scriptVariable + "=1", "GOMAXPROCS=1"} // a second thread would spend the CPU limit on idle collection
+	child.environment = []string{scriptVariable + "=1", "GOMAXPROCS=2"} // the second thread watches the memory during a long copy
 	child.arguments[len(child.arguments)-1] = "(running a script)"
 	result, err := child.run(ctx, input)
 	var report scriptReport

@@ -68,7 +68,7 @@ func index(tokens []token, text string) int {
 
 // rewrite works from the right, which is how powers group.
 func rewrite(tokens []token) (_ []token, err error) {
-	for i := len(tokens) - 1; i >= 0; i-- {
+	for i := range slices.Backward(tokens) {
 		t := &tokens[i]
 		switch {
 		case instead(t.text) != "":

@@ -94,7 +94,7 @@ func fits(digits, mark string) bool {
 	}
 	separator := string([]rune(rest)[0])
 	groups := strings.Split(whole, separator)
-	if !strings.Contains(".,'’ \u00a0\u202f\u2009", separator) || groups[0] == "" || len(groups[0]) > 3 || whole[0] == '0' {
+	if !strings.ContainsAny(separator, ".,'’ \u00a0\u202f\u2009") || groups[0] == "" || len(groups[0]) > 3 || whole[0] == '0' {
 		return false
 	}
 	for i, group := range groups[1:] {
