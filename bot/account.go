@@ -23,6 +23,7 @@ type account struct {
 	identity Identity
 	id       int64
 	queue    presence.Queue
+	held     heldFiles
 	sends    *senders // its own, so that trouble on one platform delays no other
 
 	owners []store.Person // as the chores last read them, for when the database is gone

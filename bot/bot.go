@@ -16,23 +16,26 @@ import (
 	"lull/internal/crash"
 	"lull/internal/models"
 	"lull/internal/pause"
+	"lull/internal/share"
+	"lull/internal/tool/builtin"
 	"lull/store"
 )
 
 // Bot answers each burst once. Any number of them, in one process or several,
 // may run on one database.
 type Bot struct {
-	current   atomic.Pointer[setup]
-	db        *store.Store
-	log       *slog.Logger
-	accounts  []*account
-	ticker    *debounce.Ticker
-	turns     *scheduler
-	summaries *background.Worker
-	models    models.Knowledge
-	resources *answer.Resources
-	stats     *stats.Tally
-	warnings  throttle
+	current    atomic.Pointer[setup]
+	db         *store.Store
+	log        *slog.Logger
+	accounts   []*account
+	ticker     *debounce.Ticker
+	turns      *scheduler
+	summaries  *background.Worker
+	models     models.Knowledge
+	resources  *answer.Resources
+	textMemory *share.Pool // for the whole texts of documents
+	stats      *stats.Tally
+	warnings   throttle
 
 	// serving ends when shutdown begins, and working when shutdown reaches its time limit.
 	serving, working context.Context
@@ -50,7 +53,7 @@ type Bot struct {
 func New(options Options) *Bot {
 	b := &Bot{
 		db: options.Store, log: cmp.Or(options.Log, slog.Default()),
-		ticker: debounce.NewTicker(), stats: stats.NewTally(),
+		ticker: debounce.NewTicker(), stats: stats.NewTally(), textMemory: share.NewPool(builtin.TextMemoryBytes),
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)

@@ -45,6 +45,7 @@ func (a *account) enforceAccess() (stored bool) {
 // doChores looks before it writes, because an idle lull must not write.
 func (a *account) doChores() {
 	b := a.bot
+	a.held.drop(func(Message) bool { return false })
 	a.queue.ReadClock(b.db.Now())
 	serving := a.serving.Err() == nil // after that, reminders and queued bursts are left for the next start
 	var mustWrite bool

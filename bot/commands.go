@@ -27,16 +27,19 @@ func (in *intake) obey(named *command.Command, argument string, m Message) {
 	in.meet(m)
 	tx.Replies.EndCrossing(conversation)
 	person := tx.People.Get(a.id, m.Author)
-	scope := a.scope(tx, in.setup, store.Work{Conversation: conversation, Chat: m.Chat}, m.Parent, person, m.stored())
+	scope := a.scope(tx, in.setup, store.Work{Conversation: conversation, Chat: m.Chat}, tx.Conversations.Place(conversation), person, m.stored())
 	outcome := named.Run(command.Request{
 		Scope: scope, Setup: in.bot.commandSetup(in.setup), Tx: tx, Chat: m.Chat,
 		Message: m.stored(), Argument: argument, Language: a.teller().LanguageOf(person), StartLink: a.startLink,
+		Listening: a.listening(tx, in.setup, conversation, m.Parent),
+		HearsAll:  func(ctx context.Context) bool { return a.hearsAll(ctx, m.Chat) },
 	})
 	to := a.teller().Audience(tx, conversation, m.Author) // after the command, which may have changed the language
 	a.report(tx, to, outcome)
 	if outcome.Later != nil {
 		in.unfinished = append(in.unfinished, unfinishedCommand{to, outcome.Later})
 	}
+	a.held.dropFor(named, m)
 	in.obeyed = true
 	in.checkTurn(conversation)
 }

@@ -37,6 +37,7 @@ func (in *intake) take(event Event, before observer.Prelude) {
 		in.takeMessage(e, before)
 	case Deletion:
 		conversation := in.find(e.Chat)
+		a.held.drop(func(m Message) bool { return m.Chat.ID == e.Chat.ID && m.ID == e.ID })
 		tx.Messages.Delete(conversation, e.ID)
 		tx.Conversations.EraseOpening(a.id, e.ID)
 		in.checkTurn(conversation)

@@ -25,15 +25,22 @@ func (in *intake) takeMessage(m Message, before observer.Prelude) {
 	if m.RepliesToBot && m.Chat.Group {
 		m.QuoteAuthor = in.tx.Outbox.SentFor(in.find(m.Chat), m.QuoteID) // lull may have repeated that person's words
 	}
+	if m.Chat.Group && !m.Addressed && in.listening(m) == store.ToAll {
+		m.Addressed = in.allows(m) // so that strangers are not turned away for each line
+	}
 	named, argument := command.Parse(m.Text)
 	if yes, isEither := notice.YesOrNo(m.Text); named == nil && isEither && !m.Edited && m.Untyped == 0 && len(m.Files) == 0 {
 		named = command.Bare{Message: m.stored(), Conversation: in.find(m.Chat), Quiet: before.Quiet}.Decision(in.tx.Questions, yes)
 	}
 	if m.Edited {
+		in.account.held.edit(m)
 		known := in.takeEdit(m)
 		if known || named != nil || in.tx.Now().Sub(m.Sent) > maxEditAge {
 			return
 		}
+	}
+	if m.Chat.Group && m.Addressed && named == nil {
+		in.takeHeldFiles(m)
 	}
 	switch {
 	case strings.TrimSpace(m.Text) == "" && len(m.Files) == 0:
@@ -67,15 +74,6 @@ func (in *intake) isForBot(m Message, typing debounce.Typing) bool {
 	}
 	conversation := in.find(m.Chat)
 	return in.tx.Messages.Awaits(conversation, m.Author, m.Sent) || in.crossesInGroup(conversation, m, typing)
-}
-
-func (in *intake) overhear(m Message) {
-	keep := in.setup.GroupContext
-	if keep > 0 && (in.find(m.Chat) != 0 || in.allows(m)) {
-		conversation := in.open(m.Chat)
-		in.tx.People.SaveScopes(conversation, m.Author, m.Scopes)
-		in.tx.Messages.Overhear(conversation, m.stored(), keep)
-	}
 }
 
 func (in *intake) takeQuestion(m Message, typing debounce.Typing) {
@@ -119,7 +117,7 @@ func (in *intake) meet(m Message) (conversation int64) {
 	in.tx.People.Meet(in.account.id, store.Person{ID: m.Author, Name: name, Hint: m.Language})
 	conversation = in.tx.Conversations.Visit(in.account.id, m.Chat, place)
 	if m.Chat.Group || len(m.Scopes) > 0 {
-		in.tx.People.SaveScopes(conversation, m.Author, m.Scopes)
+		in.tx.People.NoteTalk(conversation, m.Author, m.Scopes)
 	}
 	return conversation
 }

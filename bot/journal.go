@@ -113,6 +113,13 @@ func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ 
 			done.State = contract.CallFailed
 		}
 		tx.Journal.FinishEffect(id, done.State, done.Result)
+		if len(outcome.Authors) > 0 {
+			done.Authors = outcome.Authors
+			if outcome.Foreign {
+				done.Origin = contract.FromCopy
+			}
+			tx.Journal.Attribute(id, done.Origin, done.Authors)
+		}
 		j.replier.Tell(tx, outcome.Told, tell.Undo(outcome.Undo)...)
 	})
 	if err != nil {

@@ -24,7 +24,7 @@ func (r rights) Tool(ctx context.Context, name string) (_ tool.Tool, offered boo
 	s := b.setup()
 	var scope builtin.Scope
 	if !b.view(func(tx *store.Tx) {
-		scope = r.account.scope(tx, s, r.where, tx.Conversations.Place(r.where.Conversation).Parent, store.Person{ID: r.last.Author}, r.last)
+		scope = r.account.scope(tx, s, r.where, tx.Conversations.Place(r.where.Conversation), tx.People.Get(r.account.id, r.last.Author), r.last)
 	}) {
 		return tool.Tool{}, false
 	}
@@ -63,4 +63,21 @@ func (r rights) MayUse(ctx context.Context, person string, t tool.Tool) (may boo
 
 func (r rights) mayUse(tx *store.Tx, person string, t tool.Tool) bool {
 	return r.account.access(r.account.bot.setup()).MayUse(tx, r.where.Conversation, person, t)
+}
+
+// reaches reports whether a person may use a group's lists and facts from elsewhere. In doubt they may not.
+func (a *account) reaches(ctx context.Context, person string, group int64) (may bool) {
+	const patience = 5 * time.Second
+	doorkeeper, knows := a.Platform.(Doorkeeper)
+	where := store.Work{Conversation: group}
+	if !knows || !a.bot.view(func(tx *store.Tx) { where.Chat = tx.Conversations.Place(group).Chat }) {
+		return false
+	}
+	asking, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if isMember, err := doorkeeper.IsMember(asking, where.Chat, person); err != nil || !isMember {
+		return false
+	}
+	rights{account: a, where: where}.refreshScopes(ctx, person)
+	return a.bot.view(func(tx *store.Tx) { may = a.access(a.bot.setup()).StillAllows(tx, group, person) }) && may
 }

@@ -71,6 +71,7 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	t.job, t.scope = t.account.readJob(tx, t.setup, claimed.Work, claimed.Last())
 	t.job.Messages, t.job.Crossed, t.job.Aside = claimed.Messages, claimed.CrossedExchange, claimed.IsAside()
 	t.job.Readings, t.job.Calls = tx.Journal.Readings(claimed), tx.Journal.Calls(claimed)
+	t.job.Shelf = shelf{t.scope, claimed}
 	t.job.LastTry = claimed.Failures >= len(t.setup.RetrySchedule)
 	if t.job.Overhears {
 		t.job.Overheard = tx.Messages.Overheard(conversation)
@@ -119,7 +120,9 @@ func (t *turn) answer() {
 	case errors.Is(err, models.ErrNoBudget):
 		t.endWithoutReply(func(tx *store.Tx) { t.refuse(tx, t.meter.Refusal) })
 	case err == nil && reply.Silent:
-		t.endWithoutReply(func(tx *store.Tx) { tx.Leases.Dismiss(l.Lease, t.setup.GroupContext) })
+		t.endWithoutReply(func(tx *store.Tx) {
+			tx.Leases.Dismiss(l.Lease, t.account.talkKept(tx, t.setup, l.Conversation, tx.Conversations.Place(l.Conversation).Parent))
+		})
 	case err == nil:
 		t.commit(reply, stopShowing)
 	case l.wanted.Err() == nil:

@@ -45,3 +45,7 @@ func (tx Messages) Overheard(conversation int64) []contract.Message {
 	return slices.Collect(tx.query(selectMessages+` INDEXED BY messages_context
 		WHERE conversation = ? AND state = 'context' ORDER BY id`, conversation).messages)
 }
+
+func (tx Messages) eraseOverheard(conversation int64) {
+	tx.eraseAll(`SELECT id FROM messages INDEXED BY messages_context WHERE conversation = ? AND state = 'context'`, conversation)
+}

@@ -51,7 +51,7 @@ func (tx Journal) SaveCall(lease *Lease, c contract.Call) Standing {
 	standing, b := Leases(tx).check(lease)
 	if standing.IsWanted() {
 		c.Effect = false
-		tx.putCall(lease, &b, c)
+		Texts(tx).add(0, tx.putCall(lease, &b, c), c.Whole)
 		Bursts(tx).save(b)
 	}
 	return standing
@@ -87,6 +87,11 @@ func (tx Journal) StartEffect(lease *Lease, c contract.Call) (id int64, _ Standi
 // lease. It reports false if the record has been erased.
 func (tx Journal) FinishEffect(id int64, state contract.CallState, result string) bool {
 	return tx.exec(`UPDATE calls SET state = ?, result = iif(result = ?, result, ?) WHERE id = ?`, state, contract.ErasedResult, result, id) > 0
+}
+
+// Attribute records whose words the result of an effect holds.
+func (tx Journal) Attribute(id int64, origin contract.Origin, authors []string) {
+	tx.exec(`UPDATE calls SET origin = ?, authors = ? WHERE id = ?`, origin, strings.Join(authors, " "), id)
 }
 
 // GiveUpEffects marks the effects that an earlier turn of this burst left without a result as unknown, and returns them.

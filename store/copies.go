@@ -96,3 +96,20 @@ func (tx Reminders) Cancel(id int64) {
 		Journal(tx).erasePhrase(r.Conversation, r.Text, kept, "set_reminder", "cancel_reminder")
 	}
 }
+
+// privateChatsOf lists the private conversations of those who have spoken to lull in a group. They can reach its lists and add to its facts.
+func (tx Journal) privateChatsOf(group int64) []int64 {
+	return column[int64](tx.query(`SELECT id FROM conversations WHERE NOT is_group AND account = (SELECT account FROM conversations WHERE id = ?1 AND is_group)
+		AND person IN (SELECT person FROM scopes WHERE conversation = ?1 AND has_talked)`, group))
+}
+
+// eraseCopiesInPrivate erases the calls by which a group's members may have reached it from their private chats.
+func (tx Journal) eraseCopiesInPrivate(group int64) {
+	for _, private := range tx.privateChatsOf(group) {
+		for _, c := range tx.calls(`conversation = ? AND (tool = 'use_list' OR tool = 'remember' AND instr(arguments, '"chat":')) AND state NOT IN ('asked', 'approved')`, private) {
+			c.Result = contract.ErasedResult
+			tx.eraseCall(c)
+		}
+		Letters(tx).copyPayloads(private)
+	}
+}

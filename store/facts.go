@@ -22,5 +22,9 @@ func (tx Facts) Delete(conversation, id int64) bool {
 	tx.exec(`DELETE FROM facts WHERE id = ?`, id)
 	kept := column[string](tx.query(`SELECT text FROM facts WHERE conversation = ?`, conversation))
 	Journal(tx).erasePhrase(conversation, text, kept, "remember", "forget_fact")
+	for _, private := range Journal(tx).privateChatsOf(conversation) {
+		keptThere := column[string](tx.query(`SELECT text FROM facts WHERE conversation = ?`, private))
+		Journal(tx).erasePhrase(private, text, append(keptThere, kept...), "remember", "forget_fact")
+	}
 	return true
 }

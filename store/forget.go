@@ -4,9 +4,10 @@ package store
 func (tx Conversations) StartAfresh(conversation int64) {
 	Bursts(tx).Stop(conversation, "")
 	// With a new number here, a summary that is being written can no longer be saved.
-	tx.exec(`UPDATE conversations SET `+noSummary+`, summary_through = ?1, afresh_through = ?1 WHERE id = ?2`, History(tx).nextExchange(conversation), conversation)
-	tx.changeAll(deletion("readings", `conversation = ? AND exchange != 0`), conversation)
-	Messages(tx).eraseAll(`SELECT id FROM messages WHERE conversation = ? AND state = 'context'`, conversation)
+	through := History(tx).nextExchange(conversation)
+	tx.exec(`UPDATE conversations SET `+noSummary+`, summary_through = ?1, afresh_through = ?1 WHERE id = ?2`, through, conversation)
+	Journal(tx).dropReadings(conversation, through)
+	Messages(tx).eraseOverheard(conversation)
 }
 
 // Forget is StartAfresh, and also erases all words that are stored of the conversation, in whatever state.
@@ -16,6 +17,7 @@ func (tx Conversations) Forget(conversation int64, person string) {
 	Outbox(tx).DropUnsent(conversation, "")
 	tx.exec(`DELETE FROM replies WHERE conversation = ?`, conversation)
 	tx.exec(`UPDATE conversations SET forgotten_through = last_exchange WHERE id = ?`, conversation)
+	Journal(tx).eraseCopiesInPrivate(conversation)
 	for _, table := range wordTables {
 		for _, change := range table.forget {
 			tx.changeAll(change, conversation)

@@ -28,6 +28,7 @@ func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	m.Trimmed = m.Trimmed || cut > m.SummaryThrough
 	if journal {
 		m.Calls = Journal(tx).calls(`conversation = ? AND exchange > ?`, conversation, after)
+		m.HasTexts = len(Texts(tx).All(conversation)) > 0
 		m.Readings = Journal(tx).readings(`conversation = ? AND exchange > ?`, conversation, after)
 	}
 	if facts {

@@ -37,6 +37,9 @@ func (l *Lease) Last() contract.Message { return l.Messages[len(l.Messages)-1] }
 // Asker is the person whom the turn answers.
 func (l *Lease) Asker() string { return l.Last().Author }
 
+// HasJournal reports whether the conversation has any readings or calls.
+func (l *Lease) HasJournal() bool { return l.hasJournal }
+
 // orphaned is the recorded error of a lease that was left to expire.
 const orphaned = "the process that held the lease crashed or stalled"
 

@@ -46,6 +46,7 @@ func (tx Journal) SaveReading(lease *Lease, r contract.Reading) (contract.Readin
 	lease.hasJournal = true
 	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, origin, text, note) VALUES (?, ?, ?, ?, ?, ?)`,
 		lease.Conversation, lease.burst, r.Ref, r.Origin, r.Text, r.Note)
+	Texts(tx).add(id, 0, r.Whole)
 	saved := contract.Reading{Piece: r.Piece, Ref: r.Ref, Note: r.Note}
 	for _, p := range r.Pictures {
 		picture := tx.insert(`INSERT INTO pictures (reading, media_type, data) VALUES (?, ?, ?)`, id, p.MediaType, p.Data)
@@ -62,9 +63,18 @@ func (tx Journal) Picture(id int64) (image contract.Image, found bool) {
 
 // dropOldReadings deletes the readings that are out of view. The history keeps a copy of their text.
 func (tx Journal) dropOldReadings(conversation int64) {
-	tx.exec(`DELETE FROM readings WHERE conversation = ?1 AND exchange BETWEEN 1 AND (
-		SELECT DISTINCT exchange FROM messages WHERE conversation = ?1 AND state = 'history' AND origin != 'lull' ORDER BY exchange DESC LIMIT 1 OFFSET ?2)`,
-		conversation, exchangesInView)
+	var through int64
+	if tx.query(`SELECT DISTINCT exchange FROM messages WHERE conversation = ? AND state = 'history' AND origin != 'lull' ORDER BY exchange DESC LIMIT 1 OFFSET ?`,
+		conversation, exchangesInView).one(&through) {
+		tx.dropReadings(conversation, through)
+	}
+}
+
+// dropReadings deletes those of the exchanges up to one. A document's stays for the sake of its whole text, and loses only its pictures.
+func (tx Journal) dropReadings(conversation, through int64) {
+	const old = `conversation = ? AND exchange BETWEEN 1 AND ?`
+	tx.changeAll(deletion("pictures", `reading IN (SELECT id FROM readings WHERE `+old+`)`), conversation, through)
+	tx.changeAll(deletion("readings", old+` AND NOT EXISTS (SELECT 1 FROM texts WHERE reading = readings.id)`), conversation, through)
 }
 
 // setExchange puts a burst's journal into the history, or with 0 takes it out again.

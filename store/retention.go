@@ -23,7 +23,7 @@ type Pruning struct {
 }
 
 // Prune takes one small step of a pass, and returns the progress and whether
-// there is more to do. It never touches waiting work, facts, reminders, or
+// there is more to do. It never touches waiting work, facts, lists, reminders, or
 // the dead letters that can be replayed.
 func (tx Upkeep) Prune(p Pruning) (_ Pruning, more bool) {
 	switch {
@@ -60,7 +60,7 @@ func (tx Upkeep) pruneMessages(p *Pruning) {
 		[]any{after, p.message, textBefore}, func(id int64) {
 			var conversation int64
 			tx.query(`SELECT conversation FROM messages WHERE id = ?`, id).one(&conversation)
-			Journal(tx).dropReads(conversation, searchTool, 0)
+			Journal(tx).dropQuotingReads(conversation, 0)
 			Messages(tx).erase(`id = ?`, id)
 			last = id
 		})
@@ -89,7 +89,7 @@ func (tx Upkeep) pruneRecords() (more bool) {
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
 			old.Format(time.DateOnly), stepRows) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
-			WHERE model = '' AND prompt = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
+			WHERE model = '' AND prompt = '' AND listening = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
 	changed += tx.exec(`DELETE FROM people WHERE (account, person) IN (SELECT account, person FROM people WHERE language = '' AND zone = ''
 		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, stepRows)
 	return changed > 0

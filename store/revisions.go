@@ -7,8 +7,12 @@ import (
 	"lull/internal/clip"
 )
 
-// searchTool is the tool whose results quote the history.
-const searchTool = "search_history"
+// dropQuotingReads is dropReads for the tools whose results quote messages and their documents.
+func (tx Journal) dropQuotingReads(conversation, after int64) {
+	for _, tool := range []string{"search_history", "read_document", "calculate"} {
+		tx.dropReads(conversation, tool, after)
+	}
+}
 
 // eraseOldWords takes the words that a message has just lost, by an edit or its deletion, out of the copies that lull has made.
 func (tx Messages) eraseOldWords(conversation int64, old stored) {
@@ -19,8 +23,10 @@ func (tx Messages) eraseOldWords(conversation int64, old stored) {
 	}
 	if old.state == "history" {
 		tx.exec(`UPDATE messages SET file_texts = '' WHERE id = ? AND files != ?`, old.id, old.files)
-		Journal(tx).dropReads(conversation, searchTool, old.exchange)
 		History(tx).revise(conversation, old.exchange)
+	}
+	if old.state == "history" || old.state == "context" || now.files != old.files {
+		Journal(tx).dropQuotingReads(conversation, max(old.exchange-1, 0))
 	}
 	if now.state == "erased" {
 		Journal(tx).eraseEffects(conversation, old)

@@ -16,6 +16,7 @@ type Tx struct {
 	Journal       Journal       // a burst's file readings and tool calls, which no retry, restart or replay takes again
 	Leases        Leases        // the turns, from their claim to their end
 	Letters       Letters       // the dead letters
+	Lists         Lists         // the items on each chat's lists
 	Members       Members       // who was let in, the codes, and who was turned away
 	Messages      Messages      // what people have written
 	Outages       Outages       // the models that have failed
@@ -28,6 +29,7 @@ type Tx struct {
 	Reports       Reports       // counts and lists for the page and the commands
 	Sends         Sends         // the tries at sending a part
 	Spending      Spending      // the replies and tokens that people have used
+	Texts         Texts         // the whole text of documents and long pages
 	Upkeep        Upkeep        // pruning, and repairs after the clock went back
 }
 
@@ -47,6 +49,7 @@ type (
 	Journal       view
 	Leases        view
 	Letters       view
+	Lists         view
 	Members       view
 	Messages      view
 	Outages       view
@@ -59,6 +62,7 @@ type (
 	Reports       view
 	Sends         view
 	Spending      view
+	Texts         view
 	Upkeep        view
 )
 
@@ -67,7 +71,7 @@ func (s *Store) newTx() *Tx {
 	return &Tx{
 		v.transaction,
 		Accounts(v), Bursts(v), Choices(v), Conversations(v), Drafts(v), Facts(v), History(v), Journal(v), Leases(v),
-		Letters(v), Members(v), Messages(v), Outages(v), Outbox(v), People(v), Questions(v), Receipts(v),
-		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Upkeep(v),
+		Letters(v), Lists(v), Members(v), Messages(v), Outages(v), Outbox(v), People(v), Questions(v), Receipts(v),
+		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Texts(v), Upkeep(v),
 	}
 }

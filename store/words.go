@@ -48,7 +48,7 @@ var wordTables = []wordTable{{
 	forget: []rowChange{deletion("dead_letters", `conversation = ?1`)},
 	expire: []rowChange{deletion("dead_letters", `kind = 'event' AND at < ?1`)},
 }, {
-	name: "readings", moves: true, // they expire with their messages, and take their pictures with them
+	name: "readings", moves: true, // they expire with their messages, and take their pictures and texts with them
 	forget: []rowChange{deletion("readings", `conversation = ?1`)},
 }, {
 	name:   "calls",
@@ -57,6 +57,9 @@ var wordTables = []wordTable{{
 }, {
 	name: "facts", moves: true,
 	forget: []rowChange{deletion("facts", `conversation = ?1`)},
+}, {
+	name: "list_items", moves: true,
+	forget: []rowChange{deletion("list_items", `conversation = ?1`)},
 }, {
 	name: "reminders", moves: true,
 	forget: []rowChange{deletion("reminders", `conversation = ?1`)},

@@ -24,6 +24,7 @@ var wordless = map[string]string{
 	"reservations":  "counts",
 	"said":          "keys",
 	"scopes":        "IDs",
+	"texts":         "they are deleted with their reading or call",
 	"usage":         "counts",
 }
 

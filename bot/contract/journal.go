@@ -6,7 +6,8 @@ type Reading struct {
 	Ref      string // the file's
 	Note     string // what the chat is told about it
 	Pictures []Picture
-	Exchange int64 // in the history; otherwise 0
+	Whole    *WholeText // of a document, on the way into the store
+	Exchange int64      // in the history; otherwise 0
 }
 
 // Picture is an image in a Reading. Once it is stored, it has an ID and a Size in place of its content.
@@ -30,10 +31,11 @@ type Call struct {
 	Effect   bool // it changes something
 	State    CallState
 	Result   string
-	Origin   Origin   // of the result, if the call is done
-	Quoted   string   // the part of the result that people in this chat wrote
-	Authors  []string // those whose words the result holds, or for whom the model wrote them
-	Answered bool     // in the history: its burst got an answer, rather than being stopped or failing
+	Origin   Origin     // of the result, if the call is done
+	Quoted   string     // the part of the result that people in this chat wrote
+	Authors  []string   // those whose words the result holds, or for whom the model wrote them
+	Whole    *WholeText // of a result that was cut, on the way into the store
+	Answered bool       // in the history: its burst got an answer, rather than being stopped or failing
 }
 
 // IsApproved reports whether the call has had its yes, and has yet to start.
@@ -56,3 +58,21 @@ const (
 	CallFailed   CallState = "failed"
 	CallUnknown  CallState = "unknown" // it started, and no result came
 )
+
+// WholeText is all that was read of a document or a page, of which a prompt may hold only a part.
+type WholeText struct {
+	ID       int64
+	Name     string // of the file, or the page's address
+	Origin   Origin
+	Cut      bool // the reader stopped before its end
+	Abridged bool // the history has only its beginning
+
+	Text string // set only on the way into the store
+
+	// The store sets these.
+	Size     int
+	Exchange int64 // in the history; otherwise 0
+}
+
+// MaxWholeText is how many bytes of one are kept.
+const MaxWholeText = 5 << 20

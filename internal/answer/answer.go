@@ -51,6 +51,7 @@ type Job struct {
 	LoadPicture prompt.PictureLoader
 	OfferTools  func(context.Context) []tool.Tool
 	Rights      Rights
+	Shelf       Shelf // nil if no documents are kept
 }
 
 // Reply is what came of a Job. Beside an error, only Tokens and Paused are set, and Text holds what the model has said so far.
@@ -89,12 +90,18 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 	w.stampBurst()
 	err := w.readFiles(ctx)
 	if err == nil {
+		err = w.bringPassages(ctx)
+	}
+	if err == nil {
 		err = w.converse(ctx)
 	}
 	if err != nil {
 		return Reply{Text: w.saidAhead(), Tokens: w.reply.Tokens, Paused: w.reply.Paused}, err
 	}
 	w.reply.Messages = w.Messages
+	if len(w.Passages) > 0 {
+		w.reply.Messages = prompt.WithPieces(w.Messages, passagesShown)
+	}
 	w.reply.Acted = w.hasActed()
 	return w.reply, nil
 }

@@ -154,13 +154,8 @@ func (r *fileReader) read(ctx context.Context, file contract.File) (contract.Rea
 	if file.Kind == contract.Voice {
 		return r.transcribe(ctx, cmp.Or(file.Name, "voice.ogg"), download)
 	}
-	room := max(r.textRoom/max(r.documents, 1), prompt.LeastUseful)
-	limits := document.Limits{TextBytes: room, Pictures: r.picturesFor(file)}
+	limits := document.Limits{TextBytes: contract.MaxWholeText, Pictures: r.picturesFor(file), Now: r.Now, Zone: r.Now.Location().String()}
 	content, err := r.Resources.documents.Read(ctx, download, file.Name, limits)
-	if err == nil && isDense(content.Text, room, r.rates) { // the reader says where it stopped, so it does the cutting
-		limits.TextBytes = max(r.rates.Fit(content.Text, room), prompt.LeastUseful)
-		content, err = r.Resources.documents.Read(ctx, download, file.Name, limits)
-	}
 	switch {
 	case err != nil:
 		return contract.Reading{}, err
@@ -188,18 +183,25 @@ func (r *fileReader) word(file contract.File, content document.Content) contract
 		reading.Origin, reading.Text = contract.FromLull, "[a picture]"
 		return reading
 	}
-	body := content.Text
+	name := clip.Line(file.Name, nameChars)
+	body, abridged := r.abridge(content.Text)
+	if content.Text != "" {
+		reading.Whole = &contract.WholeText{Name: cmp.Or(name, "file"), Origin: contract.FromDocument, Cut: content.Partial != nil, Abridged: abridged, Text: content.Text}
+	}
 	if content.Assumed != nil {
 		body = codePageMark + "\n" + body
 	}
 	if len(content.Pictures) > 0 {
-		body += fmt.Sprintf("\n[%d scanned pages, as pictures]", len(content.Pictures))
+		body += fmt.Sprintf("\n[%d pages or attachments, as pictures]", len(content.Pictures))
 	}
 	end := "[end of file]"
-	if content.Partial != nil {
-		end = "[the rest of the file was not read]"
+	switch {
+	case abridged:
+		end = "[the file goes on; the passages that match a message come with that message]"
+	case content.Partial != nil:
+		end = "[not all of the file was read]"
 	}
 	reading.Origin = contract.FromDocument
-	reading.Text = fmt.Sprintf("[file %q]\n%s\n%s", clip.Line(file.Name, nameChars), body, end)
+	reading.Text = fmt.Sprintf("[file %q]\n%s\n%s", name, body, end)
 	return reading
 }

@@ -54,10 +54,11 @@ func toolRoom(capacity prompt.Capacity) int {
 
 func (w *work) splitTools() (own, served []tool.Tool) {
 	for _, t := range w.offered {
-		if t.Server == "" {
-			own = append(own, t)
-		} else {
+		switch {
+		case t.Server != "":
 			served = append(served, t)
+		case t.Name != documentTool || w.hasDocuments():
+			own = append(own, t)
 		}
 	}
 	return own, served

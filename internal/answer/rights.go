@@ -71,9 +71,17 @@ func (w *work) consentCase(ctx context.Context, t tool.Tool, c contract.Call) co
 		Restored: slices.ContainsFunc(w.Messages, func(m contract.Message) bool { return m.Restored }),
 		MayUse: func(person string) bool {
 			if _, known := mayUse[person]; !known {
-				mayUse[person] = !w.Group || w.Rights.MayUse(ctx, person, t)
+				mayUse[person] = w.otherMayUse(ctx, person, t)
 			}
 			return mayUse[person]
 		},
 	}
+}
+
+// otherMayUse cannot look anyone's rights up in a private chat. There, others' words come from a group's list, and all of them may use lull's own tools.
+func (w *work) otherMayUse(ctx context.Context, person string, t tool.Tool) bool {
+	if w.Group {
+		return w.Rights.MayUse(ctx, person, t)
+	}
+	return person == contract.Someone || t.Server == ""
 }

@@ -36,7 +36,7 @@ func announces(text string) bool { return isShortLine(text) && announcement().Ma
 // since the model has not seen the result yet. Before an effect, a short line may be the whole answer.
 func (w *work) isNarration(c contract.Call) bool {
 	t, _ := w.tool(c.Tool)
-	return announces(c.Said) || isShortLine(c.Said) && !t.Effect
+	return announces(c.Said) || isShortLine(c.Said) && !t.For(c.Arguments).Effect
 }
 
 // repeats reports whether later text says the same again. A lone word or number may be in it by chance.

@@ -45,6 +45,7 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 	arguments, err := canonical(c.Arguments)
 	c.Arguments = arguments
 	t, offered := w.tool(c.Tool)
+	t = t.For(c.Arguments)
 	switch {
 	case !offered:
 		return w.save(c, contract.CallFailed, "there is no such tool")
@@ -74,12 +75,17 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 	if err != nil {
 		return err
 	}
+	if t.Check != nil {
+		if err := t.Check(ctx, w.toolCall(c)); err != nil {
+			return cmp.Or(ctx.Err(), w.save(c, contract.CallFailed, err.Error()))
+		}
+	}
 	rule := w.consentCase(ctx, t, c)
 	c.Origin = rule.ResultOrigin()
 	if c.IsApproved() || rule.Asks() == consent.None {
 		return w.run(ctx, t, c)
 	}
-	question, err := t.Ask(tool.Call{Arguments: c.Arguments, Given: consent.Given(rule.Prompt)})
+	question, err := t.Ask(w.toolCall(c))
 	if err != nil {
 		return w.save(c, contract.CallFailed, err.Error())
 	}
@@ -90,6 +96,7 @@ func (w *work) runOrAsk(ctx context.Context, c contract.Call) error {
 func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, error) {
 	w.host.Slot.Free()
 	t, offered := w.tool(c.Tool)
+	t = t.For(c.Arguments)
 	if t.Effect {
 		if err := w.host.Journal.AwaitWindow(); err != nil {
 			return t, err
@@ -97,6 +104,7 @@ func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, err
 	}
 	if t.Effect || t.Allows != nil {
 		t, offered = w.Rights.Tool(ctx, c.Tool)
+		t = t.For(c.Arguments)
 	}
 	if ctx.Err() == nil && (!offered || !w.Rights.MayUse(ctx, w.asker(), t)) {
 		return t, ErrNoRight
@@ -106,8 +114,14 @@ func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, err
 
 func (w *work) save(c contract.Call, state contract.CallState, result string) error {
 	c.State, c.Result = state, result
+	err := w.host.Journal.SaveCall(c)
+	c.Whole = nil // it is stored, and may be large
 	w.Calls = append(w.Calls, c)
-	return w.host.Journal.SaveCall(c)
+	return err
+}
+
+func (w *work) toolCall(c contract.Call) tool.Call {
+	return tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces()), Zone: w.Now.Location()}
 }
 
 func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error) {
@@ -133,6 +147,10 @@ func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error 
 	if ctx.Err() != nil { // the turn cut it off, so this is not its result
 		return ctx.Err()
 	}
+	if _, readsOn := w.tool(documentTool); readsOn && result.Whole != nil {
+		result.Text += "\n[" + documentTool + " has the rest, with the address as its name.]"
+	}
+	c.Whole, w.Memory.HasTexts = result.Whole, w.Memory.HasTexts || result.Whole != nil
 	return w.save(c, state, result.Text)
 }
 
@@ -155,7 +173,9 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 	defer cancel()
 	room := w.roomForResult()
 	size := min(room, maxResult)
-	result, err := t.Run(ctx, tool.Call{Arguments: c.Arguments, MaxResult: size, Given: consent.Given(w.Pieces())})
+	call := w.toolCall(c)
+	call.MaxResult = size
+	result, err := t.Run(ctx, call)
 	if err == nil {
 		result.Text = clip.Middle(result.Text, size)
 		if rates := w.capacity().Rates; isDense(result.Text, room, rates) {

@@ -11,6 +11,8 @@ import (
 	"lull/internal/notice"
 )
 
+const voiceMark = "[voice note] "
+
 // fileTranscriber is a transcriber that reads a recording as it sends it, so that none of it is in memory.
 type fileTranscriber interface {
 	TranscribeFile(ctx context.Context, name string, audio *io.SectionReader) (string, error)
@@ -34,7 +36,7 @@ func (r *fileReader) transcribe(ctx context.Context, name string, recording *os.
 	case strings.TrimSpace(words) == "":
 		return contract.Reading{Note: notice.NoWords.Text().In(r.Language)}, nil
 	}
-	return contract.Reading{Piece: contract.Piece{Origin: contract.FromPerson, Text: "[voice note] " + clip.Middle(words, maxTextBytes)}}, nil
+	return contract.Reading{Piece: contract.Piece{Origin: contract.FromPerson, Text: voiceMark + clip.Middle(words, maxTextBytes)}}, nil
 }
 
 func (r *fileReader) listen(ctx context.Context, name string, recording *os.File) (string, error) {

@@ -13,6 +13,7 @@ type draft struct {
 	sections           config.Config // only the platforms' sections are used
 	model, voice       config.Endpoint
 	language, timezone string
+	openHosts          []string
 }
 
 func (d *draft) hasToken() bool { return d.sections.RequirePlatform() == nil }
@@ -31,13 +32,9 @@ func (d *draft) render() string {
 	fmt.Fprintf(&file, "timezone: %q  # such as Europe/Madrid; empty is this machine's\n", d.timezone)
 	for _, p := range platforms {
 		section := p.section(&d.sections)
-		owners := make([]string, len(section.Owners))
-		for i, id := range section.Owners {
-			owners[i] = strconv.Quote(id)
-		}
 		fmt.Fprintf(&file, "\n%s:\n  token: %q  # without one, %s is off\n", p.key, section.Token, p.name)
 		optional("  api_url", section.APIURL)
-		fmt.Fprintf(&file, "  owners: [%s]  # user IDs; with nobody allowed, the log shows a code for the first owner\n", strings.Join(owners, ", "))
+		fmt.Fprintf(&file, "  owners: [%s]  # user IDs; with nobody allowed, the log shows a code for the first owner\n", quoteAll(section.Owners))
 		file.WriteString("  allow: []  # the IDs of further people and groups, or everyone\n")
 		if p.localDrafts {
 			fmt.Fprintf(&file, "  drafts: %t  # show a slow reply while it is being written\n", d.model.Local())
@@ -50,6 +47,15 @@ func (d *draft) render() string {
 	fmt.Fprintf(&file, "    name: %q  # a speech model for voice notes, or auto on OpenAI; empty is off\n", d.voice.Name)
 	optional("    base_url", d.voice.BaseURL)
 	optional("    api_key", d.voice.APIKey)
+	fmt.Fprintf(&file, "\ntools:\n  open_hosts: [%s]  # the model may make up addresses on these, and so tell them what it knows\n", quoteAll(d.openHosts))
 	fmt.Fprintf(&file, "\ndebounce:\n  head_start: %t  # generate while waiting for the lull; a hosted model bills the cancelled calls\n", d.model.Local())
 	return file.String()
+}
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = strconv.Quote(text)
+	}
+	return strings.Join(quoted, ", ")
 }

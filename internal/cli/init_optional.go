@@ -8,13 +8,14 @@ import (
 	"lull/internal/config"
 	"lull/internal/notice"
 	"lull/internal/schedule"
+	"lull/internal/tool/web"
 )
 
 // settleOptional asks what has a good default. It comes last, and an input that
 // ends takes those defaults, so a script need not know of these questions.
 func (s *setup) settleOptional(ctx context.Context) error {
 	s.beginOptional()
-	for _, step := range []func(context.Context) error{s.settleLanguage, s.settleTimezone, s.settleVoice} {
+	for _, step := range []func(context.Context) error{s.settleLanguage, s.settleTimezone, s.settleVoice, s.settleOpenHosts} {
 		accepted := s.draft
 		err := step(ctx)
 		if errors.Is(err, errNoAnswer) {
@@ -57,6 +58,23 @@ func (s *setup) settleTimezone(context.Context) error {
 		if err == nil && s.timezone != "" {
 			s.timezone = cfg.Timezone.String()
 		}
+		return err
+	})
+}
+
+func (s *setup) settleOpenHosts(context.Context) error {
+	ask := func() error {
+		offers := [][]string{nil, {web.WeatherHost, web.WikipediaHosts}, {web.WeatherHost}, {web.WikipediaHosts}}
+		s.say("\nMay the model look up the weather at %s, and read Wikipedia? Those sites would learn this machine's", web.WeatherHost)
+		s.say("IP address and whatever the model puts into an address, such as a town or a topic from the chat.")
+		choice, err := s.choose([]string{"No", "Yes, both", "Only the weather", "Only Wikipedia"})
+		if err == nil {
+			s.openHosts = offers[choice]
+		}
+		return err
+	}
+	return s.settle(len(s.openHosts) > 0, ask, func() error {
+		_, err := s.load()
 		return err
 	})
 }

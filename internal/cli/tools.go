@@ -38,20 +38,22 @@ func newToolbox(cfg *config.Config, db *store.Store, log *slog.Logger) toolbox {
 
 func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 	return &tool.Kit{
-		Reminders: slices.Contains(cfg.Tools.Builtin, "reminders"),
-		Memory:    slices.Contains(cfg.Tools.Builtin, "memory"),
-		Web:       t.webTools(cfg),
-		Sources:   []tool.Source{t.servers},
-		Documents: t.documents,
-		MaxSteps:  cfg.Tools.MaxSteps,
-		Timeout:   cfg.Tools.Timeout,
+		Reminders:  slices.Contains(cfg.Tools.Builtin, "reminders"),
+		Memory:     slices.Contains(cfg.Tools.Builtin, "memory"),
+		Lists:      slices.Contains(cfg.Tools.Builtin, "lists"),
+		Calculator: slices.Contains(cfg.Tools.Builtin, "calculator"),
+		Web:        t.webTools(cfg),
+		Sources:    []tool.Source{t.servers},
+		Documents:  t.documents,
+		MaxSteps:   cfg.Tools.MaxSteps,
+		Timeout:    cfg.Tools.Timeout,
 	}
 }
 
 func (t toolbox) webTools(cfg *config.Config) []tool.Tool {
 	var tools []tool.Tool
 	if slices.Contains(cfg.Tools.Builtin, "pages") {
-		tools = append(tools, web.ReadPage(cfg.Tools.PrivateHosts, t.documents, t.downloads))
+		tools = append(tools, web.ReadPage(cfg.Tools.PrivateHosts, t.documents, t.downloads, cfg.Tools.OpenHosts...))
 	}
 	if search := cfg.Tools.Search; search.Kind != "" {
 		tools = append(tools, web.Search(search.Kind, search.URL, search.APIKey))

@@ -46,9 +46,11 @@ func table() []Command {
 		{"remind", "text", everyone, remind},
 		{"reminders", "cancel", everyone, reminders},
 		{"memory", "forget", everyone, memory},
+		{"lists", "remove", everyone, lists},
 		{"tools", "", everyone, tools},
 		{"model", "name", everyone, model},
 		{"prompt", "text", everyone, instruct},
+		{"listen", "mode", everyone, listen},
 		{"language", "code", everyone, language},
 		{"timezone", "name", everyone, timezone},
 		{"usage", "", everyone, usage},
@@ -96,7 +98,10 @@ type Request struct {
 	Argument string
 	Language string // the asker's
 
-	StartLink func(code string) string // "" where the platform has no such links
+	Listening store.Listening // in a group, how lull listens now
+
+	HearsAll  func(context.Context) bool // false if the platform keeps the group's other talk from the bot
+	StartLink func(code string) string   // "" where the platform has no such links
 }
 
 // Setup is what commands know of the running bot.

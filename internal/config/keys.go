@@ -49,6 +49,7 @@ func (l *loader) keys() keys {
 		"tools.builtin":       l.builtin,
 		"tools.search.kind":   value(&l.Tools.Search.Kind, oneOf(searxng, "brave", "tavily", "ollama")),
 		"tools.search.url":    value(&l.Tools.Search.URL, serviceURL),
+		"tools.open_hosts":    values(l, &l.Tools.OpenHosts, openHost),
 		"tools.private_hosts": values(l, &l.Tools.PrivateHosts, hostName),
 		"tools.max_steps":     value(&l.Tools.MaxSteps, integer(1, 100)),
 		"tools.timeout":       value(&l.Tools.Timeout, duration(time.Millisecond, century)),

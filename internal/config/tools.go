@@ -13,9 +13,10 @@ import (
 
 // Tools is the tools section.
 type Tools struct {
-	Builtin      []string // of "reminders", "memory" and "pages", in that order
+	Builtin      []string // of builtinTools, in that order
 	Search       Search
 	PrivateHosts []string // names in lower case, and IP addresses without brackets
+	OpenHosts    []string // likewise; a name may begin with "*."
 	MaxSteps     int
 	Timeout      time.Duration
 }
@@ -29,7 +30,7 @@ type Search struct {
 
 const searxng = "searxng"
 
-func builtinTools() []string { return []string{"reminders", "memory", "pages"} }
+func builtinTools() []string { return []string{"reminders", "memory", "pages", "calculator", "lists"} }
 
 func (l *loader) builtin(node *yaml.Node) error {
 	var wanted []string
@@ -44,7 +45,7 @@ func builtinName(text string) (string, error) {
 	if name := strings.ToLower(text); slices.Contains(builtinTools(), name) {
 		return name, nil
 	}
-	return "", errors.New("write a list out of [reminders, memory, pages], or [] for none; search is turned on by tools.search")
+	return "", errors.New("write a list out of [" + strings.Join(builtinTools(), ", ") + "], or [] for none; search is turned on by tools.search")
 }
 
 func hostName(text string) (string, error) {
@@ -58,6 +59,19 @@ func hostName(text string) (string, error) {
 		return "", errors.New("write each host's name or IP address alone, without http://, a port, a path or a range, as in [nas.lan, 192.168.1.5]")
 	}
 	return strings.ToLower(text), nil
+}
+
+// openHost also takes all the names below one, as in *.wikipedia.org.
+func openHost(text string) (string, error) {
+	domain, isWildcard := strings.CutPrefix(text, "*.")
+	host, err := hostName(domain)
+	switch {
+	case err != nil || !isWildcard:
+		return host, err
+	case !strings.Contains(host, "."):
+		return "", errors.New("that would open a whole top-level domain; name a site, as in *.wikipedia.org")
+	}
+	return "*." + host, nil
 }
 
 func (l *loader) checkSearch() error {

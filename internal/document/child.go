@@ -46,6 +46,8 @@ type job struct {
 	Origin  Origin
 	Limits  Limits
 	PageCPU time.Duration
+
+	Comments bool // the file is a PDF, and only its comments are wanted
 }
 
 // report is what the child writes to its standard output.
@@ -57,6 +59,8 @@ type report struct {
 	Attachments []mail.Attachment
 	Picture     contract.Image
 	Refusal     fault.Reason
+
+	Comments extract.Comments
 }
 
 func (r report) content() Content {
@@ -136,6 +140,10 @@ func (j job) do(file *os.File) (result report, err error) {
 		return result, fault.NoReader
 	}
 	source := io.NewSectionReader(file, 0, info.Size())
+	if j.Comments {
+		limitOwnCPU(j.PageCPU)
+		return report{Comments: extract.PDFComments(source, j.Limits.TextBytes)}, nil
+	}
 	kind, err := identify(source, j.Origin)
 	result.Format, result.Extension = kind.format, kind.extension
 	if err != nil {

@@ -15,6 +15,7 @@ package document
 
 import (
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -33,6 +34,8 @@ const MaxPictureBytes = picture.MaxBytes
 const (
 	timeLimit = 30 * time.Second // for one file, once its turn has come
 	pageCPU   = 3 * time.Second  // for HTML, and for anything from the web; the kernel may let up to a second more pass
+
+	beginningBytes = 256 << 10 // what is read of a file whose whole text takes too much time or memory
 
 	diskRoom      = 60 << 20 // for all temporary files; a person's third holds the largest
 	leastFileRoom = 1 << 20  // what a smaller file counts as, which bounds their number
@@ -125,6 +128,11 @@ func (r *Reader) ReadFromWeb(ctx context.Context, file *os.File, origin Origin, 
 
 func (r *Reader) read(ctx context.Context, file *os.File, name string, origin Origin, limits Limits) (Content, error) {
 	found, content, err := r.open(ctx, file, origin, limits)
+	isLongDownload := found == pdf && origin.Address != "" && errors.Is(err, fault.TooSlow) // it has only a page's CPU
+	if found != photo && limits.TextBytes > beginningBytes && (errors.Is(err, fault.TooLarge) || isLongDownload) {
+		limits.TextBytes = beginningBytes
+		found, content, err = r.open(ctx, file, origin, limits)
+	}
 	if ctx.Err() != nil {
 		return Content{}, ctx.Err()
 	}
@@ -165,10 +173,17 @@ func (o *opening) read(ctx context.Context, file *os.File, origin Origin, limits
 	if err != nil || found.Format != pdf {
 		return found.Format, found.content(), err
 	}
-	programs := poppler{file: file}
+	programs := poppler{file: file, comments: o.comments(ctx, file, limits)}
 	if origin.Address != "" {
 		programs.cpuLeft = new(o.pageCPU + time.Second/2) // limits are whole seconds, and the quick programs come first
 	}
 	content, err := readPDF(ctx, programs, limits)
 	return pdf, content, err
+}
+
+// comments has a child of its own read a PDF's comments, so that its failure does not cost the pages.
+func (o *opening) comments(ctx context.Context, file *os.File, limits Limits) extract.Comments {
+	found, err := job{Limits: limits, PageCPU: o.pageCPU, Comments: true}.run(ctx, file)
+	found.Comments.Unread = found.Comments.Unread || err != nil
+	return found.Comments
 }

@@ -57,10 +57,15 @@ func joinHyphenated(text string) string {
 	for i, after := range pieces[1:] {
 		before := strings.TrimSuffix(pieces[i], parting)
 		last, _ := utf8.DecodeLastRuneInString(before)
-		next, _ := utf8.DecodeRuneInString(after)
-		if unicode.IsLower(last) && unicode.IsLower(next) {
-			pieces[i] = before
+		goesOn := strings.TrimLeft(after, " ")
+		next, _ := utf8.DecodeRuneInString(goesOn)
+		below, _, _ := strings.Cut(goesOn, "\n")
+		above := strings.TrimLeft(before[strings.LastIndexByte(before, '\n')+1:], " ")
+		if unicode.IsLower(last) && unicode.IsLower(next) && !hasColumns(above) && !hasColumns(below) {
+			pieces[i], pieces[i+1] = before, goesOn
 		}
 	}
 	return strings.Join(pieces, "")
 }
+
+func hasColumns(line string) bool { return strings.Contains(line, "  ") || strings.Contains(line, " | ") }

@@ -105,7 +105,7 @@ func (p poppler) batchTexts(ctx context.Context, first, last, textBytes int) (pa
 		if i < len(flowing) && hasProseColumns(page) && keepsWords(flowing[i], page) {
 			pages[i] = joinHyphenated(strings.TrimSpace(flowing[i]))
 		} else {
-			pages[i] = tighten(page)
+			pages[i] = joinHyphenated(tighten(page))
 		}
 	}
 	return pages, cut, unlessSpent(err)

@@ -78,3 +78,13 @@ var (
 	ReloadFailed = define("reload_failed", "Nothing has changed, because the configuration has a fault: %s")
 	NoReload     = define("no_reload", "There is no configuration to reload here.")
 )
+
+// What lull reads in a group.
+var (
+	ListeningToMentions = define("listening_to_mentions", "In this group I read only what mentions me or replies to me.")
+	ListeningToContext  = define("listening_to_context", "In this group I keep the latest talk, and the model sees it when someone mentions me.")
+	ListeningToAll      = define("listening_to_all", "In this group every message goes to the model, and I answer without a mention.")
+	ListenHelp          = define("listen_help", "An owner can change that with /listen mentions, /listen context or /listen all.")
+	ListenInGroups      = define("listen_in_groups", "That command is for groups. Here I read all that you write.")
+	CannotHearAll       = define("cannot_hear_all", "So far the platform shows me only what is addressed to me. My owner can run lull doctor to see how to change that.")
+)

@@ -13,6 +13,8 @@ var menu = map[string]Sentence{
 	"remind":    define("menu_remind", "Set a reminder"),
 	"reminders": define("menu_reminders", "List your reminders, or cancel one"),
 	"memory":    define("menu_memory", "Show the facts that I keep, or erase one"),
+	"lists":     define("menu_lists", "Show the lists, or take an item off"),
+	"listen":    define("menu_listen", "Show or set what I read in this group"),
 	"tools":     define("menu_tools", "List the tools that I can use for you"),
 	"model":     define("menu_model", "Show or choose the model"),
 	"prompt":    define("menu_prompt", "Show or set the model's instructions"),

@@ -20,7 +20,8 @@ const (
 
 // exchange is a burst, the calls that it led to, and its answer.
 type exchange struct {
-	number     int64
+	number     int64 // that of the last of its reminders, if it has any
+	ownNumber  int64
 	preface    string // the line with the time
 	asked      string
 	documents  contract.Bulk // the part of asked that they take
@@ -93,7 +94,7 @@ func exchanges(memory contract.Memory, named bool) (all []exchange) {
 		} else if m.Origin == contract.FromModel && (start < i || len(calls[m.Exchange]) > 0) {
 			asked := cmp.Or(transcript(memory.History[start:i], named), "[a message that was deleted]")
 			all = append(all, exchange{
-				number: m.Exchange, preface: stampLine(memory.History[start]), asked: asked, documents: documentsIn(memory.History[start:i]),
+				number: m.Exchange, ownNumber: m.Exchange, preface: stampLine(memory.History[start]), asked: asked, documents: documentsIn(memory.History[start:i]),
 				pictures: pictures[m.Exchange], calls: calls[m.Exchange], answered: m.Text,
 			})
 		}

@@ -39,10 +39,22 @@ func (in Input) frame(capacity Capacity) *Layout {
 }
 
 func (in Input) burst() exchange {
+	messages := in.Messages
+	if len(in.Passages) > 0 {
+		messages = WithPieces(messages, in.Passages...)
+	}
 	return exchange{
-		preface: stampLine(in.Messages[0]), asked: transcript(in.Messages, in.Group), documents: documentsIn(in.Messages),
+		preface: stampLine(messages[0]), asked: transcript(messages, in.Group), documents: documentsIn(messages),
 		pictures: in.Pictures, calls: in.Calls,
 	}
+}
+
+// WithPieces returns a burst whose last message has further texts after those of its files.
+func WithPieces(messages []contract.Message, pieces ...contract.Piece) []contract.Message {
+	messages = slices.Clone(messages)
+	last := &messages[len(messages)-1]
+	last.FileTexts = slices.Concat(last.FileTexts, pieces)
+	return messages
 }
 
 // LayOut gives the burst its room first, whatever its size, unless the server is known not to take it. The past gets what is left.
@@ -89,6 +101,11 @@ func (l *Layout) boundPictures(most int) {
 		e.pictures = e.pictures[:min(len(e.pictures), left)]
 		left -= len(e.pictures)
 	}
+}
+
+// ShowsWhole reports whether an exchange of the history is in the prompt, and uncut.
+func (l *Layout) ShowsWhole(number int64) bool {
+	return slices.ContainsFunc(l.history, func(e exchange) bool { return e.ownNumber == number && !e.clipped })
 }
 
 // OffersTools reports whether the prompt has any left.

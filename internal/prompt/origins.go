@@ -25,6 +25,7 @@ func (in Input) Pieces() []contract.Piece {
 	for _, m := range slices.Concat(in.Memory.History, in.Overheard, in.Messages) {
 		pieces = append(pieces, piecesOfMessage(m)...)
 	}
+	pieces = append(pieces, in.Passages...)
 	for _, c := range in.Memory.Calls {
 		pieces = append(pieces, piecesOfCall(c)...)
 	}

@@ -12,6 +12,7 @@ type Input struct {
 
 	// The burst, with what has been read and called for it so far.
 	Messages []contract.Message
+	Passages []contract.Piece // of long documents, that match its words
 	Pictures []contract.Picture
 	Calls    []contract.Call
 

@@ -3,12 +3,13 @@ package tell
 import (
 	"lull/internal/command"
 	"lull/internal/notice"
+	"lull/internal/tool/builtin"
 )
 
-// Undo is the button that cancels a reminder which the model has set. For reminder 0 there is none.
-func Undo(reminder int64) []Button {
-	if reminder == 0 {
+// Undo is the button that takes back what the model has done, if that can be done.
+func Undo(undo builtin.Undo) []Button {
+	if undo.ID == 0 {
 		return nil
 	}
-	return []Button{{notice.UndoButton, command.Naming("reminders", reminder)}}
+	return []Button{{notice.UndoButton, command.Naming(undo.Command, undo.ID)}}
 }

@@ -10,10 +10,12 @@ import (
 
 // Kit is all the tools that a bot has, and the bounds on their use.
 type Kit struct {
-	Reminders bool // set_reminder, list_reminders and cancel_reminder
-	Memory    bool // remember, forget_fact and search_history
-	Web       []Tool
-	Sources   []Source
+	Reminders  bool // set_reminder, list_reminders and cancel_reminder
+	Memory     bool // remember, forget_fact, search_history and read_document
+	Lists      bool // use_list
+	Calculator bool // calculate, which needs Documents
+	Web        []Tool
+	Sources    []Source
 
 	// Documents is the reader that the Web tools use. Attachments go through it too, so that one child runs at a time.
 	Documents *document.Reader

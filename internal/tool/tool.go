@@ -37,6 +37,12 @@ type Tool struct {
 	// Opens is set on a tool that requests an address. It reports whether the call's address is in the call's Given.
 	Opens func(call Call) (given bool)
 
+	// Narrow is set on a tool whose arguments decide whether it is an effect, or when it asks. It changes those fields.
+	Narrow func(t *Tool, arguments string)
+
+	// Check, unless nil, comes before a call is asked about or started. An error becomes the model's result.
+	Check func(ctx context.Context, call Call) error
+
 	// Run makes one try. An error becomes the model's result, so it is short and
 	// holds no secret. Its class says what became of an effect: failure.NotYet if
 	// the call provably never left, failure.Permanent if the other side reported
@@ -50,12 +56,21 @@ type Tool struct {
 
 // Result is what a tool returns to the model.
 type Result struct {
-	Text string
+	Text  string
+	Whole *contract.WholeText // to be kept, if Text is only its beginning
 
 	// These describe a text that comes from lull's own database.
 	Origin  contract.Origin // contract.FromCopy if a part of it is foreign
 	Quoted  string          // the part that people in this chat wrote
 	Authors []string        // those who wrote it, or for whom the model did
+}
+
+// For returns the tool as it is for one call.
+func (t Tool) For(arguments string) Tool {
+	if t.Narrow != nil {
+		t.Narrow(&t, arguments)
+	}
+	return t
 }
 
 // Ask words the question for a call that waits for a yes.

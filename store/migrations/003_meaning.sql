@@ -156,3 +156,33 @@ CREATE TABLE chosen_models (
     server TEXT PRIMARY KEY, -- a digest of its address
     model  TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- The whole text of a document that was read, or of a page that a call could show only in part. It goes with that reading or call.
+CREATE TABLE texts (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    reading     INTEGER REFERENCES readings ON DELETE CASCADE,
+    call        INTEGER REFERENCES calls ON DELETE CASCADE,
+    name        TEXT NOT NULL,
+    origin      TEXT NOT NULL,
+    is_cut      INTEGER NOT NULL, -- the reader stopped before its end
+    is_abridged INTEGER NOT NULL, -- the history has only its beginning
+    text        TEXT NOT NULL
+) STRICT;
+CREATE INDEX texts_reading ON texts (reading);
+CREATE INDEX texts_call ON texts (call);
+
+CREATE TABLE list_items (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation INTEGER NOT NULL REFERENCES conversations,
+    list         TEXT NOT NULL,
+    text         TEXT NOT NULL,
+    author       TEXT NOT NULL,
+    is_foreign   INTEGER NOT NULL, -- the model wrote it after reading foreign text
+    addition     INTEGER NOT NULL  -- the ID of the first item that was added with it
+) STRICT;
+CREATE INDEX list_items_conversation ON list_items (conversation);
+
+ALTER TABLE conversations ADD COLUMN listening TEXT NOT NULL DEFAULT ''; -- mentions, context or all; empty for the default
+ALTER TABLE scopes ADD COLUMN has_talked INTEGER NOT NULL DEFAULT 0;     -- to lull, rather than only to the others
+UPDATE scopes SET has_talked = 1 WHERE (conversation, person) IN (SELECT DISTINCT conversation, author FROM messages WHERE state != 'context' AND author != '');
+CREATE INDEX scopes_person ON scopes (person) WHERE has_talked;

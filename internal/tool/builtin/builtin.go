@@ -1,4 +1,4 @@
-// Package builtin has the tools that keep their data in lull's own database: reminders, facts and the search of the history.
+// Package builtin has the tools that keep their data in lull's own database: reminders, facts, lists, the history and its documents.
 package builtin
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/notice"
+	"lull/internal/share"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -26,10 +27,16 @@ type Scope struct {
 	Person                string
 	Group                 bool
 	Zone                  *time.Location
-	ReplyTo               string // what a reminder is attached to
-	FactBytes             int    // how much of a prompt the facts may take
+	Title                 string      // of the chat
+	ReplyTo               string      // what a reminder is attached to
+	FactBytes             int         // how much of a prompt the facts may take
+	TextMemory            *share.Pool // for the whole texts that are in memory at a time
 
-	afterForeignText bool // the model may have taken a reminder's words from there
+	// Reaches reports whether the person still has access to a group's conversation, and the platform shows them as a member.
+	Reaches func(ctx context.Context, conversation int64) bool
+
+	otherTitle       string // of the group that Conversation is, if the person is elsewhere
+	afterForeignText bool   // the model may have taken the words that it stores from there
 }
 
 // Offer returns all of a kit's tools for the scope, the built-in ones first.
@@ -40,6 +47,12 @@ func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
 	if kit.Memory {
 		tools = append(tools, s.memoryTools()...)
 	}
+	if kit.Lists {
+		tools = append(tools, s.listTool())
+	}
+	if kit.Calculator {
+		tools = append(tools, s.calculator(kit.Documents))
+	}
 	return append(tools, kit.Offer(ctx, s.Asker)...)
 }
 
@@ -47,8 +60,18 @@ func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
 type Outcome struct {
 	Result string      // for the model
 	Told   notice.Text // for the chat, in lull's own words
-	Undo   int64       // the reminder that was set, or 0
+	Undo   Undo
 	Failed bool
+
+	// These describe a Result that quotes what others have stored.
+	Foreign bool
+	Authors []string
+}
+
+// Undo is the command that takes a change back, and the number that it needs. The zero value means none.
+type Undo struct {
+	Command string
+	ID      int64
 }
 
 func failed(why string) Outcome { return Outcome{Result: why, Failed: true} }
@@ -59,13 +82,15 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 	if err != nil {
 		return failed(err.Error())
 	}
+	s.afterForeignText = call.Origin.IsForeign()
 	switch call.Tool {
+	case "use_list":
+		return s.inChat(tx.People, a, func(there Scope) Outcome { return there.changeList(tx.Lists, a) })
 	case "remember":
-		return s.remember(tx.Facts, a)
+		return s.inChat(tx.People, a, func(there Scope) Outcome { return there.remember(tx.Facts, a) })
 	case "forget_fact":
 		return s.forgetFact(tx.Facts, a)
 	case "set_reminder":
-		s.afterForeignText = call.Origin.IsForeign()
 		return s.setReminder(tx.Reminders, a)
 	case "cancel_reminder":
 		return s.CancelReminder(tx.Reminders, int64(a.ID))
@@ -87,17 +112,43 @@ func removedBy(remover string) func(string, contract.Call) bool {
 // arguments are those of all the built-in tools.
 type arguments struct {
 	Text, When, Repeat string
-	Fact, Query        string
-	ID                 number
+	Fact, Query, Code  string
+	Name, Chat         string
+	Add, Remove        items
+	ID, Page           number
 }
 
-// number is an ID, which models write with or without quotes.
+// items is a list of texts, which models also write as one text.
+type items []string
+
+func (list *items) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		data = []byte(one) // it may be a list in quotes
+	}
+	if json.Unmarshal(data, (*[]string)(list)) != nil {
+		*list = items{one}
+		if one == "" && len(data) > 0 {
+			return errors.New("add and remove must be lists of strings")
+		}
+	}
+	for i, text := range *list {
+		(*list)[i] = oneLine(text)
+	}
+	*list = slices.DeleteFunc(*list, func(text string) bool { return text == "" })
+	return nil
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// number is an ID or a page, which models write with or without quotes.
 type number int64
 
 func (n *number) UnmarshalJSON(data []byte) error {
-	value, err := strconv.ParseInt(strings.Trim(string(data), `"#`), 10, 64)
-	if err != nil {
-		return fmt.Errorf("id must be a number, not %.40s", data)
+	digits := strings.Trim(string(data), `"#`)
+	value, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil && digits != "null" && digits != "" {
+		return fmt.Errorf("a page or an id must be a number, not %.40s", data)
 	}
 	*n = number(value)
 	return nil

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lull/bot/contract"
 	"lull/internal/notice"
@@ -23,28 +22,32 @@ func (s Scope) memoryTools() []tool.Tool {
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{
 			Name: "remember", Description: "Keep a fact that you are asked to remember or note.",
-			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}},"required":["fact"]}`,
+			Parameters: `{"type":"object","properties":{"fact":{"type":"string"}` + s.chatParameter() + `},"required":["fact"]}`,
 		},
-		Effect: true, Local: true, UndoneBy: removedBy("forget_fact"), Confirm: tool.AfterForeign, Question: askToRemember,
+		Effect: true, Local: true, UndoneBy: removedBy("forget_fact"), Confirm: tool.AfterForeign, Question: s.askToRemember,
+		Check: s.checkChat,
+		Narrow: func(t *tool.Tool, arguments string) {
+			if a, _ := decode(arguments); s.namesOtherChat(a) { // it carries words from one chat to another
+				t.Confirm = tool.Always
+			}
+		},
 	}, {
 		ToolSpec: contract.ToolSpec{Name: "forget_fact", Description: "Erase a kept fact.", Parameters: idSchema},
 		Effect:   true, Local: true, Confirm: tool.AfterForeign, Question: s.askToForget,
 		Allows: func(asker tool.Asker) bool { return asker.Owner || !s.Group }, // as for /memory forget
-	}, {
-		ToolSpec: contract.ToolSpec{
-			Name: "search_history", Description: "Find this chat's older messages by words.",
-			Parameters: `{"type":"object","properties":{"query":{"type":"string"}},"required":["query"]}`,
-		},
-		Run: s.searchHistory,
-	}}
+	}, s.searchTool(), s.documentTool()}
 }
 
 // fact is the argument as it is kept, on one line.
-func (a arguments) fact() string { return strings.Join(strings.Fields(a.Fact), " ") }
+func (a arguments) fact() string { return oneLine(a.Fact) }
 
-func askToRemember(call tool.Call) (notice.Text, error) {
+func (s Scope) askToRemember(call tool.Call) (notice.Text, error) {
 	a, err := decode(call.Arguments)
-	return notice.AskToRemember.With(tool.Visible(a.fact())), err
+	if err != nil || !s.namesOtherChat(a) {
+		return notice.AskToRemember.With(tool.Visible(a.fact())), err
+	}
+	group, err := s.lookUpGroup(a.Chat)
+	return notice.AskToRememberThere.With(tool.Visible(group.Title), tool.Visible(a.fact())), err
 }
 
 func (s Scope) askToForget(call tool.Call) (notice.Text, error) {

@@ -90,7 +90,7 @@ func (s Scope) SetReminder(reminders store.Reminders, times schedule.Schedule, f
 	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(first.In(s.Zone))).
 		Then(repeats(times.Repeat)).
 		Then(notice.Verbatim("“" + text + "”"))
-	return Outcome{Result: confirmation.String(), Told: confirmation, Undo: id}
+	return Outcome{Result: confirmation.String(), Told: confirmation, Undo: Undo{"reminders", id}}
 }
 
 func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }

@@ -13,21 +13,26 @@ import (
 	"lull/internal/tool"
 )
 
+const addressWrapping = " \t\r\n<>\"`"
+
 // addressOf returns the address that a call of read_page would request.
-func addressOf(call tool.Call) (*url.URL, error) {
+func (hosts openHosts) addressOf(call tool.Call) (*url.URL, error) {
 	var arguments struct{ URL string }
 	if json.Unmarshal([]byte(call.Arguments), &arguments) != nil || strings.TrimSpace(arguments.URL) == "" {
 		return nil, errors.New("url is missing")
 	}
 	address, ok := findGiven(arguments.URL, call.Given)
 	if !ok {
+		address, ok = hosts.compose(arguments.URL)
+	}
+	if !ok {
 		return nil, errNotGiven
 	}
 	return address, nil
 }
 
-func askToOpen(call tool.Call) (notice.Text, error) {
-	address, err := addressOf(call)
+func (hosts openHosts) askToOpen(call tool.Call) (notice.Text, error) {
+	address, err := hosts.addressOf(call)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +43,7 @@ func askToOpen(call tool.Call) (notice.Text, error) {
 // address as it was given, so that the model cannot put anything of its own into a
 // request, not even by changing a letter's case.
 func findGiven(asked string, given []string) (*url.URL, bool) {
-	for _, reading := range readings(strings.Trim(asked, " \t\r\n<>\"`")) {
+	for _, reading := range readings(strings.Trim(asked, addressWrapping)) {
 		wanted, ok := parseAddress(reading)
 		if !ok {
 			continue
@@ -103,7 +108,7 @@ func endsInPunctuation(word string) bool {
 // not start at an address that lies inside another one's path or query.
 func withoutLead(word string) string {
 	before, _, found := strings.Cut(word, "://")
-	for _, scheme := range []string{"https", "http"} {
+	for _, scheme := range []string{"https", "http", "webcals", "webcal"} {
 		start := len(before) - len(scheme)
 		if found && start >= 0 && strings.EqualFold(before[start:], scheme) && !strings.Contains(before, "/") {
 			return word[start:]
@@ -126,6 +131,9 @@ func unspacedTextAt(word string) int {
 func parseAddress(text string) (*url.URL, bool) {
 	text, _, _ = strings.Cut(text, "#")
 	scheme, _, _ := strings.Cut(strings.ToLower(text), "://")
+	if scheme == "webcal" || scheme == "webcals" { // a calendar's address, which is served like any page
+		return parseAddress(strings.TrimPrefix(text[len(scheme):], "://"))
+	}
 	if scheme == "http" || scheme == "https" {
 		address, err := url.Parse(text)
 		return address, err == nil && address.Hostname() != ""

@@ -111,6 +111,8 @@ func explain(err error) error {
 		return errPort
 	case errors.Is(err, errRedirects):
 		return errRedirects
+	case errors.Is(err, errLeavesOpenHosts):
+		return errLeavesOpenHosts
 	case errors.Is(err, context.DeadlineExceeded):
 		return errTooSlow
 	case unknownHost:

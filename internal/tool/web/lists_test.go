@@ -35,3 +35,13 @@ func TestACalendarIsReadPastTheSizeOfAPage(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestAWebcalAddressIsRead(t *testing.T) {
+	address := strings.Replace(serve(t, content("text/calendar", "BEGIN:VCALENDAR\nEND:VCALENDAR")), "http", "webcal", 1)
+	if got, err := read(t, localReader(), address); err != nil || !strings.HasSuffix(got, "No events.") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if got, ok := findGiven("https://example.org/a.ics", []string{"(see:webcal://example.org/a.ics)"}); !ok || got.String() != "https://example.org/a.ics" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
@@ -20,38 +21,47 @@ var errNotGiven = errors.New("only an address that a person wrote, or that a sea
 
 // ReadPage returns the tool read_page. It reaches no private address except
 // those of privateHosts, which are names or IP addresses. It keeps its downloads
-// in folder, or with "" in the system's temporary folder.
-func ReadPage(privateHosts []string, documents *document.Reader, folder string) tool.Tool {
+// in folder, or with "" in the system's temporary folder. On the open hosts, the model may compose addresses.
+func ReadPage(privateHosts []string, documents *document.Reader, folder string, open ...string) tool.Tool {
+	hosts := openHosts(open)
+	reader := newPageReader(newGuard(privateHosts), documents, folder)
+	reader.open = hosts
 	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
 			Name:        "read_page",
-			Description: "Read a web page, PDF, feed or calendar whose URL you were given.",
+			Description: "Read a web page, PDF, feed or calendar whose URL you were given." + hosts.describe(),
 			Parameters:  `{"type":"object","properties":{"url":{"type":"string"}},"required":["url"]}`,
 		},
 		Origin: contract.FromWeb,
 		Opens: func(call tool.Call) bool {
-			_, err := addressOf(call)
+			_, err := hosts.addressOf(call)
 			return err == nil
 		},
-		Question: askToOpen,
-		Run:      newPageReader(newGuard(privateHosts), documents, folder).run,
+		Question: hosts.askToOpen,
+		Run:      reader.run,
 	}
 }
 
 func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, error) {
-	address, err := addressOf(call)
+	address, err := r.open.addressOf(call)
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	limits := document.Limits{TextBytes: cmp.Or(call.MaxResult, defaultResultSize)}
+	limits := document.Limits{TextBytes: contract.MaxWholeText}
 	if call.Zone != nil {
 		limits.Zone = call.Zone.String()
 	}
-	text, err := r.read(ctx, address, limits)
+	content, err := r.read(ctx, address, limits)
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	return tool.Result{Text: text}, nil
+	room := cmp.Or(call.MaxResult, defaultResultSize)
+	result := tool.Result{Text: word(content, room)}
+	if !strings.Contains(result.Text, content.Text) {
+		address.User = nil // the name is shown with each passage
+		result.Whole = &contract.WholeText{Name: address.String(), Origin: contract.FromWeb, Cut: content.isCut, Abridged: true, Text: content.Text}
+	}
+	return result, nil
 }
 
 // refused makes an error permanent. These tools only read, so no outcome is unsure.

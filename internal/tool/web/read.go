@@ -25,51 +25,64 @@ type pageReader struct {
 	connections  *share.Pool
 	documents    *document.Reader
 	folder       string
+	open         openHosts
 	downloadTime time.Duration
 }
 
 func newPageReader(guard *guard, documents *document.Reader, folder string) *pageReader {
-	client := &http.Client{Transport: guard, CheckRedirect: func(next *http.Request, before []*http.Request) error {
-		if len(before) > maxRedirects {
-			return errRedirects
-		}
-		next.Header.Del("Referer")
-		return nil
-	}}
-	return &pageReader{client: client, connections: share.NewPool(maxConnections), documents: documents, folder: folder, downloadTime: downloadTime}
+	r := &pageReader{connections: share.NewPool(maxConnections), documents: documents, folder: folder, downloadTime: downloadTime}
+	r.client = &http.Client{Transport: guard, CheckRedirect: r.checkRedirect}
+	return r
 }
 
-func (r *pageReader) read(ctx context.Context, address *url.URL, limits document.Limits) (string, error) {
+func (r *pageReader) checkRedirect(next *http.Request, before []*http.Request) error {
+	switch {
+	case len(before) > maxRedirects:
+		return errRedirects
+	case r.open.have(before[0].URL) && !r.open.have(next.URL): // it could carry what the model has composed to anyone
+		return errLeavesOpenHosts
+	}
+	next.Header.Del("Referer")
+	return nil
+}
+
+// pageContent is what an address holds.
+type pageContent struct {
+	document.Content
+	isCut bool // by the download or the reader
+}
+
+func (r *pageReader) read(ctx context.Context, address *url.URL, limits document.Limits) (pageContent, error) {
 	page, err := r.fetch(ctx, address)
 	if err != nil {
-		return "", err
+		return pageContent{}, err
 	}
 	defer page.remove()
 	content, err := r.documents.ReadFromWeb(ctx, page.file, page.origin, limits)
 	why, unreadable := errors.AsType[*document.Unreadable](err)
 	switch {
 	case ctx.Err() != nil:
-		return "", errTooSlow
+		return pageContent{}, errTooSlow
 	case unreadable && why.HasNoText(), err == nil && strings.TrimSpace(content.Text) == "":
-		return "", errNoText
+		return pageContent{}, errNoText
 	case err != nil:
-		return "", err
+		return pageContent{}, err
 	}
-	return word(content, limits.TextBytes, page.origin.Cut), nil
+	if page.origin.Cut {
+		content.Text = strings.TrimRight(content.Text, "\ufffd") // half a character
+	}
+	return pageContent{content, page.origin.Cut || content.Partial != nil}, nil
 }
 
 // word returns a page's text and its links, in limit bytes.
-func word(content document.Content, limit int, downloadCut bool) string {
+func word(content pageContent, limit int) string {
 	text := content.Text
-	if downloadCut {
-		text = strings.TrimRight(text, "\ufffd") // half a character
-	}
 	if content.Assumed != nil {
 		text = codePageMark + text
 	}
 	// The links get a quarter of the room, or what a short text leaves, up to half.
 	links := listLinks(content.Links, min(max(limit/4, limit-len(text)), limit/2))
-	return fit(text, limit-len(links), downloadCut || content.Partial != nil) + links
+	return fit(text, limit-len(links), content.isCut) + links
 }
 
 // fit cuts text to limit bytes, and says so. It cuts between words where it
