@@ -154,16 +154,17 @@ func TestDocumentThatDoesNotFitIsCutAndStaysAsItWasRead(t *testing.T) {
 		w.sendFile(bot.File{Kind: bot.Document, Name: "short.txt"}, "the rent is 700")
 		w.start()
 		wait(10 * s)
-		w.expect("ann", "~long.txt", "fine")
+		w.expect("ann", "fine")
 		first := w.model.last()
+		kept, _, _ := strings.Cut(first.flat(), "[more of the beginning")
 		w.expectInPrompt("the rent is 700", 1)
-		w.expectInPrompt("was not read", 1)
+		w.expectInPrompt("the file goes on", 1)
 		equal(t, "the prompt's fitting", len(first.flat()) <= 3072*3, true)
 		for range 6 {
 			w.talk("ann", "and what else?")
-			equal(t, "the document's staying", strings.HasPrefix(w.model.last().flat(), first.flat()), true)
+			equal(t, "the document's staying", strings.HasPrefix(w.model.last().flat(), kept), true)
 		}
-		equal(t, "posts", len(w.texts("ann")), 8)
+		equal(t, "posts", len(w.texts("ann")), 7)
 	})
 }
 

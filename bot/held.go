@@ -53,8 +53,11 @@ func (h *heldFiles) drop(matches func(Message) bool) {
 
 // dropFor keeps a later mention from bringing back what a command has erased.
 func (h *heldFiles) dropFor(named *command.Command, m Message) {
-	if slices.Contains([]string{"forget", "new", "stop", "listen"}, named.Name) {
+	switch named.Name {
+	case "forget", "new":
 		h.drop(func(held Message) bool { return held.Chat == m.Chat })
+	case "stop":
+		h.drop(func(held Message) bool { return held.Chat == m.Chat && held.Author == m.Author })
 	}
 }
 

@@ -55,8 +55,9 @@ func (in *intake) overhear(m Message) {
 func (in *intake) takeHeldFiles(mention Message) {
 	for _, m := range in.account.held.before(mention) {
 		m.Addressed, m.Scopes = true, mention.Scopes
-		isQuoted := m.ID == mention.QuoteID && len(mention.Files) > 0 // the mention has that file already
-		if !isQuoted && in.allows(m) && !in.tx.Messages.Edit(in.find(m.Chat), m.stored()) {
+		if m.ID == mention.QuoteID && len(mention.Files) > 0 { // the mention has that file already
+			in.account.held.drop(func(held Message) bool { return held.Chat == m.Chat && held.ID == m.ID })
+		} else if in.allows(m) && !in.tx.Messages.Edit(in.find(m.Chat), m.stored()) {
 			in.takeQuestion(m, debounce.Typing{})
 		}
 	}

@@ -93,7 +93,7 @@ func TestSearchStaysInItsChatAndFindsOnlyWhatIsKept(t *testing.T) {
 		wait(quiet + s)
 		w.talk("ann", "/new")
 		equal(t, "the hits", w.searchHistory(`"boiler"?`),
-			"[2000-01-01 01:00] ann: [voice note] the boiler hums\n[2000-01-01 01:00] ann: The Boiler code is 1234")
+			strings.ReplaceAll("@ann: The Boiler code is 1234\n@You: fine\n@You: fine\n@ann: [voice note] the boiler hums\n@You: fine", "@", "[2000-01-01 01:00] "))
 		equal(t, "the hits for a pattern", w.searchHistory("b%r"), "No message has those words.")
 		w.talk("ann", "/forget")
 		equal(t, "the hits after /forget", w.searchHistory("boiler"), "No message has those words.")

@@ -190,7 +190,7 @@ func TestOnlyPeopleAndPagesGiveAddresses(t *testing.T) {
 		wait(quiet + s)
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		equal(t, "what was given", strings.Join(h.given, ""), "annwrittengoquotedreceipt")
+		equal(t, "what was given", strings.Join(h.given, ""), "annwrittengoquoted[2000-01-01 00:00] ann: written\nreceipt")
 	})
 }
 

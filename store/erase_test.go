@@ -53,6 +53,7 @@ func TestForgetReachesEveryTableOfAConversation(t *testing.T) {
 		tx.Letters.AddEvent(f.account, f.conversation, []byte(secret), secret)
 		f.must(tx.Letters.Drop(tx.Letters.Newest(1)[0].ID))
 		tx.Facts.Add(f.conversation, "", secret)
+		tx.Lists.Add(f.conversation, []Item{{List: secret, Text: secret}})
 		tx.People.SaveScopes(f.conversation, "ann", []string{"role"})
 		tx.Reminders.Add(Reminder{Conversation: f.conversation, Person: "ann", Text: secret, Due: f.now.Add(time.Hour)})
 		tx.Conversations.Visit(f.account, tx.Conversations.Place(f.conversation).Chat, Place{Title: secret, Opening: secret})

@@ -99,16 +99,17 @@ func (tx Messages) Edit(conversation int64, m contract.Message) (known bool) {
 		tx.reviseQuotes(conversation, m.PlatformID, m.Text)
 	}
 	nowAddressed := (old.aside || old.state == "context") && !m.Aside
+	files := decodeList[contract.File](tx.transaction, old.files)
 	switch {
 	case !found:
 		return false
 	case nowAddressed && (old.state == "context" || old.state == "erased"):
 		tx.exec(`DELETE FROM messages WHERE id = ?`, old.id)
 		return false
-	case old.state == "erased", old.text == m.Text && !nowAddressed: // a file's reference can change without an edit
+	case old.state == "erased", old.text == m.Text && !nowAddressed && slices.EqualFunc(files, m.Files, looksAlike):
 		return true
 	}
-	if files := decodeList[contract.File](tx.transaction, old.files); slices.EqualFunc(files, m.Files, isSameFile) {
+	if slices.EqualFunc(files, m.Files, isSameFile) {
 		m.Files = files // the journal knows them by these references
 	} else {
 		tx.eraseReadings(`id = ?`, old.id)
@@ -116,6 +117,12 @@ func (tx Messages) Edit(conversation int64, m contract.Message) (known bool) {
 	tx.exec(`UPDATE messages SET text = ?, files = ?, is_aside = is_aside AND ? WHERE id = ?`, m.Text, encodeList(m.Files), m.Aside, old.id)
 	tx.changed(conversation, old)
 	return true
+}
+
+// looksAlike leaves out the reference, which can change without an edit.
+func looksAlike(a, b contract.File) bool {
+	a.Ref = b.Ref
+	return a == b
 }
 
 // isSameFile goes by the name and the size where there is a size, because a platform may refer to one file in several ways.

@@ -2,7 +2,7 @@ package store
 
 import "lull/bot/contract"
 
-// textsInView is for how many exchanges a text's passages come by themselves.
+// textsInView is for how many exchanges a text's passages come by themselves at least. They also do while its exchange is in the prompt.
 const textsInView = 100
 
 // add stores the whole text of a reading or a call, if it has one. The other ID is 0.
@@ -20,7 +20,7 @@ func (tx Texts) All(conversation int64) []contract.WholeText {
 
 // InView lists those of a turn's own burst and of the latest exchanges since a fresh start, the newest first.
 func (tx Texts) InView(lease *Lease) []contract.WholeText {
-	return tx.list(`burst = ?2 OR exchange > max(c.afresh_through, c.last_exchange - ?3)`, lease.Conversation, lease.burst, textsInView)
+	return tx.list(`burst = ?2 OR exchange > max(c.afresh_through, min(c.last_exchange - ?3, max(c.summary_through, c.cut_through)))`, lease.Conversation, lease.burst, textsInView)
 }
 
 func (tx Texts) list(where string, args ...any) []contract.WholeText {

@@ -30,10 +30,10 @@ func TestALearntContextIsACeiling(t *testing.T) {
 		least, most         int64
 	}{
 		"talk in a huge context":        {context: 1_000_000, least: 2000, most: 16384},
-		"a document in a huge one":      {context: 1_000_000, document: "A line of words. ", least: 30000, most: 65536},
-		"figures in a small one":        {context: 4096, document: "104.52,9921.07\n", least: 1500, most: 3072},
-		"Malayalam in a small one":      {context: 4096, document: "മലയാളം ", least: 1500, most: 3072},
-		"a configured size comes first": {context: 1_000_000, configured: 3072, document: "A line of words. ", least: 1500, most: 3072},
+		"a document in a huge one":      {context: 1_000_000, document: "A line of words. ", least: 25000, most: 65536},
+		"figures in a small one":        {context: 4096, document: "104.52,9921.07\n", least: 500, most: 1500},
+		"Malayalam in a small one":      {context: 4096, document: "മലയാളം ", least: 500, most: 1500},
+		"a configured size comes first": {context: 1_000_000, configured: 3072, document: "A line of words. ", least: 500, most: 1500},
 	} {
 		inWorld(t, name, func(w *world) {
 			w.context = tc.context

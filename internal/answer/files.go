@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"lull/bot/contract"
 	"lull/internal/clip"
 	"lull/internal/document"
@@ -183,7 +185,7 @@ func (r *fileReader) word(file contract.File, content document.Content) contract
 		reading.Origin, reading.Text = contract.FromLull, "[a picture]"
 		return reading
 	}
-	name := clip.Line(file.Name, nameChars)
+	name := norm.NFC.String(clip.Line(file.Name, nameChars)) // a Mac parts a letter from its accent, and a model does not
 	body, abridged := r.abridge(content.Text)
 	if content.Text != "" {
 		reading.Whole = &contract.WholeText{Name: cmp.Or(name, "file"), Origin: contract.FromDocument, Cut: content.Partial != nil, Abridged: abridged, Text: content.Text}

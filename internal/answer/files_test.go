@@ -156,16 +156,16 @@ func TestTheLimitsOnFiles(t *testing.T) {
 		expect(w, "note", w.reply(says("So.")).Before.String(), notice.TooManyPictures.With(20).String())
 		expect(w, "pictures", len(w.lastPrompt().Turns[0].Images), 5)
 	})
-	inWorld(t, "documents share two thirds of the room", func(w *world) {
+	inWorld(t, "long documents leave most of a small room to their passages", func(w *world) {
 		w.attach(contract.Document, "a", strings.Repeat("A line.\n", 5000))
 		w.attach(contract.Document, "b", strings.Repeat("A line.\n", 5000))
 		reply := w.reply(says("So."))
 		for i, piece := range reply.Messages[0].FileTexts {
-			if size := (contract.Rates{}).Size(contract.BulkOf(piece.Text)); size < w.PromptBytes/4 || size > w.PromptBytes/3 {
+			if size := (contract.Rates{}).Size(contract.BulkOf(piece.Text)); size < w.PromptBytes/12 || size > w.PromptBytes/6 {
 				w.t.Errorf("document %d takes %d bytes of %d", i, size, w.PromptBytes)
 			}
-			expect(w, "the model is told", strings.HasSuffix(piece.Text, "[the rest of the file was not read]"), true)
+			expect(w, "the model is told", strings.Contains(piece.Text, "[the file goes on;"), true)
 		}
-		expect(w, "the chat is told", strings.Contains(reply.Before.String(), notice.DocumentPartly.With("b").String()), true)
+		expect(w, "the note, as nothing was left unread", reply.Before.String(), "")
 	})
 }

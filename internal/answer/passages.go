@@ -35,13 +35,14 @@ var passagesShown = contract.Piece{Origin: contract.FromDocument, Text: "[passag
 func (r *fileReader) abridge(text string) (_ string, abridged bool) {
 	room := max(r.textRoom/max(r.documents, 1), prompt.LeastUseful)
 	const cheapest = 4 // no text is so much shorter in tokens, so a long one need not be measured
-	if len(text) <= room*cheapest && r.rates.Size(contract.BulkOf(text)) <= room {
+	if len(text) <= room*cheapest && r.rates.Size(contract.BulkOf(text)) <= room || len(text) <= room && !isDense(text, room, r.rates) {
 		return text, false
 	}
-	// These stay in the history, so they leave most of the room to the passages.
-	beginning := clip.End(text, r.rates.Fit(clip.End(text, room), max(room/5, prompt.LeastUseful)))
+	// These stay in the history, so they leave the passages their room.
+	size := max(room/5, room-maxPassageBytes-maxOutlineBytes, prompt.LeastUseful)
+	beginning := clip.End(text, r.rates.Fit(clip.End(text, size), size))
 	outline := passage.Outline(text, min(len(beginning)*2/3, maxOutlineBytes))
-	return fmt.Sprintf("[%d pages, %d KB. Outline:]\n%s\n[Beginning:]\n%s", passage.Pages(text), len(text)/1000, outline, beginning), true
+	return fmt.Sprintf("[Pages: %d. Size: %d KB. Outline:]\n%s\n[Beginning:]\n%s", passage.Pages(text), len(text)/1000, outline, beginning), true
 }
 
 // bringPassages gives the burst what matches its words in the documents, unless the prompt has all of those whole.
@@ -71,9 +72,16 @@ func (w *work) bringPassages(ctx context.Context) error {
 			w.Passages = passages
 			break
 		}
-		bytes = capacity.Rates.Fit(found, room) * 9 / 10 // figures and other scripts cost more than their bytes
+		bytes = min(bytes, capacity.Rates.Fit(found, room)) * 9 / 10 // figures and other scripts cost more than their bytes
 	}
 	return nil
+}
+
+// dropPassagesIfFull prefers what the model has asked for to what lull has guessed.
+func (w *work) dropPassagesIfFull() {
+	if len(w.Passages) > 0 && w.RoomForDocuments(w.capacity()) < 0 {
+		w.Passages = []contract.Piece{passagesShown}
+	}
 }
 
 func (w *work) wordsOfBurst() string {

@@ -64,6 +64,7 @@ func (w *work) handle(ctx context.Context, c contract.Call) error {
 // dispatch runs a call or asks for its yes. If the journal will do neither, the model is told why.
 func (w *work) dispatch(ctx context.Context, c contract.Call) error {
 	err := w.runOrAsk(ctx, c)
+	w.dropPassagesIfFull()
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return w.save(c, contract.CallDropped, "Not run: "+refusal.Why)
 	}
@@ -196,7 +197,9 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 	return contract.CallUnknown, tool.Result{Text: why}
 }
 
-// roomForResult is half of what the burst has left, so that any number of results fit.
+// roomForResult is two thirds of what the burst has left, so that any number of results fit. Passages give way to it.
 func (w *work) roomForResult() int {
-	return max(w.RoomLeft(w.capacity())/2, 2*prompt.LeastUseful)
+	in := w.Input
+	in.Passages = nil
+	return max(in.RoomLeft(w.capacity())*2/3, 2*prompt.LeastUseful)
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -161,7 +162,7 @@ func (j job) do(file *os.File) (result report, err error) {
 	case plainText:
 		result.Text, err = extract.Plain(source, j.Origin, j.Limits.TextBytes)
 	case webPage:
-		result.Text, result.Links, err = extract.Page(source, j.Origin, j.Limits.TextBytes)
+		result.Text, result.Links, err = extract.PageShownIn(source, j.Origin, j.Limits.TextBytes, cmp.Or(j.Limits.ShownBytes, j.Limits.TextBytes))
 	case zipped:
 		result.Text, err = extract.Zipped(source, j.Limits.TextBytes)
 	case message:

@@ -76,6 +76,8 @@ type Limits struct {
 	TextBytes int
 	Pictures  int // a photo is one, and so is each page of a scan
 
+	ShownBytes int // how much of a web page's text the model sees at first; zero means all
+
 	Now  time.Time // a calendar begins with this day; zero means now
 	Zone string    // the IANA name of the zone for a calendar's and a feed's times; empty means the machine's
 }

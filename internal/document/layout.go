@@ -68,4 +68,6 @@ func joinHyphenated(text string) string {
 	return strings.Join(pieces, "")
 }
 
-func hasColumns(line string) bool { return strings.Contains(line, "  ") || strings.Contains(line, " | ") }
+func hasColumns(line string) bool {
+	return strings.Contains(line, "  ") || strings.Contains(line, " | ")
+}

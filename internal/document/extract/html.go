@@ -33,6 +33,11 @@ func StartsPage(text string) bool {
 // Page reads what a browser would show of an HTML file. One from the web also
 // gives its links, and if it is long, begins with its main part.
 func Page(source *io.SectionReader, origin Origin, limit int) (Text, []Link, error) {
+	return PageShownIn(source, origin, limit, limit)
+}
+
+// PageShownIn is Page for a caller that shows only so many bytes at first, and so takes a shorter page for long.
+func PageShownIn(source *io.SectionReader, origin Origin, limit, shown int) (Text, []Link, error) {
 	decoded, assumed := encoded{source: source, origin: origin, isPage: true, wanted: source.Size()}.decode()
 	root, ending := parsePage(decoded, nil)
 	write := func() (Text, error) {
@@ -46,11 +51,12 @@ func Page(source *io.SectionReader, origin Origin, limit int) (Text, []Link, err
 	}
 	menus := takeMenus(root)
 	isWanted := func(*html.Node) bool { return true }
-	isLong := len(text.Text) > limit/2 // its end may have to make room for the links
+	isLong := len(text.Text) > shown/2 // its end may have to make room for the links
 	if isLong {
 		// The menus' links get only the room that the content leaves.
-		if content, _ := write(); len(content.Text) > limit-limit/4 {
-			isWanted = func(link *html.Node) bool { return isOwnLink(link, menus, content.Text) }
+		if content, _ := write(); len(content.Text) > shown-shown/4 {
+			beginning := content.Text[:min(len(content.Text), shown)]
+			isWanted = func(link *html.Node) bool { return isOwnLink(link, menus, beginning) }
 		}
 	}
 	root.AppendChild(menus)

@@ -43,7 +43,7 @@ var guards = []guard{
 	{name: "foreign-result", file: "internal/answer/tools.go", text: "rule.ResultOrigin()", without: "contract.FromTool"},
 	{name: "foreign-forward", file: "bot/contract/message.go", text: "return FromForward", without: "return m.Origin"},
 	{name: "foreign-document", file: "internal/answer/files.go", text: "reading.Origin = contract.FromDocument", without: "reading.Origin = contract.FromLull"},
-	{name: "foreign-fact", file: "internal/tool/builtin/memory.go", text: "Confirm: tool.AfterForeign, Question: askToRemember", without: "Question: askToRemember"},
+	{name: "foreign-fact", file: "internal/tool/builtin/memory.go", text: "Confirm: tool.AfterForeign, Question: s.askToRemember", without: "Question: s.askToRemember"},
 	{name: "guests-words", file: "internal/consent/consent.go", text: "!c.MayUse(p.Author)", without: "false"},
 	{name: "overheard-words", file: "internal/prompt/origins.go", text: "in.Overheard, "},
 	{name: "repeat-asks", file: "internal/consent/consent.go", text: "slices.ContainsFunc(c.Earlier, c.isRunOfSame)", without: "false"},

@@ -96,9 +96,10 @@ func TestTheOrderOnOffer(t *testing.T) {
 	web := []tool.Tool{{ToolSpec: contract.ToolSpec{Name: "web"}}}
 	for want, kit := range map[string]tool.Kit{
 		"": {},
-		"set_reminder list_reminders cancel_reminder":                                         {Reminders: true},
-		"remember forget_fact search_history":                                                 {Memory: true},
-		"set_reminder list_reminders cancel_reminder remember forget_fact search_history web": {Reminders: true, Memory: true, Web: web},
+		"set_reminder list_reminders cancel_reminder":       {Reminders: true},
+		"use_list calculate":                                {Lists: true, Calculator: true},
+		"remember forget_fact search_history read_document": {Memory: true},
+		"set_reminder list_reminders cancel_reminder remember forget_fact search_history read_document web": {Reminders: true, Memory: true, Web: web},
 	} {
 		var names []string
 		for _, offered := range (Scope{}).Offer(t.Context(), &kit) {
@@ -173,7 +174,7 @@ func TestAQuestionShowsWhatWouldChange(t *testing.T) {
 		{ann, "remember", `{"fact":"likes\n jam"}`, "Shall I remember: “likes jam”?"},
 		{ann, "forget_fact", `{"id":1}`, "Shall I forget: “likes tea”?"},
 		{ann, "cancel_reminder", `{"id":1}`, "Shall I cancel your reminder for 2027-01-04 12:20 (UTC): “tea”?"},
-		{ann, "forget_fact", `{"id":"one"}`, `id must be a number, not "one"`},
+		{ann, "forget_fact", `{"id":"one"}`, `a page or an id must be a number, not "one"`},
 		{bob, "forget_fact", `{"id":1}`, errNoSuchFact.Error()},
 		{bob, "cancel_reminder", `{"id":1}`, errNoSuchReminder.Error()},
 	} {

@@ -45,6 +45,9 @@ func (s Scope) calculate(ctx context.Context, child *document.Reader, call tool.
 		result.Origin = contract.FromCopy // what it prints may be a document's words, or an address of the model's own
 	}
 	result.Text, err = child.Calculate(ctx, s.Store.Dir(), script)
+	if err != nil && ctx.Err() == nil && result.Origin.IsForeign() { // it may quote a document, and only a result counts as foreign
+		result.Text, err = "Error: "+err.Error(), nil
+	}
 	return result, err
 }
 
@@ -56,7 +59,8 @@ func (s Scope) textsFor(code string) ([]contract.WholeText, error) {
 	all, err := s.texts()
 	seen := map[string]bool{}
 	return slices.DeleteFunc(all, func(t contract.WholeText) (isOlder bool) {
-		isOlder, seen[t.Name] = seen[t.Name], true
+		name := strings.ToLower(t.Name)
+		isOlder, seen[name] = seen[name], true
 		return isOlder
 	}), err
 }

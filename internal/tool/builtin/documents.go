@@ -1,11 +1,14 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"lull/bot/contract"
 	"lull/internal/clip"
@@ -53,19 +56,28 @@ func (s Scope) load(ctx context.Context, texts []contract.WholeText) (loaded []c
 	return loaded, release, nil
 }
 
-// Passages returns what best matches a query in some texts, within room bytes.
+// Passages returns what best matches a query in some texts, within room bytes. If nothing does, a document
+// that has just come shows more of its beginning, since the person may want it summed up.
 func (s Scope) Passages(ctx context.Context, texts []contract.WholeText, query string, room int) ([]contract.Piece, error) {
 	texts, release, err := s.load(ctx, texts)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return passagesOf(texts, query, room), nil
+	pieces := passagesOf(texts, query, room)
+	isNew := func(t contract.WholeText) bool {
+		return t.Exchange == 0 && t.Abridged && t.Origin == contract.FromDocument
+	}
+	if i := slices.IndexFunc(texts, isNew); i >= 0 && len(pieces) == 0 {
+		beginning := fmt.Sprintf("[more of the beginning of %q]\n%s", texts[i].Name, clip.End(texts[i].Text, room))
+		pieces = append(pieces, contract.Piece{Origin: contract.FromDocument, Text: beginning})
+	}
+	return pieces, nil
 }
 
 // passagesOf returns one piece for each text that has any.
 func passagesOf(texts []contract.WholeText, query string, room int) (pieces []contract.Piece) {
-	const headingShare = 16
+	const headingShare, nameChars = 16, 120
 	var contents []string
 	for _, t := range texts {
 		contents = append(contents, t.Text)
@@ -73,7 +85,7 @@ func passagesOf(texts []contract.WholeText, query string, room int) (pieces []co
 	last := passage.Passage{Document: -1}
 	for _, p := range passage.Find(query, contents, room-room/headingShare) {
 		if t := texts[p.Document]; p.Document != last.Document {
-			pieces = append(pieces, contract.Piece{Origin: t.Origin, Text: fmt.Sprintf("[passages from %q]", t.Name)})
+			pieces = append(pieces, contract.Piece{Origin: t.Origin, Text: fmt.Sprintf("[passages from %q]", clip.Line(t.Name, nameChars))})
 		}
 		pieces[len(pieces)-1].Text += fmt.Sprintf("\n[page %d] %s", p.Page, strings.TrimSpace(p.Text))
 		last = p
@@ -96,7 +108,7 @@ func (s Scope) readDocument(ctx context.Context, call tool.Call) (tool.Result, e
 		return tool.Result{}, err
 	}
 	defer release()
-	result := tool.Result{Origin: named.Origin}
+	result := tool.Result{Origin: contract.FromWeb} // the model chose the place, so a link there asks as one on a page does
 	result.Text, err = readIn(texts[0], a, call.MaxResult)
 	return result, err
 }
@@ -114,7 +126,26 @@ func readIn(t contract.WholeText, a arguments, room int) (string, error) {
 	if !exists {
 		return "", fmt.Errorf("there is no text on such a page; it has %d pages", pages)
 	}
-	return fmt.Sprintf("[page %d of %d]\n%s", number, pages, page), nil
+	if len(page) > room/2 {
+		page = padding().ReplaceAllString(page, "  ")
+	}
+	heading := fmt.Sprintf("[page %d of %d]\n", number, pages)
+	if len(heading)+len(page) > room {
+		heading += "[It does not fit. Give a query with the page for the part that is left out.]\n"
+		page = cmp.Or(matchingIn(page, a.Query, room-len(heading)), page)
+	}
+	return heading + page, nil
+}
+
+// padding lines up a page's columns, and is the first to go when room is short.
+var padding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` {3,}`) })
+
+func matchingIn(page, query string, room int) string {
+	var parts []string
+	for _, p := range passage.Find(query, []string{page}, room) {
+		parts = append(parts, p.Text)
+	}
+	return strings.Join(parts, "\n…\n")
 }
 
 // textNamed takes the newest of that name.

@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // From a private chat, a person can reach the lists of their groups, and add to the facts there. Nothing else crosses between chats.
 
 // errNoSuchGroup is the same for a group that is out of reach, so that it tells nothing about one.
-var errNoSuchGroup = errors.New("no one group of that title is within reach; leave chat out for this chat")
+var errNoSuchGroup = errors.New("no one group of that title is within reach; if several have it, add #1 for the oldest, or #2; leave chat out for this chat")
 
 func (s Scope) chatParameter() string {
 	if s.Group {
@@ -27,12 +28,23 @@ func (s Scope) namesOtherChat(a arguments) bool {
 	return title != "" && !strings.EqualFold(title, s.Title)
 }
 
-// groups lists those that the person may be able to reach from here.
+// groups lists those that the person may be able to reach from here. Those that share a title get numbers, the oldest first.
 func (s Scope) groups(people store.People) []store.Group {
 	if s.Group {
 		return nil
 	}
-	return people.GroupsOf(s.Account, s.Person)
+	groups := people.GroupsOf(s.Account, s.Person)
+	namesakes := map[string][]*store.Group{}
+	for i, g := range slices.Backward(groups) {
+		title := strings.ToLower(g.Title)
+		namesakes[title] = append(namesakes[title], &groups[i])
+	}
+	for _, same := range namesakes {
+		for i := 0; len(same) > 1 && i < len(same); i++ {
+			same[i].Title += fmt.Sprintf(" #%d", i+1)
+		}
+	}
+	return groups
 }
 
 func (s Scope) findGroup(people store.People, title string) (store.Group, error) {

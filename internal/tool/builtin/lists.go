@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"lull/bot/contract"
+	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/tool"
 	"lull/store"
@@ -17,7 +18,8 @@ import (
 const (
 	maxItems     = 500 // on all of a chat's lists
 	maxItemChars = 200
-	maxListChars = 60 // of its name
+	maxListChars = 60   // of its name
+	maxEchoBytes = 1500 // of the list as a change has left it
 )
 
 func (s Scope) listTool() tool.Tool {
@@ -80,24 +82,29 @@ func (s Scope) changeList(lists store.Lists, a arguments) Outcome {
 		return failed(fmt.Sprintf("give the list a name of at most %d characters", maxListChars))
 	case slices.ContainsFunc(a.Add, isLong):
 		return failed(fmt.Sprintf("an item can have %d characters", maxItemChars))
-	case len(a.Add) > 0 && len(all)+len(a.Add)-len(a.Remove) > maxItems:
-		return failed(fmt.Sprintf("a chat's lists can hold %d items; remove some first", maxItems))
 	}
 	list := onList(all, name)
 	if len(list) > 0 {
 		name = list[0].List
 	}
-	list, missing := s.takeOff(lists, list, a.Remove)
+	list, taken, missing := takeOff(list, a.Remove)
 	var added []store.Item
 	for _, text := range a.Add {
 		if !slices.ContainsFunc(slices.Concat(list, added), func(item store.Item) bool { return strings.EqualFold(item.Text, text) }) {
 			added = append(added, store.Item{List: name, Text: text, Author: s.Person, Foreign: s.afterForeignText})
 		}
 	}
+	if len(all)+len(added)-len(taken) > maxItems {
+		return failed(fmt.Sprintf("a chat's lists can hold %d items; remove some first", maxItems))
+	}
+	for _, item := range taken {
+		lists.Remove(s.Conversation, item.ID)
+	}
 	outcome := describeLists([]List{{name, s.otherTitle, append(list, added...)}})
 	if len(missing) > 0 {
 		outcome.Result = "Not removed, since no one item matches: " + strings.Join(missing, "; ") + "\n" + outcome.Result
 	}
+	outcome.Result = clip.Middle(outcome.Result, maxEchoBytes)
 	if len(added) > 0 {
 		outcome.Told = notice.AddedToList.With(placed(name, s.otherTitle), strings.Join(textsOf(added), ", "))
 		outcome.Undo = Undo{"lists", lists.Add(s.Conversation, added)}
@@ -105,18 +112,21 @@ func (s Scope) changeList(lists store.Lists, a arguments) Outcome {
 	return outcome
 }
 
-// takeOff returns what is left, and the texts that named no item. Words of an item name it too, but a part of a word does not: "ham" is not "shampoo".
-func (s Scope) takeOff(lists store.Lists, list []store.Item, texts []string) (left []store.Item, missing []string) {
+// takeOff returns what is left, what is taken, and the texts that named no item. Words of an item name it too, but a part of a word does not: "ham" is not "shampoo".
+func takeOff(list []store.Item, texts []string) (left, taken []store.Item, missing []string) {
 	for _, text := range texts {
-		i := choose(list, func(item store.Item) string { return item.Text }, text)
-		if i < 0 || !strings.Contains(" "+strings.ToLower(list[i].Text)+" ", " "+strings.ToLower(text)+" ") {
+		named := slices.DeleteFunc(slices.Clone(list), func(item store.Item) bool {
+			return !strings.Contains(" "+strings.ToLower(item.Text)+" ", " "+strings.ToLower(text)+" ")
+		})
+		i := choose(named, func(item store.Item) string { return item.Text }, text)
+		if i < 0 {
 			missing = append(missing, text)
 			continue
 		}
-		lists.Remove(s.Conversation, list[i].ID)
-		list = slices.Delete(list, i, i+1)
+		taken = append(taken, named[i])
+		list = slices.DeleteFunc(list, func(item store.Item) bool { return item == named[i] })
 	}
-	return list, missing
+	return list, taken, missing
 }
 
 func textsOf(list []store.Item) (texts []string) {

@@ -27,7 +27,8 @@ type openHosts []string
 
 func (hosts openHosts) have(address *url.URL) bool {
 	name := strings.ToLower(address.Hostname())
-	return address.User == nil && slices.ContainsFunc(hosts, func(host string) bool {
+	hasZone := strings.Contains(name, "%") // that of an IPv6 address can end like any domain
+	return address.User == nil && !hasZone && slices.ContainsFunc(hosts, func(host string) bool {
 		domain, isWildcard := strings.CutPrefix(host, "*.")
 		return name == domain || isWildcard && strings.HasSuffix(name, "."+domain)
 	})

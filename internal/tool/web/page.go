@@ -47,7 +47,8 @@ func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, erro
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	limits := document.Limits{TextBytes: contract.MaxWholeText}
+	room := cmp.Or(call.MaxResult, defaultResultSize)
+	limits := document.Limits{TextBytes: contract.MaxWholeText, ShownBytes: room}
 	if call.Zone != nil {
 		limits.Zone = call.Zone.String()
 	}
@@ -55,7 +56,6 @@ func (r *pageReader) run(ctx context.Context, call tool.Call) (tool.Result, erro
 	if err != nil {
 		return tool.Result{}, refused(err)
 	}
-	room := cmp.Or(call.MaxResult, defaultResultSize)
 	result := tool.Result{Text: word(content, room)}
 	if !strings.Contains(result.Text, content.Text) {
 		address.User = nil // the name is shown with each passage
