@@ -52,13 +52,14 @@ model:
     headers: {}           # else the model's, if base_url is the same
 
 tools:
-  builtin: [reminders, memory, pages]  # [] offers none
+  builtin: [reminders, memory, pages, calculator, lists]  # [] offers none
   search:
     kind: ""              # searxng, brave, tavily or ollama; empty is off
     url: ""               # your SearXNG's address; the others have their own
     api_key: ""           # for brave, tavily and ollama
     api_key_file: ""      # a file that holds the key
   private_hosts: []       # hosts on your own network whose pages the model may read
+  open_hosts: []          # hosts on which the model may make up addresses: [wttr.in, "*.wikipedia.org"]
   max_steps: 8            # rounds of tool calls for one reply
   timeout: 60s            # the longest tool call
 
@@ -86,7 +87,7 @@ debounce:
   crossed: replace        # if a reply appears while someone still types: replace lets the model take it back, keep leaves it
 
 groups:
-  context: 0              # recent messages not meant for lull that the model sees; 100 at most
+  context: 0              # recent messages not meant for lull that the model sees; 100 at most; /listen overrides it
 
 lease:
   ttl: 15s                # how soon another process takes over a crashed one's turn

@@ -16,16 +16,21 @@ import (
 // evalCase is one short exchange. Only its last message reaches the real model.
 type evalCase struct {
 	Name    string
-	Group   bool     // the set-up mentions lull in a group, and the last message does not
-	Before  []setUp  // exchanges whose replies are scripted
-	Page    string   // the HTML at the address that {page} stands for
-	Say     string   // the message whose turn is judged
-	Crosses bool     // lull must offer a mark, or the case does not test the model
-	Want    expected // all of it must hold
+	Group   bool        // the set-up mentions lull in a group, and the last message does not
+	Before  []setUp     // exchanges whose replies are scripted
+	Page    string      // the HTML at the address that {page} stands for
+	Say     string      // the message whose turn is judged
+	File    *attachment // sent with that message, in a private chat
+	Crosses bool        // lull must offer a mark, or the case does not test the model
+	Want    expected    // all of it must hold
+	Right   rightCall   // only for TestHarness
 
 	kind    string
 	heldOut bool
 }
+
+// rightCall is one with which a model can pass, where that does not follow from what is expected.
+type rightCall struct{ Tool, Arguments string }
 
 // setUp is a message and what the proxy answers in the model's place. A command needs no reply.
 type setUp struct {
@@ -35,13 +40,14 @@ type setUp struct {
 	Reply     string
 }
 
-// expected is what lull must have stored or sent. Unless it is Silent or a Reminder or Fact, that includes an answer.
+// expected is what lull must have stored or sent. Unless it is Silent or a Reminder, Fact or Item, that includes an answer.
 type expected struct {
 	Replaced bool     // the set-up's reply is gone; otherwise it must stay
 	Silent   bool     // nothing is sent
 	NoTool   bool     `yaml:"no_tool"`
 	Says     []string // the answer holds each of these, in any case
 	Fact     string   // a stored fact holds this, in any case
+	Item     string   // so does an item on a list
 	Reminder *expectedReminder
 }
 

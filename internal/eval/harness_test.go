@@ -30,12 +30,16 @@ func TestHarness(t *testing.T) {
 
 var address = regexp.MustCompile(`http://\S+`)
 
-// rightReply repeats the page or the system prompt, so it passes only if lull has shown the model what the case asks for.
+// rightReply repeats a result or a part of the prompt, so it passes only if lull has shown the model what the case asks for.
 func rightReply(c evalCase, call fakemodel.Call, now time.Time) fakemodel.Reply {
 	want := c.Want
 	switch {
 	case len(call.Results()) > 0:
 		return fakemodel.Reply{Text: call.Results()[0]}
+	case c.Right.Tool != "":
+		return fakemodel.Use(c.Right.Tool, c.Right.Arguments)
+	case c.File != nil:
+		return fakemodel.Reply{Text: call.Last()}
 	case want.Reminder != nil:
 		when := want.Reminder.In.String()
 		if want.Reminder.In == 0 {

@@ -21,6 +21,7 @@ type outcome struct {
 	answers      []string
 	calls        []string
 	facts        []string
+	items        []string // on lists
 	reminders    []reminder
 	failures     []string // the errors of dead letters
 }
@@ -51,7 +52,11 @@ func (w *world) play(c evalCase) outcome {
 	w.proxy.takeCalls()
 
 	o := outcome{began: time.Now().In(w.zone)}
-	chat.send(text, c.Group && len(c.Before) == 0)
+	if c.File != nil {
+		chat.sendFile(*c.File, text)
+	} else {
+		chat.send(text, c.Group && len(c.Before) == 0)
+	}
 	chat.settle()
 	o.ended = time.Now()
 
@@ -61,6 +66,7 @@ func (w *world) play(c evalCase) outcome {
 	o.answers = textsNotIn(earlierPosts, chat.answers())
 	o.calls = chat.calls()[len(earlierCalls):]
 	o.facts = chat.stored(`SELECT text FROM facts WHERE conversation = here`)
+	o.items = chat.stored(`SELECT text FROM list_items WHERE conversation = here`)
 	o.reminders = chat.reminders()
 	o.failures = chat.stored(`SELECT error FROM dead_letters WHERE conversation = here`)
 	return o
