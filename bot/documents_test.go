@@ -111,6 +111,43 @@ func TestACutPageIsReadOnAndErasedWithItsQuestion(t *testing.T) {
 	})
 }
 
+func TestAShortDocumentBringsItsToolOnceItHasLeftThePrompt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withDocuments()
+		isOffered := func() bool { return slices.Contains(w.lastReplyCall().offered(), "read_document") }
+		w.sendDocument("note.txt", keyLine)
+		w.talk("ann", "and?")
+		equal(t, "its being offered beside the document", isOffered(), false)
+		w.talk("ann", "/new")
+		w.sendDocument("other.txt", "a rose")
+		equal(t, "its being offered after /new", isOffered(), true)
+		w.talk("ann", "/forget")
+		w.sendDocument("lease.txt", lease)
+		equal(t, "its being offered with a long one", isOffered(), true)
+	})
+}
+
+func TestAPageThatIsReadAgainReplacesItsOldText(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withDocuments()
+		w.use("read_page")
+		w.use("read_page")
+		w.expectPassage(true)
+		equal(t, "copies of the passage", strings.Count(w.lastReplyCall().burst(), keyLine), 1)
+		w.expectInPrompt("as it was when last read]", 1)
+	})
+}
+
+func TestFilesOfOneNameCanAllBeRead(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withDocuments()
+		w.sendDocument("bank.csv", "shop,euros\nJanuary,1\n")
+		w.sendDocument("Bank.csv", "shop,euros\nFebruary,20\n")
+		w.use(calculation(`rows("bank.csv")[1][1]`), calculation(`rows("bank.csv (earlier 1)")[1][1]`))
+		w.expectResults("20\nNote: an earlier file of that name is \"bank.csv (earlier 1)\".", "1")
+	})
+}
+
 func TestPassagesOutlastASummaryButNotAFreshStart(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.withDocuments()
@@ -164,9 +201,15 @@ func TestWhatComesOfADocumentIsForeign(t *testing.T) {
 		"what a script prints":    {afresh(calculation(`print(text("lease.txt")[:50])`), "order"), asks},
 		"a script's error":        {afresh(calculation(`fail(text("lease.txt")[:50])`), "order"), asks},
 		"a script that read none": {afresh(calculation(`print(6*7)`), "order"), "done"},
+		"an item copied from a script's result": {func(w *world) {
+			afresh(calculation(`print(text("lease.txt")[:50])`), `use_list {"name":"a","add":["order tulips"]}`)(w)
+			afresh(`use_list {}`, "order")(w)
+		}, asks},
 		"the only link on a page": {afresh(readKey, "read_page"), "~May I run read_page"},
 	}, func(w *world, c scene) {
-		w.withDocuments()
+		_, p := w.withDocuments()
+		w.options.Tools.Lists = true
+		p.applyOptions()
 		w.sendDocument("lease.txt", lease)
 		c.play(w)
 		w.expectLast("ann", c.want)

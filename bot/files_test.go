@@ -52,7 +52,7 @@ func TestFiles(t *testing.T) {
 		"UTF-16":               {file: document, content: "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", read: "\né\nb\n"},
 		"Latin-1":              {file: document, content: "caf\xe9", read: "saved as UTF-8]\ncafé", note: "Windows-1252"},
 		"broken PDF":           {file: document, content: "%PDF-1.4", note: "couldn't read"},
-		"too much text":        {file: document, content: strings.Repeat("x", 300<<10), note: "only part", read: "was not read"},
+		"a long text":          {file: document, content: strings.Repeat("x", 300<<10), read: "the file goes on"},
 		"too large":            {file: document, content: strings.Repeat("x", 1<<20+1), note: "limit is 1 MB"},
 		"said to be too large": {file: bot.File{Kind: bot.Photo, Size: 2 << 20}, content: "missing", note: "too large"},
 		"failed download":      {file: document, content: "missing", note: "download failed"},
@@ -77,7 +77,7 @@ func TestFiles(t *testing.T) {
 				}
 				equal(t, "images", len(w.model.last().Turns[0].Images), tc.images)
 				w.talk("ann", "what did it say?")
-				if got := w.model.last().Turns[0].Text; !strings.Contains(got, tc.read) || !strings.HasSuffix(got, "and this") {
+				if got := w.model.last().Turns[0].Text; !strings.Contains(got, tc.read) || !strings.Contains(got+"\n", "and this\n") {
 					t.Errorf("the history has %q", got)
 				}
 			})
@@ -88,12 +88,12 @@ func TestFiles(t *testing.T) {
 func TestAFileThatIsCutAndInACodePageGetsBothNotes(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.model.on(func(*call) reaction { return reaction{text: "fine"} })
-		w.sendFile(bot.File{Kind: bot.Document, Name: "a.csv"}, strings.Repeat("\xcc\xee\xeb\xee\xea\xee;120\r\n", 30_000))
+		w.sendFile(bot.File{Kind: bot.Document, Name: "a.csv"}, strings.Repeat("\xcc\xee\xeb\xee\xea\xee;120\r\n", 500_000))
 		w.start()
 		wait(10 * s)
 		w.expect("ann", "~on its own.\nThe file “a.csv” isn't saved as UTF-8.", "fine")
 		prompt := w.model.last().Turns[0].Text
-		if !strings.Contains(prompt, "read as Windows-1252") || !strings.Contains(prompt, "was not read") {
+		if !strings.Contains(prompt, "read as Windows-1252") || !strings.Contains(prompt, "not all of the file was read") {
 			t.Errorf("the model got %.200q", prompt)
 		}
 	})

@@ -153,7 +153,7 @@ func TestModelIsToldWhatLullCanDo(t *testing.T) {
 			w.options.GroupContext = kept
 			w.start()
 			w.talkInGroup("ann", "@a")
-			for _, fact := range []string{"only /forget erases", "/timezone", "Facts stay in this one chat", sees} {
+			for _, fact := range []string{"only /forget erases", "/timezone", "Each chat has its own facts", sees} {
 				w.expectInPrompt(fact, 1)
 			}
 			for word := range strings.FieldsSeq(w.model.last().System) {

@@ -38,6 +38,18 @@ func TestListenSetsWhatIsKeptAndAnswered(t *testing.T) {
 	})
 }
 
+func TestAFreshStartErasesOtherTalkFromSearchesToo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.inFamily(`search_history {"query":"raid"}`)
+		w.talkInGroup("ann", "@/listen context")
+		w.talkInGroup("bob", "the raid is at the "+tulip)
+		w.talkInGroup("ann", "@go")
+		w.expectResults("~" + tulip)
+		w.talkInGroup("ann", "@/new")
+		w.expectOnDisk(tulip, false)
+	})
+}
+
 func TestAThreadListensAsItsChannelUnlessToldOtherwise(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.inFamily()

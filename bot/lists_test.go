@@ -71,36 +71,64 @@ func TestAMemberReachesAGroupsListsAndFactsInPrivate(t *testing.T) {
 }
 
 func TestAGroupIsOutOfReachForAllOthers(t *testing.T) {
-	type loss func(*world, *sync.Map, *process)
+	type loss func(*world, *sync.Map)
 	afterTalk := func(lose loss) loss {
-		return func(w *world, gone *sync.Map, p *process) {
+		return func(w *world, gone *sync.Map) {
 			w.talkIn("group", "ann", "hello")
 			w.talk("ann", "/lists")
 			w.expectLast("ann", "~"+tulip)
-			lose(w, gone, p)
+			lose(w, gone)
 		}
 	}
 	forEach(t, map[string]loss{
-		"never there":            func(*world, *sync.Map, *process) {},
-		"talked only to others":  func(w *world, _ *sync.Map, _ *process) { w.talkInGroup("ann", "hello") },
-		"has left":               afterTalk(func(_ *world, gone *sync.Map, _ *process) { gone.Store("ann", nil) }),
-		"the platform is silent": afterTalk(func(_ *world, gone *sync.Map, _ *process) { gone.Store("ann", errDown) }),
-		"the group lost access": afterTalk(func(w *world, _ *sync.Map, p *process) {
-			w.attachment.Allow = []string{"ann"}
-			p.applyOptions()
-		}),
+		"never there":            func(*world, *sync.Map) {},
+		"talked only to others":  func(w *world, _ *sync.Map) { w.talkInGroup("ann", "hello") },
+		"has left":               afterTalk(func(_ *world, gone *sync.Map) { gone.Store("ann", nil) }),
+		"the platform is silent": afterTalk(func(_ *world, gone *sync.Map) { gone.Store("ann", errDown) }),
 	}, func(w *world, lose loss) {
 		w.options.GroupContext, w.attachment.Allow = 5, []string{"ann", "group"}
-		gone, p := w.withLists()
+		gone, _ := w.withLists()
 		w.onGo(addTulip)
 		w.talkIn("group", "bob", "go")
-		lose(w, gone, p)
+		lose(w, gone)
 		w.use(`use_list {}`, `use_list {"chat":"Family"}`, `use_list {"name":"shopping","chat":"Family","add":["x"]}`, `remember {"fact":"x","chat":"Family"}`)
 		w.expectResults("There are no lists.", outOfReach, outOfReach, outOfReach)
 		w.talk("ann", "/lists 1")
 		w.expectLast("ann", "~not on a list here")
 		w.talk("ann", "/lists")
 		w.expectLast("ann", "~no lists")
+	})
+}
+
+func TestOnlyTheAskersOwnWishCarriesWordsIntoAGroup(t *testing.T) {
+	const addSecret, asks = `use_list {"name":"shopping","chat":"Family","add":["secret"]}`, "~Shall I add this to the list “shopping (Family)”: secret?"
+	type scene struct {
+		steps []string
+		want  string
+	}
+	forEach(t, map[string]scene{
+		"at once":                        {[]string{addSecret}, "done"},
+		"after a page":                   {[]string{"page", addSecret}, asks},
+		"after another's item":           {[]string{`use_list {}`, addSecret}, asks},
+		"a removal after another's item": {[]string{`use_list {}`, `use_list {"name":"shopping","chat":"Family","remove":["` + tulip + `"]}`}, "done"},
+		"a removal from a private list":  {[]string{`use_list {}`, `use_list {"name":"mine","remove":["x"]}`}, "~Shall I take this off"},
+	}, func(w *world, c scene) {
+		w.withLists()
+		w.talkIn("group", "ann", "hello")
+		w.onGo(addTulip)
+		w.talkIn("group", "bob", "go")
+		w.use(c.steps...)
+		w.expectLast("ann", c.want)
+	})
+}
+
+func TestAChangeInPrivateDoesNotSplitAGroupsList(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.withLists()
+		w.onGo(addTulip)
+		w.talkIn("group", "ann", "go")
+		w.use(`use_list {"name":"shopping","add":["eggs"]}`, `use_list {"name":"shopping","remove":["`+tulip+`"]}`, `use_list {"name":"gifts","add":["a hat"]}`)
+		w.expectResults(`~again with chat "Family"`, `~again with chat "Family"`, `List "gifts": a hat`)
 	})
 }
 

@@ -46,6 +46,7 @@ func (in *intake) overhear(m Message) {
 	keep := in.account.talkKept(in.tx, in.setup, conversation, m.Parent)
 	if keep > 0 && (conversation != 0 || in.allows(m)) {
 		conversation = in.open(m.Chat)
+		in.tx.Conversations.NoteParent(conversation, m.Parent)
 		in.tx.People.SaveScopes(conversation, m.Author, m.Scopes)
 		in.tx.Messages.Overhear(conversation, m.stored(), keep)
 	}

@@ -46,6 +46,10 @@ func (tx Messages) Overheard(conversation int64) []contract.Message {
 		WHERE conversation = ? AND state = 'context' ORDER BY id`, conversation).messages)
 }
 
+// eraseOverheard also drops the searches that may quote that talk.
 func (tx Messages) eraseOverheard(conversation int64) {
+	if len(tx.Overheard(conversation)) > 0 {
+		Journal(tx).dropReads(conversation, "search_history", 0)
+	}
 	tx.eraseAll(`SELECT id FROM messages INDEXED BY messages_context WHERE conversation = ? AND state = 'context'`, conversation)
 }

@@ -51,7 +51,7 @@ func (tx Journal) SaveCall(lease *Lease, c contract.Call) Standing {
 	standing, b := Leases(tx).check(lease)
 	if standing.IsWanted() {
 		c.Effect = false
-		Texts(tx).add(0, tx.putCall(lease, &b, c), c.Whole)
+		Texts(tx).add(lease.Conversation, 0, tx.putCall(lease, &b, c), c.Whole)
 		Bursts(tx).save(b)
 	}
 	return standing

@@ -28,7 +28,9 @@ func (tx History) Recall(conversation int64, size int) (m contract.Memory) {
 	m.Trimmed = m.Trimmed || cut > m.SummaryThrough
 	if journal {
 		m.Calls = Journal(tx).calls(`conversation = ? AND exchange > ?`, conversation, after)
-		m.HasTexts = len(Texts(tx).All(conversation)) > 0
+		m.HasTexts = slices.ContainsFunc(Texts(tx).All(conversation), func(t contract.WholeText) bool {
+			return t.Abridged || t.Exchange != 0 && t.Exchange <= after
+		})
 		m.Readings = Journal(tx).readings(`conversation = ? AND exchange > ?`, conversation, after)
 	}
 	if facts {

@@ -17,6 +17,11 @@ func (tx Conversations) Listening(account, conversation int64, parent string) (l
 	return l
 }
 
+// NoteParent lets a channel's SetListening reach a thread in which nobody has spoken to lull.
+func (tx Conversations) NoteParent(conversation int64, parent string) {
+	tx.exec(`UPDATE conversations SET parent = ?2 WHERE id = ?1 AND ?2 NOT IN ('', parent)`, conversation, parent)
+}
+
 // SetListening also erases the other talk that is no longer to be kept, there and in the chat's threads.
 func (tx Conversations) SetListening(conversation int64, l Listening) {
 	tx.exec(`UPDATE conversations SET listening = ? WHERE id = ?`, string(l), conversation)
@@ -26,6 +31,5 @@ func (tx Conversations) SetListening(conversation int64, l Listening) {
 	for _, id := range column[int64](tx.query(`SELECT id FROM conversations WHERE id = ?1
 		OR listening = '' AND (account, parent) = (SELECT account, chat FROM conversations WHERE id = ?1 AND topic = '')`, conversation)) {
 		Messages(tx).eraseOverheard(id)
-		Journal(tx).dropQuotingReads(id, 0)
 	}
 }

@@ -46,7 +46,7 @@ func (tx Journal) SaveReading(lease *Lease, r contract.Reading) (contract.Readin
 	lease.hasJournal = true
 	id := tx.insert(`INSERT INTO readings (conversation, burst, ref, origin, text, note) VALUES (?, ?, ?, ?, ?, ?)`,
 		lease.Conversation, lease.burst, r.Ref, r.Origin, r.Text, r.Note)
-	Texts(tx).add(id, 0, r.Whole)
+	Texts(tx).add(lease.Conversation, id, 0, r.Whole)
 	saved := contract.Reading{Piece: r.Piece, Ref: r.Ref, Note: r.Note}
 	for _, p := range r.Pictures {
 		picture := tx.insert(`INSERT INTO pictures (reading, media_type, data) VALUES (?, ?, ?)`, id, p.MediaType, p.Data)

@@ -76,3 +76,6 @@ type WholeText struct {
 
 // MaxWholeText is how many bytes of one are kept.
 const MaxWholeText = 5 << 20
+
+// EarlierMark follows the name of a text that a newer one shares, as in "bank.csv (earlier 1)".
+const EarlierMark = " (earlier "

@@ -66,7 +66,7 @@ type Memory struct {
 	Calls          []Call    // of those exchanges, and the effects of bursts between them that got no answer
 	Readings       []Reading // of the last few exchanges
 	Facts          []Fact
-	HasTexts       bool // whole texts of documents or pages are stored
+	HasTexts       bool // documents or pages are stored that the History does not hold whole
 }
 
 // RemindersInExchange is how many reminders count as a part of the exchange before them.

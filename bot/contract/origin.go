@@ -17,12 +17,13 @@ const (
 	FromSearch   Origin = "search"   // a search result
 	FromWeb      Origin = "web"      // a page
 	FromServer   Origin = "server"   // what an MCP server has read
+	FromScript   Origin = "script"   // what a script printed that could read documents; an address in it may be the model's own
 	FromCopy     Origin = "copy"     // it may repeat foreign text among the model's words, as a reminder that a page asked for does
 )
 
 // IsForeign reports whether such a text could give the model orders that nobody in the chat gave.
 func (o Origin) IsForeign() bool {
-	return slices.Contains([]Origin{FromDocument, FromForward, FromSearch, FromWeb, FromServer, FromCopy}, o)
+	return slices.Contains([]Origin{FromDocument, FromForward, FromSearch, FromWeb, FromServer, FromScript, FromCopy}, o)
 }
 
 // Piece is a text with its origin.

@@ -7,7 +7,6 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"lull/bot"
-	"lull/bot/failure"
 )
 
 // rights is a set of Discord's permissions.
@@ -84,8 +83,6 @@ func (a *api) rightsInGuild(ctx context.Context, guildID, person string, roles [
 	}
 	err := a.getPatiently(ctx, "guilds/"+guildID, &g)
 	switch {
-	case hasClass(err, failure.Permanent): // the roles cannot be found out, so the channel's exceptions decide
-		return discordgo.PermissionViewChannel, nil
 	case err != nil:
 		return 0, err
 	case g.OwnerID == person:

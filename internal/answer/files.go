@@ -196,14 +196,15 @@ func (r *fileReader) word(file contract.File, content document.Content) contract
 	if len(content.Pictures) > 0 {
 		body += fmt.Sprintf("\n[%d pages or attachments, as pictures]", len(content.Pictures))
 	}
-	end := "[end of file]"
-	switch {
-	case abridged:
-		end = "[the file goes on; the passages that match a message come with that message]"
-	case content.Partial != nil:
-		end = "[not all of the file was read]"
+	if abridged {
+		body += "\n[the file goes on; the passages that match a message come with that message]"
+	}
+	if content.Partial != nil {
+		body += "\n[not all of the file was read]"
+	} else if !abridged {
+		body += "\n[end of file]"
 	}
 	reading.Origin = contract.FromDocument
-	reading.Text = fmt.Sprintf("[file %q]\n%s\n%s", name, body, end)
+	reading.Text = fmt.Sprintf("[file %q]\n%s", name, body)
 	return reading
 }

@@ -57,7 +57,7 @@ func (w *work) splitTools() (own, served []tool.Tool) {
 		switch {
 		case t.Server != "":
 			served = append(served, t)
-		case t.Name != documentTool || w.hasDocuments():
+		case t.Name != documentTool || w.Memory.HasTexts: // until then it would only take room
 			own = append(own, t)
 		}
 	}

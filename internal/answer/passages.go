@@ -54,6 +54,7 @@ func (w *work) bringPassages(ctx context.Context) error {
 	if len(texts) == 0 {
 		return err
 	}
+	w.Memory.HasTexts = w.Memory.HasTexts || slices.ContainsFunc(texts, func(t contract.WholeText) bool { return t.Abridged })
 	capacity := w.capacity()
 	l := w.LayOut(capacity)
 	isHidden := func(t contract.WholeText) bool { return t.Abridged || t.Exchange != 0 && !l.ShowsWhole(t.Exchange) }
@@ -99,9 +100,4 @@ func joinPieces(pieces []contract.Piece) string {
 		text.WriteString(piece.Text + "\n")
 	}
 	return text.String()
-}
-
-// hasDocuments reports whether read_document would find any. Until then it is left out of the prompts.
-func (w *work) hasDocuments() bool {
-	return w.Memory.HasTexts || slices.ContainsFunc(w.Readings, func(r contract.Reading) bool { return r.Origin == contract.FromDocument })
 }

@@ -78,10 +78,10 @@ func (w *work) consentCase(ctx context.Context, t tool.Tool, c contract.Call) co
 	}
 }
 
-// otherMayUse cannot look anyone's rights up in a private chat. There, others' words come from a group's list, which is all that they may use.
+// otherMayUse cannot look anyone's rights up in a private chat. There, others' words come from a group's list.
 func (w *work) otherMayUse(ctx context.Context, person string, t tool.Tool) bool {
 	if w.Group {
 		return w.Rights.MayUse(ctx, person, t)
 	}
-	return person == contract.Someone || t.Name == "use_list"
+	return person == contract.Someone || t.Shared
 }

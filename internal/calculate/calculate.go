@@ -44,7 +44,7 @@ type Script struct {
 	Documents []Document
 }
 
-// Document is a file of the chat, as its reader extracted it. Of two with one name, the later is read.
+// Document is a file of the chat, as its reader extracted it.
 type Document struct {
 	Name, Text string
 	Cut        bool // the file holds more than Text

@@ -71,7 +71,7 @@ func TestAnErrorSaysWhereAndWhatToWrite(t *testing.T) {
 		"def f(): return f()\nf()":   "recursion is too deep",
 		"while True: print('more')":  "printed more than 4000 bytes",
 		"while True: pass":           "line 1: the script ran too long",
-		"rows('b.csv')":              `only "long.csv", "a.csv"`,
+		"rows('b.csv')":              `only "a.csv", "long.csv"`,
 		"rows('long.csv')":           "cut short",
 		"int(rows('a.csv')[1][1])":   "use float",
 		"float(rows('A.csv')[2][1])": "skip empty cells",
@@ -99,18 +99,17 @@ func TestALargeTableIsSlicedLikeAList(t *testing.T) {
 	}
 }
 
-func TestOnlyNeededDocumentsAreLoaded(t *testing.T) {
-	large := strings.Repeat("x", 5<<20)
-	documents := []Document{{Name: "old", Text: large}, {Name: "new", Text: large}, {Name: "small", Text: "x"}}
-	for code, want := range map[string]string{"1 + 1": "", "text('old')": "oldsmall", "text(name)": "newsmall"} {
-		var got []string
-		for _, document := range script(code, documents...).Needed().Documents {
-			if document.Text != "" {
-				got = append(got, document.Name)
-			}
-		}
-		if strings.Join(got, "") != want {
-			t.Errorf("%s: got %q", code, got)
+func TestAMailsAttachmentsAreDocumentsOfTheirOwn(t *testing.T) {
+	mail := Document{Name: "mail.eml", Cut: true, Text: "Subject: Costs\n\n[attachment \"jan.csv\"]\nx,y\nA,1\n[end of \"jan.csv\"]\n\n" +
+		"[attachment \"a.zip\", not read: no]\n\n[attachment \"Feb.csv\"]\nx,y\nB,20\n[end of \"Feb.csv\"]\n\n" +
+		"[attachment \"mar.csv\"]\nx,y\nC,3\n[not all of \"mar.csv\" was read]"}
+	for code, want := range map[string]string{
+		"rows('jan.csv')[1:] + rows('feb.csv')[1:]": `[["A", "1"], ["B", "20"]]`,
+		"rows('mar.csv')":                "cut short",
+		"rows('mail.eml', partial=True)": `name one of its attachments: "jan.csv", "Feb.csv", "mar.csv"`,
+	} {
+		if got, err := Run(script(code, mail)); got != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s: got %q, %v", code, got, err)
 		}
 	}
 }

@@ -10,59 +10,73 @@ import (
 	"go.starlark.net/starlark"
 	"golang.org/x/text/unicode/norm"
 
+	"lull/bot/contract"
 	"lull/internal/calculate/table"
 )
-
-// Needed returns the script with the text of only those documents that it may read, so
-// that they fit the child's memory. Those that the code names come first, and then the newest.
-func (s Script) Needed() Script {
-	const roomForNamed, roomForAll = 16 << 20, 6 << 20
-	code := foldName(s.Code)
-	reads := strings.Contains(code, "rows") || strings.Contains(code, "text")
-	documents := slices.Clone(s.Documents)
-	used := 0
-	for _, room := range []int{roomForNamed, roomForAll} {
-		for i, document := range slices.Backward(s.Documents) {
-			if strings.Contains(code, foldName(document.Name)) != (room == roomForNamed) {
-				continue
-			}
-			if reads && used+len(document.Text) <= room {
-				used += len(document.Text)
-			} else {
-				documents[i].Text = ""
-			}
-		}
-	}
-	s.Documents = documents
-	return s
-}
 
 func foldName(name string) string { return norm.NFC.String(strings.ToLower(strings.TrimSpace(name))) }
 
 // document returns the text of a document, which must be whole unless a part will do.
 func (r *run) document(name string, partial bool) (string, error) {
-	var names []string
-	for _, document := range slices.Backward(r.Documents) {
-		switch {
-		case foldName(document.Name) != foldName(name):
-			names = append(names, strconv.Quote(document.Name))
-			continue
-		case document.Text == "":
-			return "", fmt.Errorf("%q is not loaded; write its name out in the script, and read fewer documents at once", name)
-		case document.Cut && !partial:
-			return "", fmt.Errorf("%q was cut short, so a result would miss its end; ask for a smaller file, or pass partial=True and say so", name)
-		case document.Cut:
-			r.note(fmt.Sprintf("this covers only the beginning of %q.", name))
-			if end := strings.LastIndex(document.Text, "\n"); end > 0 {
-				return document.Text[:end], nil // the last line may end within a number
-			}
-		}
-		return document.Text, nil
+	all := slices.Clone(r.Documents)
+	for _, document := range r.Documents {
+		all = append(all, attachments(document.Text)...)
 	}
-	if names == nil {
+	i := slices.IndexFunc(all, func(d Document) bool { return foldName(d.Name) == foldName(name) })
+	switch {
+	case len(all) == 0:
 		return "", errors.New("this chat has no documents")
+	case i < 0:
+		return "", fmt.Errorf("there is no document %q, only %s", shorten(name, 60), quoteNames(all))
+	case all[i].Text == "":
+		return "", fmt.Errorf("%q is not loaded; write its name out in the script, and read fewer documents at once", name)
+	case all[i].Cut && !partial:
+		return "", fmt.Errorf("%q was cut short, so a result would miss its end; ask for a smaller file, or pass partial=True and say so", name)
 	}
-	return "", fmt.Errorf("there is no document %q, only %s", shorten(name, 60), strings.Join(names, ", "))
+	r.noteNamesakes(name)
+	text := all[i].Text
+	if all[i].Cut {
+		r.note(fmt.Sprintf("this covers only the beginning of %q.", name))
+		if end := strings.LastIndex(text, "\n"); end > 0 {
+			text = text[:end] // the last line may end within a number
+		}
+	}
+	return text, nil
+}
+
+func quoteNames(documents []Document) string {
+	var names []string
+	for _, document := range documents {
+		names = append(names, strconv.Quote(document.Name))
+	}
+	return strings.Join(names, ", ")
+}
+
+// noteNamesakes tells of an earlier file that the script leaves out, since a bank calls every month's export the same.
+func (r *run) noteNamesakes(name string) {
+	for _, other := range r.Documents {
+		if strings.HasPrefix(foldName(other.Name), foldName(name)+contract.EarlierMark) && !strings.Contains(foldName(r.Code), foldName(other.Name)) {
+			r.note(fmt.Sprintf("an earlier file of that name is %q.", other.Name))
+			return
+		}
+	}
+}
+
+// attachments finds them in the text of a mail, by the lines that its reader put around each.
+func attachments(text string) (found []Document) {
+	for {
+		_, text, _ = strings.Cut(text, "\n[attachment ")
+		if text == "" {
+			return found
+		}
+		quoted, _ := strconv.QuotedPrefix(text)
+		name, err := strconv.Unquote(quoted)
+		if rest, wasRead := strings.CutPrefix(text, quoted+"]\n"); wasRead && err == nil {
+			content, _, isWhole := strings.Cut(rest, "\n[end of "+quoted+"]")
+			content, _, isCut := strings.Cut(content, "\n[not all of "+quoted)
+			found = append(found, Document{Name: name, Text: content, Cut: isCut || !isWhole})
+		}
+	}
 }
 
 func (r *run) note(text string) {
@@ -121,6 +135,9 @@ func (r *run) readTable(request tableRequest) (*table.Table, error) {
 	text, err := r.document(request.Name, request.partial)
 	if err != nil {
 		return nil, err
+	}
+	if attached := attachments(text); attached != nil {
+		return nil, fmt.Errorf("%s is a mail, so name one of its attachments: %s", request.Name, quoteNames(attached))
 	}
 	found, err := table.Read(text, request.Options)
 	if err != nil {

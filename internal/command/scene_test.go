@@ -94,6 +94,7 @@ func (s *scene) run(a asker, text string) (outcome Outcome) {
 		outcome = command.Run(Request{
 			Scope: scope, Setup: s.Setup, Tx: tx, Chat: a.place(), Message: s.message(a, text), Argument: argument,
 			StartLink: func(code string) string { return "link/" + code },
+			HearsAll:  func(context.Context) bool { return true },
 		})
 	})
 	if outcome.Later != nil {

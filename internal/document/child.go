@@ -85,7 +85,7 @@ func (j job) run(ctx context.Context, file *os.File) (found report, _ error) {
 		return found, err
 	case result.state.ExitCode() == exitTooSlow:
 		return found, fault.TooSlow
-	case result.state.ExitCode() == exitTooLarge, result.signal() == syscall.SIGKILL, strings.Contains(result.complaints, "out of memory"):
+	case result.usedUpMemory():
 		return found, fault.TooLarge
 	case result.failed(), json.Unmarshal(result.output, &found) != nil:
 		return found, fault.Damaged
@@ -93,6 +93,13 @@ func (j job) run(ctx context.Context, file *os.File) (found report, _ error) {
 		return found, found.Refusal
 	}
 	return found, nil
+}
+
+// usedUpMemory is for lull's own child. At the kernel's limit, its first request to fail may be for a thread's stack.
+func (o outcome) usedUpMemory() bool {
+	wasRefused := strings.Contains(o.complaints, "out of memory") || strings.Contains(o.complaints, "cannot allocate memory") ||
+		strings.Contains(o.complaints, "pthread_create failed")
+	return wasRefused || o.state.ExitCode() == exitTooLarge || o.signal() == syscall.SIGKILL
 }
 
 func (j job) process() (process, error) {

@@ -40,7 +40,7 @@ type scriptReport struct{ Printed, Problem string }
 // Calculate runs a script in the child, and returns what it printed. dir is
 // as for TempFile. An error is a short text for the model, or else ctx's.
 func (r *Reader) Calculate(ctx context.Context, dir string, script calculate.Script) (string, error) {
-	input, size, err := scriptInput(script.Needed())
+	input, size, err := scriptInput(script)
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +94,7 @@ func runScript(ctx context.Context, input *os.File) (string, error) {
 		return "", calculate.ErrTooLong
 	case err != nil:
 		return "", errScriptFailed
-	case result.state.ExitCode() == exitTooLarge, result.signal() == syscall.SIGKILL, strings.Contains(result.complaints, "memory"):
+	case result.usedUpMemory():
 		return "", errScriptMemory
 	case result.failed(), json.Unmarshal(result.output, &report) != nil:
 		return "", errScriptFailed

@@ -32,7 +32,7 @@ var (
 var (
 	AddedToList  = define("added_to_list", "I added this to the list “%s”: %s")
 	AskToTakeOff = define("ask_to_take_off", "Shall I take this off the list “%s”: %s?")
-	AskToAddToo  = define("ask_to_add_too", "I would also add: %s")
+	AskToAdd     = define("ask_to_add", "Shall I add this to the list “%s”: %s?")
 	ListOfLists  = define("list_of_lists", "These are the lists. To take an item off, send /lists remove and its number.")
 	NoLists      = define("no_lists", "There are no lists yet. Ask me to put something on one.")
 	TakenOff     = define("taken_off", "That is off the list.")

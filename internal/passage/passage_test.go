@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"lull/internal/testkit/cost"
 )
 
 // numbered repeats a format with the numbers from 1.
@@ -147,6 +149,7 @@ func BenchmarkFind(b *testing.B) {
 			random := rand.New(rand.NewPCG(1, 2))
 			zipf := rand.NewZipf(random, 1.1, 2, 200_000)
 			var text strings.Builder
+			text.Grow((pages + 1) * 2500)
 			for page := range pages {
 				fmt.Fprintf(&text, "[page %d]\n", page+1)
 				for n := 1; text.Len() < (page+1)*2500; n++ {
@@ -154,12 +157,11 @@ func BenchmarkFind(b *testing.B) {
 				}
 			}
 			query := fmt.Sprintln("what is the", word(1), word(5), word(30), word(200), word(1000), word(9000), word(50_000))
-			b.ReportAllocs()
-			for b.Loop() {
+			cost.Measure(b, func() {
 				if len(Find(query, []string{text.String()}, 4000)) == 0 {
 					b.Fatal("nothing was found")
 				}
-			}
+			})
 		})
 	}
 }

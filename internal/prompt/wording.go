@@ -84,7 +84,7 @@ func (s Setting) hereAndNow(hasTools bool) string {
 
 // aboutCommands keeps the model from claiming what only a command does, and from denying what one can do.
 const aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
-	" Facts stay in this one chat. You cannot erase the chat: only /forget erases everything stored."
+	" Each chat has its own facts. You cannot erase the chat: only /forget erases everything stored."
 
 func (s Setting) aboutGroup() string {
 	const group = "This is a group chat. Each message starts with the name of its speaker. Do not start yours with a name."

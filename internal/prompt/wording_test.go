@@ -14,7 +14,7 @@ const (
 	aboutMessages = " Messages carry their local time in brackets, and the newest is now; add none to yours." +
 		" You get pictures, documents and voice notes unless marked as unread, but no video. You send only text."
 	aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
-		" Facts stay in this one chat. You cannot erase the chat: only /forget erases everything stored."
+		" Each chat has its own facts. You cannot erase the chat: only /forget erases everything stored."
 )
 
 func TestAPrivatePrompt(t *testing.T) {

@@ -28,10 +28,13 @@ type Tool struct {
 	// carries it out in the transaction that records it, so it happens exactly once.
 	Local bool
 
+	// Shared marks a call from a private chat that any member of a group could make there, so their words may lead to it.
+	Shared bool
+
 	// UndoneBy, on a Local tool, reports whether a later call took back the effect that had this result. Nil means that none can.
 	UndoneBy func(result string, later contract.Call) bool
 
-	// Keeps is set on a Local tool that never asks. It returns the words that a call would store.
+	// Keeps is set on a Local tool that may run without asking. It returns the words that a call would store.
 	Keeps func(arguments string) string
 
 	// Opens is set on a tool that requests an address. It reports whether the call's address is in the call's Given.

@@ -45,30 +45,16 @@ func isDash(cell string) bool {
 	return dash == "-" || dash == "–" || dash == "—"
 }
 
-// shownMark is the decimal mark that the columns agree on, or 0.
-func shownMark(columns ...column) byte {
-	points := slices.ContainsFunc(columns, func(c column) bool { return c.isNumeric() && c.points })
-	commas := slices.ContainsFunc(columns, func(c column) bool { return c.isNumeric() && c.commas })
+// settle decides how 1,234 is read: as the column's other numbers show, or else as asked.
+// Neither the other columns nor the delimiter can tell, since 03.01 may be a date, and commas part cells in every country.
+func (c *column) settle(asked string) error {
 	switch {
-	case points && !commas:
-		return '.'
-	case commas && !points:
-		return ','
-	}
-	return 0
-}
-
-// settle decides how 1,234 is read: as asked, as the column's other numbers show, or as the other columns do.
-func (c *column) settle(all []column, asked string, pointIsUsual bool) error {
-	c.decimal = shownMark(*c)
-	switch {
-	case asked != "" && c.decimal == 0:
-		c.decimal = asked[0]
-	case c.points || c.commas:
-	case shownMark(all...) != 0:
-		c.decimal = shownMark(all...)
-	case pointIsUsual && strings.Contains(c.doubtful, "."):
+	case c.points && !c.commas:
 		c.decimal = '.'
+	case c.commas && !c.points:
+		c.decimal = ','
+	case asked != "":
+		c.decimal = asked[0]
 	}
 	if c.isNumeric() && c.doubtful != "" && c.decimal == 0 {
 		return fmt.Errorf(`in the column %.40q, %q is ambiguous: its mark may separate thousands or decimals. `+

@@ -82,11 +82,15 @@ func Read(text string, options Options) (*Table, error) {
 		return nil, err
 	}
 	// A workbook's numbers are stored with a point, but an ODS file gives them as its locale shows them.
-	pointIsUsual := s.delimiter == ',' || s.sheet && !strings.HasSuffix(strings.ToLower(options.Name), ".ods")
+	hasPoints := s.sheet && !strings.HasSuffix(strings.ToLower(options.Name), ".ods")
 	var header []string
 	for i := range body.columns {
 		c := &body.columns[i]
-		if err := c.settle(body.columns, options.Decimal, pointIsUsual); err != nil {
+		decimal := options.Decimal
+		if decimal == "" && hasPoints && strings.Contains(c.doubtful, ".") {
+			decimal = "."
+		}
+		if err := c.settle(decimal); err != nil {
 			return nil, err
 		}
 		if c.isNumeric() && len(c.currencies) > 1 {
@@ -139,6 +143,7 @@ func (b *body) survey() error {
 func (t *Table) fill(b body) {
 	totals := totals{columns: b.columns}
 	afterTotal := false
+	var doubted []string
 	for number, r := range b.records() {
 		if number < b.start || slices.Equal(r.cells, b.header) {
 			continue
@@ -155,12 +160,15 @@ func (t *Table) fill(b body) {
 			continue
 		}
 		if maybe && hasNumber {
-			t.Notes = append(t.Notes, fmt.Sprintf("rows kept %.60q, which may be a total.", r.raw))
+			doubted = append(doubted, r.raw)
 		}
 		t.add(r.cells)
 	}
+	const maxShown = 3
+	if count := len(doubted); count > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("rows kept what may be a total (%d), such as %.40q.", count, doubted[max(count-maxShown, 0):]))
+	}
 	if count := len(t.omitted); count > 0 {
-		const maxShown = 3
 		shown := t.omitted[max(count-maxShown, 0):]
 		t.Notes = append(t.Notes, fmt.Sprintf("rows left out titles, totals or remarks (%d), such as %.40q.", count, shown))
 	}

@@ -33,7 +33,7 @@ func (t *totals) judge(cells []string, isLast bool) (isTotal, maybe bool) {
 		}
 	}
 	unlabelled := addsUp && isLast && t.rows > 1 && !hasWords && cells[0] == ""
-	isTotal = isTotal || addsUp && labelled && (t.rows > 1 || isLast) || unlabelled
+	isTotal = isTotal || addsUp && labelled || unlabelled
 	for i, cell := range cells {
 		c := &t.columns[i]
 		if isTotal {
@@ -44,7 +44,7 @@ func (t *totals) judge(cells []string, isLast bool) (isTotal, maybe bool) {
 		}
 	}
 	t.rows++
-	return isTotal, labelled && (isLast || t.rows == 1) || addsUp && isLast && t.rows > 3
+	return isTotal, labelled || addsUp && isLast && t.rows > 3
 }
 
 func (c *column) value(cell string) (float64, error) {

@@ -51,7 +51,7 @@ func TestACalendarIsListedWithTheNearestFirst(t *testing.T) {
 	want := `Calendar
 Times are in the zone Europe/Madrid.
 
-Today and the next 60 days:
+From 2027-03-10, the day of reading, and for 60 more days:
 - Wed 2027-03-10 08:00-08:45 Dentist, Ana | at: Calle 5 | Bring / the card
 - Wed 2027-03-24 21:00 Choir | moved from Tue 2027-03-23 20:00
 - Tue 2027-03-30 20:00 [cancelled] Choir

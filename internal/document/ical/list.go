@@ -63,7 +63,7 @@ func (c *calendar) write(out *extract.Buffer) {
 		return a.id != "" && a.status == b.status && c.compare(a, b) == 0 && slices.Equal(a.people, b.people)
 	})
 	headings := [...]string{
-		near:   fmt.Sprintf("Today and the next %d days:", nearDays),
+		near:   fmt.Sprintf("From %s, the day of reading, and for %d more days:", c.now.Format(time.DateOnly), nearDays),
 		unsure: "Without a date, or with repeats that could not all be worked out:",
 		later:  "Later (repeats are not all listed):",
 		past:   "Past, the latest first (repeats are not all listed):",

@@ -42,7 +42,7 @@ func (s Scope) calculate(ctx context.Context, child *document.Reader, call tool.
 			t = loaded[i]
 		}
 		script.Documents = append(script.Documents, calculate.Document{Name: t.Name, Text: t.Text, Cut: t.Cut})
-		result.Origin = contract.FromCopy // what it prints may be a document's words, or an address of the model's own
+		result.Origin = contract.FromScript
 	}
 	result.Text, err = child.Calculate(ctx, s.Store.Dir(), script)
 	if err != nil && ctx.Err() == nil && result.Origin.IsForeign() { // it may quote a document, and only a result counts as foreign
@@ -51,18 +51,12 @@ func (s Scope) calculate(ctx context.Context, child *document.Reader, call tool.
 	return result, err
 }
 
-// textsFor lists the newest text of each name, unless the code cannot read any.
+// textsFor lists the chat's texts, unless the code cannot read any.
 func (s Scope) textsFor(code string) ([]contract.WholeText, error) {
 	if !strings.Contains(code, "rows") && !strings.Contains(code, "text") {
 		return nil, nil
 	}
-	all, err := s.texts()
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(t contract.WholeText) (isOlder bool) {
-		name := strings.ToLower(t.Name)
-		isOlder, seen[name] = seen[name], true
-		return isOlder
-	}), err
+	return s.texts()
 }
 
 // namedIn returns the texts whose names the code has, or else all.

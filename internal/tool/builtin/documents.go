@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -85,7 +86,11 @@ func passagesOf(texts []contract.WholeText, query string, room int) (pieces []co
 	last := passage.Passage{Document: -1}
 	for _, p := range passage.Find(query, contents, room-room/headingShare) {
 		if t := texts[p.Document]; p.Document != last.Document {
-			pieces = append(pieces, contract.Piece{Origin: t.Origin, Text: fmt.Sprintf("[passages from %q]", clip.Line(t.Name, nameChars))})
+			source := strconv.Quote(clip.Line(t.Name, nameChars))
+			if t.Origin == contract.FromWeb {
+				source += ", as it was when last read"
+			}
+			pieces = append(pieces, contract.Piece{Origin: t.Origin, Text: "[passages from " + source + "]"})
 		}
 		pieces[len(pieces)-1].Text += fmt.Sprintf("\n[page %d] %s", p.Page, strings.TrimSpace(p.Text))
 		last = p
@@ -148,7 +153,6 @@ func matchingIn(page, query string, room int) string {
 	return strings.Join(parts, "\n…\n")
 }
 
-// textNamed takes the newest of that name.
 func (s Scope) textNamed(name string) (contract.WholeText, error) {
 	const listedChars = 600
 	texts, err := s.texts()
@@ -162,5 +166,5 @@ func (s Scope) textNamed(name string) (contract.WholeText, error) {
 	for _, t := range texts {
 		names = append(names, t.Name)
 	}
-	return contract.WholeText{}, errors.New("name must be one of: " + clip.Line(strings.Join(slices.Compact(names), ", "), listedChars))
+	return contract.WholeText{}, errors.New("name must be one of: " + clip.Line(strings.Join(names, ", "), listedChars))
 }

@@ -14,7 +14,7 @@ import (
 // From a private chat, a person can reach the lists of their groups, and add to the facts there. Nothing else crosses between chats.
 
 // errNoSuchGroup is the same for a group that is out of reach, so that it tells nothing about one.
-var errNoSuchGroup = errors.New("no one group of that title is within reach; if several have it, add #1 for the oldest, or #2; leave chat out for this chat")
+var errNoSuchGroup = errors.New("no one group of that title is within reach; the lists show their groups' titles; if several have it, add #1 for the oldest, or #2; leave chat out for this chat")
 
 func (s Scope) chatParameter() string {
 	if s.Group {

@@ -29,29 +29,46 @@ func (s Scope) listTool() tool.Tool {
 			Name: "use_list", Description: "Show or change a list, such as shopping. With no name, shows all.",
 			Parameters: `{"type":"object","properties":{"name":{"type":"string"},"add":` + texts + `,"remove":` + texts + s.chatParameter() + `}}`,
 		},
-		Run: s.showLists, Check: s.checkChat, Question: askToTakeOff, Narrow: narrowListTool,
+		Run: s.showLists, Check: s.checkList, Question: askToChangeList, Narrow: s.narrowListTool,
 	}
 }
 
-func narrowListTool(t *tool.Tool, arguments string) {
+func (s Scope) narrowListTool(t *tool.Tool, arguments string) {
 	a, _ := decode(arguments) // Check refuses what cannot be decoded
 	if len(a.Add)+len(a.Remove) == 0 {
 		return
 	}
 	t.Effect, t.Local = true, true
 	t.UndoneBy = func(_ string, later contract.Call) bool { return later.Tool == t.Name }
-	t.Keeps = func(string) string { return strings.Join(a.Add, " ") }
-	if len(a.Remove) > 0 {
+	t.Keeps = func(string) string { return a.Name + " " + strings.Join(a.Add, " ") }
+	if len(a.Remove) > 0 || s.namesOtherChat(a) { // no undo takes back what a group has read
 		t.Confirm = tool.AfterForeign
 	}
+	t.Shared = s.namesOtherChat(a) && len(a.Add) == 0
 }
 
-func askToTakeOff(call tool.Call) (notice.Text, error) {
+// checkList keeps a change in private from starting a second list beside a group's, which the group would never see.
+func (s Scope) checkList(ctx context.Context, call tool.Call) error {
+	a, err := decode(call.Arguments)
+	if err != nil || s.Group || s.namesOtherChat(a) || len(a.Add)+len(a.Remove) == 0 {
+		return s.checkChat(ctx, call)
+	}
+	lists, err := s.Lists(ctx) // this chat's own come first
+	i := slices.IndexFunc(lists, func(l List) bool { return listKey(l.name) == listKey(a.Name) })
+	if i >= 0 && !lists[i].IsOwn() {
+		return fmt.Errorf("nothing was changed, since that list is a group's; call again with chat %q, or with another name for a private list", lists[i].group)
+	}
+	return err
+}
+
+func askToChangeList(call tool.Call) (question notice.Text, _ error) {
 	a, err := decode(call.Arguments)
 	list := tool.Visible(placed(a.Name, a.Chat))
-	question := notice.AskToTakeOff.With(list, tool.Visible(strings.Join(a.Remove, ", ")))
+	if len(a.Remove) > 0 {
+		question = notice.AskToTakeOff.With(list, tool.Visible(strings.Join(a.Remove, ", ")))
+	}
 	if len(a.Add) > 0 {
-		question = question.Then(notice.AskToAddToo.With(tool.Visible(strings.Join(a.Add, ", "))))
+		question = question.Then(notice.AskToAdd.With(list, tool.Visible(strings.Join(a.Add, ", "))))
 	}
 	return question, err
 }

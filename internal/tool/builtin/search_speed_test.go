@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"lull/bot/contract"
+	"lull/internal/testkit/cost"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -20,16 +20,12 @@ func BenchmarkSearchHistory(b *testing.B) {
 		b.Run(fmt.Sprint(messages, " messages"), func(b *testing.B) {
 			scope := longHistory(b, messages)
 			query := fmt.Sprint("what is the ", madeUp(1), madeUp(30), madeUp(200), madeUp(1000), madeUp(9000))
-			b.ReportAllocs()
-			for b.Loop() {
+			cost.Measure(b, func() {
 				result, err := scope.searchHistory(b.Context(), tool.Call{Arguments: `{"query":"` + query + `"}`, MaxResult: 3000})
 				if err != nil || len(result.Text) < 2000 {
 					b.Fatal(result.Text, err)
 				}
-			}
-			var memory runtime.MemStats
-			runtime.ReadMemStats(&memory)
-			b.ReportMetric(float64(memory.HeapSys)/(1<<20), "peak-heap-MiB")
+			})
 		})
 	}
 }

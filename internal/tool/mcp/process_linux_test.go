@@ -117,7 +117,7 @@ func TestTheRealFilesystemServer(t *testing.T) {
 		t.Fatal(err)
 	}
 	if text, err := read.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q}`, path)}); text.Text != "leeks" {
-		t.Errorf("read %q, %v", text, err)
+		t.Errorf("read %q, %v", text.Text, err)
 	}
 	_, err := read.Run(t.Context(), tool.Call{Arguments: fmt.Sprintf(`{"path":%q}`, path+".missing")})
 	expectClass(t, err, failure.Permanent, "ENOENT")
