@@ -11,13 +11,17 @@ import (
 func TestTheOldestTextsMakeRoom(t *testing.T) {
 	const fitting = maxTextsBytes / contract.MaxWholeText
 	f := newFixture(t)
-	f.arrive("read these")
+	m := f.message("read these")
+	for n := range fitting + 1 {
+		m.Files = append(m.Files, contract.File{Ref: fmt.Sprint(n)})
+	}
+	f.do(func(tx *Tx) { tx.Messages.Arrive(f.conversation, m) })
 	f.pass(quiet)
 	lease, largest := f.claim(), strings.Repeat("x", contract.MaxWholeText)
 	f.do(func(tx *Tx) {
-		for n := range fitting + 1 {
-			name := fmt.Sprint(n)
-			tx.Journal.SaveReading(lease, contract.Reading{Ref: name, Whole: &contract.WholeText{Name: name, Origin: contract.FromDocument, Text: largest}})
+		for _, file := range m.Files {
+			whole := contract.WholeText{Name: file.Ref, Origin: contract.FromDocument, Text: largest}
+			tx.Journal.SaveReading(lease, contract.Reading{Ref: file.Ref, Whole: &whole})
 		}
 		kept := tx.Texts.All(f.conversation)
 		equal(t, "texts", len(kept), fitting)
