@@ -23,8 +23,8 @@ var lease = strings.Repeat("The tenant pays on time and keeps the rooms clean.\n
 	strings.Repeat("Both parties have signed.\n", 100)
 
 // withDocuments starts a bot that has the tools for documents, and a read_page that finds the lease.
-func (w *world) withDocuments() (*household, *process) {
-	h := w.withHousehold()
+func (w *world) withDocuments() *process {
+	w.withHousehold()
 	w.options.Tools.Calculator, w.options.Tools.Documents = true, document.NewReader()
 	w.options.Tools.Web = []tool.Tool{{
 		ToolSpec: contract.ToolSpec{Name: "read_page", Parameters: "{}"}, Origin: contract.FromWeb,
@@ -35,7 +35,7 @@ func (w *world) withDocuments() (*household, *process) {
 		},
 	}}
 	w.onGo()
-	return h, w.start()
+	return w.start()
 }
 
 func (w *world) sendDocument(name, content string) bot.Message {
@@ -80,7 +80,7 @@ func TestADocumentIsErasedWithItsCopies(t *testing.T) {
 		},
 	}, func(w *world, erase erasure) {
 		w.options.Retention = 24 * time.Hour
-		_, p := w.withDocuments()
+		p := w.withDocuments()
 		m := w.sendDocument("lease.txt", lease)
 		p.stop()
 		time.Sleep(10 * time.Hour)
@@ -207,7 +207,7 @@ func TestWhatComesOfADocumentIsForeign(t *testing.T) {
 		}, asks},
 		"the only link on a page": {afresh(readKey, "read_page"), "~May I run read_page"},
 	}, func(w *world, c scene) {
-		_, p := w.withDocuments()
+		p := w.withDocuments()
 		w.options.Tools.Lists = true
 		p.applyOptions()
 		w.sendDocument("lease.txt", lease)
@@ -231,9 +231,10 @@ func (w *world) workbook(rows ...[2]string) string {
 		return fmt.Sprintf(`<Relationships><Relationship Id="a" Type="%s/%s" Target=%q/></Relationships>`, space, kind, target)
 	}
 	cell := func(text string) string { return `<c t="inlineStr"><is><t>` + text + `</t></is></c>` }
-	sheet := "<row>" + cell("Spending") + "</row><row>" + cell("shop") + cell("euros") + "</row>"
+	var sheet strings.Builder
+	sheet.WriteString("<row>" + cell("Spending") + "</row><row>" + cell("shop") + cell("euros") + "</row>")
 	for _, row := range rows {
-		sheet += "<row>" + cell(row[0]) + "<c><v>" + row[1] + "</v></c></row>"
+		sheet.WriteString("<row>" + cell(row[0]) + "<c><v>" + row[1] + "</v></c></row>")
 	}
 	var file strings.Builder
 	archive := zip.NewWriter(&file)
@@ -241,7 +242,7 @@ func (w *world) workbook(rows ...[2]string) string {
 		"_rels/.rels":                relation("officeDocument", "xl/workbook.xml"),
 		"xl/_rels/workbook.xml.rels": relation("worksheet", "1.xml"),
 		"xl/workbook.xml":            `<workbook xmlns:r="` + space + `"><sheet name="Costs" r:id="a"/></workbook>`,
-		"xl/1.xml":                   "<worksheet><sheetData>" + sheet + "</sheetData></worksheet>",
+		"xl/1.xml":                   "<worksheet><sheetData>" + sheet.String() + "</sheetData></worksheet>",
 	} {
 		part, err := archive.Create(name)
 		w.must(err)

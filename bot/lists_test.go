@@ -25,11 +25,12 @@ func (d doorkeeper) IsMember(_ context.Context, _ bot.Chat, person string) (bool
 func (doorkeeper) HearsAll(context.Context, bot.Chat) bool { return false }
 
 // withLists starts a bot with lists, on a doorkeeper.
-func (w *world) withLists() (gone *sync.Map, _ *process) {
+func (w *world) withLists() (gone *sync.Map) {
 	w.withHousehold()
 	w.options.Tools.Lists, w.attachment.Owners = true, []string{"owner"}
 	gone = &sync.Map{}
-	return gone, w.startWith(func(p *process, o *bot.Options) { o.Attachments[0].Platform = doorkeeper{client{w.service, p}, gone} })
+	w.startWith(func(p *process, o *bot.Options) { o.Attachments[0].Platform = doorkeeper{client{w.service, p}, gone} })
+	return gone
 }
 
 // talkIn addresses lull in a group with the title Family.
@@ -87,7 +88,7 @@ func TestAGroupIsOutOfReachForAllOthers(t *testing.T) {
 		"the platform is silent": afterTalk(func(_ *world, gone *sync.Map) { gone.Store("ann", errDown) }),
 	}, func(w *world, lose loss) {
 		w.options.GroupContext, w.attachment.Allow = 5, []string{"ann", "group"}
-		gone, _ := w.withLists()
+		gone := w.withLists()
 		w.onGo(addTulip)
 		w.talkIn("group", "bob", "go")
 		lose(w, gone)
@@ -134,7 +135,7 @@ func TestAChangeInPrivateDoesNotSplitAGroupsList(t *testing.T) {
 
 func TestLeavingBeforeTheYesKeepsAFactOutOfTheGroup(t *testing.T) {
 	inWorld(t, func(w *world) {
-		gone, _ := w.withLists()
+		gone := w.withLists()
 		w.talkIn("group", "ann", "hello")
 		w.use(`remember {"fact":"x","chat":"Family"}`)
 		gone.Store("ann", nil)

@@ -95,7 +95,7 @@ func isPart(word, longer string) bool {
 
 // spellsUmlaut reports whether the longer word only adds an e to the vowel after which the two differ, as Mueller does to Müller.
 func spellsUmlaut(word, longer string, at int) bool {
-	return len(word) >= shortestPart && at > 0 && strings.Contains("aou", word[at-1:at]) && longer[at] == 'e' && longer[at+1:] == word[at:]
+	return len(word) >= shortestPart && at > 0 && strings.ContainsAny(word[at-1:at], "aou") && longer[at] == 'e' && longer[at+1:] == word[at:]
 }
 
 // withoutArticle cuts off what Arabic joins to the front of a noun.

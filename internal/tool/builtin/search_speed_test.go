@@ -53,11 +53,11 @@ func longHistory(b *testing.B, messages int) Scope {
 	must(err)
 	zipf := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 2, 200_000)
 	for n := range messages {
-		text := "the "
+		words := []string{"the "}
 		for range 19 {
-			text += madeUp(zipf.Uint64())
+			words = append(words, madeUp(zipf.Uint64()))
 		}
-		_, err := insert.Exec(scope.Conversation, n/2+1, text, n)
+		_, err := insert.Exec(scope.Conversation, n/2+1, strings.Join(words, ""), n)
 		must(err)
 	}
 	must(tx.Commit())
