@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"lull/internal/calculate"
 )
 
 func TestAFileThatNeedsTooMuchMemoryEndsOnlyTheChild(t *testing.T) {
@@ -20,4 +22,17 @@ func TestAFileThatNeedsTooMuchMemoryEndsOnlyTheChild(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectRefusal(t, NewReader(), packed.String(), roomy, "too large")
+}
+
+func TestAGreedyScriptGetsAShortError(t *testing.T) {
+	for code, want := range map[string]string{
+		"x = []\nfor i in range(1000000000): x.append('a' * 1000000)": "too much memory",
+		"len([0] * 100000000)":      "too much memory",
+		"while True: print('more')": "printed more than",
+	} {
+		_, err := NewReader().Calculate(t.Context(), t.TempDir(), calculate.Script{Code: code})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", code, err)
+		}
+	}
 }

@@ -30,19 +30,6 @@ func TestAScriptSumsADocumentInTheChild(t *testing.T) {
 	}
 }
 
-func TestAGreedyScriptGetsAShortError(t *testing.T) {
-	for code, want := range map[string]string{
-		"x = []\nfor i in range(1000000000): x.append('a' * 1000000)": "too much memory",
-		"len([0] * 100000000)":      "too much memory",
-		"while True: print('more')": "printed more than",
-	} {
-		_, err := NewReader().Calculate(t.Context(), t.TempDir(), calculate.Script{Code: code})
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v", code, err)
-		}
-	}
-}
-
 func BenchmarkSumOfTheLargestDocument(b *testing.B) {
 	script, want := statement(5 << 20)
 	for b.Loop() {
