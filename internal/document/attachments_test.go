@@ -49,7 +49,7 @@ func TestAnAttachedPDFIsReadOrNamedWithTheWayOut(t *testing.T) {
 	if got.Partial != nil {
 		t.Errorf("got %v", got.Partial)
 	}
-	t.Setenv("PATH", "")
+	hidePoppler(t)
 	expectAll(t, mustRead(t, file, roomy).Text, "Hello", `"bill.pdf", not read: To read PDFs`)
 }
 

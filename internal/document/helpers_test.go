@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/jpeg"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 )
@@ -53,6 +54,16 @@ func needPoppler(t *testing.T) {
 		t.Fatal("poppler-utils is not installed")
 	}
 	t.Skip("poppler-utils is not installed")
+}
+
+// hidePoppler empties the PATH. An emulator keeps its whole path, so that the child still starts.
+func hidePoppler(t *testing.T) {
+	t.Helper()
+	if emulator, options, _ := strings.Cut(os.Getenv(emulatorVariable), " "); emulator != "" {
+		path, _ := exec.LookPath(emulator)
+		t.Setenv(emulatorVariable, path+" "+options)
+	}
+	t.Setenv("PATH", t.TempDir())
 }
 
 func greyJPEG(t testing.TB, width, height int) string {

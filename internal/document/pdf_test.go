@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -74,10 +72,6 @@ func TestUnreadablePDFs(t *testing.T) {
 }
 
 func TestWithoutPopplerTheNoticeSaysWhatToInstall(t *testing.T) {
-	if emulator, options, _ := strings.Cut(os.Getenv(emulatorVariable), " "); emulator != "" { // the child must start without the PATH
-		path, _ := exec.LookPath(emulator)
-		t.Setenv(emulatorVariable, path+" "+options)
-	}
-	t.Setenv("PATH", t.TempDir())
+	hidePoppler(t)
 	expectRefusal(t, NewReader(), pdfOf("", "x"), roomy, "poppler-utils")
 }
