@@ -58,6 +58,11 @@ type Outgoing struct {
 
 	// Buttons go under the message, where the service has them.
 	Buttons []Button
+
+	// Ping is the ID of the one person whom Send names and notifies in a group,
+	// even with Plain. PingName is for a service that does not supply the name.
+	Ping     string
+	PingName string
 }
 
 // MovedError is what Send returns when the chat has a new ID. Nothing was sent.

@@ -9,9 +9,11 @@ import (
 
 const maxLabel = 80
 
-type buttonRow struct {
+// block is a row of buttons, or a text.
+type block struct {
 	Type    discordgo.ComponentType `json:"type"`
-	Buttons []button                `json:"components"`
+	Buttons []button                `json:"components,omitempty"`
+	Content string                  `json:"content,omitempty"`
 }
 
 type button struct {
@@ -22,11 +24,11 @@ type button struct {
 }
 
 // buttonRows returns one row, or an empty list if there is no button. In an edit, that takes the buttons away.
-func buttonRows(buttons []bot.Button) []buttonRow {
+func buttonRows(buttons []bot.Button) []block {
 	if len(buttons) == 0 {
-		return []buttonRow{}
+		return []block{}
 	}
-	row := buttonRow{Type: discordgo.ActionsRowComponent}
+	row := block{Type: discordgo.ActionsRowComponent}
 	for _, b := range buttons {
 		row.Buttons = append(row.Buttons, button{
 			Type:     discordgo.ButtonComponent,
@@ -35,5 +37,5 @@ func buttonRows(buttons []bot.Button) []buttonRow {
 			CustomID: b.Command,
 		})
 	}
-	return []buttonRow{row}
+	return []block{row}
 }

@@ -38,6 +38,7 @@ var _ interface {
 var _ interface {
 	conformance.Groups
 	conformance.Members
+	conformance.Pings
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -190,6 +191,13 @@ func (h *harness) Press(id, label string) {
 			h.server.Press(fake.DM, button.CustomID)
 		}
 	}
+}
+
+func (h *harness) Notified(id string) []string { return h.server.Notified(id) }
+
+func (h *harness) Restart() bot.Platform {
+	h.restart(24 * time.Hour)
+	return h.platform
 }
 
 func (h *harness) React(id string)   { h.server.React(id) }

@@ -28,7 +28,8 @@ func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, kno
 	if err != nil {
 		return "", err
 	}
-	want := visible(out.Text)
+	_, text := ping(out)
+	want := visible(text)
 	this := search{key: out.Key, after: after, text: sha256.Sum256([]byte(want))}
 	reached, _ := p.searches.get(this)
 	p.searches.remove(this)
@@ -40,7 +41,7 @@ func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, kno
 			return "", err
 		}
 		for _, m := range page.messages {
-			if m.Author.ID == ownID && visible(m.text()) == want && !slices.Contains(known, m.ID) {
+			if m.Author.ID == ownID && visible(m.postedText()) == want && !slices.Contains(known, m.ID) {
 				return m.ID, nil
 			}
 		}

@@ -17,15 +17,16 @@ const (
 	typingRetry   = time.Second
 )
 
-// noPings keeps a text from pinging anyone. Discord forgets it at each edit.
-type noPings struct {
+// allowedMentions keeps a text from pinging anyone but Users. Discord forgets it at each edit.
+type allowedMentions struct {
 	Parse [0]string `json:"parse"`
+	Users []string  `json:"users,omitempty"`
 }
 
 // quietText is a text that pings nobody and has no link previews, for which Discord would fetch an address that the model made up.
 type quietText struct {
-	Content         string                 `json:"content"`
-	AllowedMentions noPings                `json:"allowed_mentions"`
+	Content         string                 `json:"content,omitempty"`
+	AllowedMentions allowedMentions        `json:"allowed_mentions"`
 	Flags           discordgo.MessageFlags `json:"flags"`
 }
 
@@ -42,13 +43,13 @@ type post struct {
 		MessageID       string `json:"message_id"`
 		FailIfNotExists bool   `json:"fail_if_not_exists"`
 	} `json:"message_reference,omitzero"`
-	Components []buttonRow `json:"components,omitempty"`
+	Components []block `json:"components,omitempty"`
 }
 
 // revision is the body of an edit.
 type revision struct {
 	quietText
-	Components []buttonRow `json:"components"` // an empty list takes the buttons away
+	Components []block `json:"components"` // an empty list takes the buttons away
 }
 
 // Render turns Markdown into Discord's dialect, split at its length limit.
@@ -76,7 +77,8 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	body := post{quietText: quietly(out.Text), Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
+	body := post{Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
+	body.address(out)
 	if !out.Plain {
 		body.Reference.MessageID = out.ReplyTo
 	}

@@ -14,6 +14,7 @@ import (
 var _ interface {
 	conformance.Groups
 	conformance.Members
+	conformance.Pings
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -88,6 +89,10 @@ func (h harness) Labels(id string) (labels []string) {
 	}
 	return labels
 }
+
+func (h harness) Notified(id string) []string { return h.post(id).Notified }
+
+func (h harness) Restart() bot.Platform { return New(Options{Token: fake.Token, APIURL: h.server.URL}) }
 
 func (h harness) post(id string) fake.Post {
 	for _, post := range h.server.Posts() {

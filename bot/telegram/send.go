@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -35,14 +34,10 @@ func (p *Platform) Render(markdown string) []bot.Part {
 // Send makes one try at posting a part. The ID is empty if Telegram confirmed
 // the message and the rest of its response was lost.
 func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err error) {
-	params := p.messageParams(out)
-	replyTo, _ := strconv.ParseInt(out.ReplyTo, 10, 64) // a press has an ID, but is no message to reply to
-	if replyTo != 0 && !out.Plain {
-		params["reply_parameters"] = fmt.Sprintf(`{"message_id":%d,"allow_sending_without_reply":true}`, replyTo)
-	}
-	response, err := p.call(ctx, sendTimeout, "sendMessage", params)
+	out, hasExtras := simplified(out)
+	response, err := p.call(ctx, sendTimeout, "sendMessage", p.messageParams(withPing(out)))
 	if err != nil {
-		return "", adjustable(err, response, params)
+		return "", adjustable(err, response, hasExtras)
 	}
 	p.drafts.forget(out.Chat) // a message replaces the draft
 	var sent struct {
@@ -54,7 +49,8 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err e
 
 // Edit makes one try at replacing a message's text and buttons.
 func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error {
-	out.Chat.Topic = "" // the ID alone finds the message
+	out.Chat.Topic, out.ReplyTo = "", "" // the ID alone finds the message
+	out, hasExtras := simplified(out)
 	params := p.messageParams(out)
 	params["message_id"] = id
 	response, err := p.call(ctx, sendTimeout, "editMessageText", params)
@@ -64,7 +60,7 @@ func (p *Platform) Edit(ctx context.Context, id string, out bot.Outgoing) error 
 	case messageIsGone(response), chatHasMoved(err): // after a move, the same ID would name another message
 		return bot.ErrGone
 	}
-	return adjustable(err, response, params)
+	return adjustable(err, response, hasExtras)
 }
 
 // Remove makes one try at deleting a message. Telegram refuses after 48 hours.
@@ -89,12 +85,22 @@ func chatHasMoved(err error) bool {
 	return moved
 }
 
+// simplified leaves out what Plain rules out, and reports whether a plain try would leave out more.
+func simplified(out bot.Outgoing) (_ bot.Outgoing, hasExtras bool) {
+	if _, err := strconv.ParseInt(out.ReplyTo, 10, 64); err != nil {
+		out.ReplyTo = "" // a press has an ID, but is no message to reply to
+	}
+	if out.Plain {
+		out.Format, out.ReplyTo = "", ""
+	}
+	return out, out.Format != "" || out.ReplyTo != ""
+}
+
 // adjustable gives a refusal the class Adjust if a plain try would differ.
 // Refusals change their wording, so any 400 is worth that one try.
-func adjustable(err error, response *tgbotapi.APIResponse, sent tgbotapi.Params) error {
+func adjustable(err error, response *tgbotapi.APIResponse, hasExtras bool) error {
 	refused := failure.From(err, failure.Unsure)
-	wasPlain := sent["entities"] == "" && sent["reply_parameters"] == ""
-	if refused.Class != failure.Permanent || response.ErrorCode != http.StatusBadRequest || wasPlain {
+	if refused.Class != failure.Permanent || response.ErrorCode != http.StatusBadRequest || !hasExtras {
 		return err
 	}
 	refused.Class = failure.Adjust
@@ -116,10 +122,10 @@ func textParams(chat bot.Chat, part bot.Part) tgbotapi.Params {
 }
 
 func (p *Platform) messageParams(out bot.Outgoing) tgbotapi.Params {
-	if out.Plain {
-		out.Format = ""
-	}
 	params := textParams(out.Chat, out.Part)
 	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons, out.Chat, p.sealer))
+	if out.ReplyTo != "" {
+		params["reply_parameters"] = `{"message_id":` + out.ReplyTo + `,"allow_sending_without_reply":true}`
+	}
 	return params
 }

@@ -41,6 +41,22 @@ func checkButtons(t *testing.T, h Harness) {
 	}
 }
 
+func checkOldButtons(t *testing.T, h Harness) {
+	buttons, inbox := need[Buttons](t, h), &Inbox{}
+	stop := Listen(t, h.Platform(), inbox)
+	h.Say("hello")
+	out := outgoing(inbox.Messages(t, 1)[0].Chat, "choose")
+	out.Buttons = []bot.Button{{Label: "A", Command: "/yes #7"}, {Label: "B", Command: "/no #7"}, {Label: "C", Command: "/retry"}}
+	id := send(t, h, out)
+	stop()
+
+	Listen(t, buttons.Restart(), inbox)
+	for _, button := range out.Buttons {
+		buttons.Press(id, button.Label)
+	}
+	expectTexts(t, inbox, "hello", "/yes #7", "/no #7", "/retry")
+}
+
 // checkForeignPress matters because a client can send any data as a press.
 func checkForeignPress(t *testing.T, h Harness) {
 	buttons := need[Buttons](t, h)

@@ -42,6 +42,12 @@ type Members interface {
 	WithholdTalk()
 }
 
+// Pings is a Groups whose platform can notify a person.
+type Pings interface {
+	// Notified returns the IDs of the people whom a message of the bot's mentions with a notification.
+	Notified(id string) []string
+}
+
 // Remote is a Harness whose platform is a service across a network.
 type Remote interface {
 	// Secret is the token, which no error may show.
@@ -74,6 +80,8 @@ type Buttons interface {
 	Labels(id string) []string
 	// Press has the person of the private chat press one of those buttons.
 	Press(id, label string)
+	// Restart returns the adapter of a new process, which knows nothing of what was sent.
+	Restart() bot.Platform
 }
 
 // Reactions is a Harness whose platform lets people put an emoji on a message.
@@ -133,6 +141,8 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 		{"edit of a deleted message", checkEditOfDeleted},
 		{"edit verdicts", checkEditVerdicts},
 		{"buttons send their commands", checkButtons},
+		{"buttons outlast a restart", checkOldButtons},
+		{"a ping notifies one person", checkPing},
 		{"a press carries only a button's command", checkForeignPress},
 		{"reactions keep their order", checkReactions},
 		{"failed receive loses no reaction", checkRefusedReaction},

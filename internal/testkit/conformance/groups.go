@@ -1,6 +1,9 @@
 package conformance
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"lull/bot"
@@ -40,6 +43,41 @@ func checkDoorkeeper(t *testing.T, h Harness) {
 			t.Errorf("IsMember returned %t, %v; want %t", got, err, want)
 		}
 		members.LeaveGroup()
+	}
+}
+
+func checkPing(t *testing.T, h Harness) {
+	pings, remote := need[Pings](t, h), need[Remote](t, h)
+	asked := openGroup(t, h)
+	private := bot.Chat{ID: h.Platform().PrivateChat(asked.Author)}
+	const short = "the raid starts, <@999>"
+	full := strings.Repeat("word ", remote.MaxLength())[:remote.MaxLength()-1] + "."
+	person := []string{asked.Author}
+	var known []string
+	for n, c := range []struct {
+		out  bot.Outgoing
+		want []string
+	}{
+		{bot.Outgoing{Part: bot.Part{Text: short}, Chat: asked.Chat, Ping: asked.Author}, person},
+		{bot.Outgoing{Part: bot.Part{Text: short}, Chat: asked.Chat, Ping: asked.Author, Plain: true}, person},
+		{bot.Outgoing{Part: bot.Part{Text: full}, Chat: asked.Chat, Ping: asked.Author}, person},
+		{bot.Outgoing{Part: bot.Part{Text: short}, Chat: asked.Chat}, nil},
+		{bot.Outgoing{Part: bot.Part{Text: short}, Chat: private, Ping: asked.Author}, nil},
+	} {
+		c.out.Key, c.out.PingName = fmt.Sprint("ping", n), asked.AuthorName
+		id := send(t, h, c.out)
+		if got := pings.Notified(id); !slices.Equal(got, c.want) {
+			t.Errorf("message %d notifies %q, want %q", n, got, c.want)
+		}
+		if posts := h.Posts(); len(posts) != n+1 || !strings.HasSuffix(posts[n], c.out.Text) {
+			t.Fatalf("message %d is not one post with all its text: %q", n, posts)
+		}
+		if finder, finds := h.Platform().(bot.Finder); finds {
+			if found, err := finder.Find(t.Context(), c.out, asked.ID, known); found != id {
+				t.Errorf("message %d: Find returned %q, %v; want %q", n, found, err, id)
+			}
+		}
+		known = append(known, id)
 	}
 }
 

@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	maxContent = 2000
-	maxNonce   = 25
-	replyType  = 19
+	maxContent    = 2000
+	maxLayoutText = 4000
+	maxNonce      = 25
+	replyType     = 19
 
 	suppressEmbeds = 1 << 2
+	layout         = 1 << 15
 	viewChannel    = "1024"
 
 	unknownMember  = 10007
@@ -114,11 +116,37 @@ type submission struct {
 	Enforce        bool   `json:"enforce_nonce"`
 	Reference      Object `json:"message_reference"`
 	Components     []buttonRow
+	Allowed        *struct{ Parse, Users []string } `json:"allowed_mentions"`
+}
+
+// text is what the message says, which with a layout is in its first component.
+func (body submission) text() string {
+	if body.Flags&layout != 0 && len(body.Components) > 0 {
+		return body.Components[0].Content
+	}
+	return body.Content
+}
+
+func (body submission) notified() (people []string) {
+	for _, rest := range strings.Split(body.text(), "<@")[1:] {
+		id, _, _ := strings.Cut(rest, ">")
+		if body.Allowed == nil || len(body.Allowed.Parse) > 0 || slices.Contains(body.Allowed.Users, id) {
+			people = append(people, id)
+		}
+	}
+	return people
+}
+
+// Notified returns the people whom a message of the bot's has pinged.
+func (s *Server) Notified(id string) (people []string) {
+	s.change(func() { people = s.notified[id] })
+	return people
 }
 
 type buttonRow struct {
 	Type    int      `json:"type"`
 	Buttons []Button `json:"components"`
+	Content string   `json:"content,omitempty"`
 }
 
 // Button is one under a message of the bot's.
@@ -130,8 +158,11 @@ type Button struct {
 
 func readSubmission(r *http.Request) (body submission, valid bool) {
 	err := json.NewDecoder(r.Body).Decode(&body)
-	length := utf8.RuneCountInString(body.Content)
-	return body, err == nil && length > 0 && length <= maxContent && len(body.Nonce) <= maxNonce
+	length, limit := utf8.RuneCountInString(body.text()), maxContent
+	if body.Flags&layout != 0 && body.Content == "" {
+		limit = maxLayoutText
+	}
+	return body, err == nil && length > 0 && length <= limit && len(body.Nonce) <= maxNonce
 }
 
 func (s *Server) post(r *http.Request) (int, any) {
@@ -142,7 +173,7 @@ func (s *Server) post(r *http.Request) (int, any) {
 	if earlier := s.nonces[body.Nonce]; earlier != nil && body.Enforce && body.Nonce != "" {
 		return 0, earlier
 	}
-	fields := Object{"author": botUser, "content": strings.TrimSpace(body.Content), "components": body.Components}
+	fields := Object{"author": botUser, "content": strings.TrimSpace(body.Content), "components": body.Components, "flags": body.Flags}
 	if body.Reference != nil {
 		fields["type"] = replyType
 		fields["message_reference"] = body.Reference
@@ -151,7 +182,8 @@ func (s *Server) post(r *http.Request) (int, any) {
 	channel := r.PathValue("channel")
 	m := s.create(channel, fields)
 	s.nonces[body.Nonce] = m
-	s.posts = append(s.posts, Post{ID: m["id"].(string), Channel: channel, Text: body.Content})
+	s.posts = append(s.posts, Post{ID: m["id"].(string), Channel: channel, Text: body.text()})
+	s.notified[m["id"].(string)] = body.notified()
 	return 0, m
 }
 
@@ -174,7 +206,7 @@ func (s *Server) edit(r *http.Request, m Object) (int, any) {
 }
 
 func (s *Server) preview(body submission) {
-	if body.Flags&suppressEmbeds == 0 && strings.Contains(body.Content, "://") {
+	if body.Flags&suppressEmbeds == 0 && strings.Contains(body.text(), "://") {
 		s.previews++
 	}
 }

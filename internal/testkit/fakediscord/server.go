@@ -85,6 +85,7 @@ type Server struct {
 	history  map[string][]Object
 	nonces   map[string]Object
 	posts    []Post
+	notified map[string][]string
 	previews int
 	roles    []string
 	departed []string
@@ -97,6 +98,7 @@ func New(t testing.TB) *Server {
 	s := &Server{
 		t: t, mux: http.NewServeMux(), changed: make(chan struct{}), faults: map[string][]Fault{},
 		history: map[string][]Object{}, nonces: map[string]Object{}, files: map[string]string{}, roles: []string{Role},
+		notified: map[string][]string{},
 	}
 	s.route()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))

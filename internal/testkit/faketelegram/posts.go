@@ -24,6 +24,7 @@ type Post struct {
 	Text                     string
 	Entities                 []markup.Entity
 	Buttons                  []Button
+	Notified                 []string // the people whom its entities mention
 }
 
 // Button is one of those under a post.
@@ -168,6 +169,13 @@ func readPost(params url.Values) (post Post, fault string) {
 		Buttons: slices.Concat(keyboard.Rows...),
 	}
 	_ = decodeOptional(params, "entities", &post.Entities) // Telegram too ignores malformed ones
+	var mentions []struct{ User *struct{ ID json.Number } }
+	_ = decodeOptional(params, "entities", &mentions)
+	for _, mention := range mentions {
+		if mention.User != nil {
+			post.Notified = append(post.Notified, mention.User.ID.String())
+		}
+	}
 	return post, post.fault()
 }
 
