@@ -31,6 +31,11 @@ type wait struct {
 // isExact is false for whole days, which leave the time of day open.
 func (w wait) isExact() bool { return w.exact != 0 || w.months+w.days == 0 }
 
+// longest counts every month as 31 days.
+func (w wait) longest() time.Duration {
+	return time.Duration(w.months)*month + time.Duration(w.days)*day + w.exact
+}
+
 func (w wait) daysAfter(wall time.Time) time.Time {
 	return addMonths(wall, w.months).AddDate(0, 0, w.days)
 }
@@ -86,8 +91,10 @@ func unitSize(name string) time.Duration {
 	if strings.HasPrefix(name, "mo") {
 		return month
 	}
-	return map[byte]time.Duration{
-		's': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': day,
-		'w': daysPerWeek * day, 'f': 2 * daysPerWeek * day, 'y': monthsPerYear * month,
-	}[name[0]]
+	return unitSizes[name[0]]
+}
+
+var unitSizes = map[byte]time.Duration{
+	's': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': day,
+	'w': daysPerWeek * day, 'f': 2 * daysPerWeek * day, 'y': monthsPerYear * month,
 }

@@ -11,6 +11,7 @@ const (
 	clockSlot
 	periodSlot // a part of the day
 	repeatSlot
+	endSlot
 
 	daySlots    = dateSlot | yearSlot | weekdaySlot
 	momentSlots = daySlots | clockSlot | periodSlot
@@ -56,6 +57,10 @@ const (
 	period   = `(morning|afternoon|evening|night)`
 	every    = `(?:every|each) `
 	on       = `(?:on )?`
+
+	longUnitName = `(?:second|minute|hour|day|week|fortnight|month|year)`
+	everyOther   = every + `(?:other|second|2nd) `
+	weekOfMonth  = `(first|second|third|fourth|last|1st|2nd|3rd|4th) (` + anyDay + `)`
 )
 
 var rules = []rule{
@@ -96,32 +101,53 @@ var rules = []rule{
 	{words(`(?:in the|at) ` + period), periodSlot, 0, (*when).readPeriod},
 	{words(period + `s?`), periodSlot, besideText, (*when).readPeriod},
 
-	{words(`(?:of )?` + every + `(day|weekday|workday|week|month|year)|(everyday)|` + on + `(weekdays|workdays)`), repeatSlot, 0, (*when).readRepeat},
-	{words(`(daily|weekly|monthly|yearly|annually)`), repeatSlot, beforeText, (*when).readRepeat},
-	{words(every + period), repeatSlot | periodSlot, 0, (*when).readDailyPeriod},
-	{words(on + `(?:the )?(?:first|` + dayNumber + ordinal + `) of ` + every + `month|` + every + dayNumber + ordinal + ` of the month`), repeatSlot | dateSlot, 0, (*when).readMonthlyDate},
-	{words(every + `(` + dayList + `)|` + on + `(` + plural + `(?:` + dayJoint + plural + `)*)`), weekdaySlot, 0, (*when).readEveryWeekday},
-	{words(every + `weekend|(?:on |at )?weekends`), weekdaySlot, 0, func(w *when, _ []string) bool { return w.readEveryWeekday([]string{"sat sun"}) }},
+	{words(`(?:of )?` + every + `(day|week|month|year)|every(day)`), repeatSlot, 0, everyOf("1 ")},
+	{words(`(?:` + every + `|once (?:an?|per|every) )(` + longUnitName + `(?: and a half)?)`), repeatSlot, 0, everyOf("1 ")},
+	{words(every + amounts), repeatSlot, 0, everyOf("")},
+	{words(every + `half[ -](hour)`), repeatSlot, 0, everyOf("0.5 ")},
+	{words(everyOther + `(` + longUnitName + `)`), repeatSlot, 0, everyOf("2 ")},
+	{words(every + `(?:third|3rd) (` + longUnitName + `)`), repeatSlot, 0, everyOf("3 ")},
+	{words(`(hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually)`), repeatSlot, beforeText, (*when).readAdverb},
+	{words(every + `(?:week|work)day|` + on + `(?:week|work)days`), repeatSlot, 0, func(w *when, _ []string) bool { w.repeat = Weekdays; return true }},
+	{words(every + `(other )?` + period), repeatSlot | periodSlot, 0, (*when).readEveryPeriod},
+	{words(on + `(?:the )?(?:first(?: day)?|(last) day|` + dayNumber + ordinal + `) of ` + every + `month|` + every + dayNumber + ordinal + ` of the month`), repeatSlot | dateSlot, 0, (*when).readMonthlyDate},
+	{words(`(?:` + every + `|` + on + `(?:the )?)` + weekOfMonth + ` (?:of|in) (?:` + every + `|the )month`), repeatSlot | daySlots, 0, func(w *when, g []string) bool { w.repeat = Monthly; return w.readWeekOfMonth(g) }},
+	{words(`on the ` + weekOfMonth), daySlots, besideText, (*when).readWeekOfMonth},
+	{words(everyOther + `(` + dayList + `|weekend)`), repeatSlot | weekdaySlot, 0, func(w *when, g []string) bool { return w.readEveryWeekday(g) && w.readEvery("2 weeks") }},
+	{words(every + `(` + dayList + `|weekend)|` + on + `(` + plural + `(?:` + dayJoint + plural + `)*)|(?:on |at )?(weekend)s`), weekdaySlot, 0, (*when).readEveryWeekday},
 	{words(`(?:` + every + `|from |on )?(` + anyDay + `)(?: to | through | ?[-–] ?)(` + anyDay + `)`), weekdaySlot, 0, (*when).readWeekdayRange},
 }
 
 // phrase is some words that a rule has read.
 type phrase struct {
 	span
+	said   string // as it was typed
 	rule   *rule
 	groups []string
 	fills  slots
 }
 
+func (m message) newPhrase(s span, r *rule, groups []string, fills slots) phrase {
+	return phrase{s, m.bare(s), r, groups, fills}
+}
+
+// alone returns what the phrase says by itself.
+func (p phrase) alone() when {
+	w, _ := when{}.with(p)
+	return w
+}
+
 // phraseAt returns the longest phrase that begins at word i. Its span is empty if there is none.
-func (m message) phraseAt(i int) (longest phrase) {
+func (m message) phraseAt(i int) phrase { return m.longestOf(rules, i) }
+
+func (m message) longestOf(rules []rule, i int) (longest phrase) {
 	for r := range rules {
 		rule := &rules[r]
 		// A match that makes no sense may begin with a shorter one that does, as in "20m 5 min plank".
 		for found, groups := m.match(rule.pattern, i); found.to > longest.to; found, groups = m.upTo(found.to-1).match(rule.pattern, i) {
 			var alone when
 			if rule.read(&alone, groups) {
-				longest = phrase{found, rule, groups, rule.fills | alone.filled}
+				longest = m.newPhrase(found, rule, groups, rule.fills|alone.filled)
 			}
 		}
 	}

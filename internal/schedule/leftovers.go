@@ -19,13 +19,15 @@ const (
 )
 
 var (
-	// interval and limit match kinds of repeat that lull does not support.
-	interval = words(every + `(?:(?:other|second|third|fourth|first|last|few|half(?: an)?|couple of|\d+` + ordinal + `|[\d.]+|` + numberWord + `) ?` +
-		`(?:` + unit + `|` + anyDay + `|` + period + `|weekend|weekday)|hour|minute|fortnight|quarter)|` +
-		`(?:once|twice|` + count + ` ?(?:times|x)) (?:(?:an?|per) ` + unit + `|daily|weekly)|alternate days|` +
-		`(?:first|second|third|fourth|last|\d` + ordinal + `) (?:day|` + anyDay + `) (?:of|in) (?:` + every + `|the )month`)
-	limit = words(`(?:until|till?|through|except|excluding|starting|beginning|ending|from|but not|not)(?: (?:on|from|the|next|this|end of))* (?:` + timeWord + `|christmas|holidays)|` +
-		`for (?:the next |the rest of the )?(?:an? |` + count + ` ?)?` + longUnit + `|` + count + ` times|x\d+|this (?:week|month)|during ` + timeWord)
+	// oddRepeat matches what speaks of a repeat wherever it stands, and limit what narrows a repeat down.
+	oddRepeat = words(every + `(?:(?:other|second|third|fourth|fifth|first|last|few|several|half|an?|couple|of|to|or|and|\d\S*|` + numberWord + `)[ -]?)+` +
+		`(?:` + unit + `|` + anyDay + `|` + period + `|weekend|weekday)|` + every + `(?:hour|minute|fortnight|quarter|so often|now and \S+|once in a while|` + anyDay + ` the \d+` + ordinal + `)|` +
+		`(?:once|twice|thrice|\S+ times|` + count + ` ?(?:times|x)) ?(?:(?:an? |per |/ ?|` + every + `)` + unit + `|hourly|daily|weekly|monthly|yearly)|alternate (?:days|weeks|` + plural + `)|` +
+		`(?:first|second|third|fourth|fifth|last|\d` + ordinal + `) (?:(?:week|work|working |business )?day|weekend|` + anyDay + `) (?:of|in) (?:` + every + `|the )month|` +
+		`(?:until|till?) (?:i (?:say|tell you|cancel|stop)(?: so| stop)?|further notice|cancell?ed)|except (?:on )?(?:` + plural + `|weekends|weekdays)`)
+	limit = words(`(?:through|starting|beginning|ending|from|but|but not|not|only|skip|skipping|up to|stop|stopping)(?: (?:on|at|in|after|from|the|next|this|end of))* (?:` + timeWord + `|now|weekdays|christmas|holidays)|` +
+		`(?:until|'?till?|except|excluding|unless|apart from|other than|as long as|during)(?: (?:on|for|the|next|this|end of))* \S+|` +
+		`for (?:the next |the rest of the )?(?:an? |a few |a couple of |few |several |` + count + ` ?(?:more )?)?` + longUnit + `|for a while|` + count + ` (?:more )?times|x\d+|this (?:week|month)`)
 	// stretch matches a span of days, which implies a repeat unless the text is about a booking.
 	stretch = words(`for (?:the next )?(?:an? |` + count + ` ?)(?:days|weeks?)|all week|on \S+ days`)
 	booking = words(`book|rent|hire|reserve|borrow|pack|buy|order|shop|plan|ask|tell|away`)
@@ -77,13 +79,29 @@ func (w when) open() slots {
 	if w.date.day != 0 {
 		open &^= weekdaySlot
 	}
-	if w.everyWeek || w.repeat == Daily || w.repeat == Weekdays {
+	if w.onDays != nil || w.repeat == Daily || w.repeat == Weekdays {
 		open &^= dateSlot | yearSlot
 	}
 	if w.has(clockSlot) && !w.twelveHour {
 		open &^= periodSlot
 	}
 	return open
+}
+
+// checkRepeats refuses words for a repeat that begin within a span, unless the time has read them whole.
+func (m message) checkRepeats(w when, within span) error {
+	for i := within.from; i < within.to; i++ {
+		found, _ := m.match(oddRepeat, i)
+		isRead := slices.ContainsFunc(w.phrases, func(p phrase) bool { return p.from <= i && found.to <= p.to })
+		switch {
+		case found.isEmpty(), isRead:
+		case m.phraseAt(i).to >= found.to:
+			return m.refuse(ErrUnreadable, found) // it is known, but does not fit here
+		default:
+			return m.refuse(ErrUnsupported, found)
+		}
+	}
+	return nil
 }
 
 // checkText refuses a text that may hold a part of the time.
@@ -102,12 +120,20 @@ func (m message) checkText(w when, text span) error {
 			return m.refuse(ErrUnsupported, span{i, i + 1})
 		}
 	}
-	for _, find := range []func(when, span) span{m.leftAtStart, m.leftAtEnd, m.leftInside, m.leftZone, m.leftLast} {
+	if err := m.refuseFirst(w, text, m.leftAtStart, m.leftAtEnd, m.leftInside, m.leftZone, m.leftLast); err != nil {
+		return err
+	}
+	return m.checkHalfOfDay(w, text)
+}
+
+// refuseFirst names the first words that one of the searches finds.
+func (m message) refuseFirst(w when, text span, searches ...func(when, span) span) error {
+	for _, find := range searches {
 		if found := find(w, text); !found.isEmpty() {
 			return m.refuse(ErrUnreadable, found)
 		}
 	}
-	return m.checkHalfOfDay(w, text)
+	return nil
 }
 
 // leftAtStart finds what carries the time on into the text: "8:00 and 20:00", "at 5 30".
@@ -144,10 +170,7 @@ func (m message) leftAtStart(w when, text span) span {
 	return span{}
 }
 
-func (p phrase) isWait() bool {
-	alone, _ := when{}.with(p)
-	return alone.wait != nil
-}
+func (p phrase) isWait() bool { return p.alone().wait != nil }
 
 // leftAtEnd finds what leads into a time at the end, or may be one: "before 5pm", "tomorrow dentist 8.30".
 func (m message) leftAtEnd(w when, text span) span {
@@ -196,12 +219,15 @@ func (m message) leftInside(w when, text span) span {
 		return found
 	}
 	for i := text.from; i < text.to; i++ {
+		if bound := m.boundAt(w, i); bound.fills == endSlot {
+			return bound.span
+		}
 		p := m.phraseAt(i)
 		if m.has(subject, i-1) && w.phrases != nil {
 			i = max(i, p.to-1)
 			continue
 		}
-		if w.mayTake(p) && p.rule.weak == 0 {
+		if (w.mayTake(p) || w.repeats() && p.alone().repeats()) && p.rule.weak == 0 {
 			return p.span
 		}
 		for _, hint := range hints {
@@ -263,6 +289,6 @@ func (m message) checkHalfOfDay(w when, text span) error {
 	if !w.twelveHour || w.has(periodSlot) || m.find(against, text).isEmpty() {
 		return nil
 	}
-	r := reading{when: w, message: m}
+	r := reading{when: w}
 	return r.eitherHalf()
 }

@@ -139,7 +139,8 @@ func (r *reading) firstDay(clock time.Duration) (time.Time, error) {
 	default:
 		return r.today.Add(day), nil
 	}
-	if r.weekdays != nil && !slices.Contains(r.weekdays, date.Weekday()) {
+	missesRepeat := !r.hasStart && r.onDays != nil && !slices.Contains(r.onDays, date.Weekday())
+	if missesRepeat || r.weekdays != nil && r.weekdays[0] != date.Weekday() {
 		return date, r.refuse(daySlots)
 	}
 	return date, nil
@@ -174,7 +175,7 @@ func (r *reading) onWeekday(clock time.Duration) (time.Time, error) {
 	// A week begins on Sunday for some people and on Monday for others.
 	weekIsClear := today != time.Sunday && wanted != time.Sunday
 	switch {
-	case wanted == today && (r.whichWeek == "this" || r.repeat != Once && !isNext):
+	case wanted == today && (r.whichWeek == "this" || r.repeat != Once && !isNext && r.isAheadToday(clock)):
 		return coming, nil
 	case wanted == today && (isNext || !r.isAheadToday(clock)):
 		return weekLater, nil

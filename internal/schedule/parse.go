@@ -1,20 +1,22 @@
 package schedule
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 )
 
-// The errors of Parse and ParseTyped. Their text is fit to be a model's result.
+// The errors of Parse, ParseTyped and ParseLeading. Their text is fit to be a model's result.
 var (
-	ErrUnreadable  = errors.New("the time must be a duration such as 20m, a local time such as 2027-01-05T08:00, or days such as every Mon and Thu 07:00")
+	ErrUnreadable = errors.New("a time is like 20m or 2027-01-05T08:00, a repeat like daily, every 8h or every 2 weeks on Mon and Thu, " +
+		"and an end like 2027-03-05, for 5 days or 10 times")
 	ErrAmbiguous   = errors.New("it has two meanings")
-	ErrUnsupported = errors.New("a reminder repeats only daily, on days of the week, monthly or yearly, and has no end")
+	ErrUnsupported = errors.New("a schedule has one fixed repeat, such as every 8h or every Mon and Thu, at most one end, and no exceptions")
 	ErrPast        = errors.New("that time is in the past")
 	ErrTooFar      = errors.New("that time is more than 20 years away")
+	ErrEndsEarly   = errors.New("it would end before its first time")
+	ErrNoRepeat    = errors.New("an end needs a repeat") // only from Parse
 )
 
 // WordsError names the words that a time was refused for.
@@ -37,109 +39,128 @@ func (m message) refuse(reason error, s span) *WordsError {
 	return &WordsError{Reason: reason, Words: m.bare(s)}
 }
 
-const maxYears = 20
+var (
+	nothing    = words(`once|none|never|no|null|forever|indefinitely`)
+	bareAmount = words(amounts)
+	endWord    = words(`until|'?till?|ending|for|.*times`)
+)
 
-// Parse reads what a model gives as a time and nothing else, in which 6:30 is on the 24-hour clock.
-// The repeat may be given in it, beside it or both.
-func Parse(text string, repeat Repeat, now time.Time, zone *time.Location) (s Schedule, first time.Time, err error) {
-	r := reading{message: newMessage(text), now: now.In(zone), fromModel: true}
-	return r.schedule(repeat)
+// Parse reads a model's three arguments, any of which may be empty if the others say enough.
+// They may say a thing twice if they agree. In them, 6:30 is on the 24-hour clock.
+func Parse(moment, repeat, until string, now time.Time, zone *time.Location) (s Schedule, first time.Time, err error) {
+	model := when{fromModel: true}
+	said, err := argument(moment).readAll(model)
+	if err != nil {
+		return Schedule{}, time.Time{}, err
+	}
+	r := newReading(said, now.In(zone))
+	if err := r.addRepeat(argument(repeat)); err != nil {
+		return Schedule{}, time.Time{}, err
+	}
+	if err := r.addEnd(argument(until)); err != nil {
+		return Schedule{}, time.Time{}, err
+	}
+	return r.schedule()
 }
 
-// ParseTyped reads a time and a text as a person types them.
+// ParseTyped reads a time and a text as a person types them. The time may come first, last or both.
 func ParseTyped(typed string, now time.Time, zone *time.Location) (s Schedule, first time.Time, text string, err error) {
-	timeWords, text, err := split(typed)
+	return parseWith(split, typed, now.In(zone))
+}
+
+// ParseLeading reads a time from the start of a line. The rest is free to speak of other times.
+func ParseLeading(typed string, now time.Time, zone *time.Location) (s Schedule, first time.Time, text string, err error) {
+	return parseWith(splitLeading, typed, now.In(zone))
+}
+
+func parseWith(divide func(message) (when, span, error), typed string, now time.Time) (Schedule, time.Time, string, error) {
+	m := newMessage(typed)
+	said, text, err := divide(m)
 	if err != nil {
 		return Schedule{}, time.Time{}, "", err
 	}
-	r := reading{message: newMessage(timeWords), now: now.In(zone)}
-	s, first, err = r.schedule(Once)
-	return s, first, text, err
+	s, first, err := newReading(said, now).schedule()
+	return s, first, m.text(text), err
 }
 
-// schedule works out the schedule and its first time. A repeat whose start has passed begins at its next time.
-func (r *reading) schedule(repeat Repeat) (s Schedule, first time.Time, err error) {
-	now := r.now
-	r.today = wallOf(r.now).Truncate(day)
-	if err := r.read(repeat); err != nil {
-		return Schedule{}, time.Time{}, err
+// argument is empty for the words that a model uses for none.
+func argument(text string) message {
+	m := newMessage(text)
+	if len(m.words) == 1 && m.has(nothing, 0) {
+		return message{}
 	}
-	wall, first, err := r.start()
-	if err != nil {
-		return Schedule{}, time.Time{}, err
-	}
-	if first.After(now.AddDate(maxYears, 0, 1)) {
-		return Schedule{}, time.Time{}, ErrTooFar
-	}
-	s = Schedule{Wall: wall.Format(wallLayout), Zone: now.Location().String(), Repeat: r.repeat}
-	if first.After(now) && r.repeat.includes(wall.Weekday()) {
-		return s, first, nil
-	}
-	first, ok := s.Next(now)
-	if !ok {
-		return Schedule{}, time.Time{}, ErrPast
-	}
-	return s, first, nil
+	return m
 }
 
-// reading turns what was said into a moment.
-type reading struct {
-	when
-	message    message
-	now, today time.Time // today is a wall time
-	fromModel  bool
-}
-
-// read takes in all the words, and settles the repeat.
-func (r *reading) read(given Repeat) error {
-	m := r.message
-	if len(m.words) == 0 {
-		return ErrUnreadable
-	}
-	var end int
-	r.when, end = m.extend(when{}, 0)
-	if rest := (span{end, len(m.words)}); !rest.isEmpty() {
-		if !m.find(interval, span{0, rest.to}).isEmpty() || !m.find(limit, rest).isEmpty() {
-			return m.refuse(ErrUnsupported, rest)
-		}
-		return m.refuse(ErrUnreadable, rest)
-	}
-	said := r.repeat
-	r.repeat = cmp.Or(said, given)
-	if r.everyWeek || len(r.weekdays) > 1 {
-		onDays := repeatOn(r.weekdays)
-		fits := r.repeat == Weekly || r.repeat == onDays || r.repeat == Daily && onDays != Weekly || r.repeat == Once && r.everyWeek
-		if !fits {
-			return r.refuse(weekdaySlot | repeatSlot)
-		}
-		r.repeat = onDays
-	}
+// readAll adds a message to w, and refuses it unless every word is a part of the time.
+func (m message) readAll(w when) (when, error) {
+	w, end := m.extend(w, 0)
+	rest := span{end, len(m.words)}
 	switch {
-	case said != Once && given != Once && said != given:
-		return r.refuse(repeatSlot)
-	case len(r.weekdays) == 1 && !r.has(dateSlot) && r.repeat != Once && r.repeat != Weekly:
-		return r.refuse(weekdaySlot | repeatSlot) // "monthly on Monday"
-	case r.filled == repeatSlot && r.repeat != Daily && r.repeat != Weekdays:
-		return r.refuse(repeatSlot) // nothing says on which day
+	case rest.isEmpty():
+		return w, nil
+	case !m.find(oddRepeat, rest).isEmpty(), !m.find(limit, rest).isEmpty():
+		return w, m.refuse(ErrUnsupported, rest)
+	default:
+		return w, m.refuse(ErrUnreadable, rest)
 	}
+}
+
+// addRepeat takes in the repeat that a model gives beside the first time.
+func (r *reading) addRepeat(m message) error {
+	if m.has(bareAmount, 0) {
+		m = newMessage("every " + m.typed)
+	}
+	given, err := m.readAll(when{fromModel: true})
+	if err != nil || given.phrases == nil {
+		return err
+	}
+	if given.onDays == nil && !given.hasStart {
+		given.onDays = given.weekdays
+	}
+	if !given.repeats() {
+		return m.refuse(ErrUnreadable, span{0, len(m.words)})
+	}
+	before := r.when
+	for _, p := range given.phrases {
+		fits := false
+		if given.onDays == nil || p.fills&weekdaySlot == 0 {
+			r.when, fits = r.with(p)
+		}
+		if !fits {
+			r.echoes = append(r.echoes, p)
+		}
+	}
+	differs := before.repeat != Once && given.repeat != Once && before.repeat != given.repeat
+	if given.onDays != nil {
+		differs = differs || before.onDays != nil && (!slices.Equal(before.onDays, given.onDays) || before.week != given.week)
+		r.onDays, r.week = given.onDays, given.week
+	}
+	if differs {
+		return r.refuse(weekdaySlot | repeatSlot)
+	}
+	if given.repeat != Once {
+		r.repeat, r.step = given.repeat, given.step
+	}
+	// "Monday" beside "monthly" may as well mean a Monday of each month.
+	r.hasStart = r.hasStart || given.onDays != nil || given.repeat.Shortest() < Monthly.Shortest()
 	return nil
 }
 
-// wordsFor returns the phrases that fill some slots, as they were typed.
-func (r *reading) wordsFor(s slots) string {
-	var named []string
-	for _, p := range r.phrases {
-		if p.fills&s != 0 {
-			named = append(named, r.message.bare(p.span))
-		}
+// addEnd takes in the end that a model gives, which often lacks its first word.
+func (r *reading) addEnd(m message) error {
+	if len(m.words) == 0 {
+		return nil
 	}
-	return strings.Join(named, " ")
-}
-
-func (r *reading) refuse(s slots) *WordsError {
-	return &WordsError{Reason: ErrUnreadable, Words: r.wordsFor(s)}
-}
-
-func (r *reading) either(s slots, layout string, one, other time.Time) error {
-	return &WordsError{Reason: ErrAmbiguous, Words: r.wordsFor(s), Meanings: [2]string{one.Format(layout), other.Format(layout)}}
+	if amount, _ := m.match(bareAmount, 0); amount.to == len(m.words) {
+		m = newMessage("for " + m.typed)
+	} else if !m.has(endWord, 0) {
+		m = newMessage("until " + m.typed)
+	}
+	filled := r.filled
+	r.filled |= ^endSlot // nothing else fits
+	var err error
+	r.when, err = m.readAll(r.when)
+	r.filled = filled | endSlot
+	return err
 }

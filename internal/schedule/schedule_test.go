@@ -30,33 +30,33 @@ func TestNext(t *testing.T) {
 		schedule    Schedule
 		after, want string
 	}{
-		"missing hour in Berlin": {Schedule{"2027-03-01T02:30:00", "Europe/Berlin", Daily}, "2027-03-27T00:00:00Z",
+		"missing hour in Berlin": {Schedule{Wall: "2027-03-01T02:30:00", Zone: "Europe/Berlin", Repeat: Daily}, "2027-03-27T00:00:00Z",
 			"2027-03-27T02:30:00+01:00 2027-03-28T03:30:00+02:00 2027-03-29T02:30:00+02:00"},
-		"missing hour in New York": {Schedule{"2027-03-01T02:30:00", "America/New_York", Daily}, "2027-03-13T12:00:00Z",
+		"missing hour in New York": {Schedule{Wall: "2027-03-01T02:30:00", Zone: "America/New_York", Repeat: Daily}, "2027-03-13T12:00:00Z",
 			"2027-03-14T03:30:00-04:00 2027-03-15T02:30:00-04:00"},
-		"repeated hour in Berlin": {Schedule{"2027-03-01T02:30:00", "Europe/Berlin", Daily}, "2027-10-30T12:00:00Z",
+		"repeated hour in Berlin": {Schedule{Wall: "2027-03-01T02:30:00", Zone: "Europe/Berlin", Repeat: Daily}, "2027-10-30T12:00:00Z",
 			"2027-10-31T02:30:00+02:00 2027-11-01T02:30:00+01:00"},
-		"repeated hour in New York": {Schedule{"2027-03-01T01:30:00", "America/New_York", Daily}, "2027-11-06T12:00:00Z",
+		"repeated hour in New York": {Schedule{Wall: "2027-03-01T01:30:00", Zone: "America/New_York", Repeat: Daily}, "2027-11-06T12:00:00Z",
 			"2027-11-07T01:30:00-04:00 2027-11-08T01:30:00-05:00"},
-		"Santiago's missing midnight": {Schedule{"2027-01-01T00:00:00", "America/Santiago", Daily}, "2027-09-04T12:00:00Z",
+		"Santiago's missing midnight": {Schedule{Wall: "2027-01-01T00:00:00", Zone: "America/Santiago", Repeat: Daily}, "2027-09-04T12:00:00Z",
 			"2027-09-05T01:00:00-03:00 2027-09-06T00:00:00-03:00"},
-		"the morning after it": {Schedule{"2027-01-01T09:00:00", "America/Santiago", Daily}, "2027-09-04T00:00:00Z",
+		"the morning after it": {Schedule{Wall: "2027-01-01T09:00:00", Zone: "America/Santiago", Repeat: Daily}, "2027-09-04T00:00:00Z",
 			"2027-09-04T09:00:00-04:00 2027-09-05T09:00:00-03:00 2027-09-06T09:00:00-03:00"},
-		"half an hour on Lord Howe": {Schedule{"2027-01-01T02:15:00", "Australia/Lord_Howe", Daily}, "2027-10-02T00:00:00Z",
+		"half an hour on Lord Howe": {Schedule{Wall: "2027-01-01T02:15:00", Zone: "Australia/Lord_Howe", Repeat: Daily}, "2027-10-02T00:00:00Z",
 			"2027-10-03T02:45:00+11:00 2027-10-04T02:15:00+11:00"},
-		"Samoa's missing day": {Schedule{"2011-12-01T08:00:00", "Pacific/Apia", Daily}, "2011-12-29T12:00:00Z",
+		"Samoa's missing day": {Schedule{Wall: "2011-12-01T08:00:00", Zone: "Pacific/Apia", Repeat: Daily}, "2011-12-29T12:00:00Z",
 			"2011-12-29T08:00:00-10:00 2011-12-31T08:00:00+14:00 2012-01-01T08:00:00+14:00"},
-		"weekdays": {Schedule{"2027-01-01T23:30:00", "America/Los_Angeles", Weekdays}, "2027-01-01T00:00:00Z",
+		"weekdays": {Schedule{Wall: "2027-01-01T23:30:00", Zone: "America/Los_Angeles", Repeat: Weekdays}, "2027-01-01T00:00:00Z",
 			"2027-01-01T23:30:00-08:00 2027-01-04T23:30:00-08:00"},
-		"two days of the week": {Schedule{"2027-03-23T07:00:00", "Europe/Berlin", "mon,thu"}, "2027-03-23T00:00:00Z",
+		"two days of the week": {Schedule{Wall: "2027-03-23T07:00:00", Zone: "Europe/Berlin", Repeat: "mon,thu"}, "2027-03-23T00:00:00Z",
 			"2027-03-25T07:00:00+01:00 2027-03-29T07:00:00+02:00 2027-04-01T07:00:00+02:00"},
-		"weekly": {Schedule{"2027-03-23T08:00:00", "Europe/Berlin", Weekly}, "2026-01-01T00:00:00Z",
+		"weekly": {Schedule{Wall: "2027-03-23T08:00:00", Zone: "Europe/Berlin", Repeat: Weekly}, "2026-01-01T00:00:00Z",
 			"2027-03-23T08:00:00+01:00 2027-03-30T08:00:00+02:00"},
-		"the 31st": {Schedule{"2027-12-31T08:00:00", "UTC", Monthly}, "2028-01-01T00:00:00Z",
+		"the 31st": {Schedule{Wall: "2027-12-31T08:00:00", Zone: "UTC", Repeat: Monthly}, "2028-01-01T00:00:00Z",
 			"2028-01-31T08:00:00Z 2028-02-29T08:00:00Z 2028-03-31T08:00:00Z 2028-04-30T08:00:00Z 2028-05-31T08:00:00Z"},
-		"29 February": {Schedule{"2028-02-29T08:00:00", "UTC", Yearly}, "2030-03-01T00:00:00Z",
+		"29 February": {Schedule{Wall: "2028-02-29T08:00:00", Zone: "UTC", Repeat: Yearly}, "2030-03-01T00:00:00Z",
 			"2031-02-28T08:00:00Z 2032-02-29T08:00:00Z 2033-02-28T08:00:00Z"},
-		"centuries of downtime": {Schedule{"0001-01-01T08:00:00", "Asia/Kolkata", Daily}, "2027-01-01T00:00:00Z",
+		"centuries of downtime": {Schedule{Wall: "0001-01-01T08:00:00", Zone: "Asia/Kolkata", Repeat: Daily}, "2027-01-01T00:00:00Z",
 			"2027-01-01T08:00:00+05:30"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,7 +73,10 @@ func TestNext(t *testing.T) {
 }
 
 func TestWhatDoesNotRepeatHasNoNextTime(t *testing.T) {
-	for _, s := range []Schedule{{"2030-01-01T08:00:00", "UTC", Once}, {"soon", "UTC", Daily}, {"2030-01-01T08:00:00", "UTC", "often"}} {
+	for _, s := range []Schedule{
+		{Wall: "2030-01-01T08:00:00"}, {Wall: "soon", Repeat: Daily}, {Wall: "2030-01-01T08:00:00", Repeat: "often"},
+		{Wall: "2030-01-01T08:00:00", Repeat: "0 days"}, {Wall: "2030-01-01T08:00:00", Repeat: "1 months  2"},
+	} {
 		if next, ok := s.Next(at(t, "2027-01-01T00:00:00Z")); ok {
 			t.Errorf("%v comes at %v", s, next)
 		}
@@ -96,8 +99,8 @@ func TestParseReadsTimesAsTheyAreWritten(t *testing.T) {
 			"tomorrow 08:00", "2027-01-05T07:00Z", "2027-01-05 02:00:00-05:00", "2027-01-05T08:00:00+0100"},
 	} {
 		for _, when := range forms {
-			s, first, err := Parse(when, Once, now, zoneNamed(t, "Europe/Berlin"))
-			if err != nil || s != (Schedule{want, "Europe/Berlin", Once}) || !first.Equal(at(t, want+"+01:00")) {
+			s, first, err := Parse(when, "", "", now, zoneNamed(t, "Europe/Berlin"))
+			if err != nil || s != (Schedule{Wall: want, Zone: "Europe/Berlin", Repeat: Once}) || !first.Equal(at(t, want+"+01:00")) {
 				t.Errorf("%q: got %v, %v, %v, want %s", when, s, first, err, want)
 			}
 		}
@@ -108,12 +111,12 @@ func TestParseRefuses(t *testing.T) {
 	for want, forms := range map[error][]string{
 		ErrUnreadable:  {"", "soon", "20", "m", "p", "1h30", "1,5h", "5ms", "P1M", "25:00", "2027-02-30", "2027-01-05T24:30", "-5m", "1.2.3h", strings.Repeat("1s", 99)},
 		ErrAmbiguous:   {"05/01/2027", "tomorrow at 5", "next Friday"},
-		ErrUnsupported: {"every 8h", "daily 08:00 until Friday"},
+		ErrUnsupported: {"every few hours", "daily 08:00 except Friday"},
 		ErrPast:        {"0s", "2027-01-04T10:00", "2020-01-01", "today 08:00"},
 		ErrTooFar:      {"2207-01-01T08:00", "99999999999999999999w", "1100w"},
 	} {
 		for _, when := range forms {
-			_, _, err := Parse(when, Once, at(t, "2027-01-04T10:00:00Z"), time.UTC)
+			_, _, err := Parse(when, "", "", at(t, "2027-01-04T10:00:00Z"), time.UTC)
 			if !errors.Is(err, want) {
 				t.Errorf("%q: got %v, want %v", when, err, want)
 			}
@@ -135,23 +138,12 @@ func TestParseFindsTheFirstTwoTimes(t *testing.T) {
 		"weekdays from a Saturday":          {"2027-01-04T12:00:00+01:00", "2027-01-16T08:00", Weekdays, "2027-01-18T08:00:00+01:00", "2027-01-19T08:00:00+01:00"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, first, err := Parse(test.when, test.repeat, at(t, test.now), zoneNamed(t, "Europe/Berlin"))
+			s, first, err := Parse(test.when, string(test.repeat), "", at(t, test.now), zoneNamed(t, "Europe/Berlin"))
 			second, _ := s.Next(first)
 			if err != nil || !first.Equal(at(t, test.first)) || !second.Equal(at(t, test.second)) {
 				t.Errorf("got %v, then %v, %v", first, second, err)
 			}
 		})
-	}
-}
-
-func TestParseRepeat(t *testing.T) {
-	for text, want := range map[string]Repeat{"": Once, "none": Once, "Daily": Daily, "WEEKDAYS": Weekdays, "annually": Yearly} {
-		if got, ok := ParseRepeat(text); !ok || got != want {
-			t.Errorf("%q: got %q, %v", text, got, ok)
-		}
-	}
-	if _, ok := ParseRepeat("hourly"); ok {
-		t.Error("hourly was accepted")
 	}
 }
 
@@ -171,7 +163,7 @@ func TestRepeatBesideTheTimeMustAgreeWithIt(t *testing.T) {
 		{"every Monday 07:00", Daily, refused},
 		{"Monday 07:00", Monthly, refused},
 	} {
-		s, _, err := Parse(c.when, c.given, at(t, "2027-01-06T10:00:00Z"), time.UTC)
+		s, _, err := Parse(c.when, string(c.given), "", at(t, "2027-01-06T10:00:00Z"), time.UTC)
 		if err != nil {
 			s.Repeat = refused
 		}

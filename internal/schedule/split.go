@@ -15,27 +15,29 @@ var (
 // split divides what someone typed into a time and a text. The time may
 // come first, last or both. It refuses a text that may hold more of the time,
 // unless that is in quotes.
-func split(typed string) (timeWords, text string, err error) {
-	m := newMessage(typed)
-	rest := span{0, len(m.words)}
-	if found := m.find(interval, rest); !found.isEmpty() {
-		return "", "", m.refuse(ErrUnsupported, found)
-	}
+func split(m message) (w when, text span, err error) {
 	address, _ := m.match(addressee, 0)
-	front, from := m.front(address.to)
-	w, to := m.back(front, from)
-	rest = span{from, to}
-	if err := m.checkText(w, rest); err != nil {
-		return "", "", err
+	w, text.from = m.front(address.to)
+	w, text.to = m.back(w, text.from)
+	if err := m.checkRepeats(w, span{0, len(m.words)}); err != nil {
+		return w, text, err
 	}
-	if w.phrases == nil {
-		return "", "", ErrUnreadable
+	return w, text, m.checkText(w, text)
+}
+
+// splitLeading takes the time only from the start. It refuses a text whose first words carry the time on.
+func splitLeading(m message) (w when, text span, err error) {
+	address, _ := m.match(addressee, 0)
+	_, longest := m.extend(when{}, address.to)
+	w, text.from = m.upTo(longest + 1).front(address.to)
+	text.to = len(m.words)
+	if err := m.checkRepeats(w, span{0, text.from + 1}); err != nil || text.isEmpty() {
+		return w, text, err
 	}
-	var said []string
-	for _, p := range w.phrases {
-		said = append(said, m.asTyped(p.span))
+	if found, _ := m.match(limit, text.from); !found.isEmpty() {
+		return w, text, m.refuse(ErrUnsupported, found)
 	}
-	return strings.Join(said, " "), m.text(rest), nil
+	return w, text, m.refuseFirst(w, text, m.leftAtStart, m.leftZone)
 }
 
 // text leaves out what only joins the text to the time.
@@ -54,6 +56,9 @@ func (m message) text(s span) string {
 func (m message) extend(w when, i int) (when, int) {
 	for {
 		p := m.phraseAt(i)
+		if bound := m.boundAt(w, i); bound.to > p.to {
+			p = bound
+		}
 		longer, fits := w.with(p)
 		if !fits {
 			return w, i
@@ -78,6 +83,8 @@ func (m message) mayBeginText(w when) bool {
 	switch {
 	case last.rule.weak&beforeText == 0, last.to == len(m.words), m.words[last.to-1].pause, m.has(separator, last.to), m.words[last.to].plain == quotedWord:
 		return false
+	case last.fills == daySlots && w.week != 0: // "monthly on the first Monday"
+		return w.repeat == Once
 	case last.fills == periodSlot: // "tomorrow evening", but not "8:00 evening pills"
 		return n == 1 || w.phrases[n-2].fills&clockSlot != 0
 	case last.fills == repeatSlot && w.repeat == Daily: // "08:00 daily", but not "tomorrow 9:00 daily standup"
@@ -95,8 +102,15 @@ func (m message) back(front when, textStart int) (when, int) {
 	const longestTime = 16 // words
 	end := len(m.words)
 	for i := max(textStart+1, end-longestTime); i < end; i++ {
+		if bound := m.boundAt(front, i); !bound.isEmpty() {
+			whole, reached := m.extend(front, i)
+			before := span{textStart, i}
+			if m.isLast(reached) && bound.rule.weak == 0 && m.find(clause, before).isEmpty() && m.find(booking, before).isEmpty() {
+				return whole, i
+			}
+		}
 		back, reached := m.extend(when{}, i)
-		if thanks, _ := m.match(courtesy, reached); reached == i || max(reached, thanks.to) < end {
+		if reached == i || !m.isLast(reached) {
 			continue
 		}
 		first := back.phrases[0]
@@ -116,4 +130,10 @@ func (m message) back(front when, textStart int) (when, int) {
 		return whole, i
 	}
 	return front, end
+}
+
+// isLast reports whether nothing but thanks follows from word i on.
+func (m message) isLast(i int) bool {
+	thanks, _ := m.match(courtesy, i)
+	return max(i, thanks.to) == len(m.words)
 }

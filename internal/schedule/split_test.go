@@ -10,21 +10,39 @@ import (
 	"time"
 )
 
-// outcome words what comes of a typed reminder as testdata/typed.txt does.
+// outcome words what comes of a typed line as testdata/typed.txt does.
 func outcome(typed string, now time.Time) string {
-	s, first, text, err := ParseTyped(typed, now, now.Location())
+	parse := ParseTyped
+	if line, isTask := strings.CutPrefix(typed, "/task "); isTask {
+		parse, typed = ParseLeading, line
+	}
+	s, first, text, err := parse(typed, now, now.Location())
 	if err != nil {
 		return refusal(err)
 	}
-	moment := strings.TrimPrefix(first.Format("2006-01-02 15:04"), now.Format("2006-"))
-	return strings.TrimSpace(moment+" "+string(s.Repeat)) + " | " + text
+	return summary(s, first, now) + " | " + text
+}
+
+// summary gives the first time and the repeat, and for a schedule with an end the number of its times and the last.
+func summary(s Schedule, first, now time.Time) string {
+	short := func(t time.Time) string { return strings.TrimPrefix(t.Format("2006-01-02 15:04"), now.Format("2006-")) }
+	text := strings.TrimSpace(short(first) + " " + string(s.Repeat))
+	if s.Until.IsZero() {
+		return text
+	}
+	const most = 1000
+	count, last := 1, first
+	for next, ok := s.Next(last); ok && count < most; next, ok = s.Next(last) {
+		count, last = count+1, next
+	}
+	return fmt.Sprintf("%s, %d to %s", text, count, short(last))
 }
 
 func refusal(err error) string {
 	named, namesWords := errors.AsType[*WordsError](err)
 	switch {
 	case !namesWords:
-		return map[error]string{ErrUnreadable: "usage", ErrPast: "past", ErrTooFar: "far"}[err]
+		return map[error]string{ErrUnreadable: "usage", ErrPast: "past", ErrTooFar: "far", ErrEndsEarly: "ends early", ErrNoRepeat: "no repeat"}[err]
 	case errors.Is(err, ErrAmbiguous):
 		return fmt.Sprintf("ambiguous %s: %s or %s", named.Words, named.Meanings[0], named.Meanings[1])
 	case errors.Is(err, ErrUnsupported):
@@ -64,7 +82,7 @@ func TestRemindersAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestTextKeepsItsLines(t *testing.T) {
-	_, text, err := split("tomorrow 9:00\nShopping:\n  2 eggs\n  milk")
+	_, _, text, err := ParseTyped("tomorrow 9:00\nShopping:\n  2 eggs\n  milk", at(t, "2027-01-06T14:00:00Z"), time.UTC)
 	if want := "Shopping:\n  2 eggs\n  milk"; err != nil || text != want {
 		t.Errorf("got %q, %v, want %q", text, err, want)
 	}
@@ -78,8 +96,10 @@ func TestAnyWordsGetAnAnswerAndAnyTextCanBeQuoted(t *testing.T) {
 		from := random.IntN(len(vocabulary) - 4)
 		other := random.IntN(len(vocabulary) - 4)
 		typed := strings.Join(vocabulary[from:from+1+random.IntN(4)], " ") + " " + strings.Join(vocabulary[other:other+1+random.IntN(4)], " ")
-		if got := outcome(typed, now); got == "" || got == "unclear " {
-			t.Errorf("%q is refused for no reason", typed)
+		for _, line := range []string{typed, "/task " + typed} {
+			if got := outcome(line, now); got == "" || got == "unclear " {
+				t.Errorf("%q is refused for no reason", line)
+			}
 		}
 		if strings.ContainsAny(typed, openingQuotes+closingQuotes) {
 			continue

@@ -10,8 +10,9 @@ import (
 
 // when is what the phrases of a time have said.
 type when struct {
-	phrases []phrase
-	filled  slots
+	phrases   []phrase
+	filled    slots
+	fromModel bool
 
 	wait      *wait
 	daysAhead *int      // 0 for today, 1 for tomorrow
@@ -20,12 +21,17 @@ type when struct {
 	date, swapped calendarDate // swapped is the other reading of a date such as 1/5
 	weekdays      []time.Weekday
 	whichWeek     string // the words before a weekday, such as "next"
-	everyWeek     bool
 
 	clock      time.Duration // since midnight
 	twelveHour bool          // it may also mean twelve hours later
 	period     string
-	repeat     Repeat
+
+	repeat   Repeat         // without onDays and week, until it is settled
+	step     wait           // the repeat as it was said, in which 24 hours are not yet a day
+	onDays   []time.Weekday // those on which it repeats
+	week     int            // of the month
+	hasStart bool           // the day is only the first, as in "daily starting Monday"
+	end      *end
 }
 
 // calendarDate has zero for what was not said.
@@ -46,7 +52,7 @@ func (w when) has(s slots) bool { return w.filled&s != 0 }
 
 func (w when) isExactWait() bool { return w.wait != nil && w.wait.isExact() }
 
-func (w when) repeats() bool { return w.repeat != Once || w.everyWeek }
+func (w when) repeats() bool { return w.repeat != Once || w.onDays != nil }
 
 func (w *when) readWait(groups []string) bool {
 	sum, ok := readWait(groups[0])
@@ -118,18 +124,20 @@ func (w *when) readWeekdays(groups []string) bool {
 }
 
 func (w *when) readEveryWeekday(groups []string) bool {
-	w.everyWeek = true
-	w.weekdays = weekdaysIn(strings.Join(groups, " "))
+	w.onDays = weekdaysIn(strings.Join(groups, " "))
 	return true
 }
 
 func (w *when) readWeekdayRange(groups []string) bool {
-	w.everyWeek = true
-	ends := weekdaysIn(groups[0] + " " + groups[1])
-	for n := range daysFrom(ends[0], ends[1]) + 1 {
-		w.weekdays = append(w.weekdays, (ends[0]+time.Weekday(n))%daysPerWeek)
-	}
-	return ends[0] != ends[1]
+	from, to := weekdaysIn(groups[0])[0], weekdaysIn(groups[1])[0]
+	twoWeeks := slices.Repeat(dayNames, 2)
+	return from != to && w.readEveryWeekday(twoWeeks[from:][:daysFrom(from, to)+1])
+}
+
+func (w *when) readWeekOfMonth(groups []string) bool {
+	w.week = map[string]int{"first": 1, "second": 2, "third": 3, "fourth": 4, "last": LastWeek}[groups[0]]
+	w.week = cmp.Or(w.week, number(groups[0][:1]))
+	return w.readEveryWeekday(groups[1:])
 }
 
 // readClock takes the hour, the minute, the second, and "a" or "p".
@@ -166,23 +174,33 @@ func (w *when) readPeriod(groups []string) bool {
 	return true
 }
 
-func (w *when) readDailyPeriod(groups []string) bool {
-	w.repeat = Daily
-	return w.readPeriod(groups)
+func (w *when) readEveryPeriod(groups []string) bool {
+	w.period = groups[1]
+	return w.readEvery(map[string]string{"": "1 day", "other ": "2 days"}[groups[0]])
 }
 
 func (w *when) readMonthlyDate(groups []string) bool {
 	w.repeat = Monthly
-	return dateInOrder("d")(w, []string{cmp.Or(groups[0], groups[1], "1")})
+	last := strings.Replace(groups[0], "last", "31", 1)
+	return dateInOrder("d")(w, []string{cmp.Or(last, groups[1], groups[2], "1")})
 }
 
-func (w *when) readRepeat(groups []string) bool {
-	w.repeat = map[string]Repeat{
-		"day": Daily, "everyday": Daily, "daily": Daily,
-		"weekday": Weekdays, "weekdays": Weekdays, "workday": Weekdays, "workdays": Weekdays,
-		"week": Weekly, "weekly": Weekly, "month": Monthly, "monthly": Monthly, "year": Yearly, "yearly": Yearly, "annually": Yearly,
-	}[strings.Join(groups, "")]
-	return true
+// everyOf reads a repeat whose count the pattern implies.
+func everyOf(count string) func(*when, []string) bool {
+	return func(w *when, groups []string) bool { return w.readEvery(count + strings.Join(groups, "")) }
+}
+
+func (w *when) readAdverb(groups []string) bool {
+	return w.readEvery(map[string]string{
+		"hourly": "1 hour", "daily": "1 day", "weekly": "1 week", "fortnightly": "2 weeks",
+		"monthly": "1 month", "quarterly": "3 months", "yearly": "1 year", "annually": "1 year",
+	}[groups[0]])
+}
+
+func (w *when) readEvery(amounts string) (ok bool) {
+	w.step, ok = readWait(amounts)
+	w.repeat = repeatEvery(w.step)
+	return ok && w.repeat != Once
 }
 
 // number reads digits, a number word or a month's name. It gives 0 for "".
@@ -198,14 +216,3 @@ func number(text string) int {
 	digits, _ := strconv.Atoi(text)
 	return cmp.Or(digits, map[string]int{"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "forty-five": 45, "fifty": 50, "sixty": 60, "ninety": 90}[text])
 }
-
-func weekdaysIn(list string) (days []time.Weekday) {
-	for name := range strings.FieldsFuncSeq(list, isNoLetter) {
-		if i := slices.Index(dayNames, name[:3]); i >= 0 {
-			days = append(days, time.Weekday(i))
-		}
-	}
-	return days
-}
-
-func daysFrom(from, to time.Weekday) int { return int(to-from+daysPerWeek) % daysPerWeek }

@@ -42,7 +42,7 @@ func TestTheMachinesZoneIsNamed(t *testing.T) {
 
 func TestAZoneWithoutANameCanBeStored(t *testing.T) {
 	now := at(t, "2027-01-04T10:00:00Z")
-	s, first, err := Parse("08:00", Daily, now, time.Local)
+	s, first, err := Parse("08:00", "daily", "", now, time.Local)
 	next, _ := s.Next(now)
 	if err != nil || !next.Equal(first) {
 		t.Errorf("first at %v, loaded as %v, %v", first, next, err)
