@@ -58,9 +58,9 @@ const (
 	every    = `(?:every|each) `
 	on       = `(?:on )?`
 
-	longUnitName = `(?:second|minute|hour|day|week|fortnight|month|year)`
-	everyOther   = every + `(?:other|second|2nd) `
-	weekOfMonth  = `(first|second|third|fourth|last|1st|2nd|3rd|4th) (` + anyDay + `)`
+	unitName    = `(?:minute|hour|day|week|fortnight|month|year)` // "every second" mostly means every other
+	everyOther  = every + `(?:other|second|2nd) `
+	weekOfMonth = `(first|second|third|fourth|last|1st|2nd|3rd|4th) (` + anyDay + `)`
 )
 
 var rules = []rule{
@@ -102,11 +102,11 @@ var rules = []rule{
 	{words(period + `s?`), periodSlot, besideText, (*when).readPeriod},
 
 	{words(`(?:of )?` + every + `(day|week|month|year)|every(day)`), repeatSlot, 0, everyOf("1 ")},
-	{words(`(?:` + every + `|once (?:an?|per|every) )(` + longUnitName + `(?: and a half)?)`), repeatSlot, 0, everyOf("1 ")},
+	{words(`(?:` + every + `|once (?:an?|per|every) )(` + unitName + `(?: and a half)?)`), repeatSlot, 0, everyOf("1 ")},
 	{words(every + amounts), repeatSlot, 0, everyOf("")},
 	{words(every + `half[ -](hour)`), repeatSlot, 0, everyOf("0.5 ")},
-	{words(everyOther + `(` + longUnitName + `)`), repeatSlot, 0, everyOf("2 ")},
-	{words(every + `(?:third|3rd) (` + longUnitName + `)`), repeatSlot, 0, everyOf("3 ")},
+	{words(everyOther + `(` + unitName + `)`), repeatSlot, 0, everyOf("2 ")},
+	{words(every + `(?:third|3rd) (` + unitName + `)`), repeatSlot, 0, everyOf("3 ")},
 	{words(`(hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually)`), repeatSlot, beforeText, (*when).readAdverb},
 	{words(every + `(?:week|work)day|` + on + `(?:week|work)days`), repeatSlot, 0, func(w *when, _ []string) bool { w.repeat = Weekdays; return true }},
 	{words(every + `(other )?` + period), repeatSlot | periodSlot, 0, (*when).readEveryPeriod},

@@ -10,6 +10,8 @@ import (
 const (
 	count    = `(?:\d+|` + numberWord + `)`
 	longUnit = `(?:d|days?|nights?|w|weeks?|months?|years?)`
+	nth      = `(?:first|second|third|fourth|fifth|last|\d` + ordinal + `)`
+	dayGroup = `(?:` + plural + `|weekends|weekdays)`
 	meal     = `(?:breakfast|lunch|dinner|supper|work|school|bed)`
 	timeWord = `(?:\d\S*|` + numberWord + `|half|quarter|` + anyDay + `s?|` + monthName + `|` + unit + `|` + period + `|weekends?|today|tonight|` + tomorrow + `|noon|midnight)`
 	joint    = `(?:and|or|&|at|in|on|of|for|from|by|to|between|through|past|before|after|this|next|last|about|around|then|also|again|but|not|only|[-–—])`
@@ -19,20 +21,32 @@ const (
 )
 
 var (
-	// oddRepeat matches what speaks of a repeat wherever it stands, and limit what narrows a repeat down.
-	oddRepeat = words(every + `(?:(?:other|second|third|fourth|fifth|first|last|few|several|half|an?|couple|of|to|or|and|\d\S*|` + numberWord + `)[ -]?)+` +
-		`(?:` + unit + `|` + anyDay + `|` + period + `|weekend|weekday)|` + every + `(?:hour|minute|fortnight|quarter|so often|now and \S+|once in a while|` + anyDay + ` the \d+` + ordinal + `)|` +
-		`(?:once|twice|thrice|\S+ times|` + count + ` ?(?:times|x)) ?(?:(?:an? |per |/ ?|` + every + `)` + unit + `|hourly|daily|weekly|monthly|yearly)|alternate (?:days|weeks|` + plural + `)|` +
-		`(?:first|second|third|fourth|fifth|last|\d` + ordinal + `) (?:(?:week|work|working |business )?day|weekend|` + anyDay + `) (?:of|in) (?:` + every + `|the )month|` +
-		`(?:until|till?) (?:i (?:say|tell you|cancel|stop)(?: so| stop)?|further notice|cancell?ed)|except (?:on )?(?:` + plural + `|weekends|weekdays)`)
-	limit = words(`(?:through|starting|beginning|ending|from|but|but not|not|only|skip|skipping|up to|stop|stopping)(?: (?:on|at|in|after|from|the|next|this|end of))* (?:` + timeWord + `|now|weekdays|christmas|holidays)|` +
-		`(?:until|'?till?|except|excluding|unless|apart from|other than|as long as|during)(?: (?:on|for|the|next|this|end of))* \S+|` +
-		`for (?:the next |the rest of the )?(?:an? |a few |a couple of |few |several |` + count + ` ?(?:more )?)?` + longUnit + `|for a while|` + count + ` (?:more )?times|x\d+|this (?:week|month)`)
+	// oddRepeat matches what speaks of a repeat wherever it stands.
+	oddRepeat = anyOf(
+		every+`(?:(?:other|`+nth+`|few|several|half|an?|couple|of|to|or|and|\d\S*|`+numberWord+`)[ -]?)+(?:`+unit+`|`+anyDay+`|`+period+`|weekend|weekday)`,
+		every+`\S+ (?:`+unitName+`s|`+dayGroup+`)`,
+		every+`(?:hour|minute|fortnight|quarter|so often|now and \S+|once in a while|`+anyDay+` the \d+`+ordinal+`)`,
+		`(?:once|twice|thrice|\S+ times|`+count+` ?(?:times|x)) ?(?:(?:an? |per |/ ?|`+every+`)`+unit+`|hourly|daily|weekly|monthly|yearly)`,
+		`alternate (?:days|weeks|`+dayGroup+`)|except (?:on )?`+dayGroup,
+		nth+` (?:(?:week|work|working |business )?day|weekend|`+anyDay+`) (?:of|in) (?:`+every+`|the )month`,
+		`(?:until|till?) (?:i (?:say|tell you|cancel|stop)(?: so| stop)?|further notice|cancell?ed)`,
+	)
+	// limit matches what narrows a repeat down.
+	limit = anyOf(
+		`(?:through|thru|starting|beginning|ending|ends|from|but|but not|not|only|skip|skipping|up to|stop|stopping)(?: (?:on|at|in|after|from|the|next|this|end of))* `+
+			`(?:`+timeWord+`|now|weekdays|christmas|holidays)`,
+		`(?:until|'?till?|except|excluding|unless|apart from|other than|as long as|during)(?: (?:on|for|the|next|this|end of))* \S+`,
+		`for (?:the next |the rest of the |about )?(?:an? |`+count+` ?)?`+longUnit+`|for (?:\S+ ){1,3}(?:days|weeks|months|doses)|for a while`,
+		count+` (?:more )?times|twice|x\d+`,
+		`(?:no|without) `+dayGroup+`|this (?:week|month)|in `+monthName,
+	)
+	// window matches a part of the day, to which an interval of hours cannot be kept.
+	window = words(`daytime|overnight|while(?: \S+){0,2} awake|\d\S*[-–]\d+[ap]m`)
 	// stretch matches a span of days, which implies a repeat unless the text is about a booking.
 	stretch = words(`for (?:the next )?(?:an? |` + count + ` ?)(?:days|weeks?)|all week|on \S+ days`)
 	booking = words(`book|rent|hire|reserve|borrow|pack|buy|order|shop|plan|ask|tell|away`)
 	// intervalWord counts only as a text's first or last word, because elsewhere it is an adjective.
-	intervalWord = words(`hourly|nightly|fortnightly|bi-?weekly|quarterly`)
+	intervalWord = words(`hourly|nightly|fortnightly|bi-?(?:week|month)ly|quarterly|(?:semi|bi)-?annually`)
 
 	// goesOn matches first words of a text that continue the time before it.
 	// leadsIn matches a last word of a text that belongs to the time after it.
@@ -110,6 +124,9 @@ func (m message) checkText(w when, text span) error {
 		return nil
 	}
 	if found := m.find(limit, text); !found.isEmpty() && (w.repeats() || found.from == text.from) {
+		return m.refuse(ErrUnsupported, found)
+	}
+	if found := m.find(window, text); !found.isEmpty() && w.repeat.Parts().isExact() {
 		return m.refuse(ErrUnsupported, found)
 	}
 	if found := m.find(stretch, text); !found.isEmpty() && !w.isExactWait() && m.find(booking, span{text.from, found.from}).isEmpty() {

@@ -200,7 +200,8 @@ func (w *when) readAdverb(groups []string) bool {
 func (w *when) readEvery(amounts string) (ok bool) {
 	w.step, ok = readWait(amounts)
 	w.repeat = repeatEvery(w.step)
-	return ok && w.repeat != Once
+	isMixed := w.step.exact > 0 && w.step.months+w.step.days > 0 // "every 2 weeks 5 min plank"
+	return ok && !isMixed && w.repeat != Once
 }
 
 // number reads digits, a number word or a month's name. It gives 0 for "".

@@ -110,6 +110,8 @@ func words(expression string) pattern {
 	})
 }
 
+func anyOf(expressions ...string) pattern { return words(strings.Join(expressions, "|")) }
+
 // match returns the words that a pattern matches from word i on, and its groups. The span is empty if there are none.
 func (m message) match(p pattern, i int) (span, []string) {
 	if i < 0 || i >= len(m.words) {
