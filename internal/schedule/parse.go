@@ -9,8 +9,8 @@ import (
 
 // The errors of Parse, ParseTyped and ParseLeading. Their text is fit to be a model's result.
 var (
-	ErrUnreadable = errors.New("a time is like 20m or 2027-01-05T08:00, a repeat like daily, every 8h or every 2 weeks on Mon and Thu, " +
-		"and an end like 2027-03-05, for 5 days or 10 times")
+	ErrUnreadable = errors.New("the time must be a duration such as 20m or a local time such as 2027-01-05T08:00; " +
+		"a repeat is like daily, every 8h or every 2 weeks on Mon and Thu, and an end like 2027-03-05, for 5 days or 10 times")
 	ErrAmbiguous   = errors.New("it has two meanings")
 	ErrUnsupported = errors.New("a schedule has one fixed repeat, such as every 8h or every Mon and Thu, at most one end, and no exceptions")
 	ErrPast        = errors.New("that time is in the past")

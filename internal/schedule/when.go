@@ -176,7 +176,10 @@ func (w *when) readPeriod(groups []string) bool {
 
 func (w *when) readEveryPeriod(groups []string) bool {
 	w.period = groups[1]
-	return w.readEvery(map[string]string{"": "1 day", "other ": "2 days"}[groups[0]])
+	if groups[0] != "" {
+		return w.readEvery("2 days")
+	}
+	return w.readEvery("1 day")
 }
 
 func (w *when) readMonthlyDate(groups []string) bool {
