@@ -26,7 +26,8 @@ type account struct {
 	held     heldFiles
 	sends    *senders // its own, so that trouble on one platform delays no other
 
-	owners []store.Person // as the chores last read them, for when the database is gone
+	lastChores, timesChecked time.Time      // by the store's clock; the second is for mendOvershot
+	owners                   []store.Person // as the chores last read them, for when the database is gone
 
 	serving context.Context // also ends when the platform stops
 	stop    context.CancelFunc

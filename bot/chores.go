@@ -4,12 +4,8 @@ import (
 	"time"
 
 	"lull/internal/pause"
-	"lull/internal/tool/builtin"
 	"lull/store"
 )
-
-// reminderBatch bounds how many reminders one round of chores takes.
-const reminderBatch = 64
 
 // doChores is what the ticker loop sees to once a second.
 func (b *Bot) doChores() {
@@ -47,6 +43,7 @@ func (a *account) doChores() {
 	b := a.bot
 	a.held.drop(func(Message) bool { return false })
 	a.queue.ReadClock(b.db.Now())
+	a.mendOvershot()
 	serving := a.serving.Err() == nil // after that, reminders and queued bursts are left for the next start
 	var mustWrite bool
 	var waiting []store.Work
@@ -78,20 +75,7 @@ func (a *account) writeChores(tx *store.Tx, serving bool) {
 		return
 	}
 	a.queue.TellLate(tx, a.teller())
-	for _, reminder := range tx.Reminders.Due(a.id, reminderBatch) {
-		a.ring(tx, reminder)
-	}
-}
-
-// ring queues a reminder in the transaction that moves it on, so that it is neither lost nor doubled.
-func (a *account) ring(tx *store.Tx, r store.Reminder) {
-	s := a.bot.setup()
-	text := builtin.Ring(tx.Reminders, r, s.zoneOf(tx.People.Get(a.id, r.Person)))
-	part := a.teller().Audience(tx, r.Conversation, r.Person).Part(r.Role(), text)
-	part.ReplyTo, part.Follows = r.ReplyTo, r.ReplyTo
-	if a.access(s).StillAllows(tx, r.Conversation, r.Person) {
-		tx.Outbox.Queue(r.Conversation, part)
-	}
+	a.takeDue(tx)
 }
 
 // pruneRegularly keeps the file from growing, in steps too small to delay a reply.

@@ -144,6 +144,10 @@ func (d *delivery) render() (out Outgoing, more bool) {
 	if !more {
 		out.Buttons = d.Buttons
 	}
+	if d.Ping != "" && d.Chat.Group && d.PiecesSent == 0 {
+		out.Ping = d.Ping
+		d.bot.view(func(tx *store.Tx) { out.PingName = tx.People.Get(d.account.id, d.Ping).Name })
+	}
 	return out, more
 }
 

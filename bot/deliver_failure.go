@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/retry"
 	"lull/store"
@@ -112,7 +113,12 @@ func (d *delivery) giveUp(cause *failure.Error) outboxState {
 
 func (d *delivery) makeDeadLetter(tx *store.Tx, cause *failure.Error) {
 	unsure := cause.Class == failure.Unsure
-	if letter, apologise := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), unsure); apologise {
-		d.account.teller().Audience(tx, d.Conversation, d.Person).Apologise(tx, letter, unsure)
+	to := d.account.teller().Audience(tx, d.Conversation, d.Person)
+	letter, apologise := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), unsure)
+	if apologise {
+		to.Apologise(tx, letter, unsure)
+	}
+	if letter != 0 && d.Task != 0 { // so a chat that has blocked the bot pauses its tasks
+		settleTask(tx, to, d.Task, contract.RunFailed)
 	}
 }

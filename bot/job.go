@@ -23,6 +23,7 @@ func (a *account) scope(tx *store.Tx, s *setup, where store.Work, place store.Pl
 		Asker: a.access(s).Asker(tx, who), Group: where.Chat.Group,
 		Store: a.bot.db, Account: a.id, Conversation: where.Conversation, Person: person.ID,
 		Zone: s.zoneOf(person), ReplyTo: where.Chat.Attach(m.PlatformID), FactBytes: s.answerer.PromptBytes / factShare,
+		Running: m.Task, TaskInterval: s.Limits.TaskInterval, CanWatch: s.Tools.Look != nil,
 		Title: place.Title, TextMemory: a.bot.textMemory,
 		Reaches: func(ctx context.Context, group int64) bool { return a.reaches(ctx, person.ID, group) },
 	}
@@ -43,7 +44,12 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningForwarded,
 		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
 	}
-	job.Memory = tx.History.Recall(where.Conversation, s.answerer.HistoryBytes())
+	if m.Task == 0 {
+		job.Memory = tx.History.Recall(where.Conversation, s.answerer.HistoryBytes())
+	} else {
+		job.Memory = contract.Memory{Facts: tx.Facts.List(where.Conversation), HasTexts: len(tx.Texts.All(where.Conversation)) > 0}
+		job.Overhears = false
+	}
 	if streamer, ok := a.Platform.(Streamer); ok {
 		job.Fetch = streamer.Stream
 	}

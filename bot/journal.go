@@ -120,7 +120,7 @@ func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ 
 			}
 			tx.Journal.Attribute(id, done.Origin, done.Authors)
 		}
-		j.replier.Tell(tx, outcome.Told, tell.Undo(outcome.Undo)...)
+		j.replier.Confirm(tx, outcome.Told, tell.Undo(outcome.Undo)...)
 	})
 	if err != nil {
 		return call, err

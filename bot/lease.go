@@ -44,7 +44,7 @@ func (l *lease) claim(tx *store.Tx, conversation int64) *store.Lease {
 
 // takeOn counts a claimed burst as its asker's, and likewise every share that the turn will wait for.
 func (l *lease) takeOn(job answer.Job) {
-	l.slot.assignTo(l.Asker())
+	l.slot.assignTo(l.Asker(), l.IsRun())
 	l.slot.carry(jobBytes(job))
 	l.held, l.wanted = l.forAsker(l.held), l.forAsker(l.wanted)
 }

@@ -35,6 +35,12 @@ func (r replier) parts(markdown string) (parts []store.Part) {
 		parts = append(parts, store.Part{Role: store.Answer, Text: p.Text, Format: p.Format, Person: r.Person, Follows: r.lease.Last().PlatformID, ReplyTo: replyTo})
 		replyTo = ""
 	}
+	if r.lease.IsRun() && len(parts) > 0 {
+		for i := range parts {
+			parts[i].Role = store.Report
+		}
+		parts[0].Task = r.lease.Last().Task
+	}
 	return parts
 }
 

@@ -32,11 +32,13 @@ type want struct {
 	// isDivided marks a group, or a private chat with topics. Any other chat has
 	// one turn at a time, so it cannot crowd the others, and keeps its place until it is answered.
 	isDivided bool
+
+	forTask bool // it is a run, which gets a slot only if no person waits for one
 }
 
 func newDueTurn(a *account, w store.Work) *dueTurn {
 	who := share.Who{Account: a.id, Chat: w.Whole(), Person: w.Person}
-	return &dueTurn{want{share.Claim{Who: who, Since: w.Due}, w.Chat.Group || w.Parent != ""}, w.Conversation, a}
+	return &dueTurn{want{share.Claim{Who: who, Since: w.Due}, w.Chat.Group || w.Parent != "", w.ForTask}, w.Conversation, a}
 }
 
 // scheduler shares the model's slots out, and the memory for running turns. A turn starts when it can have both.
@@ -44,14 +46,15 @@ func newDueTurn(a *account, w store.Work) *dueTurn {
 type scheduler struct {
 	bot *Bot
 
-	mu      sync.Mutex
-	slots   int64
-	order   share.Order
-	held    share.Holdings // slots
-	memory  share.Holdings // bytes
-	waiting []*slot        // for running turns that want their slot back
-	backlog []*dueTurn
-	running map[int64]*turn // by conversation
+	mu             sync.Mutex
+	slots          int64
+	order          share.Order
+	held           share.Holdings // slots
+	memory         share.Holdings // bytes
+	runs, runSlots int64          // how many runs have begun, and how many of them hold a slot
+	waiting        []*slot        // for running turns that want their slot back
+	backlog        []*dueTurn
+	running        map[int64]*turn // by conversation
 }
 
 func newScheduler(b *Bot, slots int) *scheduler {
@@ -77,7 +80,11 @@ func (s *scheduler) offer(due []*dueTurn) {
 // fill hands out the free slots. The caller holds mu.
 func (s *scheduler) fill() {
 	for s.held.Total() < s.slots {
-		switch next := s.order.Next(s.claims(s.mayHaveSlot)); {
+		next := s.order.Next(s.claims(func(w *want, isRunning bool) bool { return !w.forTask && s.mayHaveSlot(w, isRunning) }))
+		if next < 0 {
+			next = s.order.Next(s.claims(s.runMayHaveSlot))
+		}
+		switch {
 		case next < 0:
 			return
 		case next < len(s.waiting):
@@ -122,6 +129,12 @@ func (s *scheduler) mayHaveSlot(w *want, isRunning bool) bool {
 	return isRunning || s.memory.Allow(w.Who, bareTurnBytes, s.room())
 }
 
+// runMayHaveSlot leaves people the last slot and most of the memory.
+func (s *scheduler) runMayHaveSlot(w *want, isRunning bool) bool {
+	const runsAside = 16 // that wait for a page or a tool
+	return w.forTask && s.runSlots < max(s.slots-1, 1) && (isRunning || s.runs < s.slots+runsAside) && s.mayHaveSlot(w, isRunning)
+}
+
 func (s *scheduler) room() int64 { return roomAside + s.slots*bareTurnBytes }
 
 // hasRoomToClaim allows for the turns that have yet to claim, so a turn that it refuses does not start again at once.
@@ -136,6 +149,7 @@ func (s *scheduler) start(d *dueTurn) {
 	first := &slot{scheduler: s, want: d.want}
 	first.grant()
 	first.count(bareTurnBytes)
+	s.runs += first.asRun()
 	t := newTurn(d.account, first)
 	s.running[d.conversation] = t
 	s.bot.spawn(func() {
@@ -150,6 +164,7 @@ func (s *scheduler) end(conversation int64, sl *slot) {
 	delete(s.running, conversation)
 	sl.giveUp()
 	sl.count(-sl.bytes)
+	s.runs -= sl.asRun()
 	s.fill()
 	if len(s.backlog) == 0 {
 		s.bot.ticker.Wake()

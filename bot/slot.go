@@ -18,6 +18,7 @@ type slot struct {
 func (sl *slot) grant() {
 	sl.isHeld = true
 	sl.scheduler.held.Add(sl.Who, 1)
+	sl.scheduler.runSlots += sl.asRun()
 	sl.noteServed()
 }
 
@@ -30,7 +31,16 @@ func (sl *slot) giveUp() {
 	}
 	sl.isHeld = false
 	s.held.Add(sl.Who, -1)
+	s.runSlots -= sl.asRun()
 	sl.noteServed()
+}
+
+// asRun is what the turn adds to a count of runs.
+func (sl *slot) asRun() int64 {
+	if sl.forTask {
+		return 1
+	}
+	return 0
 }
 
 func (sl *slot) noteServed() {
@@ -53,17 +63,19 @@ func (sl *slot) carry(bytes int) {
 
 // assignTo passes all that the turn holds to its asker. A claim takes the
 // conversation's longest due burst, which need not be that of the person whose turn it was.
-func (sl *slot) assignTo(asker string) {
+func (sl *slot) assignTo(asker string, forTask bool) {
 	s := sl.scheduler
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if asker == sl.Person {
+	if asker == sl.Person && forTask == sl.forTask {
 		return
 	}
 	bytes := sl.bytes
 	sl.count(-bytes)
 	s.held.Add(sl.Who, -1)
-	sl.Person = asker
+	s.runs, s.runSlots = s.runs-sl.asRun(), s.runSlots-sl.asRun()
+	sl.Person, sl.forTask = asker, forTask
+	s.runs += sl.asRun()
 	sl.grant()
 	sl.count(bytes)
 }

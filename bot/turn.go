@@ -34,6 +34,7 @@ type turn struct {
 	replier  replier
 	presence presence.Turn
 	meter    *access.Meter
+	task     taskRun // the zero value unless the burst is a task's
 }
 
 func newTurn(a *account, slot *slot) *turn {
@@ -43,6 +44,7 @@ func newTurn(a *account, slot *slot) *turn {
 func (t *turn) run(conversation int64) {
 	b := t.bot
 	defer t.lease.lose(nil)
+	defer t.countRun()
 	if t.account.serving.Err() != nil {
 		return
 	}
@@ -55,7 +57,10 @@ func (t *turn) run(conversation int64) {
 	for range unknown {
 		b.stats.Called(contract.CallUnknown)
 	}
-	if goOn {
+	switch {
+	case goOn && t.task.mustLook:
+		t.look()
+	case goOn:
 		t.answer()
 	}
 }
@@ -71,7 +76,11 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	t.job, t.scope = t.account.readJob(tx, t.setup, claimed.Work, claimed.Last())
 	t.job.Messages, t.job.Crossed, t.job.Aside = claimed.Messages, claimed.CrossedExchange, claimed.IsAside()
 	t.job.Readings, t.job.Calls = tx.Journal.Readings(claimed), tx.Journal.Calls(claimed)
-	t.job.Shelf = shelf{t.scope, claimed}
+	if claimed.IsRun() {
+		t.readRun(tx)
+	} else {
+		t.job.Shelf = shelf{t.scope, claimed}
+	}
 	t.job.LastTry = claimed.Failures >= len(t.setup.RetrySchedule)
 	if t.job.Overhears {
 		t.job.Overheard = tx.Messages.Overheard(conversation)
@@ -84,7 +93,8 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	for _, call := range unknown {
 		to.Tell(tx, notice.OutcomeUnknown.With(call.Tool))
 	}
-	return unknown, t.takeOver(tx) && t.fitsBudget(tx)
+	t.meter = t.account.meter(t.setup, claimed.Asker(), t.job.Owner)
+	return unknown, t.mayRun(tx) && t.takeOver(tx) && (t.task.mustLook || t.fitsBudget(tx))
 }
 
 func (t *turn) startPresence(now time.Time) {
@@ -114,11 +124,14 @@ func (t *turn) answer() {
 	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
 	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += reply.Tokens })
+	t.chargeTask(reply.Tokens)
 	switch {
 	case errors.Is(err, answer.ErrAsked):
 		b.ticker.Wake()
 	case errors.Is(err, models.ErrNoBudget):
 		t.endWithoutReply(func(tx *store.Tx) { t.refuse(tx, t.meter.Refusal) })
+	case err == nil && reply.Silent && l.IsRun():
+		t.endWithoutReply(func(tx *store.Tx) { t.endRunQuietly(tx, contract.RunSilent) })
 	case err == nil && reply.Silent:
 		t.endWithoutReply(func(tx *store.Tx) {
 			tx.Leases.Dismiss(l.Lease, t.account.talkKept(tx, t.setup, l.Conversation, tx.Conversations.Place(l.Conversation).Parent))

@@ -11,6 +11,7 @@ import (
 func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 	l, sends := t.lease, t.account.sends
 	took := time.Since(t.began)
+	reply.Before = t.task.late.Then(reply.Before)
 	r := t.replier.render(reply)
 	var err error
 	if l.Due.After(t.bot.db.Now()) {
@@ -23,7 +24,7 @@ func (t *turn) commit(reply answer.Reply, stopShowing func()) {
 	}
 
 	// Claiming the first part in the same commit saves the reply a sync. In a group it waits for its turn instead.
-	sendNow := len(r.parts) > 0 && !l.Chat.Group && sends.HasRoom() && sends.mayStart() && sends.Pace(l.Chat) == 0
+	sendNow := len(r.parts) > 0 && !l.Chat.Group && !l.IsRun() && sends.HasRoom() && sends.mayStart() && sends.Pace(l.Chat) == 0
 	var send *store.Send
 	var refused bool
 	err = l.whenCurrent(func(tx *store.Tx) store.Standing {
@@ -69,7 +70,9 @@ func (t *turn) store(tx *store.Tx, r rendered, took time.Duration) store.Standin
 		return standing
 	}
 	t.replier.Tell(tx, r.Before)
-	if key := t.replier.queue(tx, r, draft); key != "" {
+	if key := t.replier.queue(tx, r, draft); answered.IsRun() {
+		t.runSpoke(tx, r)
+	} else if key != "" {
 		tx.Replies.Note(&answered, key, time.Since(t.began), t.replier.mayBeReplaced(r, took))
 	}
 	if r.CutThrough != 0 {
@@ -84,7 +87,7 @@ func (t *turn) answered(reply answer.Reply) {
 	took := b.db.Now().Sub(l.Last().At)
 	b.stats.Replied(took, reply.Replaces)
 	b.log.Debug("answered", "conversation", l.Conversation, "messages", len(l.Messages), "final", l.Final, "took", took)
-	if reply.Summarise {
+	if reply.Summarise && !l.IsRun() {
 		t.account.summariseSoon(l.Work, l.Last())
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/bot/stats"
 	"lull/internal/answer"
-	"lull/internal/notice"
 	"lull/internal/retry"
 	"lull/internal/tell"
 	"lull/store"
@@ -69,7 +69,8 @@ func (t *turn) recordFailure(tx *store.Tx, action retry.Action, try store.Failed
 		return
 	}
 	if letter := tx.Leases.MakeDeadLetter(t.lease.Lease, try.Error); letter != 0 {
-		t.replier.Tell(tx, notice.Unanswered.Text(), tell.Retry(letter))
+		t.replier.Tell(tx, t.apology(try.Error), tell.Retry(letter))
+		t.settleRun(tx, contract.RunFailed)
 	}
 }
 

@@ -23,7 +23,6 @@ func (a *account) meter(s *setup, person string, owner bool) *access.Meter {
 
 // fitsBudget reports whether the turn may go on. If not, it ends it.
 func (t *turn) fitsBudget(tx *store.Tx) bool {
-	t.meter = t.account.meter(t.setup, t.lease.Asker(), t.job.Owner)
 	spent := t.meter.Admit(tx.Spending, t.lease.Lease)
 	switch {
 	case !spent.Refuses():
@@ -46,4 +45,5 @@ func (t *turn) refuse(tx *store.Tx, spent access.Spent) {
 		return
 	}
 	t.replier.Tell(tx, t.meter.Refuse(tx, t.lease.Lease, spent, t.scope.Zone))
+	t.settleRun(tx, contract.RunRefused)
 }

@@ -14,7 +14,7 @@ func (tx Messages) Backlog(conversation int64, person string) (b Backlog) {
 	var chars int
 	for range tx.query(`SELECT m.id, m.conversation, length(text) + length(quote)
 			FROM conversations AS c CROSS JOIN conversations AS topic ON topic.account = c.account AND topic.chat = c.chat
-			CROSS JOIN messages AS m INDEXED BY messages_waiting ON m.conversation = topic.id AND state = 'waiting'
+			CROSS JOIN messages AS m INDEXED BY messages_waiting ON m.conversation = topic.id AND state = 'waiting' AND NOT task
 			WHERE c.id = ?1 AND NOT c.is_group
 		UNION ALL SELECT m.id, m.conversation, length(text) + length(quote)
 			FROM conversations AS c CROSS JOIN bursts AS b INDEXED BY bursts_asker ON b.account = c.account AND asker = ?2 AND asker != ''

@@ -64,8 +64,9 @@ func (tx Bursts) list(query string, args ...any) (all []burst) {
 }
 
 // ofAsker returns a person's bursts in their order. A private chat has one asker, whoever writes there.
+// In place of a person it takes the line of a task's runs.
 func (tx Bursts) ofAsker(conversation int64, person string) []burst {
-	return tx.list(selectBursts+` WHERE conversation = ?1 AND asker = (SELECT iif(is_group, ?2, '') FROM conversations WHERE id = ?1) ORDER BY place`,
+	return tx.list(selectBursts+` WHERE conversation = ?1 AND asker = (SELECT iif(is_group OR ?2 GLOB 'task #*', ?2, '') FROM conversations WHERE id = ?1) ORDER BY place`,
 		conversation, person)
 }
 
@@ -99,9 +100,9 @@ func newBurstID() int64 { return rand.Int64() | 1 }
 func (tx Bursts) save(b burst) {
 	tx.exec(`REPLACE INTO bursts (conversation, account, asker, place, burst, version, fence, due, due_set, opened, latest, typist, typing_until,
 			final, final_turn, started, sealed, restarts, failures, crashes, attempts, retry_at, not_before, told_late, question, replaces, draft)
-		VALUES (?, (SELECT account FROM conversations WHERE id = ?), (SELECT iif(is_group, ?, '') FROM conversations WHERE id = ?),
+		VALUES (?, (SELECT account FROM conversations WHERE id = ?), (SELECT iif(is_group OR ?, ?, '') FROM conversations WHERE id = ?),
 			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		b.conversation, b.conversation, b.asker, b.conversation,
+		b.conversation, b.conversation, b.isRun(), b.asker, b.conversation,
 		b.place, b.id, b.version, b.fence, max(b.due, b.notBefore), tx.now, b.opened, b.latest, b.typist, b.typingUntil,
 		b.final, b.finalTurn, b.started, b.sealed, b.restarts, b.failures, b.crashes, b.attempts, b.retryAt, b.notBefore, b.toldLate,
 		b.question, b.replaces, b.draft)
@@ -136,6 +137,7 @@ type Work struct {
 	Parent       string    // the chat that a topic or a thread belongs to
 	Person       string    // whom the work is for
 	Due          time.Time // set for turns
+	ForTask      bool      // likewise; it is a run
 	burst        int64     // likewise
 }
 
@@ -147,16 +149,21 @@ const Never = time.Duration(1<<63 - 1)
 
 // EachDue calls take, until that returns false, for each conversation whose turn can be claimed, the longest
 // due first. A group comes once for each of its askers. It returns how long it is until the next of the others.
+// People's bursts come before the runs of tasks.
 func (tx Bursts) EachDue(account int64, take func(Work) bool) (next time.Duration) {
+	return min(tx.eachDue(account, false, take), tx.eachDue(account, true, take))
+}
+
+func (tx Bursts) eachDue(account int64, runs bool, take func(Work) bool) (next time.Duration) {
 	// A burst that may have a head start can come after others that are not due. It is not worth a long search.
 	const searchedForHeadStart = 200
 	next = Never
-	var w Work
+	w := Work{ForTask: runs}
 	var b burst
 	notDue := 0
 	for range tx.query(`SELECT conversation, burst, chat, is_group, parent, iif(is_group, asker, person), due, final, sealed, restarts, retry_at, question
 		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE b.account = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, tx.now).
+		WHERE b.account = ? AND (`+isRun+`) = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, runs, tx.now).
 		each(&w.Conversation, &w.burst, &w.Chat.ID, &w.Chat.Group, &w.Parent, &w.Person,
 			&b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
 		if b.due <= tx.now || tx.mayStartEarly(b) {
@@ -181,7 +188,7 @@ type Queued struct {
 	Last string // the platform's ID of its last message; set only if it is overdue
 }
 
-// Queued returns the bursts that have waited longest for a turn, apart from asides.
+// Queued returns the bursts that have waited longest for a turn, apart from asides and runs.
 // With an overdue above zero, it keeps to those that have waited that long and
 // whose chat has not been told so.
 func (tx Bursts) Queued(account int64, overdue time.Duration, limit int) (all []Queued) {
@@ -191,7 +198,7 @@ func (tx Bursts) Queued(account int64, overdue time.Duration, limit int) (all []
 			coalesce((SELECT platform_id FROM messages INDEXED BY messages_waiting
 				WHERE ?3 AND conversation = b.conversation AND state = 'waiting' AND burst = b.burst ORDER BY id DESC), '')
 		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE b.account = ?1 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (b.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
+		WHERE b.account = ?1 AND (`+isRun+`) = 0 AND due <= ?2 AND NOT (?3 AND told_late) AND NOT (b.fence = c.fence AND lease_expires > ?4) AND `+isNext+`
 			AND (NOT is_group OR EXISTS (SELECT 1 FROM messages INDEXED BY messages_waiting
 				WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst AND NOT is_aside))
 		ORDER BY due LIMIT ?5`, account, tx.after(-overdue), overdue > 0, tx.now, limit).

@@ -44,10 +44,13 @@ func (tx Journal) erasePhrase(conversation int64, text string, kept []string, st
 		text string
 	}
 	var row unsentNotice
-	for _, n := range collectRows(&row, tx.query(`SELECT id, text FROM outbox WHERE conversation = ? AND `+unsent+` AND role = 'notice'`, conversation).each(&row.id, &row.text)) {
-		if p.isQuotedIn(n.text) {
-			tx.exec(`DELETE FROM outbox WHERE id = ?`, n.id)
+	for _, n := range collectRows(&row, tx.query(`SELECT id, text FROM outbox WHERE conversation = ? AND `+unsent+` AND role IN ('notice', 'confirmation')`, conversation).each(&row.id, &row.text)) {
+		if !p.isQuotedIn(n.text) {
+			continue
 		}
+		rest := slices.DeleteFunc(strings.Split(n.text, betweenConfirmations), p.isQuotedIn)
+		tx.exec(`UPDATE outbox SET text = ? WHERE id = ? AND role = 'confirmation'`, strings.Join(rest, betweenConfirmations), n.id)
+		tx.exec(`DELETE FROM outbox WHERE id = ? AND (role = 'notice' OR text = '')`, n.id)
 	}
 	Letters(tx).copyPayloads(conversation)
 }
@@ -87,14 +90,21 @@ func (tx Letters) copyPayloads(conversation int64) {
 	}
 }
 
-// Cancel deletes a reminder, and erases its text wherever lull has copied it. What has rung stays in the history.
+// Cancel deletes a reminder or a task, and erases its text wherever lull has copied it. What has come stays in the history.
 func (tx Reminders) Cancel(id int64) {
-	for _, r := range tx.list(`id = ?`, id) {
-		tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
-		kept := column[string](tx.query(`SELECT text FROM reminders WHERE conversation = ?`, r.Conversation))
-		Journal(tx).dropReads(r.Conversation, "list_reminders", 0)
-		Journal(tx).erasePhrase(r.Conversation, r.Text, kept, "set_reminder", "cancel_reminder")
+	r, found := tx.Get(id)
+	if !found {
+		return
 	}
+	storing := "set_reminder"
+	if r.IsTask {
+		storing = "schedule_task"
+		Tasks(tx).dropRuns(r)
+	}
+	tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
+	kept := column[string](tx.query(`SELECT text FROM reminders WHERE conversation = ? AND NOT `+hasEnded, r.Conversation))
+	Journal(tx).dropReads(r.Conversation, "list_reminders", 0)
+	Journal(tx).erasePhrase(r.Conversation, r.Text, kept, storing, "cancel_reminder")
 }
 
 // privateChatsOf lists the private conversations of those who have spoken to lull in a group. They can reach its lists and add to its facts.

@@ -28,7 +28,11 @@ func (tx Messages) eraseReadings(ofMessagesWhere string, args ...any) {
 // Stop drops a person's unanswered messages, or with "" everyone's, and fences out the
 // running turn, even a final one. It reports whether there was anything to drop.
 func (tx Bursts) Stop(conversation int64, person string) (dropped bool) {
-	for _, b := range tx.in(conversation, person) {
+	return tx.stop(tx.in(conversation, person))
+}
+
+func (tx Bursts) stop(bursts []burst) (dropped bool) {
+	for _, b := range bursts {
 		if b.running {
 			Leases(tx).fenceOut(b.conversation)
 		}

@@ -1,8 +1,10 @@
 package store
 
-// StartAfresh is Stop, and also takes all that was said so far out of the prompt.
+import "slices"
+
+// StartAfresh is Stop for all but the runs of tasks, and also takes all that was said so far out of the prompt.
 func (tx Conversations) StartAfresh(conversation int64) {
-	Bursts(tx).Stop(conversation, "")
+	Bursts(tx).stop(slices.DeleteFunc(Bursts(tx).in(conversation, ""), burst.isRun))
 	// With a new number here, a summary that is being written can no longer be saved.
 	through := History(tx).nextExchange(conversation)
 	tx.exec(`UPDATE conversations SET `+noSummary+`, summary_through = ?1, afresh_through = ?1 WHERE id = ?2`, through, conversation)
@@ -13,6 +15,7 @@ func (tx Conversations) StartAfresh(conversation int64) {
 // Forget is StartAfresh, and also erases all words that are stored of the conversation, in whatever state.
 // None can be read afterwards. They have left the disk once Upkeep.Confirm returns the person who asked.
 func (tx Conversations) Forget(conversation int64, person string) {
+	Bursts(tx).Stop(conversation, "")
 	tx.StartAfresh(conversation)
 	Outbox(tx).DropUnsent(conversation, "")
 	tx.exec(`DELETE FROM replies WHERE conversation = ?`, conversation)

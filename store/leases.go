@@ -44,10 +44,18 @@ func (l *Lease) HasJournal() bool { return l.hasJournal }
 const orphaned = "the process that held the lease crashed or stalled"
 
 // Claim takes a conversation's lease, if that is free or has expired, for the
-// burst that has been due longest. If none is due it returns nil.
+// burst that has been due longest, or else for a run. If none is due it returns nil.
 func (tx Leases) Claim(conversation int64) *Lease {
 	bursts := Bursts(tx).list(selectBursts+` WHERE conversation = ? AND `+isNext, conversation)
-	slices.SortFunc(bursts, func(one, other burst) int { return cmp.Compare(one.due, other.due) })
+	slices.SortFunc(bursts, func(one, other burst) int {
+		if one.isRun() == other.isRun() {
+			return cmp.Compare(one.due, other.due)
+		}
+		if one.isRun() {
+			return 1
+		}
+		return -1
+	})
 	i := slices.IndexFunc(bursts, func(b burst) bool { return b.due <= tx.now || Bursts(tx).mayStartEarly(b) })
 	if i < 0 {
 		return nil
@@ -133,7 +141,7 @@ func (tx Leases) Renew(lease *Lease) {
 
 // HasLaterBurst reports whether a turn's asker has written since an effect sealed its burst.
 func (tx Leases) HasLaterBurst(lease *Lease) bool {
-	return len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
+	return !lease.IsRun() && len(Bursts(tx).ofAsker(lease.Conversation, lease.Asker())) > 1
 }
 
 func (tx Leases) free(lease *Lease) {

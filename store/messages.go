@@ -8,7 +8,7 @@ import (
 	"lull/bot/contract"
 )
 
-const selectMessages = `SELECT id, coalesce(platform_id, ''), origin, is_aside, exchange, burst, author, author_name, is_forward, is_restored,
+const selectMessages = `SELECT id, iif(task, '', coalesce(platform_id, '')), task, origin, is_aside, exchange, burst, author, author_name, is_forward, is_restored,
 	text, quote, quote_author, quote_is_forward, files, file_texts, stamp, sent, at FROM messages`
 
 // messages is a sequence over a result of selectMessages.
@@ -16,7 +16,7 @@ func (r result) messages(yield func(contract.Message) bool) {
 	var m contract.Message
 	var files, fileTexts string
 	var sent, at int64
-	for range r.each(&m.ID, &m.PlatformID, &m.Origin, &m.Aside, &m.Exchange, &m.Burst, &m.Author, &m.AuthorName, &m.Forwarded, &m.Restored,
+	for range r.each(&m.ID, &m.PlatformID, &m.Task, &m.Origin, &m.Aside, &m.Exchange, &m.Burst, &m.Author, &m.AuthorName, &m.Forwarded, &m.Restored,
 		&m.Text, &m.Quote, &m.QuoteAuthor, &m.QuoteForwarded, &files, &fileTexts, &m.Stamp, &sent, &at) {
 		m.Files = decodeList[contract.File](r.tx, files)
 		m.FileTexts = decodeList[contract.Piece](r.tx, fileTexts)
@@ -174,7 +174,7 @@ func (tx Messages) changed(conversation int64, old stored) {
 // Neither does an aside that waits for a retry.
 func (tx Messages) Awaits(conversation int64, author string, sent time.Time) bool {
 	return tx.query(`SELECT 1 FROM messages INDEXED BY messages_waiting
-		WHERE conversation = ? AND state = 'waiting' AND author = ? AND sent <= ?
+		WHERE conversation = ? AND state = 'waiting' AND author = ? AND sent <= ? AND NOT task
 			AND burst NOT IN (SELECT burst FROM bursts WHERE conversation = ?1 AND (question != 0 OR is_aside AND retry_at != 0))`, conversation, author, sent.UnixMilli()).exists()
 }
 
@@ -206,17 +206,18 @@ func (tx Messages) AskAgain(conversation int64, person string) bool {
 // requeue makes the messages of a result wait again, as the newest.
 func (tx Messages) requeue(conversation int64, r result) {
 	messages := slices.Collect(r.messages)
-	var authors []string
+	var lines []string
 	bursts := map[string]int64{}
 	for _, m := range messages {
-		if bursts[m.Author] == 0 {
-			authors = append(authors, m.Author)
-			bursts[m.Author] = cmp.Or(m.Burst, newBurstID()) // messages from format 1 have no burst, and may have several authors
+		line := lineOf(m)
+		if bursts[line] == 0 {
+			lines = append(lines, line)
+			bursts[line] = cmp.Or(m.Burst, newBurstID()) // messages from format 1 have no burst, and may have several authors
 		}
 		tx.exec(`UPDATE messages SET id = (SELECT max(id) + 1 FROM messages), state = 'waiting', exchange = 0, letter = 0, burst = ?,
-			file_texts = '', stamp = '', at = ? WHERE id = ?`, bursts[m.Author], tx.now, m.ID)
+			file_texts = '', stamp = '', at = ? WHERE id = ?`, bursts[line], tx.now, m.ID)
 	}
-	for _, author := range authors {
-		Bursts(tx).resume(conversation, author, bursts[author])
+	for _, line := range lines {
+		Bursts(tx).resume(conversation, line, bursts[line])
 	}
 }

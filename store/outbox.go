@@ -22,6 +22,8 @@ type Part struct {
 	ReplyTo     string // the platform's ID of the message that it is attached to
 	Follows     string // the platform's ID of the last message that it answers
 	Target      string // the key of the earlier part that it edits or removes
+	Ping        string // whom it notifies in a group
+	Task        int64  // of the first part of a Report, or the reminder that rings
 	AboutLetter int64  // the dead letter that an Alert tells of
 }
 
@@ -38,10 +40,10 @@ func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
 	rank := p.Role.Policy().Rank
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
-			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter, ping, task)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		conversation, key, tx.now, tx.store.holder,
-		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter)
+		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter, p.Ping, p.Task)
 	if tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND key != ?`, conversation, key).exists() {
 		tx.clearTheWay(conversation, p.Person, rank)
 	}
@@ -52,6 +54,7 @@ func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 func (tx Outbox) clearTheWay(conversation int64, person string, rank Rank) {
 	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET rank = ?1 WHERE conversation = ?2 AND `+unsent+` AND rank > ?1
 		AND (person = ?3 OR NOT (SELECT is_group FROM conversations WHERE id = ?2))`, rank, conversation, person)
+	tx.exec(`UPDATE outbox INDEXED BY outbox_queue SET due = min(due, ?2) WHERE conversation = ?1 AND `+isGathering, conversation, tx.now)
 	for _, key := range column[string](tx.query(`SELECT key FROM outbox WHERE conversation = ? AND `+unsent+` AND yields`, conversation)) {
 		tx.moveToEnd(key)
 	}

@@ -31,3 +31,10 @@ func (tx People) Meet(account int64, p Person) {
 func (tx People) SaveChoices(account int64, p Person) {
 	tx.exec(`UPDATE people SET language = ?, zone = ? WHERE account = ? AND person = ?`, p.Language, p.Zone, account, p.ID)
 }
+
+// NamedIn lists the people of a group whose names lull knows.
+func (tx People) NamedIn(account, conversation int64) []Person {
+	var p Person
+	return collectRows(&p, tx.query(`SELECT person, name FROM scopes JOIN people USING (person) WHERE conversation = ? AND account = ? AND name != '' ORDER BY name`,
+		conversation, account).each(&p.ID, &p.Name))
+}

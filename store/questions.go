@@ -30,11 +30,10 @@ func (tx Questions) Ask(lease *Lease, c contract.Call, question func(id int64) P
 // whether there was one. A call other than 0 must be that question's. A yes
 // that names no call counts only if it was sent after the question was delivered.
 func (tx Questions) Decide(conversation int64, m contract.Message, call int64, yes bool) bool {
-	bursts := Bursts(tx).ofAsker(conversation, m.Author)
-	if len(bursts) == 0 || call != 0 && call != bursts[0].question {
+	b, found := tx.asking(conversation, m.Author, call)
+	if !found {
 		return false
 	}
-	b := bursts[0]
 	_, follows := tx.Age(conversation, m)
 	mayBeUsed := tx.predatesRestore(m.Sent) && tx.predatesRestore(time.UnixMilli(b.due).Add(-QuestionLifetime-time.Second))
 	if b.due <= tx.now || yes && (call == 0 && !follows || mayBeUsed) {
@@ -57,6 +56,15 @@ func (tx Questions) Decide(conversation int64, m contract.Message, call int64, y
 	return true
 }
 
+// asking finds the burst in which a call waits for a person's yes, or with 0 their newest such call. It may be a run of their task.
+func (tx Questions) asking(conversation int64, person string, call int64) (_ burst, found bool) {
+	for _, b := range Bursts(tx).list(selectBursts+` WHERE conversation = ?1 AND question != 0 AND ?3 IN (0, question)
+		AND EXISTS (SELECT 1 FROM calls WHERE calls.id = b.question AND calls.person = ?2 AND state = 'asked') ORDER BY question DESC`, conversation, person, call) {
+		return b, true
+	}
+	return burst{}, false
+}
+
 func (tx Questions) isUnanswered(b burst) bool {
 	return tx.query(`SELECT 1 FROM calls WHERE id = ? AND state = 'asked'`, b.question).exists()
 }
@@ -64,14 +72,14 @@ func (tx Questions) isUnanswered(b burst) bool {
 // Age finds the question that waits for a yes from a message's author, and returns how long before the message it
 // was delivered. It reports false if there is no such question, or if the message was sent before it.
 func (tx Questions) Age(conversation int64, m contract.Message) (age time.Duration, follows bool) {
-	bursts := Bursts(tx).ofAsker(conversation, m.Author)
-	if len(bursts) == 0 || bursts[0].due <= tx.now {
+	b, found := tx.asking(conversation, m.Author, 0)
+	if !found || b.due <= tx.now {
 		return 0, false
 	}
 	var left int64
 	delivered := tx.query(`SELECT left_at FROM outbox WHERE key = (SELECT question FROM calls WHERE id = ? AND state = 'asked') AND state = 'sent'`,
-		bursts[0].question).one(&left)
-	asked := Messages(tx).waitingIn(bursts[0])
+		b.question).one(&left)
+	asked := Messages(tx).waitingIn(b)
 	if !delivered || len(asked) == 0 {
 		return 0, false
 	}
@@ -84,7 +92,7 @@ func (tx Questions) Age(conversation int64, m contract.Message) (age time.Durati
 // HasSaidMore reports whether lull has sent anything to a conversation since the question that waits for a person's yes.
 func (tx Questions) HasSaidMore(conversation int64, person string) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ?1 AND state != 'waiting'
-		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.exchange = 0 AND c.person = ?2 AND c.state = 'asked')`,
+		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.exchange = 0 AND c.person = ?2 AND c.state = 'asked' ORDER BY c.id DESC)`,
 		conversation, person).exists()
 }
 

@@ -1,21 +1,38 @@
 package store
 
 import (
+	"math"
 	"time"
 )
 
-// Reminder is a text to be sent to a conversation at a time.
+// Reminder is a text to be sent to a conversation at a time, or a task, whose text goes to the model.
 type Reminder struct {
 	ID           int64
 	Conversation int64
-	Person       string
+	Person       string // who set it
+	For          string // whom it notifies, if that is someone else
 	Text         string
-	Foreign      bool   // the model wrote its text while foreign text was in the prompt
-	ReplyTo      string // the message that it is attached to, if any
-	Due          time.Time
+	Foreign      bool      // the model wrote its text, or what a task said last, while foreign text was in the prompt
+	ReplyTo      string    // the message that it is attached to, if any
+	Due          time.Time // zero for a hook, and once its last time is over
+	Last         time.Time // when it last rang, or opened a run
 
 	Wall, Zone, Repeat string // its first time by the clocks of its zone, and how it goes on from there
+	Until              time.Time
+
+	Task
 }
+
+// never is the stored time of a reminder that has no next one. Such a reminder stays for a while, so that it can be snoozed.
+const never = math.MaxInt64
+
+// endedLifetime is how long that is.
+const endedLifetime = 2 * day
+
+const hasEnded = `(due = 9223372036854775807 AND repeat != 'hook')`
+
+// HasEnded reports whether its last time is over.
+func (r Reminder) HasEnded() bool { return r.Due.IsZero() && r.Repeat != Hook }
 
 // Role is that of the part in which the reminder comes.
 func (r Reminder) Role() Role {
@@ -25,45 +42,73 @@ func (r Reminder) Role() Role {
 	return Reminding
 }
 
+func storedDue(due time.Time) int64 {
+	if due.IsZero() {
+		return never
+	}
+	return due.UnixMilli()
+}
+
 func (tx Reminders) list(where string, args ...any) (all []Reminder) {
 	var r Reminder
-	var due int64
-	for range tx.query(`SELECT id, conversation, person, text, is_foreign, reply_to, due, wall, zone, repeat FROM reminders WHERE `+where, args...).
-		each(&r.ID, &r.Conversation, &r.Person, &r.Text, &r.Foreign, &r.ReplyTo, &due, &r.Wall, &r.Zone, &r.Repeat) {
-		r.Due = time.UnixMilli(due)
+	var due, last, until int64
+	for range tx.query(`SELECT id, conversation, person, notifies, text, is_foreign, reply_to, iif(due = 9223372036854775807, 0, due), last_at, wall, zone, repeat, until,
+			is_task, watch, is_paused, outcome, failures, tokens, said FROM reminders AS r WHERE `+where, args...).
+		each(&r.ID, &r.Conversation, &r.Person, &r.For, &r.Text, &r.Foreign, &r.ReplyTo, &due, &last, &r.Wall, &r.Zone, &r.Repeat, &until,
+			&r.IsTask, &r.Watch, &r.Paused, (*string)(&r.Outcome), &r.Failures, &r.Tokens, &r.Said) {
+		r.Due, r.Last, r.Until = tx.moment(due), tx.moment(last), tx.moment(until)
 		all = append(all, r)
 	}
 	return all
 }
 
-// Of lists a person's reminders in all of an account's conversations, the next first.
-func (tx Reminders) Of(account int64, person string) []Reminder {
-	return tx.list(`account = ? AND person = ? ORDER BY due, id`, account, person)
+// Get also finds one that has lately ended.
+func (tx Reminders) Get(id int64) (_ Reminder, found bool) {
+	for _, r := range tx.list(`id = ?`, id) {
+		return r, true
+	}
+	return Reminder{}, false
 }
 
-// Due returns up to limit reminders whose time has come. The caller
-// queues each and moves it on, in one transaction.
+// Of lists a person's reminders and tasks in all of an account's conversations, the next first.
+func (tx Reminders) Of(account int64, person string) []Reminder {
+	return tx.list(`account = ? AND person = ? AND NOT `+hasEnded+` ORDER BY due, id`, account, person)
+}
+
+// Due returns up to limit reminders and tasks whose time has come. The caller queues or opens each and
+// moves it on, in one transaction. A task waits while a run of it is open, and a reminder while its last ring is unsent, so neither piles up.
 func (tx Reminders) Due(account int64, limit int) []Reminder {
-	return tx.list(`account = ? AND due <= ? ORDER BY due, id LIMIT ?`, account, tx.now, limit)
+	return tx.list(`account = ? AND due <= ? AND NOT iif(is_task, is_paused OR `+hasOpenRun+`,
+		EXISTS (SELECT 1 FROM outbox WHERE conversation = r.conversation AND `+unsent+` AND task = r.id)) ORDER BY is_task, due, id LIMIT ?`, account, tx.now, limit)
+}
+
+// Repeating lists an account's reminders and tasks that repeat, and whose next time is still to come.
+func (tx Reminders) Repeating(account int64) []Reminder {
+	return tx.list(`account = ? AND due > ? AND due < ? AND repeat != ''`, account, tx.now, int64(never))
 }
 
 // Add returns the new reminder's ID.
 func (tx Reminders) Add(r Reminder) int64 {
-	return tx.insert(`INSERT INTO reminders (conversation, account, person, text, is_foreign, reply_to, due, wall, zone, repeat)
-		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
-		r.Person, r.Text, r.Foreign, r.ReplyTo, r.Due.UnixMilli(), r.Wall, r.Zone, r.Repeat, r.Conversation)
-}
-
-// Move sets a reminder's next time. The zero time deletes it.
-func (tx Reminders) Move(id int64, next time.Time) {
-	if next.IsZero() {
-		tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
-		return
+	var until int64
+	if !r.Until.IsZero() {
+		until = r.Until.UnixMilli()
 	}
-	tx.exec(`UPDATE reminders SET due = ? WHERE id = ?`, next.UnixMilli(), id)
+	return tx.insert(`INSERT INTO reminders (conversation, account, person, notifies, text, is_foreign, reply_to, due, wall, zone, repeat, until, is_task, watch)
+		SELECT id, account, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM conversations WHERE id = ?`,
+		r.Person, r.For, r.Text, r.Foreign, r.ReplyTo, storedDue(r.Due), r.Wall, r.Zone, r.Repeat, until, r.IsTask, r.Watch, r.Conversation)
 }
 
-// DropAll deletes the reminders of a person or a group that has lost access.
+// MoveOn records that a reminder has come, and sets its next time. The zero time ends it.
+func (tx Reminders) MoveOn(id int64, next time.Time) {
+	tx.exec(`UPDATE reminders SET due = ?, last_at = ? WHERE id = ?`, storedDue(next), tx.now, id)
+}
+
+// Move only sets the next time.
+func (tx Reminders) Move(id int64, next time.Time) {
+	tx.exec(`UPDATE reminders SET due = ? WHERE id = ?`, storedDue(next), id)
+}
+
+// DropAll deletes the reminders and tasks of a person or a group that has lost access.
 func (tx Reminders) DropAll(account int64, id string) {
 	tx.exec(`DELETE FROM reminders WHERE account = ?1
 		AND (person = ?2 OR conversation IN (SELECT id FROM conversations WHERE account = ?1 AND ?2 IN (chat, parent)))`, account, id)

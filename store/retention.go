@@ -82,6 +82,7 @@ func (tx Upkeep) pruneRecords() (more bool) {
 	old := tx.Now().Add(-recordLifetime)
 	changed := tx.exec(`DELETE FROM said WHERE (account, key) IN (SELECT account, key FROM said WHERE until < ? LIMIT ?)`, tx.now, stepRows) +
 		tx.exec(`DELETE FROM codes WHERE NOT is_owner AND at < ?`, tx.after(-InviteLifetime)) +
+		tx.exec(`DELETE FROM reminders AS r WHERE `+hasEnded+` AND last_at < ? AND NOT `+hasOpenRun, tx.after(-endedLifetime)) +
 		tx.exec(`DELETE FROM knocks WHERE at < ?`, tx.after(-knockLifetime)) +
 		tx.exec(`DELETE FROM receipts WHERE id IN (SELECT id FROM receipts WHERE at < ? LIMIT ?)`, tx.after(-sentLifetime), stepRows) +
 		tx.exec(`DELETE FROM outages WHERE seen < ?`, old.UnixMilli()) +

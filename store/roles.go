@@ -11,9 +11,11 @@ type Role string
 // The roles.
 const (
 	Answer       Role = "answer"
+	Report       Role = "report" // what a task's run says; it lets people's answers go first
 	Reminding    Role = "reminder"
 	Relaying     Role = "relayed reminder" // its text may be foreign
 	Notice       Role = "notice"           // any of lull's own sentences that has no other role
+	Confirmation Role = "confirmation"     // it tells what the model has stored, and waits briefly for more of that
 	Postscript   Role = "postscript"       // a notice about the answer before it
 	Question     Role = "question"         // it asks for a yes
 	Late         Role = "late"             // it says that an answer is late, and is withdrawn if the burst ends first
@@ -39,9 +41,11 @@ type Policy struct {
 
 var policies = map[Role]Policy{
 	Answer:       {IsOwed: true, stoppable: true},
+	Report:       {IsOwed: true, Rank: rankNotice},
 	Reminding:    {IsOwed: true},
 	Relaying:     {IsOwed: true},
 	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
+	Confirmation: {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Postscript:   {IsNotice: true, Patience: ForAnHour, Rank: rankNotice, stoppable: true},
 	Question:     {IsNotice: true, Patience: ForAnHour},
 	Late:         {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},

@@ -39,11 +39,11 @@ func (tx Sends) claim(conversation int64, person any) *Send {
 	s := &Send{Conversation: conversation}
 	var id, firstTry int64
 	var buttons string
-	if !tx.query(`SELECT o.id, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered,
+	if !tx.query(`SELECT o.id, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered, ping, task,
 			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
 		WHERE conversation = ? AND `+unsent+` AND o.person = coalesce(?, o.person) ORDER BY o.id`, conversation, person).
-		one(&id, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered,
+		one(&id, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered, &s.Ping, &s.Task,
 			&s.PiecesSent, &s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
 		return nil
 	}
@@ -77,6 +77,9 @@ func (tx Sends) Sent(s *Send, platformID string) {
 		WHERE key = ?`
 	if s.Target != "" && tx.query(`SELECT 1 FROM outbox WHERE key = ? AND target = ''`, s.Key).exists() {
 		return // a later holder has given the edit up, and removes the draft that it went into
+	}
+	if s.Task != 0 {
+		tx.exec(`UPDATE reminders SET failures = 0 WHERE id = ?`, s.Task)
 	}
 	if s.Chat.Group { // its lines overtake each other, and the IDs of sent parts must show which came last
 		tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox) WHERE key = ? AND id < (SELECT max(id) FROM outbox)`, s.Key)

@@ -29,6 +29,7 @@ type Tx struct {
 	Reports       Reports       // counts and lists for the page and the commands
 	Sends         Sends         // the tries at sending a part
 	Spending      Spending      // the replies and tokens that people have used
+	Tasks         Tasks         // the reminders whose text is a prompt, and their runs
 	Texts         Texts         // the whole text of documents and long pages
 	Upkeep        Upkeep        // pruning, and repairs after the clock went back
 }
@@ -62,6 +63,7 @@ type (
 	Reports       view
 	Sends         view
 	Spending      view
+	Tasks         view
 	Texts         view
 	Upkeep        view
 )
@@ -72,6 +74,6 @@ func (s *Store) newTx() *Tx {
 		v.transaction,
 		Accounts(v), Bursts(v), Choices(v), Conversations(v), Drafts(v), Facts(v), History(v), Journal(v), Leases(v),
 		Letters(v), Lists(v), Members(v), Messages(v), Outages(v), Outbox(v), People(v), Questions(v), Receipts(v),
-		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Texts(v), Upkeep(v),
+		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Tasks(v), Texts(v), Upkeep(v),
 	}
 }

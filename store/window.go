@@ -114,7 +114,7 @@ func (tx Bursts) resume(conversation int64, person string, id int64) {
 	Journal(tx).setExchange(id, 0)
 	b, _ := tx.open(conversation, person)
 	isNew := b.version == 0
-	sealed := tx.query(`SELECT 1 FROM calls WHERE burst = ? AND `+mayHaveActed, id).exists()
+	sealed := b.isRun() || tx.query(`SELECT 1 FROM calls WHERE burst = ? AND `+mayHaveActed, id).exists()
 	if sealed && !isNew {
 		b = tx.begin(conversation, person, []burst{b})
 	}

@@ -63,6 +63,7 @@ var wordTables = []wordTable{{
 }, {
 	name: "reminders", moves: true,
 	forget: []rowChange{deletion("reminders", `conversation = ?1`)},
+	expire: []rowChange{{`UPDATE reminders SET said = ''`, `SELECT id FROM reminders WHERE said != '' AND last_at < ?1`}},
 }}
 
 // holdsNothing is the condition that no table of words has a row for conversations AS c.

@@ -25,6 +25,7 @@ var wordless = map[string]string{
 	"said":          "keys",
 	"scopes":        "IDs",
 	"texts":         "they are deleted with their reading or call",
+	"watched_pages": "they are deleted with their task",
 	"usage":         "counts",
 }
 

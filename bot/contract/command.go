@@ -1,5 +1,7 @@
 package contract
 
+import "time"
+
 // Command describes a chat command for a platform's menu.
 type Command struct {
 	Name        string // without the slash
@@ -10,8 +12,9 @@ type Command struct {
 
 // Limits bound what people can spend. Zero means no limit.
 type Limits struct {
-	RepliesPerDay  int   // for each person who is no owner
-	TokensPerMonth int64 // for everyone together
-	WaitingChars   int   // unanswered text in one conversation, with what it quotes
-	FileBytes      int64 // one file
+	RepliesPerDay  int           // for each person who is no owner
+	TokensPerMonth int64         // for everyone together
+	WaitingChars   int           // unanswered text in one conversation, with what it quotes
+	TaskInterval   time.Duration // the shortest repeat of a task
+	FileBytes      int64         // one file
 }

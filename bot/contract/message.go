@@ -11,10 +11,11 @@ type Content struct {
 // Message is a stored message: a person's, the model's answer, or a reminder that came.
 type Message struct {
 	Content
-	Origin     Origin // FromPerson, FromModel or FromLull
+	Origin     Origin // FromPerson, FromTask, FromModel or FromLull
 	ID         int64
 	PlatformID string
 	Burst      int64 // the ID of the burst that it belongs to
+	Task       int64 // whose run it is, or 0. Its Quote is then what the run came with, and Sent when it was due
 	Exchange   int64 // in the history, the same for a burst and its answer; otherwise 0
 
 	Author     string

@@ -8,6 +8,7 @@ type Origin string
 // The origins.
 const (
 	FromPerson   Origin = "person"   // someone in the chat typed or spoke it
+	FromTask     Origin = "task"     // the prompt of a task, which its creator typed or said yes to
 	FromQuote    Origin = "quote"    // someone quoted it, so it may be the model's own
 	FromModel    Origin = "model"    // an answer, a summary, or a call's arguments
 	FromLull     Origin = "lull"     // a reminder, or the words that stand for a picture

@@ -36,6 +36,7 @@ type Snapshot struct {
 	Tokens    int64
 	Retries   map[string]int64 // by class of failure
 	ToolCalls map[string]int64 // by outcome: done, failed, unknown, asked or not_sent. What is asked and not run was declined
+	Runs      map[string]int64 // of tasks, by outcome
 	ReplyTime Histogram        // from a burst's last message to the commit of its answer
 
 	Holdups    []Holdup // of the running turns that are overdue, the oldest first

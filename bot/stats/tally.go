@@ -23,7 +23,10 @@ var callOutcomes = map[contract.CallState]string{
 
 // NewTally starts every series at zero, so that the metrics show each from the start.
 func NewTally() *Tally {
-	t := &Tally{counts: Snapshot{Retries: map[string]int64{}, ToolCalls: map[string]int64{}}}
+	t := &Tally{counts: Snapshot{Retries: map[string]int64{}, ToolCalls: map[string]int64{}, Runs: map[string]int64{}}}
+	for _, outcome := range contract.RunOutcomes {
+		t.counts.Runs[string(outcome)] = 0
+	}
 	for _, outcome := range callOutcomes {
 		t.counts.ToolCalls[outcome] = 0
 	}
@@ -70,6 +73,7 @@ func (t *Tally) Snapshot() Snapshot {
 	defer t.mu.Unlock()
 	s := t.counts
 	s.Retries, s.ToolCalls = maps.Clone(s.Retries), maps.Clone(s.ToolCalls)
+	s.Runs = maps.Clone(s.Runs)
 	s.ReplyTime.Buckets = slices.Clone(s.ReplyTime.Buckets)
 	return s
 }

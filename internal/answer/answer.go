@@ -10,6 +10,7 @@ import (
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/consent"
 	"lull/internal/models"
 	"lull/internal/notice"
 	"lull/internal/pause"
@@ -62,10 +63,11 @@ type Reply struct {
 	Cut    bool        // the model stopped at its limit
 
 	Replaces bool // the text answers the crossed exchange too, and takes the place of its reply
-	Silent   bool // the messages were for someone else, and nothing is to be sent
+	Silent   bool // the messages were for someone else, or a run has nothing to say
 
 	Messages   []contract.Message // the job's, with their FileTexts and Stamp
 	Acted      bool               // a tool had an effect
+	Foreign    bool               // a run's text may repeat a stranger's
 	CutThrough int64              // the last exchange of the history that no longer fitted, or 0
 	Summarise  bool               // the history is nearly full
 
@@ -103,6 +105,7 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 		w.reply.Messages = prompt.WithPieces(w.Messages, passagesShown)
 	}
 	w.reply.Acted = w.hasActed()
+	w.reply.Foreign = w.Run != nil && consent.HoldsForeignSource(w.Pieces())
 	return w.reply, nil
 }
 

@@ -33,6 +33,9 @@ func (w *work) converse(ctx context.Context) error {
 		case w.Aside && (marks.given != nil || saysNothing) && !w.hasActed():
 			w.reply.Silent = true
 			return nil
+		case marks.given == prompt.Quiet && len(got.Calls) == 0:
+			w.reply.Silent = true
+			return nil
 		case got.unasked:
 			return nil
 		case len(got.Calls) > 0:

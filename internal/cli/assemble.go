@@ -31,6 +31,6 @@ func openStore(cfg *config.Config) (*store.Store, error) {
 func limitsOf(cfg *config.Config) contract.Limits {
 	return contract.Limits{
 		RepliesPerDay: cfg.Limits.RepliesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
-		WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
+		TaskInterval: cfg.Limits.TaskInterval, WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
 	}
 }

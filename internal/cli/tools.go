@@ -37,7 +37,8 @@ func newToolbox(cfg *config.Config, db *store.Store, log *slog.Logger) toolbox {
 }
 
 func (t toolbox) kit(cfg *config.Config) *tool.Kit {
-	return &tool.Kit{
+	kit := &tool.Kit{
+		Tasks:      slices.Contains(cfg.Tools.Builtin, "tasks"),
 		Reminders:  slices.Contains(cfg.Tools.Builtin, "reminders"),
 		Memory:     slices.Contains(cfg.Tools.Builtin, "memory"),
 		Lists:      slices.Contains(cfg.Tools.Builtin, "lists"),
@@ -48,6 +49,10 @@ func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 		MaxSteps:   cfg.Tools.MaxSteps,
 		Timeout:    cfg.Tools.Timeout,
 	}
+	if slices.Contains(cfg.Tools.Builtin, "pages") {
+		kit.Look = web.Look(cfg.Tools.PrivateHosts, t.documents, t.downloads)
+	}
+	return kit
 }
 
 func (t toolbox) webTools(cfg *config.Config) []tool.Tool {

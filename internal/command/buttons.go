@@ -28,5 +28,5 @@ func IsButton(text string) bool {
 	if numbered && err != nil {
 		return false
 	}
-	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command) || numbered && slices.Contains([]string{"/reminders", "/lists"}, command)
+	return slices.Contains([]string{"/yes", "/no", "/retry", "/resend"}, command) || numbered && slices.Contains([]string{"/reminders", "/reminders snooze", "/reminders done", "/lists"}, command)
 }

@@ -44,6 +44,8 @@ func table() []Command {
 		{"yes", "", everyone, yes},
 		{"no", "", everyone, no},
 		{"remind", "text", everyone, remind},
+		{"task", "text", everyone, task},
+		{"watch", "text", everyone, watch},
 		{"reminders", "cancel", everyone, reminders},
 		{"memory", "forget", everyone, memory},
 		{"lists", "remove", everyone, lists},

@@ -23,21 +23,6 @@ func (r Request) toRemove() (id int64, asked bool) {
 	return id, err == nil
 }
 
-func reminders(r Request) Outcome {
-	if id, asked := r.toRemove(); asked {
-		cancelled := r.CancelReminder(r.Tx.Reminders, id)
-		if cancelled.Failed {
-			return say(notice.NoSuchReminder.Text())
-		}
-		return say(cancelled.Told)
-	}
-	list := r.Reminders(r.Tx.Reminders)
-	if list == nil {
-		return say(notice.NoReminders.Text())
-	}
-	return say(notice.ReminderList.Text().Then(list))
-}
-
 func memory(r Request) Outcome {
 	if id, asked := r.toRemove(); asked {
 		return r.forgetFact(id)

@@ -73,6 +73,7 @@ type Limits struct {
 	TokensPerMonth int64
 	WaitingChars   int
 	FileMB         int
+	TaskInterval   time.Duration
 }
 
 // Log is the log section.
@@ -102,7 +103,7 @@ func defaults() *Config {
 		},
 		Tools:    Tools{Builtin: builtinTools(), MaxSteps: 8, Timeout: time.Minute},
 		Debounce: Debounce{Quiet: 1500 * time.Millisecond, MaxWait: 30 * time.Second, MaxRestarts: 3, Crossed: "replace"},
-		Limits:   Limits{WaitingChars: 200_000, FileMB: 10},
+		Limits:   Limits{WaitingChars: 200_000, FileMB: 10, TaskInterval: 15 * time.Minute},
 		Log:      Log{Level: slog.LevelInfo, Format: "text"},
 	}
 	c.Lease.TTL = 15 * time.Second

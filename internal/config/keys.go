@@ -70,6 +70,7 @@ func (l *loader) keys() keys {
 		"limits.replies_per_day":  value(&l.Limits.RepliesPerDay, integer(0, many)),
 		"limits.tokens_per_month": value(&l.Limits.TokensPerMonth, integer[int64](0, math.MaxInt64)),
 		"limits.waiting_chars":    value(&l.Limits.WaitingChars, integer(1, many)),
+		"limits.task_interval":    value(&l.Limits.TaskInterval, duration(time.Second, century)),
 		"limits.file_mb":          value(&l.Limits.FileMB, integer(1, 20)),
 
 		listenKey:    l.listen,

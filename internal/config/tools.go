@@ -30,7 +30,9 @@ type Search struct {
 
 const searxng = "searxng"
 
-func builtinTools() []string { return []string{"reminders", "memory", "pages", "calculator", "lists"} }
+func builtinTools() []string {
+	return []string{"reminders", "memory", "pages", "tasks", "calculator", "lists"}
+}
 
 func (l *loader) builtin(node *yaml.Node) error {
 	var wanted []string

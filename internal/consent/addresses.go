@@ -13,7 +13,7 @@ import (
 
 // givers are the origins that an address may have. The model's words are not among them, because it could spell
 // the conversation out in an address. Neither are an MCP server's, which may repeat what the model sent it.
-var givers = []contract.Origin{contract.FromPerson, contract.FromDocument, contract.FromForward, contract.FromSearch, contract.FromWeb}
+var givers = []contract.Origin{contract.FromPerson, contract.FromTask, contract.FromDocument, contract.FromForward, contract.FromSearch, contract.FromWeb}
 
 // Given returns the texts that an address may come from.
 func Given(prompt []contract.Piece) []string {

@@ -5,8 +5,12 @@ var (
 	Reminder     = define("reminder", "Reminder: %s")
 	ReminderLate = define("reminder_late", "This comes late: it was due on %s.")
 	ReminderNext = define("reminder_next", "The next one comes on %s.")
+	SnoozeButton = define("snooze_button", "Snooze")
+	DoneButton   = define("done_button", "Done")
+	Snoozed      = define("snoozed", "I will remind you again on %s.")
 
 	ReminderSet      = define("reminder_set", "Reminder %d is set for %s.")
+	ReminderFor      = define("reminder_for", "It is for %s.")
 	ReminderUsage    = define("reminder_usage", "Give a time and a text, as in /remind 20m tea, /remind 2027-01-05 08:00 dentist or /remind daily 08:00 pills.")
 	ReminderPast     = define("reminder_past", "That time is in the past.")
 	ReminderTooFar   = define("reminder_too_far", "That time is too far away.")
@@ -18,9 +22,9 @@ var (
 		"I don't understand “%s” as part of the time, so I have set nothing. Put the whole time first, as in /remind 2027-01-05 14:30 dentist. If those words belong to the text, put the text in quotes.")
 	ReminderAmbiguous   = define("reminder_ambiguous", "“%s” can mean %s or %s, so I have set nothing. Send it again with the one that you mean.")
 	ReminderUnsupported = define("reminder_unsupported",
-		"I can't keep to “%s”, so I have set nothing. A reminder repeats daily, on days of the week, monthly or yearly until you cancel it, as in /remind daily 08:00 pills. If those words belong to the text, put the text in quotes.")
+		"I can't keep to “%s”, so I have set nothing. A reminder repeats at an interval or on days of the week, and can have an end, as in /remind every 8h for 5 days pills. If those words belong to the text, put the text in quotes.")
 
-	ReminderList      = define("reminder_list", "These are your reminders. To cancel one, send /reminders cancel and its number.")
+	ReminderList      = define("reminder_list", "These are your reminders and tasks. To cancel one, send /reminders cancel and its number.")
 	NoReminders       = define("no_reminders", "You have no reminders here.")
 	ReminderCancelled = define("reminder_cancelled", "Reminder %d is cancelled.")
 	NoSuchReminder    = define("no_such_reminder", "You have no reminder with that number here.")
@@ -37,3 +41,23 @@ var Repeats = map[string]Sentence{
 	"monthly":  define("repeats_monthly", "It repeats every month."),
 	"yearly":   define("repeats_yearly", "It repeats every year."),
 }
+
+// RepeatsEvery say the same of an interval, by the name of its unit.
+var RepeatsEvery = map[string]Sentence{
+	"seconds": defineCounted("repeats_seconds", "It repeats every %d second.", "It repeats every %d seconds."),
+	"minutes": defineCounted("repeats_minutes", "It repeats every %d minute.", "It repeats every %d minutes."),
+	"hours":   defineCounted("repeats_hours", "It repeats every %d hour.", "It repeats every %d hours."),
+	"days":    defineCounted("repeats_days", "It repeats every %d day.", "It repeats every %d days."),
+	"weeks":   defineCounted("repeats_weeks", "It repeats every %d week.", "It repeats every %d weeks."),
+	"months":  defineCounted("repeats_months", "It repeats every %d month.", "It repeats every %d months."),
+	"years":   defineCounted("repeats_years", "It repeats every %d year.", "It repeats every %d years."),
+}
+
+// What may follow an interval.
+var (
+	FallsOn      = define("falls_on", "It falls on %s.")
+	FallsOnNth   = define("falls_on_nth", "It falls on %s number %d of the month.")
+	FallsOnLast  = define("falls_on_last", "It falls on the last %s of the month.")
+	RepeatsUntil = define("repeats_until", "It does not come after %s.")
+	EndsEarly    = define("ends_early", "It would end before its first time, so I have set nothing.")
+)

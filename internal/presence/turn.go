@@ -57,13 +57,16 @@ func (t *Turn) refresh(ctx context.Context) {
 	if step.stage == answer.AskingModel && !step.modelSpoke && time.Since(step.since) >= showInterval {
 		t.WhileSilent()
 	}
-	if t.Lease.IsAside() { // it may get no answer at all
+	if t.isUnawaited() { // it may get no answer at all
 		return
 	}
 	t.showTyping(ctx)
 	t.showDraft(ctx, step)
 	t.tellIfLate(step)
 }
+
+// isUnawaited holds for a burst for whose answer nobody may be waiting.
+func (t *Turn) isUnawaited() bool { return t.Lease.IsAside() || t.Lease.IsRun() }
 
 func (t *Turn) showTyping(ctx context.Context) {
 	if t.Typing == nil || time.Now().Before(t.nextTyping) {
@@ -109,7 +112,7 @@ func (t *Turn) Postpone(tx *store.Tx, wait time.Duration) {
 
 func (t *Turn) tryLater(tx *store.Tx, try store.FailedTry, cause notice.Sentence) {
 	patience := lateAfter
-	if t.Lease.IsAside() { // nobody may be waiting for it
+	if t.isUnawaited() {
 		patience = store.Never
 	}
 	if nowLate := tx.Leases.Retry(t.Lease, try, patience); nowLate {

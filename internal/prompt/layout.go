@@ -44,7 +44,7 @@ func (in Input) burst() exchange {
 		messages = WithPieces(messages, in.Passages...)
 	}
 	return exchange{
-		preface: stampLine(messages[0]), asked: transcript(messages, in.Group), documents: documentsIn(messages),
+		preface: stampLine(messages[0]), asked: in.Run.preface() + transcript(messages, in.Group), documents: documentsIn(messages),
 		pictures: in.Pictures, calls: in.Calls,
 	}
 }

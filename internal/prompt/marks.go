@@ -18,11 +18,12 @@ type Mark struct {
 	pattern func() *regexp.Regexp
 }
 
-// The marks by which the model takes back its last reply, or leaves a line unanswered.
+// The marks by which the model takes back its last reply, leaves a line unanswered, or ends a run without a word.
 var (
 	Replace = newMark("replace", "[This may have been typed before your last reply appeared. Usually, just answer it. "+
 		"Only if it adds to or corrects the earlier message, put [replace] first and answer the whole anew; that reply is then deleted.]")
 	Silent = newMark("silent", "[This line does not mention you, so it may be for someone else. If it is, answer only [silent].]")
+	Quiet  = newMark("silent", "[Your answer is sent to the chat. Only if the task leaves nothing worth saying, answer only [silent].]")
 )
 
 func newMark(name, note string) *Mark {
@@ -37,6 +38,8 @@ func newMark(name, note string) *Mark {
 func (in Input) ChooseMark(aside bool) *Mark {
 	var m *Mark
 	switch {
+	case in.Run != nil:
+		m = Quiet
 	case in.Crossed != 0:
 		m = Replace
 	case aside:

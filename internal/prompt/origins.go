@@ -26,6 +26,9 @@ func (in Input) Pieces() []contract.Piece {
 		pieces = append(pieces, piecesOfMessage(m)...)
 	}
 	pieces = append(pieces, in.Passages...)
+	if in.Run != nil {
+		pieces = append(pieces, in.Run.Said, contract.Piece{Origin: contract.FromTask, Text: in.Run.Watch})
+	}
 	for _, c := range in.Memory.Calls {
 		pieces = append(pieces, piecesOfCall(c)...)
 	}

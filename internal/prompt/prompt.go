@@ -19,6 +19,8 @@ type Input struct {
 	Tools      []contract.ToolSpec
 	OutOfSteps bool // the model has had all its rounds of calls
 
+	Run *Run // nil unless the burst is a task's
+
 	Mark    *Mark // that the model may give; nil for none
 	Crossed int64 // the exchange whose reply the burst crossed, or 0
 }

@@ -83,7 +83,7 @@ func (s Setting) hereAndNow(hasTools bool) string {
 }
 
 // aboutCommands keeps the model from claiming what only a command does, and from denying what one can do.
-const aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
+const aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /task, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
 	" Each chat has its own facts. You cannot erase the chat: only /forget erases everything stored."
 
 func (s Setting) aboutGroup() string {
@@ -103,6 +103,10 @@ func transcript(messages []contract.Message, named bool) string {
 		}
 		if named {
 			text.WriteString(cmp.Or(clip.Line(m.AuthorName, nameChars), "Someone") + ": ")
+		}
+		if m.Task != 0 {
+			text.WriteString(wordTask(m))
+			continue
 		}
 		if m.Quote != "" {
 			text.WriteString("[in reply to: " + clip.Middle(m.Quote, quoteBytes) + "]\n")

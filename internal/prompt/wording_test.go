@@ -13,7 +13,7 @@ import (
 const (
 	aboutMessages = " Messages carry their local time in brackets, and the newest is now; add none to yours." +
 		" You get pictures, documents and voice notes unless marked as unread, but no video. You send only text."
-	aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
+	aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /task, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
 		" Each chat has its own facts. You cannot erase the chat: only /forget erases everything stored."
 )
 

@@ -46,28 +46,30 @@ func (a Account) InPrivate(tx *store.Tx, person string) Audience {
 
 // Button is a button whose label is not translated yet.
 type Button struct {
-	label   notice.Sentence
+	label   notice.Text
 	command string
 }
 
 // Retry is the button that replays the dead letter of a turn.
-func Retry(letter int64) Button { return Button{notice.RetryButton, command.Naming("retry", letter)} }
+func Retry(letter int64) Button {
+	return Button{notice.RetryButton.Text(), command.Naming("retry", letter)}
+}
 
 // Resend is the button that replays the dead letter of a send.
 func Resend(letter int64) Button {
-	return Button{notice.ResendButton, command.Naming("resend", letter)}
+	return Button{notice.ResendButton.Text(), command.Naming("resend", letter)}
 }
 
 // YesOrNo are the buttons that decide a call.
 func YesOrNo(call int64) []Button {
-	return []Button{{notice.YesButton, command.Naming("yes", call)}, {notice.NoButton, command.Naming("no", call)}}
+	return []Button{{notice.YesButton.Text(), command.Naming("yes", call)}, {notice.NoButton.Text(), command.Naming("no", call)}}
 }
 
 // Part words a text for the outbox. The delivery renders it later, since that must not run under the database's lock.
 func (to Audience) Part(role store.Role, text notice.Text, buttons ...Button) store.Part {
 	part := store.Part{Role: role, Text: text.In(to.Language), Unrendered: true, Person: to.Person, ReplyTo: to.ReplyTo}
 	for _, b := range buttons {
-		part.Buttons = append(part.Buttons, contract.Button{Label: b.label.Text().In(to.Language), Command: b.command})
+		part.Buttons = append(part.Buttons, contract.Button{Label: b.label.In(to.Language), Command: b.command})
 	}
 	return part
 }
@@ -76,6 +78,13 @@ func (to Audience) Part(role store.Role, text notice.Text, buttons ...Button) st
 func (to Audience) Tell(tx *store.Tx, text notice.Text, buttons ...Button) {
 	if text != nil {
 		to.Queue(tx, to.Part(store.Notice, text, buttons...))
+	}
+}
+
+// Confirm tells what the model has stored, unless there is nothing to say.
+func (to Audience) Confirm(tx *store.Tx, text notice.Text, buttons ...Button) {
+	if text != nil {
+		tx.Outbox.Confirm(to.Conversation, to.Part(store.Confirmation, text, buttons...))
 	}
 }
 

@@ -12,10 +12,14 @@ import (
 type Kit struct {
 	Reminders  bool // set_reminder, list_reminders and cancel_reminder
 	Memory     bool // remember, forget_fact, search_history and read_document
+	Tasks      bool // schedule_task, with list_reminders and cancel_reminder
 	Lists      bool // use_list
 	Calculator bool // calculate, which needs Documents
 	Web        []Tool
 	Sources    []Source
+
+	// Look, unless nil, returns the text at an address for a watch, under the guards of read_page.
+	Look func(ctx context.Context, address string, asOf time.Time) (string, error)
 
 	// Documents is the reader that the Web tools use. Attachments go through it too, so that one child runs at a time.
 	Documents *document.Reader

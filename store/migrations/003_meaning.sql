@@ -186,3 +186,26 @@ ALTER TABLE conversations ADD COLUMN listening TEXT NOT NULL DEFAULT ''; -- ment
 ALTER TABLE scopes ADD COLUMN has_talked INTEGER NOT NULL DEFAULT 0;     -- to lull, rather than only to the others
 UPDATE scopes SET has_talked = 1 WHERE (conversation, person) IN (SELECT DISTINCT conversation, author FROM messages WHERE state != 'context' AND author != '');
 CREATE INDEX scopes_person ON scopes (person) WHERE has_talked;
+
+-- A task is a reminder whose text is a prompt. Each of its runs is a burst whose asker is 'task #ID', with one message.
+ALTER TABLE reminders ADD COLUMN until     INTEGER NOT NULL DEFAULT 0;  -- no time comes after this one; 0 for no end
+ALTER TABLE reminders ADD COLUMN notifies  TEXT NOT NULL DEFAULT '';    -- whom it is for, if that is not who set it
+ALTER TABLE reminders ADD COLUMN last_at   INTEGER NOT NULL DEFAULT 0;  -- when it last rang, or opened a run
+ALTER TABLE reminders ADD COLUMN is_task   INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE reminders ADD COLUMN watch     TEXT NOT NULL DEFAULT '';    -- the address that each run looks at first
+ALTER TABLE reminders ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE reminders ADD COLUMN outcome   TEXT NOT NULL DEFAULT '';    -- of the last run that has ended
+ALTER TABLE reminders ADD COLUMN failures  INTEGER NOT NULL DEFAULT 0;  -- runs in a row
+ALTER TABLE reminders ADD COLUMN tokens    INTEGER NOT NULL DEFAULT 0;  -- of all its runs
+ALTER TABLE reminders ADD COLUMN said      TEXT NOT NULL DEFAULT '';    -- by the last run that spoke
+CREATE TABLE watched_pages (
+    task INTEGER PRIMARY KEY REFERENCES reminders ON DELETE CASCADE,
+    text TEXT NOT NULL -- as the last look found it
+) STRICT;
+ALTER TABLE messages ADD COLUMN task INTEGER NOT NULL DEFAULT 0;  -- whose run it is
+ALTER TABLE outbox   ADD COLUMN task INTEGER NOT NULL DEFAULT 0;  -- set on a reminder, and on the first part of what a run says
+ALTER TABLE outbox   ADD COLUMN ping TEXT NOT NULL DEFAULT '';    -- whom it notifies
+
+-- People's bursts are read before the runs, however many of those are due.
+DROP INDEX timers_due;
+CREATE INDEX bursts_due ON bursts (account, asker GLOB 'task #*', due);

@@ -27,10 +27,13 @@ type Scope struct {
 	Person                string
 	Group                 bool
 	Zone                  *time.Location
-	Title                 string      // of the chat
-	ReplyTo               string      // what a reminder is attached to
-	FactBytes             int         // how much of a prompt the facts may take
-	TextMemory            *share.Pool // for the whole texts that are in memory at a time
+	Title                 string        // of the chat
+	ReplyTo               string        // what a reminder is attached to
+	FactBytes             int           // how much of a prompt the facts may take
+	Running               int64         // the task whose run this is, or 0
+	TaskInterval          time.Duration // the shortest repeat of a task
+	CanWatch              bool          // pages may be read
+	TextMemory            *share.Pool   // for the whole texts that are in memory at a time
 
 	// Reaches reports whether the person still has access to a group's conversation, and the platform shows them as a member.
 	Reaches func(ctx context.Context, conversation int64) bool
@@ -42,7 +45,13 @@ type Scope struct {
 // Offer returns all of a kit's tools for the scope, the built-in ones first.
 func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
 	if kit.Reminders {
-		tools = append(tools, s.reminderTools()...)
+		tools = append(tools, s.reminderTool())
+	}
+	if kit.Tasks && s.Running == 0 {
+		tools = append(tools, s.taskTool())
+	}
+	if kit.Reminders || kit.Tasks {
+		tools = append(tools, s.agendaTools()...)
 	}
 	if kit.Memory {
 		tools = append(tools, s.memoryTools()...)
@@ -91,7 +100,9 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 	case "forget_fact":
 		return s.forgetFact(tx.Facts, a)
 	case "set_reminder":
-		return s.setReminder(tx.Reminders, a)
+		return s.setReminder(tx.Reminders, tx.People, a)
+	case "schedule_task":
+		return s.scheduleTask(tx.Reminders, tx.Tasks, a)
 	case "cancel_reminder":
 		return s.CancelReminder(tx.Reminders, int64(a.ID))
 	}
@@ -111,11 +122,12 @@ func removedBy(remover string) func(string, contract.Call) bool {
 
 // arguments are those of all the built-in tools.
 type arguments struct {
-	Text, When, Repeat string
-	Fact, Query, Code  string
-	Name, Chat         string
-	Add, Remove        items
-	ID, Page           number
+	Text, When, Repeat, Until, For string
+	Prompt, Watch                  string
+	Fact, Query, Code              string
+	Name, Chat                     string
+	Add, Remove                    items
+	ID, Page                       number
 }
 
 // items is a list of texts, which models also write as one text.

@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,149 +22,148 @@ const (
 
 	maxReminders = 100 // for each person
 
-	// reminderIsLate is how long past its time a reminder says that it is late.
-	reminderIsLate = 2 * time.Minute
+	// Late is how long past its time a reminder or a run says that it is late.
+	Late = 2 * time.Minute
+
+	snooze = 10 * time.Minute
 )
 
-var errNoSuchReminder = errors.New("the person has no reminder with that id here")
-
 // The descriptions are terse because they are in every prompt, which a small machine reads slowly.
-func (s Scope) reminderTools() []tool.Tool {
-	return []tool.Tool{{
+func (s Scope) reminderTool() tool.Tool {
+	forWhom := ""
+	if s.Group {
+		forWhom = `,"for":{"type":"string","description":"Only for someone else: their name"}`
+	}
+	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
-			Name: "set_reminder", Description: "Only if asked to remind. when: a duration (20m) or local time (2027-01-05T08:00).",
-			Parameters: `{"type":"object","properties":{"text":{"type":"string"},"when":{"type":"string"},` +
-				`"repeat":{"type":"string","enum":["daily","weekdays","weekly","monthly","yearly"]}},"required":["text","when"]}`,
+			Name:        "set_reminder",
+			Description: "Only if asked to remind. when: a duration (20m) or local time (2027-01-05T08:00). repeat: as in daily, every 8h.",
+			Parameters:  `{"type":"object","properties":{"text":{"type":"string"},` + timeParameters + forWhom + `},"required":["text","when"]}`,
 		},
 		Effect: true, Local: true, UndoneBy: removedBy("cancel_reminder"),
 		Keeps: func(arguments string) string {
 			a, _ := decode(arguments) // what cannot be decoded is not kept
 			return a.Text
 		},
-	}, {
-		ToolSpec: contract.ToolSpec{Name: "list_reminders", Description: "List the person's reminders.", Parameters: `{"type":"object","properties":{}}`},
-		Run:      s.listReminders,
-	}, {
-		ToolSpec: contract.ToolSpec{Name: "cancel_reminder", Description: "Cancel a reminder.", Parameters: idSchema},
-		Effect:   true, Local: true, Confirm: tool.AfterForeign, Question: s.askToCancel,
-	}}
+	}
 }
 
-func (s Scope) setReminder(reminders store.Reminders, a arguments) Outcome {
-	repeat, known := schedule.ParseRepeat(a.Repeat)
-	if !known {
-		return failed("repeat must be daily, weekdays, weekly, monthly or yearly, or left out; days of the week go in when, as in every Mon and Thu 07:00")
-	}
-	when := strings.TrimSuffix(a.When, " "+notice.Zone(reminders.Now().In(s.Zone))) // models copy the zone from the messages' stamps
-	times, first, err := schedule.Parse(when, repeat, reminders.Now(), s.Zone)
-	if errors.Is(err, schedule.ErrPast) {
-		return failed(err.Error() + "; it is now " + notice.Time(reminders.Now().In(s.Zone)))
-	}
+func (s Scope) setReminder(reminders store.Reminders, people store.People, a arguments) Outcome {
+	times, err := s.timesOf(a, reminders.Now())
 	if err != nil {
 		return failed(err.Error())
 	}
-	outcome := s.SetReminder(reminders, times, first, a.Text)
+	other, err := s.findPerson(people, a.For)
+	if err != nil {
+		return failed(err.Error())
+	}
+	outcome := s.SetReminder(reminders, times, a.Text, other)
 	if outcome.Failed {
 		outcome.Told = nil // the model can correct its call
 	}
 	return outcome
 }
 
-// SetReminder stores a reminder, and confirms what it has stored.
-func (s Scope) SetReminder(reminders store.Reminders, times schedule.Schedule, first time.Time, text string) Outcome {
+// findPerson returns nobody if the name is empty or the asker's own.
+func (s Scope) findPerson(people store.People, name string) (store.Person, error) {
+	const listedChars = 300
+	name = strings.TrimPrefix(oneLine(name), "@")
+	if slices.Contains([]string{"", "me", "myself", "self", "user"}, strings.ToLower(name)) || strings.EqualFold(name, people.Get(s.Account, s.Person).Name) {
+		return store.Person{}, nil
+	}
+	if !s.Group {
+		return store.Person{}, errors.New("only in a group can a reminder be for someone else; leave for out")
+	}
+	known := people.NamedIn(s.Account, s.Conversation)
+	i := choose(known, func(p store.Person) string { return p.Name }, name)
+	if i >= 0 && (i+1 == len(known) || known[i+1].Name != known[i].Name) {
+		return known[i], nil
+	}
+	var names []string
+	for _, p := range known {
+		names = append(names, p.Name)
+	}
+	return store.Person{}, fmt.Errorf("for must name exactly one of those who have written to you here: %s", clip.Line(strings.Join(names, ", "), listedChars))
+}
+
+// SetReminder stores a reminder, and confirms what it has stored. Other is whom it is for, unless that is the person themselves.
+func (s Scope) SetReminder(reminders store.Reminders, times Times, text string, other store.Person) Outcome {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
 		return Outcome{Result: "text is missing", Told: notice.ReminderUsage.Text(), Failed: true}
 	case utf8.RuneCountInString(text) > MaxReminderChars:
 		return refused(notice.ReminderTooLong.With(MaxReminderChars))
-	case len(reminders.Of(s.Account, s.Person)) >= maxReminders:
+	case s.count(reminders, false) >= maxReminders:
 		return refused(notice.TooManyReminders.With(maxReminders))
 	}
-	id := reminders.Add(store.Reminder{
-		Conversation: s.Conversation, Person: s.Person, Text: text, ReplyTo: s.ReplyTo, Foreign: s.afterForeignText,
-		Due: first, Wall: times.Wall, Zone: times.Zone, Repeat: string(times.Repeat),
-	})
-	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(first.In(s.Zone))).
-		Then(repeats(times.Repeat)).
-		Then(notice.Verbatim("“" + text + "”"))
+	r := s.stored(times, text)
+	r.For, r.Foreign = other.ID, s.afterForeignText
+	id := reminders.Add(r)
+	confirmation := notice.ReminderSet.With(id, notice.DayAndTime(times.First.In(s.Zone))).Then(s.repeats(r))
+	if other.ID != "" {
+		confirmation = confirmation.Then(notice.ReminderFor.With(other.Name))
+	}
+	confirmation = confirmation.Then(notice.Verbatim("“" + text + "”"))
 	return Outcome{Result: confirmation.String(), Told: confirmation, Undo: Undo{"reminders", id}}
 }
 
 func refused(why notice.Text) Outcome { return Outcome{Result: why.String(), Told: why, Failed: true} }
 
-func repeats(repeat schedule.Repeat) notice.Text {
-	if days := repeat.Days(); days != nil {
-		return notice.RepeatsOn.With(notice.Weekdays(days...))
-	}
-	if sentence, ok := notice.Repeats[string(repeat)]; ok {
-		return sentence.Text()
-	}
-	return nil
-}
-
-// ownReminders keeps to this conversation, so that no group hears of a private one.
-func (s Scope) ownReminders(reminders store.Reminders) []store.Reminder {
-	return slices.DeleteFunc(reminders.Of(s.Account, s.Person), func(r store.Reminder) bool { return r.Conversation != s.Conversation })
-}
-
-// Reminders lists the person's reminders in this conversation, the next first. It is nil if there are none.
-func (s Scope) Reminders(reminders store.Reminders) (list notice.Text) {
-	const shownChars = 100
-	for _, r := range s.ownReminders(reminders) {
-		line := fmt.Sprintf("%d: %s: %s", r.ID, notice.Time(r.Due.In(s.Zone)), clip.Line(r.Text, shownChars))
-		list = list.Then(notice.Verbatim(line)).Then(repeats(schedule.Repeat(r.Repeat)))
-	}
-	return list
-}
-
-func (s Scope) listReminders(context.Context, tool.Call) (result tool.Result, _ error) {
-	err := s.Store.View(func(tx *store.Tx) {
-		result.Text = cmp.Or(s.Reminders(tx.Reminders).String(), "There are none.")
-		if slices.ContainsFunc(s.ownReminders(tx.Reminders), func(r store.Reminder) bool { return r.Foreign }) {
-			result.Origin = contract.FromCopy
-		}
-	})
-	return result, err
-}
-
-func (s Scope) askToCancel(call tool.Call) (notice.Text, error) {
-	a, err := decode(call.Arguments)
-	if err != nil {
-		return nil, err
-	}
-	var own []store.Reminder
-	if err := s.Store.View(func(tx *store.Tx) { own = s.ownReminders(tx.Reminders) }); err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(own, func(r store.Reminder) bool { return r.ID == int64(a.ID) })
-	if i < 0 {
-		return nil, errNoSuchReminder
-	}
-	return notice.AskToCancel.With(notice.Time(own[i].Due.In(s.Zone)), own[i].Text), nil
-}
-
-// CancelReminder deletes one of the person's reminders in this conversation.
-func (s Scope) CancelReminder(reminders store.Reminders, id int64) Outcome {
-	if !slices.ContainsFunc(s.ownReminders(reminders), func(r store.Reminder) bool { return r.ID == id }) {
-		return failed(errNoSuchReminder.Error())
-	}
-	reminders.Cancel(id)
-	return Outcome{Result: "Cancelled.", Told: notice.ReminderCancelled.With(id)}
-}
-
 // Ring moves a reminder that is due on to its next time, and returns what to
 // send in the same transaction. However many times were missed, it rings once.
 func Ring(reminders store.Reminders, r store.Reminder, zone *time.Location) notice.Text {
 	text := notice.Reminder.With(r.Text)
-	if reminders.Now().Sub(r.Due) > reminderIsLate {
+	if reminders.Now().Sub(r.Due) > Late {
 		text = text.Then(notice.ReminderLate.With(notice.Time(r.Due.In(zone))))
 	}
-	next, repeating := schedule.Schedule{Wall: r.Wall, Zone: r.Zone, Repeat: schedule.Repeat(r.Repeat)}.Next(reminders.Now())
-	reminders.Move(r.ID, next) // the zero time ends it
-	if !repeating {
+	next := MoveOn(reminders, r)
+	if next.IsZero() {
 		return text
 	}
 	// The date makes each ring's text unique, so the search for an unsure send cannot find an earlier ring.
 	return text.Then(notice.ReminderNext.With(notice.Time(next.In(zone))))
+}
+
+// rung finds a reminder that has come here, and that the person has set or was meant for.
+func (s Scope) rung(reminders store.Reminders, id int64) (store.Reminder, bool) {
+	r, found := reminders.Get(id)
+	return r, found && !r.IsTask && !r.Last.IsZero() && r.Conversation == s.Conversation && (s.Person == r.Person || s.Person == r.For)
+}
+
+// snoozed lists the waiting copies that Snooze has made of a reminder. Only those have no time by the wall clock.
+func (s Scope) snoozed(reminders store.Reminders, r store.Reminder) []store.Reminder {
+	return slices.DeleteFunc(reminders.Of(s.Account, r.Person), func(other store.Reminder) bool {
+		isCopy := other.Conversation == r.Conversation && other.Text == r.Text && other.Repeat == "" && other.Wall == ""
+		return !isCopy
+	})
+}
+
+// Snooze has a reminder come once more, beside its own times. A second press only moves that.
+func (s Scope) Snooze(reminders store.Reminders, id int64) notice.Text {
+	r, found := s.rung(reminders, id)
+	if !found {
+		return notice.NoSuchReminder.Text()
+	}
+	r.Due, r.Wall, r.Repeat, r.Until = reminders.Now().Add(snooze), "", string(schedule.Once), time.Time{}
+	if copies := s.snoozed(reminders, r); len(copies) > 0 {
+		reminders.Move(copies[0].ID, r.Due)
+	} else if s.count(reminders, false) < maxReminders {
+		reminders.Add(r)
+	} else {
+		return notice.TooManyReminders.With(maxReminders)
+	}
+	return notice.Snoozed.With(notice.Time(r.Due.In(s.Zone)))
+}
+
+// Done calls a reminder's snooze off. Its own times go on.
+func (s Scope) Done(reminders store.Reminders, id int64) notice.Text {
+	r, found := s.rung(reminders, id)
+	if !found {
+		return notice.NoSuchReminder.Text()
+	}
+	for _, again := range s.snoozed(reminders, r) {
+		reminders.MoveOn(again.ID, time.Time{})
+	}
+	return notice.Done.Text()
 }

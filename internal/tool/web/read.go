@@ -49,7 +49,8 @@ func (r *pageReader) checkRedirect(next *http.Request, before []*http.Request) e
 // pageContent is what an address holds.
 type pageContent struct {
 	document.Content
-	isCut bool // by the download or the reader
+	isCut    bool // by the download or the reader
+	brokeOff bool // the download ended before the limit, and before the page did
 }
 
 func (r *pageReader) read(ctx context.Context, address *url.URL, limits document.Limits) (pageContent, error) {
@@ -71,7 +72,11 @@ func (r *pageReader) read(ctx context.Context, address *url.URL, limits document
 	if page.origin.Cut {
 		content.Text = strings.TrimRight(content.Text, "\ufffd") // half a character
 	}
-	return pageContent{content, page.origin.Cut || content.Partial != nil}, nil
+	info, err := page.file.Stat()
+	if err != nil {
+		return pageContent{}, errNoRoom
+	}
+	return pageContent{content, page.origin.Cut || content.Partial != nil, page.origin.Cut && info.Size() < maxPageBytes}, nil
 }
 
 // word returns a page's text and its links, in limit bytes.
