@@ -44,7 +44,6 @@ func newTurn(a *account, slot *slot) *turn {
 func (t *turn) run(conversation int64) {
 	b := t.bot
 	defer t.lease.lose(nil)
-	defer t.countRun()
 	if t.account.serving.Err() != nil {
 		return
 	}
@@ -54,6 +53,7 @@ func (t *turn) run(conversation int64) {
 		pause.Sleep(b.serving, debounce.Interval) // or the dispatcher would offer it again at once
 		return
 	}
+	defer t.countRun()
 	for range unknown {
 		b.stats.Called(contract.CallUnknown)
 	}
@@ -68,6 +68,7 @@ func (t *turn) run(conversation int64) {
 // claim takes the lease and reads all that the answer needs. It returns the effects that an
 // earlier turn left without a result, and reports whether there is anything left to do.
 func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call, goOn bool) {
+	t.task = taskRun{} // the transaction may have run before, and claimed another burst
 	claimed := t.lease.claim(tx, conversation)
 	if claimed == nil {
 		return nil, false
