@@ -41,7 +41,7 @@ type Policy struct {
 
 var policies = map[Role]Policy{
 	Answer:       {IsOwed: true, stoppable: true},
-	Report:       {IsOwed: true, Rank: rankNotice},
+	Report:       {IsOwed: true, Rank: rankReport},
 	Reminding:    {IsOwed: true},
 	Relaying:     {IsOwed: true},
 	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
@@ -90,6 +90,7 @@ const (
 	rankAnswer Rank = iota
 	rankNotice
 	rankRefusal
+	rankReport
 )
 
 // Conditions on a row of the outbox.
