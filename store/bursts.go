@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"lull/bot/contract"
@@ -119,6 +120,11 @@ func (tx Bursts) end(b burst) {
 		tx.exec(`DELETE FROM outbox WHERE conversation = ?1 AND `+unsent+` AND state = 'waiting' AND role = 'late' AND ?2 IN ('', person)`,
 			b.conversation, b.asker)
 	}
+}
+
+// Interrupt is Stop, except that it spares the runs of tasks that are neither under way nor waiting for a yes.
+func (tx Bursts) Interrupt(conversation int64, person string) (dropped bool) {
+	return tx.stop(slices.DeleteFunc(tx.in(conversation, person), func(b burst) bool { return b.isRun() && !b.running && b.question == 0 }))
 }
 
 func (tx Bursts) isFinal(b burst) bool {

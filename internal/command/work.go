@@ -29,7 +29,7 @@ func (r Request) whose() string {
 
 func stop(r Request) Outcome {
 	hadParts := r.Tx.Outbox.DropUnsent(r.Conversation, r.whose())
-	hadMessages := r.Tx.Bursts.Stop(r.Conversation, r.whose())
+	hadMessages := r.Tx.Bursts.Interrupt(r.Conversation, r.whose())
 	if hadParts || hadMessages {
 		return say(notice.Stopped.Text())
 	}
