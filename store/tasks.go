@@ -132,6 +132,8 @@ func (tx Tasks) Settle(id int64, outcome contract.RunOutcome) (paused bool) {
 	}
 	paused = task.IsTask && !task.Paused && !task.HasEnded() && (task.Failures >= MaxFailedRuns || outcome == contract.RunBarred)
 	tx.exec(`UPDATE reminders SET outcome = ?, failures = ?, is_paused = is_paused OR ? WHERE id = ?`, string(outcome), task.Failures, paused, id)
+	untold := outcome == contract.RunRefused || outcome == contract.RunBarred // so a watch's next look must find the same change
+	tx.exec(`UPDATE watched_pages SET text = iif(?, previous, text), previous = NULL WHERE task = ? AND previous IS NOT NULL`, untold, id)
 	return paused
 }
 
@@ -154,7 +156,8 @@ func (tx Tasks) Page(id int64) (text string, found bool) {
 
 // SavePage stores what a look has found, and gives its run the difference that it is to tell of.
 func (tx Tasks) SavePage(lease *Lease, text, difference string) {
-	tx.exec(`REPLACE INTO watched_pages (task, text) SELECT id, ? FROM reminders WHERE id = ?`, text, lease.Last().Task)
+	tx.exec(`INSERT INTO watched_pages (task, text) SELECT id, ? FROM reminders WHERE id = ?
+		ON CONFLICT DO UPDATE SET previous = text, text = excluded.text`, text, lease.Last().Task)
 	tx.exec(`UPDATE messages SET quote = ? WHERE id = ?`, difference, lease.Last().ID)
 }
 
