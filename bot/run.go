@@ -3,6 +3,7 @@ package bot
 import (
 	"lull/bot/contract"
 	"lull/bot/stats"
+	"lull/internal/access"
 	"lull/internal/clip"
 	"lull/internal/notice"
 	"lull/internal/prompt"
@@ -90,6 +91,14 @@ func (t *turn) chargeTask(tokens int64) {
 	if t.lease.IsRun() && tokens > 0 {
 		t.bot.persist(t.bot.working, func(tx *store.Tx) { tx.Tasks.AddTokens(t.task.ID, tokens) })
 	}
+}
+
+// wordRefusal names a task the first time in a row that it is refused, since its creator may be counting on it.
+func (t *turn) wordRefusal(text notice.Text, spent access.Spent) notice.Text {
+	if !t.lease.IsRun() || text == nil && t.task.Outcome == contract.RunRefused {
+		return text
+	}
+	return notice.RunRefused.With(t.lease.Last().Task).Then(text).ThenOnce(spent.Notice(t.scope.Zone))
 }
 
 // apology tells the asker that their burst is a dead letter.

@@ -44,6 +44,6 @@ func (t *turn) refuse(tx *store.Tx, spent access.Spent) {
 		t.presence.Postpone(tx, access.Wait(tx.Now().Sub(t.lease.Last().At)))
 		return
 	}
-	t.replier.Tell(tx, t.meter.Refuse(tx, t.lease.Lease, spent, t.scope.Zone))
+	t.replier.Tell(tx, t.wordRefusal(t.meter.Refuse(tx, t.lease.Lease, spent, t.scope.Zone), spent))
 	t.settleRun(tx, contract.RunRefused)
 }

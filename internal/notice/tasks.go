@@ -30,6 +30,7 @@ var (
 	TaskResumed   = define("task_resumed", "Task %d runs again.")
 	TaskIsRunning = define("task_is_running", "Task %d has a run that has not ended yet.")
 	RunFailed     = define("run_failed", "Task %d has failed this time; send /retry to try again.")
+	RunRefused    = define("run_refused", "Task %d could not run.")
 	LookFailed    = define("look_failed", "Task %d could not read its page (%s); send /retry to try again.")
 	KeepsFailing  = define("keeps_failing", "It has failed three times in a row.")
 )
