@@ -15,10 +15,12 @@ const dueBatch = 128
 // takeDue queues each reminder, and opens each task's run, in the transaction that moves it on. So neither is lost or doubled.
 func (a *account) takeDue(tx *store.Tx) {
 	for _, r := range tx.Reminders.Due(a.id, dueBatch) {
-		if r.IsTask {
+		switch {
+		case builtin.SkipRepeated(tx.Reminders, r):
+		case r.IsTask:
 			builtin.MoveOn(tx.Reminders, r)
 			tx.Tasks.Open(r, r.Due)
-		} else {
+		default:
 			a.ring(tx, r)
 		}
 	}

@@ -52,6 +52,10 @@ func (t *turn) endRunQuietly(tx *store.Tx, outcome contract.RunOutcome) {
 }
 
 func (t *turn) runSpoke(tx *store.Tx, r rendered) {
+	if r.shownText() == "" { // it has only acted
+		t.settleRun(tx, contract.RunSilent)
+		return
+	}
 	tx.Tasks.Spoke(t.lease.Lease, clip.Middle(r.shownText(), saidBytes), r.Foreign)
 	t.settleRun(tx, contract.RunSpoke)
 }

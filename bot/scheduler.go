@@ -165,6 +165,9 @@ func (s *scheduler) end(conversation int64, sl *slot) {
 	sl.giveUp()
 	sl.count(-sl.bytes)
 	s.runs -= sl.asRun()
+	if sl.forTask && s.slots == 1 { // someone may have written in its chat, which only a fresh backlog shows
+		s.backlog = slices.DeleteFunc(s.backlog, func(d *dueTurn) bool { return d.forTask })
+	}
 	s.fill()
 	if len(s.backlog) == 0 {
 		s.bot.ticker.Wake()

@@ -75,16 +75,21 @@ func (tx Reminders) Of(account int64, person string) []Reminder {
 	return tx.list(`account = ? AND person = ? AND NOT `+hasEnded+` ORDER BY due, id`, account, person)
 }
 
-// Due returns up to limit reminders and tasks whose time has come. The caller queues or opens each and
-// moves it on, in one transaction. A task waits while a run of it is open, and a reminder while its last ring is unsent, so neither piles up.
-func (tx Reminders) Due(account int64, limit int) []Reminder {
-	return tx.list(`account = ? AND due <= ? AND NOT iif(is_task, is_paused OR `+hasOpenRun+`,
-		EXISTS (SELECT 1 FROM outbox WHERE conversation = r.conversation AND `+unsent+` AND task = r.id)) ORDER BY is_task, due, id LIMIT ?`, account, tx.now, limit)
+// In lists those in one conversation that a person has set or that are meant for them, the next first.
+func (tx Reminders) In(account, conversation int64, person string) []Reminder {
+	return tx.list(`account = ? AND conversation = ? AND ? IN (person, notifies) AND NOT `+hasEnded+` ORDER BY due, id`, account, conversation, person)
 }
 
-// Repeating lists an account's reminders and tasks that repeat, and whose next time is still to come.
+// Due returns up to limit reminders and tasks whose time has come. The caller queues or opens each and
+// moves it on, in one transaction. Each waits while its last run is open or its last words are unsent, so that none piles up.
+func (tx Reminders) Due(account int64, limit int) []Reminder {
+	return tx.list(`account = ? AND due <= ? AND NOT is_paused AND NOT `+hasOpenRun+`
+		AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = r.conversation AND `+unsent+` AND task = r.id) ORDER BY is_task, due, id LIMIT ?`, account, tx.now, limit)
+}
+
+// Repeating lists an account's reminders and tasks that repeat, and whose next time, or last if they have ended, is still to come.
 func (tx Reminders) Repeating(account int64) []Reminder {
-	return tx.list(`account = ? AND due > ? AND due < ? AND repeat != ''`, account, tx.now, int64(never))
+	return tx.list(`account = ?1 AND due > ?2 AND repeat NOT IN ('', 'hook') AND (NOT `+hasEnded+` OR last_at > ?2)`, account, tx.now)
 }
 
 // Add returns the new reminder's ID.

@@ -71,9 +71,9 @@ func (tx Tasks) Open(task Reminder, due time.Time) { tx.open(task, due, "", "") 
 func (tx Tasks) open(task Reminder, due time.Time, key, with string) {
 	line := runLine(task.ID)
 	b := Bursts(tx).begin(task.Conversation, line, Bursts(tx).ofAsker(task.Conversation, line))
-	tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, origin, task, author, author_name, text, quote, quote_is_forward, sent, at)
-		SELECT c.id, nullif(?2, ''), 'waiting', ?3, 'task', ?4, ?5, coalesce((SELECT name FROM people WHERE account = c.account AND person = ?5), ''), ?6, ?7, 1, ?8, ?9
-		FROM conversations AS c WHERE id = ?1`, task.Conversation, key, b.id, task.ID, task.Person, task.Text, with, due.UnixMilli(), tx.now)
+	tx.exec(`INSERT INTO messages (conversation, platform_id, state, burst, origin, task, author, author_name, text, quote, quote_is_forward, sent, at, is_restored)
+		SELECT c.id, nullif(?2, ''), 'waiting', ?3, 'task', ?4, ?5, coalesce((SELECT name FROM people WHERE account = c.account AND person = ?5), ''), ?6, ?7, 1, ?8, ?9, ?10
+		FROM conversations AS c WHERE id = ?1`, task.Conversation, key, b.id, task.ID, task.Person, task.Text, with, due.UnixMilli(), tx.now, tx.predatesRestore(due))
 	b.version, b.due, b.sealed = 1, tx.now, true
 	Bursts(tx).save(b)
 	tx.exec(`UPDATE reminders SET last_at = ? WHERE id = ?`, tx.now, task.ID)

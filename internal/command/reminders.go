@@ -34,7 +34,7 @@ func reminders(r Request) Outcome {
 }
 
 func (r Request) steerTask(verb string, id int64) notice.Text {
-	if task, _ := r.Own(r.Tx.Reminders, id); !task.IsTask || task.Person != r.Person || task.Conversation != r.Conversation {
+	if task, found := r.Own(r.Tx.Reminders, id); !found || !task.IsTask {
 		return notice.NoSuchTask.Text()
 	}
 	switch verb {

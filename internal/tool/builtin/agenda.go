@@ -34,7 +34,7 @@ func (s Scope) count(reminders store.Reminders, tasks bool) int {
 
 // ownReminders keeps to this conversation, so that no group hears of a private one.
 func (s Scope) ownReminders(reminders store.Reminders) []store.Reminder {
-	return slices.DeleteFunc(reminders.Of(s.Account, s.Person), func(r store.Reminder) bool { return r.Conversation != s.Conversation })
+	return reminders.In(s.Account, s.Conversation, s.Person)
 }
 
 // Own finds a reminder or a task here that the person has set, or that is meant for them.

@@ -133,8 +133,8 @@ func (s Scope) rung(reminders store.Reminders, id int64) (store.Reminder, bool) 
 
 // snoozed lists the waiting copies that Snooze has made of a reminder. Only those have no time by the wall clock.
 func (s Scope) snoozed(reminders store.Reminders, r store.Reminder) []store.Reminder {
-	return slices.DeleteFunc(reminders.Of(s.Account, r.Person), func(other store.Reminder) bool {
-		isCopy := other.Conversation == r.Conversation && other.Text == r.Text && other.Repeat == "" && other.Wall == ""
+	return slices.DeleteFunc(reminders.In(s.Account, r.Conversation, r.Person), func(other store.Reminder) bool {
+		isCopy := other.Person == r.Person && other.For == r.For && other.Text == r.Text && other.Repeat == "" && other.Wall == ""
 		return !isCopy
 	})
 }

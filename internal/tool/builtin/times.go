@@ -55,11 +55,27 @@ func WasMissed(task store.Reminder, due, now time.Time) bool {
 	return repeats && !next.After(now)
 }
 
-// Overshot returns the right time of each repeating reminder and task that a wrong clock has pushed too far ahead.
+// SkipRepeated moves on what is due for a time that it has come for already, and reports whether it did.
+// That happens when a clock that was far behind is put right, because its times then looked overshot.
+func SkipRepeated(reminders store.Reminders, r store.Reminder) bool {
+	if r.Last.After(reminders.Now()) || !WasMissed(r, r.Due, r.Last) {
+		return false
+	}
+	next, _ := scheduleOf(r).Next(r.Last)
+	reminders.Move(r.ID, next)
+	return true
+}
+
+// Overshot returns the right time of each repeating reminder and task that a wrong clock has pushed too far ahead, or past its end.
 func Overshot(reminders store.Reminders, account int64) map[int64]time.Time {
 	overshot := map[int64]time.Time{}
 	for _, r := range reminders.Repeating(account) {
-		if right, is := scheduleOf(r).Overshot(r.Due, reminders.Now()); is {
+		endless, pushedTo := scheduleOf(r), r.Due
+		endless.Until = time.Time{}
+		if r.HasEnded() {
+			pushedTo = r.Last
+		}
+		if right, is := endless.Overshot(pushedTo, reminders.Now()); is && (r.Until.IsZero() || !right.After(r.Until)) {
 			overshot[r.ID] = right
 		}
 	}
