@@ -6,6 +6,7 @@ import "time"
 type Status struct {
 	WaitingMessages      int     `json:"waiting_messages"`
 	OldestWaitingSeconds float64 `json:"oldest_waiting_seconds"`
+	OpenRuns             int     `json:"open_runs"` // of tasks; they are not among the waiting messages
 	RunningTurns         int     `json:"running_turns"`
 	RetryingTurns        int     `json:"retrying_turns"`
 	UnsentParts          int     `json:"unsent_parts"`
@@ -16,10 +17,10 @@ type Status struct {
 
 // Status returns the present counts. A burst that waits for its asker's yes is not lull's work in hand.
 func (tx Reports) Status() (s Status) {
-	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM messages INDEXED BY messages_waiting
-		WHERE state = 'waiting' AND burst NOT IN (SELECT burst FROM bursts WHERE (conversation, asker) IN (
+	tx.query(`SELECT count(*) FILTER (WHERE NOT task), max(0, ?1 - coalesce(min(at) FILTER (WHERE NOT task), ?1)) / 1000.0, count(*) FILTER (WHERE task)
+		FROM messages INDEXED BY messages_waiting WHERE state = 'waiting' AND burst NOT IN (SELECT burst FROM bursts WHERE (conversation, asker) IN (
 			SELECT conversation, asker FROM bursts WHERE question != 0))`, tx.now).
-		one(&s.WaitingMessages, &s.OldestWaitingSeconds)
+		one(&s.WaitingMessages, &s.OldestWaitingSeconds, &s.OpenRuns)
 	tx.query(`SELECT count(*) FILTER (WHERE running), count(*) FILTER (WHERE NOT running AND retry_at != 0)
 		FROM (SELECT retry_at, b.fence = c.fence AND lease_expires > ?1 AS running FROM bursts AS b CROSS JOIN conversations AS c ON id = conversation)`, tx.now).one(&s.RunningTurns, &s.RetryingTurns)
 	tx.query(`SELECT count(*), max(0, ?1 - coalesce(min(at), ?1)) / 1000.0 FROM outbox WHERE `+unsent, tx.now).
@@ -42,21 +43,26 @@ type Pending struct {
 	Title     string    `json:"title"` // the group's title or the person's name, if that is known
 	Name      string    `json:"name"`  // of the person whom it is for, likewise
 	Late      bool      `json:"late"`  // the chat has been told so, or the part is held up
+	Task      int64     `json:"task"`  // whose run the burst is, or 0
 }
 
-// Pending lists up to limit pieces of work: those that failed most first, and then those that are late.
+// ofBurst ends a query for the waiting messages of a burst b.
+const ofBurst = ` FROM messages INDEXED BY messages_waiting WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst`
+
+// Pending lists up to limit pieces of work: those that failed most first, and then those that are late. Runs come after all the others.
 func (tx Reports) Pending(limit int) []Pending {
 	all := []Pending{}
 	var p Pending
 	var due int64
 	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, claim = fence AND lease_expires > ?1), due, failures,
-			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late
-		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts, asker AS whom, told_late AS late
+			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late, task
+		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts,
+				iif(`+isRun+`, (SELECT author`+ofBurst+`), asker) AS whom, told_late AS late, coalesce(iif(`+isRun+`, (SELECT task`+ofBurst+`), 0), 0) AS task
 				FROM bursts AS b WHERE `+awaitsLull+`
-			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+` FROM outbox WHERE `+unsent+`)
+			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+`, 0 FROM outbox WHERE `+unsent+`)
 		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
-		ORDER BY failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).
-		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError, &p.Title, &p.Name, &p.Late) {
+		ORDER BY task != 0, failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).
+		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError, &p.Title, &p.Name, &p.Late, &p.Task) {
 		p.Due = time.UnixMilli(due).UTC()
 		all = append(all, p)
 	}
@@ -71,9 +77,9 @@ type Owed struct {
 }
 
 // OwedAnswers lists all bursts. Those of one asker come in the order in which they will be answered.
+// A run is owed to its task's creator. Runs come first, because a message can still join the burst that its author has open.
 func (tx Reports) OwedAnswers() []Owed {
 	var o Owed
-	return collectRows(&o, tx.query(`SELECT account, conversation, iif(asker != '', asker, coalesce((SELECT author FROM messages INDEXED BY messages_waiting
-			WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst), '')), sealed
-		FROM bursts AS b ORDER BY conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed))
+	return collectRows(&o, tx.query(`SELECT account, conversation, iif(asker = '' OR `+isRun+`, coalesce((SELECT author`+ofBurst+`), ''), asker), sealed
+		FROM bursts AS b ORDER BY `+isRun+` DESC, conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed))
 }

@@ -24,6 +24,8 @@ type Delays struct {
 	LateSince time.Time // when the oldest of those began to wait
 	Queued    int       // those of them that are due, and wait for their turn to begin
 
+	RetryingRuns int // nobody waits for the run of a task, so runs are in none of the counts above
+
 	Held      int       // conversations in which sending is held up
 	HeldSince time.Time // when the oldest of those parts was queued
 	HeldUntil time.Time // the latest of their next tries; zero if all are due
@@ -38,14 +40,13 @@ func (tx Reports) Delays(lateAfter time.Duration, except string) (d Delays) {
 	const counted = `account IN (SELECT id FROM accounts WHERE platform != ?2)`
 	var lateSince, heldSince, heldUntil int64
 	tx.query(`WITH waits AS MATERIALIZED (
-			SELECT retry_at != 0 AND NOT `+isPostponed+` AS retrying, told_late, due <= ?1 AND fence = 0 AS queued,
-				iif(question != 0, due, (SELECT min(at) FROM messages INDEXED BY messages_waiting
-					WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst)) AS since
+			SELECT retry_at != 0 AND NOT `+isPostponed+` AS retrying, `+isRun+` AS is_run, told_late, due <= ?1 AND fence = 0 AS queued,
+				iif(question != 0, due, (SELECT min(at)`+ofBurst+`)) AS since
 			FROM bursts AS b WHERE `+awaitsLull+` AND `+counted+`)
-		SELECT count(*) FILTER (WHERE retrying), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
-			coalesce(min(since) FILTER (WHERE late), 0)
-		FROM (SELECT *, told_late OR since < ?3 AS late FROM waits WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
-		one(&d.Retrying, &d.Late, &d.Queued, &lateSince)
+		SELECT count(*) FILTER (WHERE retrying AND NOT is_run), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
+			coalesce(min(since) FILTER (WHERE late), 0), count(*) FILTER (WHERE retrying AND is_run)
+		FROM (SELECT *, NOT is_run AND (told_late OR since < ?3) AS late FROM waits WHERE since IS NOT NULL)`, tx.now, except, tx.after(-lateAfter)).
+		one(&d.Retrying, &d.Late, &d.Queued, &lateSince, &d.RetryingRuns)
 	tx.query(`SELECT count(DISTINCT conversation), coalesce(min(at), 0), coalesce(max(due) FILTER (WHERE state = 'waiting' AND due > ?1), 0)
 		FROM outbox INDEXED BY outbox_queue WHERE `+unsent+` AND `+heldUp+` AND `+counted, tx.now, except).one(&d.Held, &heldSince, &heldUntil)
 	d.DeadLetters, d.Replaying = Letters(tx).count(), tx.isReplaying(except)

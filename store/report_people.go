@@ -43,10 +43,11 @@ type ReminderOrCall struct {
 	State contract.CallState
 }
 
-// NextReminders returns the reminders that are due first, and how many there are in all.
+// NextReminders returns the reminders that are due first, and how many there are in all. It leaves out tasks.
 func (tx Reports) NextReminders(limit int) (next []ReminderOrCall, total int) {
-	tx.query(`SELECT count(*) FROM reminders`).one(&total)
-	return tx.withPlaces(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state FROM reminders ORDER BY due, id LIMIT ?`,
+	const pending = ` FROM reminders WHERE NOT is_task AND NOT ` + hasEnded
+	tx.query(`SELECT count(*)` + pending).one(&total)
+	return tx.withPlaces(`SELECT id, conversation, person, due AS at, text, repeat, '' AS tool, '' AS state`+pending+` ORDER BY due, id LIMIT ?`,
 		`r.at, r.id`, limit), total
 }
 

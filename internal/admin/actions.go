@@ -14,7 +14,7 @@ func redirect(w http.ResponseWriter, r *http.Request, about subject, err error) 
 		databaseFailed(w, err)
 		return
 	}
-	to := address{page: readAddress(r.URL.Query()).page, subject: about}
+	to := address{pages: readAddress(r.URL.Query()).pages, subject: about}
 	http.Redirect(w, r, to.String(), http.StatusSeeOther)
 }
 
@@ -31,7 +31,7 @@ func (s *server) change(about subject, apply func(*store.Tx)) (subject, error) {
 	return about, err
 }
 
-func forLetter(change func(id int64) (subject, error)) http.HandlerFunc {
+func forID(change func(id int64) (subject, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
 		if err != nil {

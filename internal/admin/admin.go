@@ -1,4 +1,4 @@
-// Package admin serves lull's health checks, metrics and page.
+// Package admin serves lull's health checks, metrics and page, and takes the calls of hooks.
 package admin
 
 import (
@@ -76,8 +76,13 @@ func (s *server) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", s.private(s.page))
 	mux.HandleFunc("POST /try-now", s.private(s.tryNow))
 	mux.HandleFunc("POST /dead-letters/replay", s.private(s.replayAll))
-	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(forLetter(s.replay)))
-	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(forLetter(s.drop)))
+	mux.HandleFunc("POST /dead-letters/{id}/replay", s.private(forID(s.replay)))
+	mux.HandleFunc("POST /dead-letters/{id}/drop", s.private(forID(s.drop)))
+	mux.HandleFunc("POST /tasks/{id}/run", s.private(s.callHook))
+	mux.HandleFunc("POST /tasks/{id}/run-now", s.private(s.forTask(runTask)))
+	mux.HandleFunc("POST /tasks/{id}/pause", s.private(s.forTask(pauseTask)))
+	mux.HandleFunc("POST /tasks/{id}/resume", s.private(s.forTask(resumeTask)))
+	mux.HandleFunc("POST /tasks/{id}/delete", s.private(s.forTask(deleteTask)))
 	return s.protect(mux)
 }
 

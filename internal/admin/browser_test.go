@@ -42,6 +42,9 @@ func TestPageInBrowser(t *testing.T) {
 		"tries now":                                 triesNow,
 		"drops once confirmed":                      dropsOnceConfirmed,
 		"tells a refused send from an unsure one":   tellsRefusedFromUnsure,
+		"runs, pauses, resumes and deletes a task":  steersATask,
+		"copes with a thousand tasks":               copesWithAThousandTasks,
+		"keeps other sites from a hook":             keepsOtherSitesFromAHook,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.t, b.faults = t, nil
@@ -75,6 +78,7 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 		meet(tx, "100", text)
 		tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 1})
 		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
+		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now(), Task: store.Task{IsTask: true, Watch: text}})
 		turn := s.ask(tx, "100", text)
 		tx.Journal.SaveCall(turn, contract.Call{Tool: text, Arguments: text, Result: text, State: contract.CallDone})
 		tx.Leases.MakeDeadLetter(turn, text)
@@ -86,6 +90,7 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 	b.refresh()
 	b.want(`!document.querySelector("img, #injected")`)
 	b.sees(".words", "<img src=x>")
+	b.sees(".task .words", "<img src=x>")
 	b.want(fitsWidth)
 }
 

@@ -50,6 +50,7 @@ func showsPeople(_ *testing.T, b *browser, s *site) {
 	b.sees("#usage li", "Ann owner", "% of the budget")
 	b.sees("#usage", "Ben", "of 50 today")
 	b.sees("#reminders", "Chitra", "11 Mar 08:00 · daily", "Take the pills")
+	b.sees("#tasks", "11 Mar 07:00", "Last run spoke", "18,420 tokens", "Watches https://example.org/lamp", "POST /tasks/5/run")
 	b.sees("#calls", "weather__forecast", "done", "Ben in Allotment club")
 }
 
@@ -92,6 +93,18 @@ func fillWithExample(s *site) {
 		turn := tx.Leases.Claim(club)
 		tx.Journal.SaveCall(turn, contract.Call{Tool: "weather__forecast", Arguments: `{"day": "Thursday"}`, Result: "Lows of -2 °C", State: contract.CallDone})
 		tx.Leases.MakeDeadLetter(turn, "HTTP 402: the account has no credit left")
+	})
+	s.update(func(tx *store.Tx) {
+		morning := addTask(tx, ann, "Send me the weather and my calendar", "daily")
+		tx.Reminders.Move(morning, time.Date(2026, 3, 11, 7, 0, 0, 0, time.UTC))
+		tx.Tasks.Settle(morning, contract.RunSpoke)
+		tx.Tasks.AddTokens(morning, 18420)
+		lamp := tx.Reminders.Add(store.Reminder{
+			Conversation: conversation(tx, ben), Person: ben, Text: "Tell me if the price falls", Due: tx.Now().Add(3 * time.Hour), Repeat: "6 hours",
+			Task: store.Task{IsTask: true, Watch: "https://example.org/lamp"},
+		})
+		tx.Tasks.Settle(lamp, contract.RunUnchanged)
+		tx.Tasks.SetPaused(addTask(tx, chitra, "Tell me which machine has finished", store.Hook), true)
 	})
 	s.pass(4 * time.Minute)
 	s.retry(chitra, overloaded)

@@ -161,8 +161,13 @@ type reply struct {
 // request takes "METHOD /path" and headers as "Name: value". It follows redirects.
 func (s *site) request(line string, headers ...string) reply {
 	s.t.Helper()
+	return s.send(line, nil, headers...)
+}
+
+func (s *site) send(line string, content io.Reader, headers ...string) reply {
+	s.t.Helper()
 	method, path, _ := strings.Cut(line, " ")
-	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, nil)
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, content)
 	check(s.t, err)
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")

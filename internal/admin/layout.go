@@ -38,6 +38,7 @@ func (v *view) layout() g.Node {
 				v.pendingCard(),
 				h.Section(h.ID("chart"), h.Class("card"), chart(v.Activity, v.Now.Location())),
 				v.lettersCard(),
+				v.tasksCard(),
 				h.Div(h.ID("people"), v.usageCard(), v.remindersCard(), v.callsCard()),
 			),
 			h.Footer(spaced(h.Span(g.Text("lull "+v.Version)), h.A(h.Href("/metrics"), g.Text("Metrics")))),
@@ -91,7 +92,7 @@ func (v *view) pendingCard() g.Node {
 	return h.Section(h.ID("pending"), h.Class("card"), h.H2(g.Text("Waiting or retrying")), h.Ul(h.Class("rows"),
 		g.Map(firstRows(v.Pending), v.pendingItem),
 		g.If(len(v.Pending) == 0, h.Li(empty("Nothing is waiting."))),
-		g.If(len(v.Pending) > rowsShown, h.Li(empty("There is more. Those that failed most are shown."))),
+		g.If(len(v.Pending) > rowsShown, h.Li(empty("There is more. Those that failed most are shown, and the runs of tasks come last."))),
 	))
 }
 
@@ -99,6 +100,8 @@ func (v *view) pendingItem(p store.Pending) g.Node {
 	task, tone := "To answer", ""
 	if p.Kind == store.KindSend {
 		task = "To send"
+	} else if p.Task != 0 {
+		task = fmt.Sprint("To run task ", p.Task)
 	}
 	if p.Failures > 0 {
 		task, tone = task+" · "+count(p.Failures, "failure"), "warn"
@@ -106,7 +109,7 @@ func (v *view) pendingItem(p store.Pending) g.Node {
 		task, tone = task+" · late", "warn"
 	}
 	key := fnv.New64()
-	fmt.Fprintln(key, p.Kind, p.Platform, p.Chat, p.Topic, p.Name)
+	fmt.Fprintln(key, p.Kind, p.Platform, p.Chat, p.Topic, p.Name, p.Task)
 	return h.Li(h.ID(fmt.Sprintf("work-%x", key.Sum64())),
 		spaced(h.B(whom(p.Name, place(p.Title, p.Platform, p.Chat, p.Topic))), pill(NextStep(p, v.Now), tone)),
 		h.P(g.Text(task)),

@@ -24,11 +24,15 @@ func (v *view) lettersCard() g.Node {
 		g.Map(v.Letters, v.letterItem),
 		g.If(len(v.Letters) == 0, h.P(empty("There are none. Work that lull gives up on is kept here."))),
 		g.If(v.lastPage() > 1, v.pager()),
-		g.If(v.Outcome.Text != "", h.Div(h.ID("outcome"), h.Class(v.Outcome.Tone), h.Role("status"),
-			h.Div(h.P(g.Text(v.Outcome.Text)), g.If(v.Outcome.Error != "", unfolding(v.Outcome.Error))),
-			link(address{page: v.Address.page}, "Close"),
-		)),
+		v.outcomeNote(v.Outcome),
 	)
+}
+
+func (v *view) outcomeNote(o outcome) g.Node {
+	return g.If(o.Text != "", h.Div(h.ID("outcome"), h.Class(o.Tone), h.Role("status"),
+		h.Div(h.P(g.Text(o.Text)), g.If(o.Error != "", unfolding(o.Error))),
+		link(v.here(), "Close"),
+	))
 }
 
 func (v *view) replayAllForm() g.Node {
@@ -37,7 +41,7 @@ func (v *view) replayAllForm() g.Node {
 		question = fmt.Sprintf("Replay %d of the %s, in the order written?", len(v.Plan.Replayed), count(v.DeadLetters, "dead letter"))
 	}
 	question = strings.TrimSpace(question + " " + WordUnsure(v.Plan))
-	all := address{page: v.Address.page, subject: subject{through: v.NewestLetter}}
+	all := address{pages: v.Address.pages, subject: subject{through: v.NewestLetter}}
 	return h.Form(h.Method("post"),
 		h.Button(h.ID("replay-all"), h.FormAction("/dead-letters/replay"+all.query()), h.Data("confirm", question), g.Text("Replay all")))
 }
@@ -48,11 +52,12 @@ func link(to address, text string, more ...g.Node) g.Node {
 }
 
 func (v *view) pager() g.Node {
-	page := v.Address.page
+	page, earlier, later := v.Address.page, v.here(), v.here()
+	earlier.page, later.page = page-1, page+1
 	return h.Nav(h.ID("pager"), h.Aria("label", "Pages of dead letters"),
-		h.Span(g.If(page > 1, link(address{page: page - 1}, "Earlier", h.Rel("prev")))),
+		h.Span(g.If(page > 1, link(earlier, "Earlier", h.Rel("prev")))),
 		h.Span(g.Textf("%d–%d of %d", v.lettersBefore()+1, v.lettersBefore()+len(v.Letters), v.DeadLetters)),
-		h.Span(g.If(page < v.lastPage(), link(address{page: page + 1}, "Later", h.Rel("next")))),
+		h.Span(g.If(page < v.lastPage(), link(later, "Later", h.Rel("next")))),
 	)
 }
 
@@ -111,13 +116,13 @@ func (v *view) words(letter int64, text string) g.Node {
 	}
 	return g.Group{
 		h.P(h.Class("words"), h.Dir("auto"), quoted(start+"…")),
-		h.P(link(address{page: v.Address.page, whole: letter}, "Show all of it")),
+		h.P(link(address{pages: v.Address.pages, whole: letter}, "Show all of it")),
 	}
 }
 
 func (v *view) letterButtons(l letterView) g.Node {
 	button := func(action string, more ...g.Node) g.Node {
-		target := fmt.Sprintf("/dead-letters/%d/%s", l.ID, action) + address{page: v.Address.page}.query()
+		target := fmt.Sprintf("/dead-letters/%d/%s", l.ID, action) + v.here().query()
 		return h.Button(h.Class(action), h.FormAction(target), g.Group(more), g.Text(health.Title(action)))
 	}
 	remark := l.Obstacle

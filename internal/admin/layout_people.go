@@ -62,7 +62,7 @@ func (v *view) remindersCard() g.Node {
 	return listCard("reminders", "Pending reminders", v.Reminders, func(r store.ReminderOrCall) g.Node {
 		due := v.when(r.At)
 		if r.Repeat != "" {
-			due += " · " + r.Repeat
+			due += " · " + wordRepeat(r.Repeat)
 		}
 		return h.Li(
 			spaced(h.B(errandFor(r)), pill(due, "")),

@@ -47,6 +47,11 @@ func (s *server) metrics(w http.ResponseWriter, _ *http.Request) {
 		calls(fmt.Sprintf("{outcome=%q}", outcome), float64(stats.ToolCalls[outcome]))
 	}
 
+	runs := family("lull_task_runs_total", "counter", "Runs of tasks that have ended, by outcome.")
+	for _, outcome := range slices.Sorted(maps.Keys(stats.Runs)) {
+		runs(fmt.Sprintf("{outcome=%q}", outcome), float64(stats.Runs[outcome]))
+	}
+
 	replyTime := family("lull_reply_seconds", "histogram", "Time from a burst's last message to the commit of its reply.")
 	for _, bucket := range stats.ReplyTime.Buckets {
 		replyTime(fmt.Sprintf(`_bucket{le="%g"}`, bucket.Limit.Seconds()), float64(bucket.Count))
@@ -57,6 +62,7 @@ func (s *server) metrics(w http.ResponseWriter, _ *http.Request) {
 
 	family("lull_waiting_messages", "gauge", "Messages that have no answer yet.")("", float64(status.WaitingMessages))
 	family("lull_oldest_waiting_seconds", "gauge", "Age of the oldest message that has no answer yet.")("", status.OldestWaitingSeconds)
+	family("lull_open_runs", "gauge", "Runs of tasks that wait or are under way.")("", float64(status.OpenRuns))
 	family("lull_unsent_parts", "gauge", "Parts of replies and notices that are not delivered yet.")("", float64(status.UnsentParts))
 	family("lull_oldest_unsent_seconds", "gauge", "Age of the oldest part that is not delivered yet.")("", status.OldestUnsentSeconds)
 	family("lull_dead_letters", "gauge", "Work that lull gave up on, until it is replayed or dropped.")("", float64(status.DeadLetters))

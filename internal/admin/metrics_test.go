@@ -16,6 +16,7 @@ func exampleMetrics(t *testing.T) string {
 	s.retry("200", "HTTP 503")
 	s.pass(1500 * time.Millisecond)
 	s.facts.Store(&health.Facts{Snapshot: stats.Snapshot{
+		Runs:     map[string]int64{"spoke": 2, "failed": 0},
 		Replaced: 5, ToolCalls: map[string]int64{"done": 7, "unknown": 1},
 		Platforms: []stats.Platform{{Platform: "telegram", State: stats.Standby}, {Platform: "discord", State: stats.Unreachable}},
 		Messages:  9, Replies: 4, Discarded: 2, Tokens: 12345678, Retries: map[string]int64{"retryable": 3, "unsure": 0},
@@ -43,6 +44,9 @@ lull_platform_up{platform="discord"} 0
 lull_tool_calls_total{outcome="done"} 7
 lull_tool_calls_total{outcome="unknown"} 1
 `, `
+lull_task_runs_total{outcome="failed"} 0
+lull_task_runs_total{outcome="spoke"} 2
+`, "\nlull_open_runs 0\n", `
 lull_health_level{area="platforms"} 2
 lull_health_level{area="models"} 0
 lull_health_level{area="budgets"} 0

@@ -17,6 +17,9 @@ type subject struct {
 	first, last     int64 // its receipts
 
 	tried, work, probed int64 // for Try now: when, in Unix seconds, and what it set going
+
+	task int64
+	did  deed // to that task
 }
 
 func (s subject) changed() bool { return s.first != 0 }

@@ -17,6 +17,7 @@ import (
 
 const (
 	lettersShown = 10   // on a page
+	tasksShown   = 10   // likewise
 	rowsShown    = 8    // in each of the other lists
 	textShown    = 4000 // characters of one text in a letter, unless all of it is asked for
 	hoursShown   = 24
@@ -31,9 +32,16 @@ var (
 
 // address is what a link asks of the page. It holds only numbers, so a link cannot put its own words there.
 type address struct {
-	page  int64 // of dead letters, from 1
+	pages
 	whole int64 // the letter whose texts are not cut
 	subject
+}
+
+// pages is the part of an address that outlasts a press.
+type pages struct {
+	page       int64 // of dead letters, from 1
+	taskPage   int64 // likewise
+	onlyPaused int64 // unless it is 0, the other tasks are left out
 }
 
 // numbers gives each its name in a query.
@@ -41,6 +49,7 @@ func (a *address) numbers() map[string]*int64 {
 	return map[string]*int64{
 		"page": &a.page, "whole": &a.whole, "letter": &a.letter, "through": &a.through, "first": &a.first, "last": &a.last,
 		"tried": &a.tried, "work": &a.work, "probed": &a.probed,
+		"tasks": &a.taskPage, "paused": &a.onlyPaused, "task": &a.task, "did": (*int64)(&a.did),
 	}
 }
 
@@ -89,6 +98,10 @@ type view struct {
 	Reminders    []store.ReminderOrCall
 	AllReminders int
 	Calls        []store.ReminderOrCall
+
+	Tasks                 []store.TaskReport
+	AllTasks, PausedTasks int
+	TaskOutcome           outcome
 }
 
 type letterView struct {
@@ -102,6 +115,7 @@ func (v *view) read(tx *store.Tx) {
 	v.Activity, v.Calls = tx.Reports.Activity(hoursShown), tx.Reports.RecentCalls(rowsShown)
 	v.Pending, v.Spenders = tx.Reports.Pending(rowsShown+1), tx.Spending.Spenders(0, rowsShown+1)
 	v.Reminders, v.AllReminders = tx.Reports.NextReminders(rowsShown)
+	v.readTasks(tx)
 	v.readLetters(tx)
 	v.Outcome = v.readOutcome(tx)
 }
@@ -130,6 +144,9 @@ func (v *view) remarkOnObstacle(letter int64) string {
 	}
 	return health.Title(obstacle.Explain(v.when)) + "."
 }
+
+// here is the address of what is shown, without the last press.
+func (v *view) here() address { return address{pages: v.Address.pages} }
 
 func (v *view) lastPage() int64    { return int64(v.DeadLetters+lettersShown-1) / lettersShown }
 func (v *view) lettersBefore() int { return int(v.Address.page-1) * lettersShown }

@@ -92,10 +92,11 @@ async function load(path, { method = "GET", turnsPage = false } = {}) {
   show(page);
 }
 
-// A reload keeps the page of letters and Back returns to the one before, but an outcome is told only once.
+// A reload keeps the pages of letters and tasks, and Back returns to the one before, but an outcome is told only once.
 function rememberPage(turned = false) {
-  const page = new URLSearchParams(query).get("page");
-  const search = page > 1 ? `?page=${page}` : "";
+  const defaults = { page: 1, tasks: 1, paused: 0 };
+  const kept = [...new URLSearchParams(query)].filter(([name, value]) => value > defaults[name]);
+  const search = kept.length > 0 ? `?${new URLSearchParams(kept)}` : "";
   if (location.search === search) return;
   if (turned) history.pushState(null, "", "/" + search);
   else history.replaceState(null, "", "/" + search);
@@ -109,8 +110,9 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   if (control.matches("a")) {
     const turnsPage = control.rel !== "";
+    const section = control.closest("section");
     await load(control.getAttribute("href"), { turnsPage });
-    if (turnsPage && byId("letters").getBoundingClientRect().top < 0) byId("letters").scrollIntoView();
+    if (turnsPage && section.getBoundingClientRect().top < 0) section.scrollIntoView();
     return;
   }
   // By the second click of a double one, another button may be in the same place.

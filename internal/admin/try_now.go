@@ -28,7 +28,7 @@ func (s *server) tryNow(w http.ResponseWriter, r *http.Request) {
 
 func (v *view) tryNowForm() g.Node {
 	return g.If(v.Health.WorthTrying(), h.Form(h.ID("try"), h.Method("post"),
-		h.Button(h.ID("try-now"), h.FormAction("/try-now"+address{page: v.Address.page}.query()), g.Text("Try now")),
+		h.Button(h.ID("try-now"), h.FormAction("/try-now"+v.here().query()), g.Text("Try now")),
 		h.Small(h.Role("status"), g.Text(v.lastTry())),
 	))
 }

@@ -11,6 +11,7 @@ import (
 	"lull/bot/contract"
 	"lull/internal/health"
 	"lull/internal/replay"
+	"lull/internal/schedule"
 	"lull/store"
 )
 
@@ -59,6 +60,24 @@ func place(title, platform, chat, topic string) string {
 		return title
 	}
 	return strings.TrimSpace(health.Title(platform) + " " + strings.TrimSuffix(chat+"/"+topic, "/"))
+}
+
+// wordRepeat makes a stored repeat readable. One that has a name, such as daily, keeps it.
+func wordRepeat(stored string) string {
+	repeat := schedule.Repeat(stored).Parts()
+	if repeat.Weekdays == nil && !strings.Contains(stored, " ") || stored == string(schedule.Weekdays) {
+		return stored
+	}
+	every := "every " + strings.TrimPrefix(count(repeat.Count, strings.TrimSuffix(string(repeat.Unit), "s")), "1 ")
+	var days []string
+	for _, day := range repeat.Weekdays {
+		days = append(days, day.String()[:3])
+	}
+	if days == nil {
+		return every
+	}
+	week := map[int]string{1: "the first ", 2: "the second ", 3: "the third ", 4: "the fourth ", 5: "the fifth ", schedule.LastWeek: "the last "}[repeat.Week]
+	return every + " on " + week + strings.Join(days, ", ")
 }
 
 // Verdict says in a few words what came of a dead letter's work.

@@ -140,6 +140,9 @@ func (r statusReport) print(out io.Writer, now time.Time) error {
 	}
 	oldest := time.Duration(r.OldestWaitingSeconds) * time.Second
 	fmt.Fprintf(table, "Waiting messages\t%d%s\n", r.WaitingMessages, aside(r.WaitingMessages > 0, "the oldest for "+oldest.String()))
+	if r.OpenRuns > 0 {
+		fmt.Fprintf(table, "Runs of tasks\t%d waiting or running\n", r.OpenRuns)
+	}
 	fmt.Fprintf(table, "Turns\t%d running, %d retrying\n", r.RunningTurns, r.RetryingTurns)
 	fmt.Fprintf(table, "Unsent parts\t%d\n", r.UnsentParts)
 	fmt.Fprintf(table, "Dead letters\t%d%s\n", r.DeadLetters, aside(r.DeadLetters > 0, "see 'lull dlq list'"))
@@ -148,7 +151,11 @@ func (r statusReport) print(out io.Writer, now time.Time) error {
 		fmt.Fprintln(table, "\nKIND\tCHAT\tNEXT\tFAILURES\tLAST ERROR")
 	}
 	for _, p := range r.Pending {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", p.Kind, place(p.Title, p.Platform, p.Chat, p.Topic),
+		kind := string(p.Kind)
+		if p.Task != 0 {
+			kind = fmt.Sprint("run of task ", p.Task)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\n", kind, place(p.Title, p.Platform, p.Chat, p.Topic),
 			admin.NextStep(p, now), p.Failures, terminal.Line(p.LastError, 70))
 	}
 	if len(r.Pending) == pendingShown {

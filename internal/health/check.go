@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -48,6 +49,7 @@ func Assess(tx *store.Tx, facts Facts) Report {
 	c.checkCatchUp()
 	c.checkToolServers()
 	c.checkDay(tx)
+	c.checkTasks(tx)
 	c.checkLetters(delays)
 	c.checkSight()
 	return c.report()
@@ -161,6 +163,26 @@ func (c *checkup) checkDay(tx *store.Tx) {
 		midnight := access.DayEnd(c.now)
 		c.add(budgets, Warning, "Someone has reached the daily limit", notice.HealthDaySpent.With(len(refused), c.when(midnight)))
 	}
+}
+
+func (c *checkup) checkTasks(tx *store.Tx) {
+	const mostNamed = 5
+	paused := tx.Reports.PausedTasks()
+	if len(paused) == 0 {
+		return
+	}
+	var numbers []string
+	for _, id := range paused[:min(len(paused), mostNamed)] {
+		numbers = append(numbers, strconv.FormatInt(id, 10))
+	}
+	if len(paused) > mostNamed {
+		numbers = append(numbers, "…")
+	}
+	headline := "A task is paused"
+	if len(paused) > 1 {
+		headline = "Tasks are paused"
+	}
+	c.add(tasks, Warning, headline, notice.HealthTasksPaused.With(len(paused), strings.Join(numbers, ", ")))
 }
 
 func (c *checkup) checkLetters(d store.Delays) {

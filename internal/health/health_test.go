@@ -272,3 +272,41 @@ func TestWhatTheTerminalLeftWaitingIsNotLate(t *testing.T) {
 	w.pass(time.Hour)
 	w.isWell()
 }
+
+func (w *world) addTask() (id int64) {
+	w.do(func(tx *store.Tx) {
+		id = tx.Reminders.Add(store.Reminder{Conversation: w.chat, Person: "ann", Text: "the weather", Due: w.now, Task: store.Task{IsTask: true}})
+		tx.Tasks.Open(store.Reminder{ID: id, Conversation: w.chat, Person: "ann", Text: "the weather"}, w.now)
+	})
+	return id
+}
+
+func TestAPausedTaskIsAWarning(t *testing.T) {
+	w := newWorld(t)
+	first := w.addTask()
+	w.do(func(tx *store.Tx) { tx.Tasks.SetPaused(first, true) })
+	w.is(Warning, "A task is paused", "(number 1)", "resume or delete it")
+	w.do(func(tx *store.Tx) { tx.Reminders.EndTask(first) })
+	w.isWell()
+	for range 7 {
+		id := w.addTask()
+		w.do(func(tx *store.Tx) { tx.Tasks.SetPaused(id, true) })
+	}
+	w.is(Warning, "Tasks are paused", "7 tasks", "(numbers 2, 3, 4, 5, 6, …)")
+}
+
+func TestNobodyWaitsForARun(t *testing.T) {
+	w := newWorld(t)
+	w.addTask()
+	w.addTask()
+	w.Holdups = []stats.Holdup{{Cause: stats.Busy}}
+	w.pass(time.Hour)
+	w.isWell()
+	w.do(func(tx *store.Tx) {
+		tx.Leases.Retry(tx.Leases.Claim(w.chat), store.FailedTry{Error: "HTTP 503", Counts: true}, store.Never)
+	})
+	w.is(Warning, "A task is failing", "1 run of a task")
+	w.ask()
+	w.pass(tooLong + time.Second)
+	w.is(Failing, "lull is busy")
+}

@@ -74,6 +74,9 @@ func (c *checkup) checkReplies(d store.Delays) {
 	if d.Retrying > 0 {
 		c.add(replies, Warning, "Replies are failing", notice.HealthRetrying.With(d.Retrying))
 	}
+	if d.RetryingRuns > 0 {
+		c.add(replies, Warning, "A task is failing", notice.HealthRunsRetrying.With(d.RetryingRuns))
+	}
 	if d.Late == 0 {
 		return
 	}

@@ -37,12 +37,13 @@ const (
 	catchUp     Area = "catch_up"
 	storage     Area = "disk"
 	toolServers Area = "tool_servers"
+	tasks       Area = "tasks"
 	deadLetters Area = "dead_letters"
 )
 
 // Areas lists them all.
 func Areas() []Area {
-	return []Area{platforms, models, budgets, replies, outbox, catchUp, storage, toolServers, deadLetters}
+	return []Area{platforms, models, budgets, replies, outbox, catchUp, storage, toolServers, tasks, deadLetters}
 }
 
 // Problem is one thing that is wrong.

@@ -38,6 +38,12 @@ var (
 	HealthUnwritable = define("health_unwritable", "lull cannot write to its database, so all work waits. The cause is: %s")
 	HealthUnreadable = define("health_unreadable", "lull cannot read its database. The cause is: %s")
 
+	HealthRunsRetrying = defineCounted("health_runs_retrying",
+		"%d run of a task has failed, and lull is trying again.", "%d runs of tasks have failed, and lull is trying again.")
+	HealthTasksPaused = defineCounted("health_tasks_paused",
+		"%d task is paused (number %s); resume or delete it on the status page, or have its creator do so with /reminders.",
+		"%d tasks are paused (numbers %s); resume or delete them on the status page, or have their creators do so with /reminders.")
+
 	HealthLetters = defineCounted("health_letters",
 		"lull gave up on %d piece of work, which you can replay or drop.", "lull gave up on %d pieces of work, which you can replay or drop.")
 	HealthReplaying = define("health_replaying", "Work that was replayed is not done yet.")
