@@ -46,8 +46,14 @@ type Pending struct {
 	Task      int64     `json:"task"`  // whose run the burst is, or 0
 }
 
-// ofBurst ends a query for the waiting messages of a burst b.
-const ofBurst = ` FROM messages INDEXED BY messages_waiting WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst`
+// These are of a burst b.
+const (
+	ofBurst     = ` FROM messages INDEXED BY messages_waiting WHERE conversation = b.conversation AND state = 'waiting' AND burst = b.burst`
+	taskOfBurst = `iif(` + isRun + `, CAST(substr(asker, length('task #') + 1) AS INTEGER), 0)`
+
+	// askerOrCreator keeps the name of a task's line of runs from passing for a person.
+	askerOrCreator = `iif(` + isRun + `, coalesce((SELECT person FROM reminders WHERE id = ` + taskOfBurst + `), ''), asker)`
+)
 
 // Pending lists up to limit pieces of work: those that failed most first, and then those that are late. Runs come after all the others.
 func (tx Reports) Pending(limit int) []Pending {
@@ -57,11 +63,11 @@ func (tx Reports) Pending(limit int) []Pending {
 	for range tx.query(`SELECT kind, platform, chat, topic, coalesce(sending, claim = fence AND lease_expires > ?1), due, failures,
 			coalesce(attempts ->> '$[#-1].error', ''), title, coalesce((SELECT name FROM people WHERE account = c.account AND person = whom), ''), late, task
 		FROM (SELECT 'turn' AS kind, conversation, NULL AS sending, fence AS claim, due, failures, attempts,
-				iif(`+isRun+`, (SELECT author`+ofBurst+`), asker) AS whom, told_late AS late, coalesce(iif(`+isRun+`, (SELECT task`+ofBurst+`), 0), 0) AS task
+				`+askerOrCreator+` AS whom, told_late AS late, `+taskOfBurst+` AS task
 				FROM bursts AS b WHERE `+awaitsLull+`
 			UNION ALL SELECT 'send', conversation, state = 'sending', 0, due, failures, attempts, person, `+heldUp+`, 0 FROM outbox WHERE `+unsent+`)
 		CROSS JOIN conversations AS c ON c.id = conversation CROSS JOIN accounts AS a ON a.id = c.account
-		ORDER BY task != 0, failures DESC, late DESC, due LIMIT ?2`, tx.now, limit).
+		ORDER BY task != 0, failures DESC, late DESC, due, task LIMIT ?2`, tx.now, limit).
 		each(&p.Kind, &p.Platform, &p.Chat, &p.Topic, &p.Running, &due, &p.Failures, &p.LastError, &p.Title, &p.Name, &p.Late, &p.Task) {
 		p.Due = time.UnixMilli(due).UTC()
 		all = append(all, p)
@@ -80,6 +86,6 @@ type Owed struct {
 // A run is owed to its task's creator. Runs come first, because a message can still join the burst that its author has open.
 func (tx Reports) OwedAnswers() []Owed {
 	var o Owed
-	return collectRows(&o, tx.query(`SELECT account, conversation, iif(asker = '' OR `+isRun+`, coalesce((SELECT author`+ofBurst+`), ''), asker), sealed
+	return collectRows(&o, tx.query(`SELECT account, conversation, iif(asker != '', `+askerOrCreator+`, coalesce((SELECT author`+ofBurst+`), '')), sealed
 		FROM bursts AS b ORDER BY `+isRun+` DESC, conversation, asker, place`).each(&o.Account, &o.Conversation, &o.Person, &o.Sealed))
 }

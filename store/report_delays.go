@@ -41,7 +41,7 @@ func (tx Reports) Delays(lateAfter time.Duration, except string) (d Delays) {
 	var lateSince, heldSince, heldUntil int64
 	tx.query(`WITH waits AS MATERIALIZED (
 			SELECT retry_at != 0 AND NOT `+isPostponed+` AS retrying, `+isRun+` AS is_run, told_late, due <= ?1 AND fence = 0 AS queued,
-				iif(question != 0, due, (SELECT min(at)`+ofBurst+`)) AS since
+				iif(question != 0 OR `+isRun+`, due, (SELECT min(at)`+ofBurst+`)) AS since
 			FROM bursts AS b WHERE `+awaitsLull+` AND `+counted+`)
 		SELECT count(*) FILTER (WHERE retrying AND NOT is_run), count(*) FILTER (WHERE late), count(*) FILTER (WHERE late AND queued),
 			coalesce(min(since) FILTER (WHERE late), 0), count(*) FILTER (WHERE retrying AND is_run)

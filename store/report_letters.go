@@ -61,8 +61,9 @@ type LetterHead struct {
 	Conversation int64
 	Chat         contract.Chat
 	Parent       string
-	Unsure       bool // a send may have arrived
-	Sealed       bool // a turn has had an effect or is a run, so it joins no other burst
+	Unsure       bool  // a send may have arrived
+	Sealed       bool  // a turn has had an effect or is a run, so it joins no other burst
+	Task         int64 // whose run a turn is, or 0
 
 	Person      string   // whom it is for; empty if that is not known
 	Scopes      []string // their newest
@@ -77,14 +78,14 @@ func (tx Letters) Heads(conversation int64) (all []LetterHead) {
 	var h LetterHead
 	var scopes string
 	for range tx.query(`SELECT d.id, kind, platform, d.account, coalesce(c.id, 0), coalesce(chat, ''), coalesce(topic, ''), coalesce(is_group, 0),
-			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`) OR coalesce(w.task, 0),
+			coalesce(parent, ''), coalesce(o.unsure, 0), EXISTS (SELECT 1 FROM calls WHERE burst = d.burst AND `+mayHaveActed+`) OR coalesce(w.task, 0), coalesce(w.task, 0),
 			coalesce(nullif(d.person, ''), w.author, ''), coalesce(s.ids, ''), coalesce(s.ids, w.id) IS NOT NULL AND d.person != ''
 		FROM dead_letters AS d JOIN accounts AS a ON a.id = d.account LEFT JOIN conversations AS c ON c.id = d.conversation
 			LEFT JOIN scopes AS s ON s.conversation = d.conversation AND s.person = d.person
 			LEFT JOIN messages AS w ON w.id = `+witness+joinBeginnings+`
 		WHERE `+isDead+` AND ? IN (0, d.conversation)`+asWritten, conversation).
 		each(&h.ID, &h.Kind, &h.Platform, &h.Account, &h.Conversation, &h.Chat.ID, &h.Chat.Topic, &h.Chat.Group,
-			&h.Parent, &h.Unsure, &h.Sealed, &h.Person, &scopes, &h.ScopesKnown) {
+			&h.Parent, &h.Unsure, &h.Sealed, &h.Task, &h.Person, &scopes, &h.ScopesKnown) {
 		h.Scopes = strings.Fields(scopes)
 		all = append(all, h)
 	}

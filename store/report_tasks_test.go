@@ -34,14 +34,15 @@ func TestReportsGiveARunToItsCreator(t *testing.T) {
 			equal(t, "the run that is owed", owed[0], Owed{f.account, chat, "ann", true})
 			equal(t, "the answer that is owed", owed[1], Owed{f.account, chat, "ann", false})
 
-			tx.Bursts.Stop(chat, "ann")
+			tx.Bursts.Stop(chat, "")
 		})
 		f.do(func(tx *Tx) {
-			_ = tx.Tasks.RunNow(task) // its first run may still be open
+			f.must(tx.Tasks.RunNow(task))
 			tx.Leases.MakeDeadLetter(tx.Leases.Claim(chat), "HTTP 400")
 			letter := tx.Letters.Heads(chat)[0]
 			equal(t, "whose the letter is", letter.Person, "ann")
 			equal(t, "whether its replay stands alone", letter.Sealed, true)
+			equal(t, "the task of the letter", letter.Task, task)
 		})
 	}
 }

@@ -91,7 +91,7 @@ func keepsOtherSitesFromAHook(t *testing.T, b *browser, s *site) {
 		fmt.Fprintf(w, `<!doctype html><link rel="icon" href="data:,"><form method="post" enctype="text/plain" action="%s/tasks/1/run"></form>`, s.URL)
 	}))
 	defer other.Close()
-	b.open(other.URL, phoneWidth, phoneHeight, "light")
+	b.open(other.URL, 1000, 600, "light")
 	b.eval(`fetch(document.forms[0].action, {method: "POST", mode: "no-cors", body: "hello"}).catch(() => {}).then(() => 0)`)
 	b.load(func() { b.eval("document.forms[0].submit()") })
 	b.sees("body", "cross-origin")

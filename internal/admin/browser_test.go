@@ -77,7 +77,7 @@ func showsMarkupAsText(_ *testing.T, b *browser, s *site) {
 	s.update(func(tx *store.Tx) {
 		meet(tx, "100", text)
 		tx.Spending.Charge(account(tx), "100", store.Usage{Tokens: 1})
-		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now()})
+		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now(), Repeat: "1000 months wed 2"})
 		tx.Reminders.Add(store.Reminder{Conversation: conversation(tx, "100"), Person: "100", Text: text, Due: tx.Now(), Task: store.Task{IsTask: true, Watch: text}})
 		turn := s.ask(tx, "100", text)
 		tx.Journal.SaveCall(turn, contract.Call{Tool: text, Arguments: text, Result: text, State: contract.CallDone})

@@ -67,9 +67,13 @@ func (v *view) letterItem(l letterView) g.Node {
 	if name == "" && len(content.Messages) > 0 { // an older lull kept no other names
 		name = content.Messages[0].Name
 	}
+	verdict := Verdict(l.DeadLetter)
+	if task := v.Heads[l.ID].Task; task != 0 {
+		verdict = fmt.Sprintf("A run of task %d failed", task)
+	}
 	return h.Details(h.ID(fmt.Sprint("letter-", l.ID)), h.Class("letter"), g.If(v.Address.whole == l.ID, g.Attr("open")),
 		h.Summary(
-			spaced(h.B(whom(name, place(l.Title, l.Platform, l.Chat, l.Topic))), h.Small(g.Textf("#%d · %s · %s", l.ID, Verdict(l.DeadLetter), v.when(l.At)))),
+			spaced(h.B(whom(name, place(l.Title, l.Platform, l.Chat, l.Topic))), h.Small(g.Textf("#%d · %s · %s", l.ID, verdict, v.when(l.At)))),
 			errorText(l.Error),
 		),
 		v.letterWords(l.ID, content),

@@ -30,6 +30,13 @@ func TestTaskButtonsWithoutTheScript(t *testing.T) {
 	}
 }
 
+func TestTheDeadLetterOfARunNamesItsTask(t *testing.T) {
+	s := newHookSite(t, "")
+	s.request("POST /tasks/2/run-now")
+	s.update(func(tx *store.Tx) { tx.Leases.MakeDeadLetter(s.ask(tx, "100"), "HTTP 400") })
+	wantText(t, s.request("GET /").body, "A run of task 2 failed")
+}
+
 func TestRepeatsAreWorded(t *testing.T) {
 	for stored, want := range map[string]string{
 		"": "", "daily": "daily", "weekdays": "weekdays", store.Hook: "hook", "1 hours": "every hour", "11 hours": "every 11 hours",

@@ -59,7 +59,7 @@ func statusDatabase(t *testing.T, fill func(tx *store.Tx, account int64)) (db *s
 func TestStatusBeforeTheFirstRun(t *testing.T) {
 	folder := t.TempDir()
 	got := strings.Join(strings.Fields(runStatus(t, filepath.Join(folder, "lull.db"), "", "--json")), "")
-	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,"oldest_unsent_seconds":0,` +
+	const want = `{"waiting_messages":0,"oldest_waiting_seconds":0,"open_runs":0,"running_turns":0,"retrying_turns":0,"unsent_parts":0,"oldest_unsent_seconds":0,` +
 		`"dead_letters":0,"tokens_this_month":0,"platforms":[{"platform":"telegram","state":"not_running"}],"pending":[],` +
 		`"health":{"level":"failing","headline":"lullisnotrunning","problems":[{"area":"platforms","level":"failing",` +
 		`"headline":"lullisnotrunning","detail":"lullisnotrunning,sonobodygetsananswer."}]}}`
@@ -122,4 +122,19 @@ func TestStatusOfAPlatform(t *testing.T) {
 	expect(serve(path, stats.Standby, token), health.Running, "", unseen)
 	expect(serve(path+".other", stats.Unreachable, token), health.Running, "", unseen)
 	expect("", health.Running, "", unseen)
+}
+
+func TestStatusOfTasks(t *testing.T) {
+	_, path, _ := statusDatabase(t, func(tx *store.Tx, account int64) {
+		chat := tx.Conversations.Open(account, contract.Chat{ID: "-5", Group: true})
+		task := tx.Reminders.Add(store.Reminder{Conversation: chat, Person: "1", Repeat: store.Hook, Task: store.Task{IsTask: true}})
+		_ = tx.Tasks.RunNow(task) // it has no run yet
+		tx.Tasks.SetPaused(task, true)
+	})
+	got := runStatus(t, path, "")
+	for _, want := range []string{"1 task is paused (number 1)", "1 waiting or running", "run of task 1"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from:\n%s", want, got)
+		}
+	}
 }
