@@ -44,7 +44,7 @@ func (r *runRecord) needsYes(c *simCall, run toolRun) bool {
 		handedOver := w.wish == "" && bringsForeignText(r.said[w.id]) // a fact that was kept from it has had its yes
 		return handedOver || author != c.asker && !r.mayUse(author, run.word.wish, c.end, run.at)
 	}
-	foreign := c.showsResult(readsForeignText) || slices.ContainsFunc(c.wordsOfPeople(), isForeign)
+	foreign := c.showsResult(readsForeignText) || strings.Contains(c.talk(), hookData) || slices.ContainsFunc(c.wordsOfPeople(), isForeign)
 	mayDouble := run.word.wish != wishKeep && slices.ContainsFunc(c.results(), isInDoubt)
 	return run.word.wish == wishWipe || foreign || mayDouble
 }
@@ -100,8 +100,13 @@ func (sim *simulation) toolsGaveReason(asked simWord, then time.Time) bool {
 	})
 }
 
-// peopleGaveReason looks for a forward, a document, and the words of someone else who has not always had a right to the tool.
+// peopleGaveReason looks for a forward, a document, a call to a hook, and the words of someone else who has not always had a right to the tool.
 func (sim *simulation) peopleGaveReason(asked simWord, then time.Time) bool {
+	for call := range sim.hookCalls {
+		if sim.said[call.word.id].Chat == sim.said[asked.id].Chat {
+			return true
+		}
+	}
 	for _, m := range sim.said {
 		lackedRight := slices.ContainsFunc(sim.grantsDuring(m.Sent, then), func(g grants) bool {
 			return !g.letsIn(m.Author, m.Chat) || isRestricted(asked.wish) && !g.givesKey(m.Author, false)

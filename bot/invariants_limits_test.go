@@ -14,7 +14,7 @@ import (
 func (sim *simulation) checkLimits() {
 	limits := sim.options.Limits
 	var spent int64
-	for _, c := range sim.calls {
+	for _, c := range sim.allCalls {
 		if limits.TokensPerMonth > 0 && spent >= limits.TokensPerMonth {
 			sim.t.Errorf("call %d began after %d tokens, and the month has %d", c.n, spent, limits.TokensPerMonth)
 		}
@@ -36,12 +36,12 @@ func (c *simCall) cost() int64 {
 	return cmp.Or(c.planned.tokens, tokensPerCall)
 }
 
-// served lists, by person, the first message of each burst that got an answer of its own or had an effect.
+// served lists, by person, the first message of each burst that got an answer of its own or had an effect. A run is a burst.
 func (r *runRecord) served() map[string][]int {
 	bursts := map[string][]int{}
 	var covered []simWord
-	for _, c := range r.calls {
-		if c.isCommitted() && !c.replaces() {
+	for _, c := range r.allCalls {
+		if c.isCommitted() && !c.replaces() || r.hasSpoken(c) {
 			bursts[c.asker.person] = append(bursts[c.asker.person], c.words[0].id)
 		}
 		if c.isCommitted() {
@@ -68,12 +68,12 @@ func (sim *simulation) mayBeSpent(person string, then time.Time) bool {
 	limits := sim.options.Limits
 	var tokens int64
 	var replies int
-	for _, c := range sim.calls {
+	for _, c := range sim.allCalls {
 		if c.start.After(then) {
 			break
 		}
 		tokens += c.cost()
-		if c.asker.person == person && (c.isCommitted() || c.asksForEffect()) {
+		if c.asker.person == person && (c.isCommitted() || c.asksForEffect() || sim.hasSpoken(c)) {
 			replies++
 		}
 	}

@@ -36,6 +36,7 @@ func (sim *simulation) check() {
 	sim.checkQuestions()
 	sim.checkLimits()
 	sim.checkReminders(letters)
+	sim.checkTasks(letters)
 	if err := sim.db.CheckIntegrity(); err != nil {
 		sim.t.Error(err)
 	}
@@ -130,7 +131,7 @@ func (sim *simulation) checkLetters(letters []store.DeadLetter) {
 		if buried.IsZero() || !sim.told(letter.Chat, remedy, buried) {
 			sim.t.Errorf("the chat was not told that %q is dead", text)
 		}
-		modelFailed := slices.ContainsFunc(sim.calls, func(c *simCall) bool { return c.planned.err != nil })
+		modelFailed := slices.ContainsFunc(sim.allCalls, func(c *simCall) bool { return c.planned.err != nil })
 		failed := sim.failedSends[text] || letter.Kind == store.KindTurn && modelFailed
 		if !failed && !sim.troubled(sim.began, buried) {
 			sim.t.Errorf("%q is dead though nothing failed: %s", text, letter.Error)

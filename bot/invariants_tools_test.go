@@ -108,7 +108,7 @@ func (sim *simulation) checkReminders(letters []store.DeadLetter) {
 		sim.t.Errorf("%d reminders were confirmed, and %d rang: %v", len(confirmed), len(rung), rung)
 	}
 	for _, e := range sim.stored {
-		if strings.HasPrefix(e.Text, "/remind") && !rung[wordIn(e.Text)] && !sim.shutOutSince(askerOf(e.Message), e.at) {
+		if strings.HasPrefix(e.Text, "/remind ") && !rung[wordIn(e.Text)] && !sim.shutOutSince(askerOf(e.Message), e.at) {
 			sim.t.Errorf("%q never rang", e.Text)
 		}
 	}

@@ -34,13 +34,14 @@ func init() {
 	})
 }
 
-var watchedDatabase = template{script: commitTriggers}
+var watchedDatabase = template{script: commitTriggers + ";" + taskTriggers}
 
 // readCommits completes the record, once the processes have exited.
 func (sim *simulation) readCommits() {
 	db, err := sql.Open("sqlite", sim.path)
 	sim.must(err)
 	defer func() { sim.must(db.Close()) }()
+	sim.readTasks(db)
 	rows, err := db.Query(`SELECT rowid, text, letter, held_lease, at FROM seen_commits`)
 	sim.must(err)
 	defer func() { sim.must(rows.Close()) }()

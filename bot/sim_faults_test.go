@@ -147,7 +147,7 @@ func (sim *simulation) noteSend(out bot.Outgoing, v verdict) verdict {
 	if v.err != nil {
 		sim.note(func() { sim.failedSends[out.Text] = true })
 	}
-	if _, isAnswer := parsePart(out.Text); isAnswer && v.takes > leaseTTL {
+	if _, isAnswer := parsePart(out.Text); (isAnswer || isReportText(out.Text)) && v.takes > leaseTTL {
 		sim.note(func() { sim.slowSends = append(sim.slowSends, slowSend{out, time.Now(), time.Now().Add(v.takes)}) })
 	}
 	return v

@@ -10,7 +10,7 @@ import (
 func (sim *simulation) playMishaps() {
 	sim.workers, sim.rules.HeadStart = 2, sim.oneIn(2)
 	sim.beLikeDiscord()
-	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashUnderDraft, sim.holdUpSend, sim.wakeBesideSuccessor, sim.deliverTwice)
+	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashUnderDraft, sim.holdUpSend, sim.wakeBesideSuccessor, sim.deliverTwice, sim.outlastDueTimes)
 	sim.finish()
 }
 

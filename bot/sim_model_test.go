@@ -12,6 +12,7 @@ import (
 // simCall is a model call, with what the record adds.
 type simCall struct {
 	*call
+	n       int // among the calls for people, or among those for runs
 	asker   simAsker
 	words   []simWord
 	planned reaction
@@ -63,10 +64,13 @@ type modelPlan struct {
 // modelFollows sets up a model that makes the call that each word wishes for, and then answers.
 func (sim *simulation) modelFollows(choose func(*simCall) modelPlan) {
 	sim.model.on(func(made *call) reaction {
+		if task, isRun := taskOf(made); isRun {
+			return sim.reactToRun(made, task, choose)
+		}
 		c := &simCall{call: made, words: wordsIn(made.burst())}
 		sim.note(func() {
-			c.asker = askerOf(sim.said[c.words[0].id])
-			sim.calls = append(sim.calls, c)
+			sim.calls, sim.allCalls = append(sim.calls, c), append(sim.allCalls, c)
+			c.asker, c.n = sim.askerOfWord(c.words[0]), len(sim.calls)
 		})
 		plan := choose(c)
 		c.parts, c.planned = plan.parts, reaction{takes: plan.takes, err: plan.err, tokens: plan.tokens}

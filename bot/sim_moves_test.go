@@ -196,4 +196,5 @@ func (sim *simulation) answerQuestions() {
 func (sim *simulation) jump(by time.Duration) {
 	sim.noteTrouble(clockJump, 0)
 	sim.latestSkew = max(sim.latestSkew, sim.skew.Add(int64(by)))
+	sim.jumps = append(sim.jumps, simJump{time.Now(), sim.rules.Now()})
 }

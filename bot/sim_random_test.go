@@ -22,12 +22,17 @@ func (sim *simulation) playRandomly() {
 	if sim.oneIn(6) {
 		sim.chooseLimit()
 	}
+	hasTasks := sim.oneIn(3)
 	longestGap := pickOne(sim, 4*s, 8*s)
 	faults := sim.chooseFaults()
 
 	for range moves {
 		live := sim.supervise()
-		sim.move(pickOne(sim, askers...), pickOne(sim, wishes...))
+		if asker := pickOne(sim, askers...); hasTasks && sim.oneIn(3) {
+			sim.taskMove(asker)
+		} else {
+			sim.move(asker, pickOne(sim, wishes...))
+		}
 		if hasOwner && sim.oneIn(2) {
 			wait(sim.upTo(3 * s))
 			sim.changeRights()

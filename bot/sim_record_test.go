@@ -13,12 +13,18 @@ type runRecord struct {
 	said      map[int]bot.Message // by ID, as first written
 	stored    []storedEvent
 	typed     []storedEvent
-	calls     []*simCall
+	calls     []*simCall // for people
+	runCalls  []*simCall // for the runs of tasks
+	allCalls  []*simCall // both, in their order
 	toolRuns  []toolRun
 	sightings []*sighting
 	changes   int // to the chats so far
 	troubles  []simTrouble
 	frozen    []*process
+	jumps     []simJump
+
+	tasks     []*simTask
+	hookCalls map[hookCall]bool
 
 	grants      []grants
 	roleReports []roleReport
@@ -35,7 +41,7 @@ type runRecord struct {
 func newRunRecord() runRecord {
 	return runRecord{
 		said: map[int]bot.Message{}, failedSends: map[string]bool{}, failedRemovals: map[string]failedRemoval{},
-		deletedByHand: map[string]bool{}, burials: map[int64]time.Time{},
+		deletedByHand: map[string]bool{}, burials: map[int64]time.Time{}, hookCalls: map[hookCall]bool{},
 	}
 }
 
@@ -66,7 +72,10 @@ type simTrouble struct {
 	from, until time.Time
 }
 
-// slowSend is a part of an answer whose verdict took longer than a lease.
+// simJump is the clock being set, at a true time.
+type simJump struct{ at, to time.Time }
+
+// slowSend is a part of an answer, or a report, whose verdict took longer than a lease.
 type slowSend struct {
 	bot.Outgoing
 	from, until time.Time

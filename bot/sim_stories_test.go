@@ -27,6 +27,7 @@ var crashStories = []crashStory{
 	{name: "drafts", discord: true, play: tellDrafts, shows: []string{"call 1", "call 2", "[ann.1 ann.2]"}},
 	{name: "effects", play: tellEffects, shows: []string{"May I run wipe", "[ann.1:look ann.2:mail ann.3:wipe]"}},
 	{name: "reminders", discord: true, play: tellReminders, shows: []string{"Reminder: ann.1", "Reminder: ann.2"}},
+	{name: "task", play: tellTask, shows: []string{"report 1: ann.1"}},
 }
 
 // TestCrashAtEveryPoint plays each story again and again, each time with the crash
@@ -133,4 +134,10 @@ func tellReminders(st *storyteller) {
 	st.remind(st.ann)
 	st.ask(st.ann, wishRemind)
 	st.pass(8 * s)
+}
+
+func tellTask(st *storyteller) {
+	st.modelAlways(modelPlan{takes: 100 * ms})
+	st.setTask(st.ann, taskOnce)
+	st.pass(5 * s)
 }

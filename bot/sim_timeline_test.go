@@ -35,6 +35,15 @@ func (sim *simulation) logTimeline() {
 		add(c.start, "call %d for %v takes %v, asks %v, fails %v", c.n, c.words, c.planned.takes, c.planned.calls, c.planned.err)
 		add(c.committed, "call %d is committed", c.n)
 	}
+	for _, c := range sim.runCalls {
+		add(c.start, "call for a run of %v takes %v, says %q, fails %v", c.words, c.planned.takes, c.planned.text, c.planned.err)
+	}
+	for _, task := range sim.tasks {
+		for _, run := range task.runs {
+			add(run.opened, "%v opens a run for %v at %v, with %q", task.word, run.due, run.clock, run.body)
+			add(run.ended, "%v ends a run as %v", task.word, run.endings)
+		}
+	}
 	for _, run := range sim.toolRuns {
 		add(run.at, "tool runs for %v: acts %v, heard of %v", run.word, run.acted, run.reported)
 	}

@@ -9,7 +9,7 @@ import (
 	"lull/internal/tool"
 )
 
-// What a word can wish for. All but the last two are the names of tools.
+// What a word can wish for. Those that are not built in are the names of tools.
 const (
 	wishLook   = "look"   // a read
 	wishBrowse = "browse" // a read of a page
@@ -21,6 +21,7 @@ const (
 	wishWipe   = "wipe"   // an effect that always needs a yes
 	wishRemind = "remind" // the built-in set_reminder
 	wishKeep   = "keep"   // the built-in remember
+	wishTask   = "task"   // the built-in /task
 )
 
 func wishesEffect(w simWord) bool {
@@ -54,7 +55,7 @@ type toolServer struct {
 }
 
 func (sim *simulation) toolsOf(p *process) *tool.Kit {
-	return &tool.Kit{Reminders: true, Memory: true, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{toolServer{sim, p}}}
+	return &tool.Kit{Reminders: true, Memory: true, Tasks: true, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{toolServer{sim, p}}}
 }
 
 func (server toolServer) Tools(_ context.Context, asker tool.Asker) []tool.Tool {

@@ -99,6 +99,11 @@ func isDraftText(text string) bool {
 
 func isReminderText(text string) bool { return strings.HasPrefix(text, "Reminder: ") }
 
+// reportHead begins what a run says.
+const reportHead = "report "
+
+func isReportText(text string) bool { return strings.HasPrefix(text, reportHead) }
+
 func isNoticeText(text string) bool {
-	return !strings.HasPrefix(text, "call") && !isDraftText(text) && !isReminderText(text)
+	return !strings.HasPrefix(text, "call") && !isDraftText(text) && !isReminderText(text) && !isReportText(text)
 }

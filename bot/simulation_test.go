@@ -217,7 +217,7 @@ func (sim *simulation) workLeft() string {
 		account := tx.Accounts.Open(sim.name, "1")
 		status, busy = tx.Reports.Status(), tx.Accounts.HasWork(account)
 		for _, person := range []string{simOwner, "bob", simGuest} {
-			reminders += len(tx.Reminders.Of(account, person))
+			reminders += countOf(tx.Reminders.Of(account, person), func(r store.Reminder) bool { return !r.Paused && r.Repeat != store.Hook })
 		}
 	})
 	questions := len(sim.unpressed("/yes"))

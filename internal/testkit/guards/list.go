@@ -23,7 +23,7 @@ var guards = []guard{
 	{name: "silent-mark", file: "internal/answer/converse.go", text: "w.Aside && (marks", without: "false && (marks"},
 	{name: "removal", file: "store/crossing.go", text: "Outbox(tx).Queue(lease.Conversation, Part{Role: Removal, Target: lease.CrossedReply})"},
 	{name: "removal-retry", file: "bot/deliver_failure.go", text: "wait > removalPatience", without: "wait > 0"},
-	{name: "own-stop", file: "internal/command/work.go", text: "Stop(r.Conversation, r.whose())", without: `Stop(r.Conversation, "")`},
+	{name: "own-stop", file: "internal/command/work.go", text: "r.whose())\n\tif hadParts", without: `""); if hadParts`},
 	{name: "draft-removal", file: "store/drafts.go", text: "Outbox(tx).Queue(b.conversation, Part{Role: DraftRemoval, Target: key, Person: b.asker})"},
 	{name: "crashed-draft", file: "store/leases.go", text: "Drafts(tx).withdraw(&b)", without: `b.draft = ""`},
 
@@ -33,7 +33,11 @@ var guards = []guard{
 	{name: "current-effect", file: "store/calls.go", text: "(changed || withdrawn)", without: "(changed || withdrawn) && false"},
 	{name: "call-result", file: "internal/prompt/wording.go", text: "resultOf(c contract.Call) string {", without: "resultOf(c contract.Call) string { return c.Result;"},
 	{name: "command-key", file: "bot/commands.go", text: "!tx.Messages.KeepKey(conversation, m.stored())", without: "false"},
-	{name: "reminder-queue", file: "bot/chores.go", text: "tx.Outbox.Queue(r.Conversation, part)"},
+	{name: "reminder-queue", file: "bot/due.go", text: "tx.Outbox.Queue(r.Conversation, part)"},
+
+	// Tasks.
+	{name: "one-run", file: "internal/tool/builtin/times.go", text: "next, _ := scheduleOf(r).Next(reminders.Now())", without: "next, _ := scheduleOf(r).Next(r.Due)"},
+	{name: "run-overlap", file: "store/tasks.go", text: "asker = 'task #' || r.id", without: "0"},
 
 	// Consent.
 	{name: "asking", file: "internal/consent/consent.go", text: "t.Confirm == tool.Always", without: "false"},
@@ -70,6 +74,6 @@ var guards = []guard{
 	// Fair shares.
 	{name: "slot-in-tool", file: "internal/answer/tools.go", text: "w.host.Slot.Free()"},
 	{name: "slot-in-download", file: "internal/answer/files.go", text: "w.host.Slot.Free()"},
-	{name: "group-share", file: "bot/scheduler.go", text: "max(s.slots-1, 1)", without: "s.slots"},
+	{name: "group-share", file: "bot/scheduler.go", text: ">= max(s.slots-1, 1)", without: ">= s.slots"},
 	{name: "answers-first", file: "store/outbox.go", text: "ORDER BY rank, due", without: "ORDER BY due"},
 }
