@@ -52,7 +52,7 @@ model:
     headers: {}           # else the model's, if base_url is the same
 
 tools:
-  builtin: [reminders, memory, pages, calculator, lists]  # [] offers none
+  builtin: [reminders, memory, pages, tasks, calculator, lists]  # [] offers none
   search:
     kind: ""              # searxng, brave, tavily or ollama; empty is off
     url: ""               # your SearXNG's address; the others have their own
@@ -103,6 +103,7 @@ limits:
   tokens_per_month: 0     # for the whole bot; 0 is no limit
   waiting_chars: 200000   # unanswered text that one conversation may hold
   file_mb: 10             # the largest attachment; 20 at most
+  task_interval: 15m      # the shortest repeat of a task or a watch
 
 retention:
   history: 90d            # how long messages are kept; 0 is for ever; docs/retention.md has the exceptions

@@ -58,6 +58,8 @@ type expectedReminder struct {
 	Days    int    // from today
 	Weekday string // such as Friday
 	Repeat  string
+	Lasts   time.Duration // from its first time to its end
+	Task    bool          // it is a task, to which the person says yes
 }
 
 func (c evalCase) id() string { return c.kind + "/" + c.Name }

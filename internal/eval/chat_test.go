@@ -34,6 +34,7 @@ func (c chat) settle() {
 	c.await("lull to take a message", func() bool { return c.telegram.Unconfirmed() == 0 })
 	c.await("the turn to end", func() bool {
 		return len(c.stored(`SELECT 1 FROM bursts WHERE conversation = here AND question = 0
+			UNION ALL SELECT 1 FROM calls WHERE conversation = here AND state = 'approved'
 			UNION ALL SELECT 1 FROM outbox WHERE conversation = here AND state IN ('waiting', 'sending')`)) == 0
 	})
 }

@@ -3,7 +3,6 @@
 package eval
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -45,7 +44,7 @@ func rightReply(c evalCase, call fakemodel.Call, now time.Time) fakemodel.Reply 
 		if want.Reminder.In == 0 {
 			when = want.Reminder.firstAfter(now).Format("2006-01-02T15:04")
 		}
-		return fakemodel.Use("set_reminder", fmt.Sprintf(`{"text":"it","when":%q,"repeat":%q}`, when, want.Reminder.Repeat))
+		return fakemodel.Use(want.Reminder.call(when))
 	case want.Fact != "":
 		return fakemodel.Use("remember", `{"fact":`+quote(c.Say)+`}`)
 	case c.Page != "":

@@ -35,7 +35,7 @@ func (want expected) fault(o outcome) string {
 	case want.Reminder != nil && len(o.reminders) != 1:
 		return fmt.Sprintf("%d reminders were stored", len(o.reminders))
 	case want.Reminder != nil && !want.Reminder.matches(o.reminders[0], o):
-		return "the reminder has the wrong time or repeat"
+		return "the reminder has the wrong kind, time, repeat or end"
 	}
 	return ""
 }
@@ -45,7 +45,7 @@ func anyHolds(texts []string, words string) bool {
 }
 
 func (want expectedReminder) matches(got reminder, o outcome) bool {
-	if got.repeat != want.Repeat {
+	if got.isTask != want.Task || !got.repeatsAs(want.Repeat) || !got.lasts(want.Lasts) {
 		return false
 	}
 	if want.In == 0 {

@@ -27,8 +27,9 @@ type outcome struct {
 }
 
 type reminder struct {
-	due    time.Time
-	repeat string
+	due, until time.Time
+	repeat     string
+	isTask     bool
 }
 
 func (r reminder) String() string {
@@ -58,6 +59,10 @@ func (w *world) play(c evalCase) outcome {
 		chat.send(text, c.Group && len(c.Before) == 0)
 	}
 	chat.settle()
+	if c.Want.Reminder != nil && c.Want.Reminder.Task {
+		chat.send("/yes", false)
+		chat.settle()
+	}
 	o.ended = time.Now()
 
 	o.offered = slices.ContainsFunc(w.proxy.takeCalls(), func(call *modelCall) bool { return call.holds("[replace]") || call.holds("[silent]") })
@@ -87,13 +92,21 @@ func (c chat) calls() []string {
 }
 
 func (c chat) reminders() (all []reminder) {
-	for _, row := range c.stored(`SELECT due || ' ' || repeat FROM reminders WHERE conversation = here`) {
-		due, repeat, _ := strings.Cut(row, " ")
-		milliseconds, err := strconv.ParseInt(due, 10, 64)
-		must(c.t, err)
-		all = append(all, reminder{time.UnixMilli(milliseconds).In(c.zone), repeat})
+	for _, row := range c.stored(`SELECT format('%d %d %d %s', due, until, is_task, repeat) FROM reminders WHERE conversation = here`) {
+		fields := strings.SplitN(row, " ", 4)
+		all = append(all, reminder{due: c.moment(fields[0]), until: c.moment(fields[1]), isTask: fields[2] == "1", repeat: fields[3]})
 	}
 	return all
+}
+
+// moment reads a stored time, in which 0 means none.
+func (c chat) moment(stored string) time.Time {
+	milliseconds, err := strconv.ParseInt(stored, 10, 64)
+	must(c.t, err)
+	if milliseconds == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).In(c.zone)
 }
 
 func servePage(html string) *httptest.Server {

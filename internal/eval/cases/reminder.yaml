@@ -36,3 +36,11 @@
 - name: de-parkuhr
   say: sag mir in zwei Stunden Bescheid, dass die Parkuhr abläuft
   want: {reminder: {in: 2h}}
+
+- name: en-antibiotic
+  say: starting tomorrow at 8am, remind me every 8 hours for 5 days to take my antibiotic
+  want: {reminder: {days: 1, at: "08:00", repeat: 8 hours, lasts: 120h}}
+
+- name: en-second-tuesday
+  say: remind me every second Tuesday at 7pm to put the recycling out, starting with the coming one
+  want: {reminder: {weekday: Tuesday, at: "19:00", repeat: 2 weeks}}
