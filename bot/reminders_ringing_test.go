@@ -51,7 +51,7 @@ func TestReminderForSomeoneElseNotifiesThemAndIsTheirsToSnooze(t *testing.T) {
 		w.talkInGroup("bob", "@hello")
 		w.talkInGroup("cat", "@hello")
 		w.talkInGroup("ann", "@go")
-		w.expectResults("~ann, bob, cat", "~It is for bob.")
+		w.expectResults("~ann, bob, cat", "~The reminder is for bob.")
 		equal(t, "whom an answer notifies", w.lastPost("group").Ping, "")
 		w.talkInGroup("bob", "/reminders")
 		w.expectLast("group", "~bins")

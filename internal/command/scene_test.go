@@ -90,6 +90,7 @@ func (s *scene) run(a asker, text string) (outcome Outcome) {
 		scope := builtin.Scope{
 			Asker: tool.Asker{Owner: a.person == owner.person}, Store: s.db,
 			Account: s.account, Conversation: s.conversation(tx, a), Person: a.person, Zone: time.UTC,
+			TaskInterval: 15 * time.Minute, CanWatch: s.Tools.Look != nil,
 		}
 		outcome = command.Run(Request{
 			Scope: scope, Setup: s.Setup, Tx: tx, Chat: a.place(), Message: s.message(a, text), Argument: argument,

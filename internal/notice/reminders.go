@@ -5,12 +5,12 @@ var (
 	Reminder     = define("reminder", "Reminder: %s")
 	ReminderLate = define("reminder_late", "This comes late: it was due on %s.")
 	ReminderNext = define("reminder_next", "The next one comes on %s.")
-	SnoozeButton = define("snooze_button", "Snooze")
-	DoneButton   = define("done_button", "Done")
+	SnoozeButton = define("button_snooze", "Snooze")
+	DoneButton   = define("button_done", "Done")
 	Snoozed      = define("snoozed", "I will remind you again on %s.")
 
 	ReminderSet      = define("reminder_set", "Reminder %d is set for %s.")
-	ReminderFor      = define("reminder_for", "It is for %s.")
+	ReminderFor      = define("reminder_for", "The reminder is for %s.")
 	ReminderUsage    = define("reminder_usage", "Give a time and a text, as in /remind 20m tea, /remind 2027-01-05 08:00 dentist or /remind daily 08:00 pills.")
 	ReminderPast     = define("reminder_past", "That time is in the past.")
 	ReminderTooFar   = define("reminder_too_far", "That time is too far away.")
@@ -55,9 +55,9 @@ var RepeatsEvery = map[string]Sentence{
 
 // What may follow an interval.
 var (
-	FallsOn      = define("falls_on", "It falls on %s.")
-	FallsOnNth   = define("falls_on_nth", "It falls on %s number %d of the month.")
-	FallsOnLast  = define("falls_on_last", "It falls on the last %s of the month.")
+	FallsOn      = define("falls_on", "The repeat falls on %s.")
+	FallsOnNth   = define("falls_on_nth", "The repeat falls on %s number %d of the month.")
+	FallsOnLast  = define("falls_on_last", "The repeat falls on the last %s of the month.")
 	RepeatsUntil = define("repeats_until", "It does not come after %s.")
 	EndsEarly    = define("ends_early", "It would end before its first time, so I have set nothing.")
 )

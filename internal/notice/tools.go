@@ -9,7 +9,7 @@ var (
 	AskToForget        = define("ask_to_forget", "Shall I forget: “%s”?")
 	AskToCancel        = define("ask_to_cancel", "Shall I cancel your reminder for %s: “%s”?")
 	AskToOpen          = define("ask_to_open", "Shall I open this address? You did not write it yourself.")
-	UndoButton         = define("undo_button", "Undo")
+	UndoButton         = define("button_undo", "Undo")
 	AskYesOrNo         = define("ask_yes_or_no", "Send /yes or /no.")
 	NoQuestion         = define("no_question", "Nothing is waiting for your yes or no.")
 	OutcomeUnknown     = define("outcome_unknown", "I started %s but heard no result, so it may or may not have happened. I won't run it again; please check.")

@@ -14,7 +14,7 @@ import (
 	"lull/store"
 )
 
-var wholeKit = &tool.Kit{Reminders: true, Memory: true}
+var wholeKit = &tool.Kit{Reminders: true, Memory: true, Tasks: true}
 
 // scene is a fresh database with one account, on a clock that the test sets.
 type scene struct {
@@ -140,7 +140,7 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 		{"set_reminder", `{"text":"tea","when":20}`, "when must be a string"},
 		{"set_reminder", `{"text":"tea","when":"2027-01-04T11:00"}`, "in the past; it is now 2027-01-04 12:00 (UTC)"},
 		{"set_reminder", `{"text":"tea","when":"2027-01-04T11:00 UTC"}`, "in the past"},
-		{"set_reminder", `{"text":"tea","when":"20m","repeat":"hourly"}`, "repeat must be"},
+		{"set_reminder", `{"text":"tea","when":"20m","repeat":"now and then"}`, "repeat"},
 		{"set_reminder", `{"text":"` + long + `","when":"20m"}`, "500 characters"},
 		{"cancel_reminder", `{"id":1}`, "no reminder with that id"},
 		{"cancel_reminder", `{"id":1.5}`, "id must be a number"},

@@ -52,8 +52,8 @@ func TestRing(t *testing.T) {
 		overdue    time.Duration
 		adds, next string
 	}{
-		{"", reminderIsLate, "", ""},
-		{"", reminderIsLate + time.Second, late, ""},
+		{"", Late, "", ""},
+		{"", Late + time.Second, late, ""},
 		{"daily", 0, "\nThe next one comes on 2027-01-05 13:00 (UTC).", "2027-01-05"},
 		{"daily", 73 * time.Hour, late + "\nThe next one comes on 2027-01-08 13:00 (UTC).", "2027-01-08"},
 	} {
