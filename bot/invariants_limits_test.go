@@ -73,7 +73,7 @@ func (sim *simulation) mayBeSpent(person string, then time.Time) bool {
 			break
 		}
 		tokens += c.cost()
-		if c.asker.person == person && (c.isCommitted() || c.asksForEffect() || sim.hasSpoken(c)) {
+		if c.asker.person == person && (c.isCommitted() || c.asksForEffect() || sim.hasSpoken(c) || slices.Contains(sim.runCalls, c) && c.planned.text == silentMark) {
 			replies++
 		}
 	}

@@ -3,6 +3,8 @@ package bot_test
 import (
 	"testing"
 	"time"
+
+	"lull/bot"
 )
 
 func TestReminderThatIsSnoozedComesOnceMoreUnlessItIsDone(t *testing.T) {
@@ -80,5 +82,32 @@ func TestRemindersOfOneTurnAreConfirmedInOneMessage(t *testing.T) {
 		w.press("ann", pieces[1], "Undo 1")
 		wait(30 * s)
 		w.expect("ann", "~“tea”", "~“cake”", "done", "Reminder 1 is cancelled.", "Reminder: cake")
+	})
+}
+
+func TestReminderThatIsCancelledTakesItsSnoozeAlong(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		w.talk("ann", "/remind daily 08:00 pills")
+		w.jumpTo("2000-01-01 08:00:00")
+		w.press("ann", w.lastPost("ann"), "Snooze")
+		wait(s)
+		w.talk("ann", "/reminders cancel 1")
+		w.jumpTo("2000-01-01 08:20:00")
+		equal(t, "rings", len(w.annsRings()), 1)
+	})
+}
+
+func TestReminderThatItsChatRefusesIsTriedOnceAnHour(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		w.talk("ann", "/remind every 10s stir")
+		w.locked(func() { w.onSend = func(int, bot.Outgoing) verdict { return verdict{err: errRefused} } })
+		wait(2 * time.Minute)
+		w.expectLetters(3)
+		w.locked(func() { w.onSend = func(int, bot.Outgoing) verdict { return verdict{} } })
+		w.jumpTo("2000-01-01 01:01:00")
+		wait(30 * s)
+		equal(t, "its ringing again", len(w.annsRings()) >= 3, true)
 	})
 }

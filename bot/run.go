@@ -37,9 +37,9 @@ func (t *turn) readRun(tx *store.Tx) {
 	}
 }
 
-// mayRun ends a run whose creator has lost access, and pauses its task. Any other burst may go on.
+// mayRun ends a run whose creator has lost access or may no longer have tasks, and pauses its task. Any other burst may go on.
 func (t *turn) mayRun(tx *store.Tx) bool {
-	if !t.lease.IsRun() || t.account.access(t.setup).StillAllows(tx, t.lease.Conversation, t.lease.Asker()) {
+	if !t.lease.IsRun() || t.setup.Tools.Tasks && t.account.access(t.setup).StillAllows(tx, t.lease.Conversation, t.lease.Asker()) {
 		return true
 	}
 	t.endRunQuietly(tx, contract.RunBarred)
@@ -62,9 +62,13 @@ func (t *turn) runSpoke(tx *store.Tx, r rendered) {
 
 // settleRun does nothing for a person's burst.
 func (t *turn) settleRun(tx *store.Tx, outcome contract.RunOutcome) {
-	if t.lease.IsRun() {
-		t.task.outcome = outcome
-		settleTask(tx, t.replier.Audience, t.lease.Last().Task, outcome)
+	if !t.lease.IsRun() {
+		return
+	}
+	t.task.outcome = outcome
+	settleTask(tx, t.replier.Audience, t.lease.Last().Task, outcome)
+	if outcome == contract.RunSilent { // or the daily limit would not bound a person's calls to the model
+		tx.Spending.Charge(t.account.id, t.lease.Asker(), store.Usage{Replies: 1})
 	}
 }
 
@@ -85,7 +89,7 @@ func (t *turn) countRun() {
 	case contract.RunRefused:
 		t.bot.log.Warn("a task did not run, because a limit is reached", "task", t.lease.Last().Task)
 	case contract.RunBarred:
-		t.bot.log.Warn("a task did not run and is paused, because its creator has lost access", "task", t.lease.Last().Task)
+		t.bot.log.Warn("a task did not run and is paused, because its creator has lost access or tasks are turned off", "task", t.lease.Last().Task)
 	default:
 		t.bot.log.Debug("a task has run", "task", t.lease.Last().Task, "outcome", outcome)
 	}

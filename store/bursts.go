@@ -122,9 +122,18 @@ func (tx Bursts) end(b burst) {
 	}
 }
 
-// Interrupt is Stop, except that it spares the runs of tasks that are neither under way nor waiting for a yes.
+// Interrupt is Stop for people's bursts. Only if there are none does it stop the runs that are under way or wait for a yes.
 func (tx Bursts) Interrupt(conversation int64, person string) (dropped bool) {
-	return tx.stop(slices.DeleteFunc(tx.in(conversation, person), func(b burst) bool { return b.isRun() && !b.running && b.question == 0 }))
+	if tx.stop(slices.DeleteFunc(tx.in(conversation, person), burst.isRun)) {
+		return true
+	}
+	runs := slices.DeleteFunc(tx.in(conversation, person), func(b burst) bool { return !b.running && b.question == 0 })
+	for _, b := range runs {
+		for _, m := range Messages(tx).waitingIn(b) {
+			Tasks(tx).settleChange(m.Task, true)
+		}
+	}
+	return tx.stop(runs)
 }
 
 func (tx Bursts) isFinal(b burst) bool {

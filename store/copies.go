@@ -48,8 +48,11 @@ func (tx Journal) erasePhrase(conversation int64, text string, kept []string, st
 		if !p.isQuotedIn(n.text) {
 			continue
 		}
-		rest := slices.DeleteFunc(strings.Split(n.text, betweenConfirmations), p.isQuotedIn)
-		tx.exec(`UPDATE outbox SET text = ? WHERE id = ? AND role = 'confirmation'`, strings.Join(rest, betweenConfirmations), n.id)
+		rest := strings.Join(slices.DeleteFunc(strings.Split(n.text, betweenConfirmations), p.isQuotedIn), betweenConfirmations)
+		if p.isQuotedIn(rest) { // it has a blank line of its own
+			rest = ""
+		}
+		tx.exec(`UPDATE outbox SET text = ? WHERE id = ? AND role = 'confirmation'`, rest, n.id)
 		tx.exec(`DELETE FROM outbox WHERE id = ? AND (role = 'notice' OR text = '')`, n.id)
 	}
 	Letters(tx).copyPayloads(conversation)
@@ -99,7 +102,10 @@ func (tx Reminders) Cancel(id int64) {
 	storing := "set_reminder"
 	if r.IsTask {
 		storing = "schedule_task"
-		Tasks(tx).dropRuns(r)
+		Tasks(tx).eraseRuns(r)
+	} else { // its snoozes are copies without a time by the wall clock
+		tx.exec(`DELETE FROM reminders WHERE conversation = ? AND person = ? AND notifies = ? AND text = ? AND NOT is_task AND (wall = '' OR `+hasEnded+`)`,
+			r.Conversation, r.Person, r.For, r.Text)
 	}
 	tx.exec(`DELETE FROM reminders WHERE id = ?`, id)
 	kept := column[string](tx.query(`SELECT text FROM reminders WHERE conversation = ? AND NOT `+hasEnded, r.Conversation))

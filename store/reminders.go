@@ -76,15 +76,18 @@ func (tx Reminders) Of(account int64, person string) []Reminder {
 }
 
 // In lists those in one conversation that a person has set or that are meant for them, the next first.
+// A task counts until its last run has ended.
 func (tx Reminders) In(account, conversation int64, person string) []Reminder {
-	return tx.list(`account = ? AND conversation = ? AND ? IN (person, notifies) AND NOT `+hasEnded+` ORDER BY due, id`, account, conversation, person)
+	return tx.list(`account = ? AND conversation = ? AND ? IN (person, notifies) AND (NOT `+hasEnded+` OR `+hasOpenRun+`) ORDER BY due, id`, account, conversation, person)
 }
 
 // Due returns up to limit reminders and tasks whose time has come. The caller queues or opens each and
 // moves it on, in one transaction. Each waits while its last run is open or its last words are unsent, so that none piles up.
+// A reminder that its chat keeps refusing comes at most once an hour, since each time is a dead letter.
 func (tx Reminders) Due(account int64, limit int) []Reminder {
-	return tx.list(`account = ? AND due <= ? AND NOT is_paused AND NOT `+hasOpenRun+`
-		AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = r.conversation AND `+unsent+` AND task = r.id) ORDER BY is_task, due, id LIMIT ?`, account, tx.now, limit)
+	return tx.list(`account = ?1 AND due <= ?2 AND NOT is_paused AND NOT `+hasOpenRun+` AND NOT (failures >= ?3 AND last_at BETWEEN ?4 AND ?2)
+		AND NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = r.conversation AND `+unsent+` AND task = r.id) ORDER BY is_task, due, id LIMIT ?5`,
+		account, tx.now, MaxFailedRuns, tx.after(-time.Hour), limit)
 }
 
 // Repeating lists an account's reminders and tasks that repeat, and whose next time, or last if they have ended, is still to come.

@@ -79,7 +79,7 @@ func (tx Sends) Sent(s *Send, platformID string) {
 		return // a later holder has given the edit up, and removes the draft that it went into
 	}
 	if s.Task != 0 {
-		tx.exec(`UPDATE reminders SET failures = 0 WHERE id = ? AND outcome = 'spoke'`, s.Task)
+		tx.exec(`UPDATE reminders SET failures = 0 WHERE id = ? AND failures > 0 AND (outcome = 'spoke' OR NOT is_task)`, s.Task)
 	}
 	if s.Chat.Group { // its lines overtake each other, and the IDs of sent parts must show which came last
 		tx.exec(`UPDATE outbox SET id = (SELECT max(id) + 1 FROM outbox) WHERE key = ? AND id < (SELECT max(id) FROM outbox)`, s.Key)

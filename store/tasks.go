@@ -132,9 +132,13 @@ func (tx Tasks) Settle(id int64, outcome contract.RunOutcome) (paused bool) {
 	}
 	paused = task.IsTask && !task.Paused && !task.HasEnded() && (task.Failures >= MaxFailedRuns || outcome == contract.RunBarred)
 	tx.exec(`UPDATE reminders SET outcome = ?, failures = ?, is_paused = is_paused OR ? WHERE id = ?`, string(outcome), task.Failures, paused, id)
-	untold := outcome == contract.RunRefused || outcome == contract.RunBarred // so a watch's next look must find the same change
-	tx.exec(`UPDATE watched_pages SET text = iif(?, previous, text), previous = NULL WHERE task = ? AND previous IS NOT NULL`, untold, id)
+	tx.settleChange(id, outcome == contract.RunRefused || outcome == contract.RunBarred)
 	return paused
+}
+
+// settleChange belongs to the end of a watch's run. If its change stays untold, the next look finds it again.
+func (tx Tasks) settleChange(id int64, untold bool) {
+	tx.exec(`UPDATE watched_pages SET text = iif(?, previous, text), previous = NULL WHERE task = ? AND previous IS NOT NULL`, untold, id)
 }
 
 // Spoke keeps what a run has said, for the next one. No earlier reply can be replaced after it.
@@ -148,25 +152,36 @@ func (tx Tasks) AddTokens(id, tokens int64) {
 	tx.exec(`UPDATE reminders SET tokens = tokens + ? WHERE id = ?`, tokens, id)
 }
 
+// WatchedPage is what a watch has found.
+type WatchedPage struct {
+	Text string
+	AsOf time.Time // a calendar is listed as on that day
+}
+
 // Page returns what a watch found at its last look. It reports false before the first.
-func (tx Tasks) Page(id int64) (text string, found bool) {
-	found = tx.query(`SELECT text FROM watched_pages WHERE task = ?`, id).one(&text)
-	return text, found
+func (tx Tasks) Page(id int64) (page WatchedPage, found bool) {
+	var asOf int64
+	found = tx.query(`SELECT text, as_of FROM watched_pages WHERE task = ?`, id).one(&page.Text, &asOf)
+	page.AsOf = tx.moment(asOf)
+	return page, found
 }
 
 // SavePage stores what a look has found, and gives its run the difference that it is to tell of.
-func (tx Tasks) SavePage(lease *Lease, text, difference string) {
-	tx.exec(`INSERT INTO watched_pages (task, text) SELECT id, ? FROM reminders WHERE id = ?
-		ON CONFLICT DO UPDATE SET previous = text, text = excluded.text`, text, lease.Last().Task)
+func (tx Tasks) SavePage(lease *Lease, page WatchedPage, difference string) {
+	tx.exec(`INSERT INTO watched_pages (task, text, as_of) SELECT id, ?, ? FROM reminders WHERE id = ?
+		ON CONFLICT DO UPDATE SET previous = text, text = excluded.text, as_of = excluded.as_of`, page.Text, page.AsOf.UnixMilli(), lease.Last().Task)
 	tx.exec(`UPDATE messages SET quote = ? WHERE id = ?`, difference, lease.Last().ID)
 }
 
-// dropRuns stops a task's open runs, and drops those that are dead letters.
-func (tx Tasks) dropRuns(task Reminder) {
+// eraseRuns stops a task's open runs, and drops those that are dead letters. Of the others, the history
+// keeps only what they said, and the fact that they came with foreign text.
+func (tx Tasks) eraseRuns(task Reminder) {
 	Bursts(tx).Stop(task.Conversation, runLine(task.ID))
 	for _, letter := range column[int64](tx.query(`SELECT letter FROM messages INDEXED BY messages_dead WHERE state = 'dead' AND task = ?`, task.ID)) {
 		_ = Letters(tx).Drop(letter) // it fails only for a letter that is gone
 	}
+	tx.exec(`UPDATE messages SET text = ?1, quote = iif(quote = '', '', ?1) WHERE conversation = ?2 AND state = 'history' AND task = ?3`,
+		contract.ErasedResult, task.Conversation, task.ID)
 }
 
 // EndTask leaves a task with no further time, and lets its open run go on.

@@ -81,14 +81,16 @@ func (tx Bursts) bringForward(b burst) {
 }
 
 // RetryNow cuts the backoffs of a person's bursts short, or with "" everyone's. It reports whether they have any burst.
-func (tx Bursts) RetryNow(conversation int64, person string) bool {
-	bursts := tx.in(conversation, person)
-	for _, b := range bursts {
-		if b.retryAt != 0 && !b.running && b.question == 0 {
+// The run of a task counts only if it was in a backoff.
+func (tx Bursts) RetryNow(conversation int64, person string) (found bool) {
+	for _, b := range tx.in(conversation, person) {
+		backsOff := b.retryAt != 0 && !b.running && b.question == 0
+		if backsOff {
 			tx.makeDue(b)
 		}
+		found = found || backsOff || !b.isRun()
 	}
-	return len(bursts) > 0
+	return found
 }
 
 // Hold keeps a burst's answer back while its asker types: up to the cap, and never for a final turn.

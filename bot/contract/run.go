@@ -10,7 +10,7 @@ const (
 	RunUnchanged RunOutcome = "unchanged" // a watch found no change, and so asked no model
 	RunFailed    RunOutcome = "failed"    // it, or what it said, is a dead letter
 	RunRefused   RunOutcome = "refused"   // a limit was reached
-	RunBarred    RunOutcome = "barred"    // its creator has lost access
+	RunBarred    RunOutcome = "barred"    // its creator has lost access, or tasks are turned off
 )
 
 // RunOutcomes lists them all.

@@ -104,7 +104,7 @@ func lastRun(t store.Task) (words, tone string) {
 	case contract.RunRefused:
 		return "Last run was refused by a limit", "warn"
 	case contract.RunBarred:
-		return "Last run was refused, as its creator had lost access", "warn"
+		return "Last run was refused, as its creator had lost access or tasks were off", "warn"
 	}
 	return "No run has ended yet", ""
 }

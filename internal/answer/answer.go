@@ -105,7 +105,7 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 		w.reply.Messages = prompt.WithPieces(w.Messages, passagesShown)
 	}
 	w.reply.Acted = w.hasActed()
-	w.reply.Foreign = w.Run != nil && consent.HoldsForeignSource(w.Pieces())
+	w.reply.Foreign = w.Run != nil && (w.Run.Said.Origin.IsForeign() || consent.HoldsForeignSource(w.Pieces()))
 	return w.reply, nil
 }
 

@@ -34,14 +34,16 @@ func reminders(r Request) Outcome {
 }
 
 func (r Request) steerTask(verb string, id int64) notice.Text {
-	if task, found := r.Own(r.Tx.Reminders, id); !found || !task.IsTask {
+	task, found := r.Own(r.Tx.Reminders, id)
+	switch {
+	case !found || !task.IsTask:
 		return notice.NoSuchTask.Text()
-	}
-	switch verb {
-	case "pause":
+	case task.HasEnded(): // only its last run is left
+		return notice.TaskIsRunning.With(id)
+	case verb == "pause":
 		r.Tx.Tasks.SetPaused(id, true)
 		return notice.TaskIsPaused.With(id, id)
-	case "resume":
+	case verb == "resume":
 		r.Tx.Tasks.SetPaused(id, false)
 		return notice.TaskResumed.With(id)
 	}

@@ -80,7 +80,7 @@ func TestRemindSaysWhyItSetsNothing(t *testing.T) {
 		"2020-01-05 08:00 tea":             "in the past",
 		"2207-01-05 08:00 tea":             "too far away",
 		"tomorrow at 5 tea":                "can mean",
-		"every 8h tea":                     notice.ReminderUnsupported.With("every 8h").String(),
+		"twice a day tea":                  notice.ReminderUnsupported.With("twice a day").String(),
 		"20m " + strings.Repeat("a", 501):  "500 characters",
 		"20m " + strings.Repeat("a", 5000): "500 characters",
 	} {

@@ -26,7 +26,7 @@ func TestATaskIsConfirmedAsItWasStored(t *testing.T) {
 	for text, want := range map[string]string{
 		"/task 20m tell a joke":                                 "It first runs on Monday 2027-01-04 12:20 (UTC).\n“tell a joke”",
 		"/task daily 07:00 say what is on tomorrow at 9":        "It first runs on Tuesday 2027-01-05 07:00 (UTC).\nIt repeats every day.\n“say what is on tomorrow at 9”",
-		"/task every 2 weeks on Tue 19:00 plan:\n- soup\n- pie": "It first runs on Tuesday 2027-01-05 19:00 (UTC).\nIt repeats every 2 weeks.\nThe repeat falls on Tuesday.\n“plan:\n- soup\n- pie”",
+		"/task every 2 weeks on Tue 19:00 plan:\n- soup\n- pie": "It first runs on Tuesday 2027-01-05 19:00 (UTC).\nIt repeats every 2 weeks.\n“plan:\n- soup\n- pie”",
 		"/task HOOK sum it up": "It runs whenever another program calls it.\n“sum it up”\n" +
 			"To call it, send POST /tasks/1/run to the address of my status page.",
 		"/watch every 6h <example.org/lamp>": "It first runs on Monday 2027-01-04 18:00 (UTC).\nIt repeats every 6 hours.\n" +

@@ -12,7 +12,7 @@ var (
 
 	TaskUsage       = define("task_usage", "Give a time and then what to do, as in /task daily 07:00 send me the weather in Madrid.")
 	WatchUsage      = define("watch_usage", "Give a repeat, an address and what to look for, as in /watch every 6h https://example.org/lamp tell me if the price falls.")
-	TaskTimeUnclear = define("task_time_unclear", "I don't understand “%s” as part of the time, so I have set nothing.")
+	TaskTimeUnclear = define("task_time_unclear", "I don't understand “%s” as part of the time, so I have set nothing. If those words belong to the text, put the text in quotes.")
 	TaskTooOften    = define("task_too_often", "A task must wait at least %s between two runs, so I have set nothing.")
 	TaskTooLong     = defineCounted("task_too_long", "A task can have %d character.", "A task can have %d characters.")
 	TooManyTasks    = defineCounted("too_many_tasks",

@@ -66,6 +66,9 @@ func piecesOfMessage(m contract.Message) []contract.Piece {
 		{Origin: m.TextOrigin(), Text: m.Text, Author: m.Author},
 		quoted(m.Quote, cmp.Or(m.QuoteAuthor, contract.Someone), m.QuoteForwarded),
 	}
+	if m.Task != 0 && m.Quote != "" { // unlike a forward, nobody has chosen to hand a page's change or a hook's body over
+		pieces[1].Origin = contract.FromWeb
+	}
 	for _, file := range m.FileTexts {
 		if m.Forwarded {
 			file.Origin = contract.FromForward

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"slices"
 	"time"
 )
 
@@ -48,7 +49,14 @@ func (m message) boundAt(w when, i int) phrase {
 	if e := p.alone().end; e != nil && e.length != nil && e.length.longest() <= min(day, cmp.Or(w.repeat.Shortest(), day)) {
 		return phrase{} // "every hour walk for 5 minutes"
 	}
+	if m.has(bareNumber, i) && w.endsInRepeatAt(i) && !w.repeat.Parts().isExact() {
+		return phrase{} // "daily 3 times" more likely means three times a day
+	}
 	return p
+}
+
+func (w when) endsInRepeatAt(i int) bool {
+	return slices.ContainsFunc(w.phrases, func(p phrase) bool { return p.to == i && p.fills == repeatSlot })
 }
 
 // momentBoundAt reads a moment after a word such as "starting" or "until".

@@ -68,7 +68,7 @@ func ParseTyped(typed string, now time.Time, zone *time.Location) (s Schedule, f
 	return parseWith(split, typed, now.In(zone))
 }
 
-// ParseLeading reads a time from the start of a line. The rest is free to speak of other times.
+// ParseLeading reads a time from the start of a line. The rest may speak of other times, unless they could complete that one.
 func ParseLeading(typed string, now time.Time, zone *time.Location) (s Schedule, first time.Time, text string, err error) {
 	return parseWith(splitLeading, typed, now.In(zone))
 }

@@ -18,6 +18,7 @@ func TestParseTakesAModelsThreeArguments(t *testing.T) {
 		"|8h|5 days":                             "01-06 22:00 8 hours, 15 to 01-11 14:00",
 		"now|every 8 hours for 5 days|":          "01-06 22:00 8 hours, 15 to 01-11 14:00",
 		"every 8 hours for 5 days||":             "01-06 22:00 8 hours, 15 to 01-11 14:00",
+		"1d|daily 3 times|":                      "unsupported 3 times",
 		"1d|daily|3 times":                       "01-07 14:00 daily, 3 to 01-09 14:00",
 		"08:00|Daily|until 9 January":            "01-07 08:00 daily, 3 to 01-09 08:00",
 		"08:00|daily|2027-01-09T07:00":           "01-07 08:00 daily, 2 to 01-08 08:00",

@@ -25,7 +25,7 @@ func split(m message) (w when, text span, err error) {
 	return w, text, m.checkText(w, text)
 }
 
-// splitLeading takes the time only from the start. It refuses a text whose first words carry the time on.
+// splitLeading takes the time only from the start. It refuses a text that carries the time on, or completes it.
 func splitLeading(m message) (w when, text span, err error) {
 	address, _ := m.match(addressee, 0)
 	_, longest := m.extend(when{}, address.to)
@@ -37,7 +37,24 @@ func splitLeading(m message) (w when, text span, err error) {
 	if found, _ := m.match(limit, text.from); !found.isEmpty() {
 		return w, text, m.refuse(ErrUnsupported, found)
 	}
-	return w, text, m.refuseFirst(w, text, m.leftAtStart, m.leftZone)
+	return w, text, m.refuseFirst(w, text, m.leftAtStart, m.leftZone, m.leftInPrompt)
+}
+
+// leftInPrompt finds a repeat, an end or a time of day that the time lacks, and last words that /remind would add to it.
+func (m message) leftInPrompt(w when, text span) span {
+	lacksClock := !w.has(clockSlot|periodSlot) && !w.isExactWait() && !w.repeat.Parts().isExact()
+	for i := text.from; i < text.to; i++ {
+		if bound := m.boundAt(w, i); bound.fills == endSlot && bound.rule.weak == 0 && !w.has(endSlot) {
+			return bound.span
+		}
+		p := m.phraseAt(i)
+		completes := lacksClock && p.fills&(clockSlot|periodSlot) != 0 || !w.repeats() && p.alone().repeats()
+		if completes && p.rule.weak == 0 {
+			return p.span
+		}
+	}
+	_, end := m.back(w, text.from)
+	return span{end, text.to}
 }
 
 // text leaves out what only joins the text to the time.

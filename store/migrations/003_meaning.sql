@@ -200,8 +200,9 @@ ALTER TABLE reminders ADD COLUMN tokens    INTEGER NOT NULL DEFAULT 0;  -- of al
 ALTER TABLE reminders ADD COLUMN said      TEXT NOT NULL DEFAULT '';    -- by the last run that spoke
 CREATE TABLE watched_pages (
     task     INTEGER PRIMARY KEY REFERENCES reminders ON DELETE CASCADE,
-    text     TEXT NOT NULL, -- as the last look found it
-    previous TEXT           -- the text before that, while a run has yet to tell of the change
+    text     TEXT NOT NULL,    -- as the last look found it
+    as_of    INTEGER NOT NULL, -- a calendar is listed as on that day
+    previous TEXT              -- the text before that, while a run has yet to tell of the change
 ) STRICT;
 ALTER TABLE messages ADD COLUMN task INTEGER NOT NULL DEFAULT 0;  -- whose run it is
 ALTER TABLE outbox   ADD COLUMN task INTEGER NOT NULL DEFAULT 0;  -- set on a reminder, and on the first part of what a run says

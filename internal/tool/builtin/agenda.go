@@ -39,8 +39,12 @@ func (s Scope) ownReminders(reminders store.Reminders) []store.Reminder {
 
 // Own finds a reminder or a task here that the person has set, or that is meant for them.
 func (s Scope) Own(reminders store.Reminders, id int64) (store.Reminder, bool) {
-	r, found := reminders.Get(id)
-	return r, found && !r.HasEnded() && r.Conversation == s.Conversation && (s.Person == r.Person || s.Person == r.For)
+	for _, r := range s.ownReminders(reminders) {
+		if r.ID == id {
+			return r, true
+		}
+	}
+	return store.Reminder{}, false
 }
 
 // Reminders lists the person's reminders and tasks in this conversation, the next first. It is nil if there are none.
@@ -54,10 +58,10 @@ func (s Scope) Reminders(reminders store.Reminders) (list notice.Text) {
 }
 
 func (s Scope) dueTime(r store.Reminder) string {
-	if r.Due.IsZero() {
+	if r.Repeat == store.Hook {
 		return store.Hook
 	}
-	return notice.Time(r.Due.In(s.Zone))
+	return notice.Time(cmp.Or(r.Due, r.Last).In(s.Zone))
 }
 
 func aboutTask(r store.Reminder) (text notice.Text) {

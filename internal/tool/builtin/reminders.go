@@ -57,6 +57,9 @@ func (s Scope) setReminder(reminders store.Reminders, people store.People, a arg
 	if err != nil {
 		return failed(err.Error())
 	}
+	if (other.ID != "" || s.afterForeignText) && s.isTooOften(times) { // nobody is asked, so it must not be able to pester
+		return failed("this reminder cannot repeat more often than every " + s.shortestRepeat())
+	}
 	outcome := s.SetReminder(reminders, times, a.Text, other)
 	if outcome.Failed {
 		outcome.Told = nil // the model can correct its call

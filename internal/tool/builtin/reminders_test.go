@@ -72,3 +72,14 @@ func TestRing(t *testing.T) {
 		})
 	}
 }
+
+func TestAReminderThatAPageMayHaveOrderedCannotPester(t *testing.T) {
+	s := newScene(t)
+	ann := s.scope("ann", "ann")
+	ann.TaskInterval = 15 * time.Minute
+	times := arguments{Text: "stir", When: "every 1m"}
+	for _, afterPage := range []bool{false, true} {
+		ann.afterForeignText = afterPage
+		s.do(func(tx *store.Tx) { equal(t, "its failing", ann.setReminder(tx.Reminders, tx.People, times).Failed, afterPage) })
+	}
+}

@@ -9,7 +9,6 @@ import (
 
 	"lull/bot/contract"
 	"lull/internal/notice"
-	"lull/internal/schedule"
 	"lull/internal/tool"
 	"lull/store"
 )
@@ -24,7 +23,7 @@ const (
 func (s Scope) taskTool() tool.Tool {
 	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
-			Name: "schedule_task", Description: "Run a prompt yourself later; times as for a reminder. With watch (a URL), only when it changes.",
+			Name: "schedule_task", Description: "Run a prompt later. when: a time or hook. watch: a URL to check for changes.",
 			Parameters: `{"type":"object","properties":{"prompt":{"type":"string"},` + timeParameters + `,"watch":{"type":"string"}},"required":["prompt","when"]}`,
 		},
 		Effect: true, Local: true, Confirm: tool.Always, UndoneBy: removedBy("cancel_reminder"), Question: s.askToSchedule,
@@ -67,21 +66,20 @@ func (s Scope) scheduleTask(reminders store.Reminders, tasks store.Tasks, a argu
 func (s Scope) NewTask(times Times, prompt, address string) (_ store.Reminder, refusal notice.Text) {
 	task := s.stored(times, strings.TrimSpace(prompt))
 	task.IsTask = true
-	repeats := times.Repeat != schedule.Once && times.Repeat != store.Hook
 	switch {
 	case task.Text == "":
 		return task, notice.TaskUsage.Text()
 	case utf8.RuneCountInString(task.Text) > MaxTaskChars:
 		return task, notice.TaskTooLong.With(MaxTaskChars)
-	case repeats && times.Repeat.Shortest() < s.TaskInterval:
-		return task, notice.TaskTooOften.With(strings.Replace(strings.Replace(s.TaskInterval.String(), "m0s", "m", 1), "h0m", "h", 1))
+	case s.isTooOften(times):
+		return task, notice.TaskTooOften.With(s.shortestRepeat())
 	case address == "":
 		return task, nil
 	case !s.CanWatch:
 		return task, notice.NoWatches.Text()
 	}
 	task.Watch = webAddress(address)
-	if task.Watch == "" || !repeats {
+	if task.Watch == "" || !times.repeats() {
 		return task, notice.WatchUsage.Text()
 	}
 	return task, nil

@@ -12,7 +12,7 @@ func TestTheQuestionAboutATaskShowsAllThatIsThenStored(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"prompt":"news","when":"hook"}`: "It runs whenever another program calls it.\n“news”",
 		`{"prompt":"news","when":"2027-01-05T07:00","repeat":"weekdays","until":"2027-01-08T07:00"}`: "It first runs on Tuesday 2027-01-05 07:00 (UTC).\n" +
-			"It repeats on weekdays.\nIt does not come after 2027-01-08 07:00 (UTC).\n“news”",
+			"It repeats from Monday to Friday.\nIt does not come after 2027-01-08 07:00 (UTC).\n“news”",
 		`{"prompt":"price","when":"every 6h","watch":"webcal://example.org/a"}`: "It first runs on Monday 2027-01-04 18:00 (UTC).\n" +
 			"It repeats every 6 hours.\nIt watches https://example.org/a and speaks only of a change.\n“price”",
 	} {

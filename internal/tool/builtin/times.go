@@ -22,6 +22,15 @@ type Times struct {
 // HookTimes are those of a task that runs only when it is called.
 var HookTimes = Times{Schedule: schedule.Schedule{Repeat: store.Hook}}
 
+func (t Times) repeats() bool { return t.Repeat != schedule.Once && t.Repeat != store.Hook }
+
+func (s Scope) isTooOften(t Times) bool { return t.repeats() && t.Repeat.Shortest() < s.TaskInterval }
+
+// shortestRepeat words the limit as 15m rather than 15m0s.
+func (s Scope) shortestRepeat() string {
+	return strings.Replace(strings.Replace(s.TaskInterval.String(), "m0s", "m", 1), "h0m", "h", 1)
+}
+
 func (s Scope) timesOf(a arguments, now time.Time) (times Times, err error) {
 	zone := " " + notice.Zone(now.In(s.Zone)) // models copy it from the messages' stamps
 	times.Schedule, times.First, err = schedule.Parse(strings.TrimSuffix(a.When, zone), a.Repeat, strings.TrimSuffix(a.Until, zone), now, s.Zone)
