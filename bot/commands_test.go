@@ -15,6 +15,7 @@ import (
 func TestEveryCommandHasItsOwnAnswer(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.attachment.Owners = []string{"ann"}
+		w.options.Tools = &tool.Kit{Tasks: true}
 		w.start()
 		seen := map[string]bool{}
 		for _, command := range bot.Commands() {

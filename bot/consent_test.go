@@ -210,7 +210,7 @@ func TestAReminderNeverAsksAndCanBeUndone(t *testing.T) {
 		w.inFamily("page", `set_reminder {"when":"5m","text":"tea"}`)
 		w.talk("ann", "go")
 		w.expect("ann", "~Reminder 1 is set", "done")
-		w.press("ann", w.shownIn("ann")[0], "Undo")
+		w.press("ann", w.shownIn("ann")[0], "Undo 1")
 		wait(10 * time.Minute)
 		w.expect("ann", "~Reminder 1 is set", "done", "~cancelled")
 	})

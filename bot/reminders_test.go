@@ -65,7 +65,7 @@ func TestRemindTakesTimesAsPeopleTypeThem(t *testing.T) {
 		{"in 3 days at 9 call the bank", "01-04 09:00 (UTC): call the bank"},
 		{"every Monday and Thursday 7am gym", "01-03 07:00 (UTC): gym\nIt repeats every week on Monday, Thursday."},
 		{"tomorrow at 5 dentist", "~“at 5” can mean 5:00am or 5:00pm"},
-		{"every 2 weeks bins", "~I can't keep to “every 2 weeks”"},
+		{"every few weeks bins", "~I can't keep to “every few weeks”"},
 		{"", usage},
 		{"20m", usage},
 		{"20 tea", usage},

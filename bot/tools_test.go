@@ -35,7 +35,7 @@ func TestToolFailureIsAResultAndThePersonIsAnswered(t *testing.T) {
 		"a missing argument":  {step: "remember {}", result: "Error: fact is missing"},
 		"a number for a text": {step: `set_reminder {"text":"tea","when":20}`, result: "Error: when must be a string"},
 		"a word for an id":    {step: `forget_fact {"id":"first"}`, result: "~must be a number"},
-		"an odd repeat":       {step: `set_reminder {"text":"tea","when":"1h","repeat":"hourly"}`, result: "~repeat must be"},
+		"an odd repeat":       {step: `set_reminder {"text":"tea","when":"1h","repeat":"twice a day"}`, result: "~one fixed repeat"},
 		"a time in the past":  {step: `set_reminder {"text":"tea","when":"1999-01-05T08:00"}`, result: "~in the past; it is now"},
 		"no query":            {step: `search_history {"query":"?"}`, result: "Error: query is missing"},
 	} {

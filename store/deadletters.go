@@ -162,7 +162,9 @@ func (tx Letters) Drop(id int64) error {
 	Messages(tx).eraseAll(`SELECT id FROM messages WHERE state = 'dead' AND letter = ?2
 		UNION ALL SELECT id FROM messages INDEXED BY messages_waiting WHERE conversation = ?1 AND state = 'waiting' AND letter = ?2`, letter.Conversation, id)
 	tx.exec(`DELETE FROM calls WHERE burst = (SELECT burst FROM dead_letters WHERE id = ?)`, id)
-	tx.exec(`DELETE FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`, id)
+	const itsPart = ` FROM outbox WHERE key = (SELECT payload ->> 'key' FROM dead_letters WHERE id = ?)`
+	tx.exec(`DELETE FROM reminders WHERE NOT is_task AND `+hasEnded+` AND id = (SELECT task`+itsPart+`)`, id) // it stayed only to be snoozed
+	tx.exec(`DELETE`+itsPart, id)
 	tx.delete(id)
 	tx.sweepReplayed() // the same messages may have an earlier letter, which was replayed
 	tx.oweScrub()

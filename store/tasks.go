@@ -182,6 +182,7 @@ func (tx Tasks) eraseRuns(task Reminder) {
 	}
 	tx.exec(`UPDATE messages SET text = ?1, quote = iif(quote = '', '', ?1) WHERE conversation = ?2 AND state = 'history' AND task = ?3`,
 		contract.ErasedResult, task.Conversation, task.ID)
+	Journal(tx).dropReads(task.Conversation, "search_history", 0)
 }
 
 // EndTask leaves a task with no further time, and lets its open run go on.

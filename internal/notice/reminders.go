@@ -44,13 +44,13 @@ var Repeats = map[string]Sentence{
 
 // RepeatsEvery say the same of an interval, by the name of its unit.
 var RepeatsEvery = map[string]Sentence{
-	"seconds": defineCounted("repeats_seconds", "It repeats every %d second.", "It repeats every %d seconds."),
-	"minutes": defineCounted("repeats_minutes", "It repeats every %d minute.", "It repeats every %d minutes."),
-	"hours":   defineCounted("repeats_hours", "It repeats every %d hour.", "It repeats every %d hours."),
-	"days":    defineCounted("repeats_days", "It repeats every %d day.", "It repeats every %d days."),
-	"weeks":   defineCounted("repeats_weeks", "It repeats every %d week.", "It repeats every %d weeks."),
-	"months":  defineCounted("repeats_months", "It repeats every %d month.", "It repeats every %d months."),
-	"years":   defineCounted("repeats_years", "It repeats every %d year.", "It repeats every %d years."),
+	"seconds": defineCounted("repeats_seconds", "It repeats every second%.0T.", "It repeats every %d seconds."),
+	"minutes": defineCounted("repeats_minutes", "It repeats every minute%.0T.", "It repeats every %d minutes."),
+	"hours":   defineCounted("repeats_hours", "It repeats every hour%.0T.", "It repeats every %d hours."),
+	"days":    defineCounted("repeats_days", "It repeats every day%.0T.", "It repeats every %d days."),
+	"weeks":   defineCounted("repeats_weeks", "It repeats every week%.0T.", "It repeats every %d weeks."),
+	"months":  defineCounted("repeats_months", "It repeats every month%.0T.", "It repeats every %d months."),
+	"years":   defineCounted("repeats_years", "It repeats every year%.0T.", "It repeats every %d years."),
 }
 
 // What may follow an interval.

@@ -44,7 +44,9 @@ func (s *service) Send(_ context.Context, out bot.Outgoing) (string, error) {
 		return out.Key, nil
 	}
 	for _, button := range out.Buttons {
-		found = append(found, strings.Fields(button.Command)...)
+		if !strings.HasPrefix(button.Command, "/reminders ") { // Snooze and Done come from no release's file
+			found = append(found, strings.Fields(button.Command)...)
+		}
 	}
 	s.show(out.Chat, strings.Join(found, " "))
 	return "id of " + found[0], nil

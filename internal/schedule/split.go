@@ -31,7 +31,7 @@ func splitLeading(m message) (w when, text span, err error) {
 	_, longest := m.extend(when{}, address.to)
 	w, text.from = m.upTo(longest + 1).front(address.to)
 	text.to = len(m.words)
-	if err := m.checkRepeats(w, span{0, text.from + 1}); err != nil || text.isEmpty() {
+	if err := m.checkRepeats(w, span{0, text.from + 1}); err != nil || text.isEmpty() || w.phrases == nil {
 		return w, text, err
 	}
 	if found, _ := m.match(limit, text.from); !found.isEmpty() {
