@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -185,6 +186,23 @@ func TestRunsStopForAChatThatTakesNothing(t *testing.T) {
 		w.expectCalls(tc.runs)
 		w.expectLetters(tc.letters)
 		equal(w.t, "being paused", w.taskNumbered(1).Paused, tc.letters > 0)
+	})
+}
+
+func TestRunsOfOneChatLeaveNoPileBeforeItsAnswer(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.letTasksRun()
+		w.chatPace = s
+		w.start()
+		for range 20 {
+			w.say("ann", "/task 1m weather")
+		}
+		wait(62 * s)
+		w.say("ann", "quick")
+		wait(quiet + 2*s)
+		equal(t, "its being answered", slices.Contains(w.texts("ann"), "fine"), true)
+		wait(time.Minute)
+		equal(t, "reports", strings.Count(fmt.Sprint(w.texts("ann")), runReport), 20)
 	})
 }
 

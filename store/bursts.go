@@ -178,7 +178,7 @@ func (tx Bursts) eachDue(account int64, runs bool, take func(Work) bool) (next t
 	notDue := 0
 	for range tx.query(`SELECT conversation, burst, chat, is_group, parent, iif(is_group, asker, person), due, final, sealed, restarts, retry_at, question
 		FROM bursts AS b CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE b.account = ? AND (`+isRun+`) = ? AND lease_expires <= ? AND `+isNext+` ORDER BY due`, account, runs, tx.now).
+		WHERE b.account = ?1 AND (`+isRun+`) = ?3 AND lease_expires <= ?2 AND `+isNext+` AND NOT `+reportIsLeaving+` ORDER BY due`, account, tx.now, runs).
 		each(&w.Conversation, &w.burst, &w.Chat.ID, &w.Chat.Group, &w.Parent, &w.Person,
 			&b.due, &b.final, &b.sealed, &b.restarts, &b.retryAt, &b.question) {
 		if b.due <= tx.now || tx.mayStartEarly(b) {

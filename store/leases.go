@@ -46,7 +46,7 @@ const orphaned = "the process that held the lease crashed or stalled"
 // Claim takes a conversation's lease, if that is free or has expired, for the
 // burst that has been due longest, or else for a run. If none is due it returns nil.
 func (tx Leases) Claim(conversation int64) *Lease {
-	bursts := Bursts(tx).list(selectBursts+` WHERE conversation = ? AND `+isNext, conversation)
+	bursts := Bursts(tx).list(selectBursts+` WHERE conversation = ?1 AND `+isNext+` AND NOT `+reportIsLeaving, conversation, tx.now)
 	slices.SortFunc(bursts, func(one, other burst) int {
 		if one.isRun() == other.isRun() {
 			return cmp.Compare(one.due, other.due)

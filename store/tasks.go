@@ -46,6 +46,11 @@ const (
 	hasOpenRun = `EXISTS (SELECT 1 FROM bursts WHERE conversation = r.conversation AND asker = 'task #' || r.id)`
 )
 
+// reportIsLeaving holds at the time ?2 for a burst b that is a run, and whose chat has yet to get what another run has just said.
+// It then waits, so that no answer queues behind many reports. After ten seconds it goes on, as the platform may be down.
+const reportIsLeaving = `(` + isRun + ` AND EXISTS (SELECT 1 FROM outbox
+	WHERE conversation = b.conversation AND ` + unsent + ` AND role = 'report' AND at BETWEEN ?2 - 10000 AND ?2))`
+
 func runLine(task int64) string { return fmt.Sprint("task #", task) }
 
 func (b burst) isRun() bool { return strings.HasPrefix(b.asker, "task #") }

@@ -151,7 +151,7 @@ func TestEverySourceOfText(t *testing.T) {
 		"the asker's words that were found":     {found("ann"), false, opens},
 		"a guest's words that were found":       {found("guest"), true, asks},
 		"a page":                                {called(result(contract.FromWeb, text)), true, asks},
-		"a watch's change with one link":        {burst(contract.Message{Task: 1, Origin: contract.FromTask, Content: contract.Content{Quote: address, QuoteForwarded: true}}), true, asks},
+		"a watch's change with one link":        {burst(contract.Message{Task: 1, Origin: contract.FromTask, Quote: address, QuoteForwarded: true}), true, asks},
 		"a page with one link":                  {called(result(contract.FromWeb, address)), true, asks},
 		"a page in the history":                 {recall(contract.Memory{Calls: []contract.Call{result(contract.FromWeb, text)}}), true, asks},
 		"a page that failed":                    {failed(contract.FromWeb), false, refuses},
