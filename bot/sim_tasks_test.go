@@ -81,13 +81,18 @@ func (sim *simulation) reactToRun(made *call, task simWord, choose func(*simCall
 	return c.planned
 }
 
-// outlastDueTimes has a repeating task miss some of its times, behind a slow run or in an outage that follows it.
+// outlastDueTimes has a repeating task miss some of its times behind a slow run, and another in an outage that follows one.
 func (sim *simulation) outlastDueTimes() {
-	sim.modelAlways(modelPlan{takes: 2*taskPeriod + sim.upTo(s)})
-	sim.setTask(sim.anywhere("ann"), taskRepeating)
-	sim.awaitMore("a run", func() int { return len(sim.runCalls) })
-	sim.modelAlways(modelPlan{takes: sim.upTo(s)})
+	beginSlowRun := func() {
+		sim.modelAlways(modelPlan{takes: 2*taskPeriod + sim.upTo(s)})
+		sim.setTask(sim.anywhere("ann"), taskRepeating)
+		sim.awaitMore("a run", func() int { return len(sim.runCalls) })
+		sim.modelAlways(modelPlan{takes: sim.upTo(s)})
+	}
+	beginSlowRun()
+	wait(5 * taskPeriod)
 	if sim.oneIn(2) {
+		beginSlowRun()
 		wait(taskPeriod + s)
 		sim.crashAll(sim.upTo(time.Minute))
 	}
