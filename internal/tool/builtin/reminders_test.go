@@ -80,6 +80,8 @@ func TestAReminderThatAPageMayHaveOrderedCannotPester(t *testing.T) {
 	times := arguments{Text: "stir", When: "every 1m"}
 	for _, afterPage := range []bool{false, true} {
 		ann.afterForeignText = afterPage
-		s.do(func(tx *store.Tx) { equal(t, "its failing", ann.setReminder(tx.Reminders, tx.People, times).Failed, afterPage) })
+		s.do(func(tx *store.Tx) {
+			equal(t, "its failing", ann.setReminder(tx.Reminders, tx.People, times).Failed, afterPage)
+		})
 	}
 }
