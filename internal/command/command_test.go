@@ -42,7 +42,7 @@ func TestWhoMayUseEachCommand(t *testing.T) {
 	}{
 		{"/start /help /stop /retry /resend /yes /no /remind /reminders /memory /tools /model /prompt /language /timezone /usage", nil},
 		{"/lists /lists+1 /listen", nil},
-		{"/reminders+1 /language+de /timezone+UTC", nil},
+		{"/task /watch /reminders+1 /language+de /timezone+UTC", nil},
 		{"/new /forget /model+small /model+default /prompt+Rhyme. /prompt+default /memory+1 /listen+all", []asker{guestInClub}},
 		{"/invite /allow /revoke /status /reload", []asker{guest, guestInClub}},
 	} {
