@@ -4,9 +4,9 @@ package e2e
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -85,19 +85,16 @@ func TestTaskWatchesAPriceAndAsksTheModelOnlyAboutItsChange(t *testing.T) {
 
 func TestTaskIsCalledAsHomeAssistantWould(t *testing.T) {
 	const token = "a-token-for-the-tests"
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = listener.Close() // it has only found a free port
-	w := newWorld(t).withTelegram().with(settings{"admin.listen": listener.Addr().String(), "admin.token": token})
+	w := newWorld(t).withTelegram().with(settings{"admin.listen": "127.0.0.1:0", "admin.token": token})
 	w.model.Script(fakemodel.Reply{Text: "The washing is done."})
 	c, lull := w.telegramChat(), w.start()
 	c.say("/task hook tell me in one line what has happened at home")
 	expectToHold(t, c.posts(1)[0], "POST /tasks/1/run")
+	lull.awaitLog("serving the status page")
+	page := regexp.MustCompile(`status page" url=(\S+)`).FindStringSubmatch(lull.log())[1]
 
 	for given, want := range map[string]int{"wrong": http.StatusUnauthorized, token: http.StatusAccepted} {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+listener.Addr().String()+"/tasks/1/run", strings.NewReader("washer: off"))
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, page+"/tasks/1/run", strings.NewReader("washer: off"))
 		request.Header = http.Header{"Authorization": {"Bearer " + given}, "Content-Type": {"application/octet-stream"}}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil || response.StatusCode != want {
