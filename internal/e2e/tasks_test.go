@@ -75,7 +75,10 @@ func TestTaskWatchesAPriceAndAsksTheModelOnlyAboutItsChange(t *testing.T) {
 		lull := w.with(settings{"limits.task_interval": "1s"}).start()
 
 		c.say("/watch every 1s " + site + "/lamp tell me if the price falls below 40 euros")
-		expectToHold(w.t, c.posts(2)[len(c.posts(2))-1], "euros")
+		// A busy machine misses a second now and then, and the report then follows a line that says it is late.
+		for n := 2; !strings.Contains(c.posts(n)[n-1], "down to 39 euros"); n++ {
+			expectToHold(w.t, c.posts(n)[n-1], "This comes late")
+		}
 		expectToHold(w.t, w.call(0).Last(), "below 40 euros", "- 49 euros", "+ 39 euros")
 		lull.awaitLog("outcome=spoke")
 		lull.stop()
