@@ -27,12 +27,25 @@ const (
 // Bulk is the size of some content, by kind.
 type Bulk [StuffKinds]int
 
+// spacesPerToken is how much of a run of spaces a token is taken to hold. A PDF's columns are padded with them.
+const spacesPerToken = 16
+
 // BulkOf measures texts.
 func BulkOf(texts ...string) (b Bulk) {
 	for _, text := range texts {
+		spaces := 0
 		for i := range len(text) {
-			switch c := text[i]; {
-			case c == ' ', 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
+			c := text[i]
+			if c != ' ' {
+				spaces = 0
+			}
+			switch {
+			case c == ' ':
+				if spaces%spacesPerToken < BytesPerToken {
+					b[Letters]++
+				}
+				spaces++
+			case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
 				b[Letters]++
 			case c < utf8.RuneSelf:
 				b[Marks] += BytesPerToken

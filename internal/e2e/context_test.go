@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"lull/internal/testkit/faketelegram"
 )
 
 func TestTheContextThatAServerTellsIsUsed(t *testing.T) {
@@ -21,4 +23,14 @@ func TestTheContextThatAServerTellsIsUsed(t *testing.T) {
 	if got := len(w.call(exchanges - 1).Messages); got != 2*exchanges {
 		t.Errorf("the last prompt has %d messages, want the instructions and all %d exchanges", got, exchanges)
 	}
+}
+
+// Each new tool takes room from every prompt, and this is what they must leave.
+func TestAPageOfColumnsFitsWholeBesideTheToolsInTheSmallestContext(t *testing.T) {
+	page := strings.Repeat(fmt.Sprintf("%-30s%-20s%s\n", "Oak shelf with two brackets", "in stock", "$24.50"), 60)
+	w := newWorld(t).withTelegram()
+	w.telegram.AddFile("order", []byte(page))
+	w.start()
+	w.telegram.Deliver(faketelegram.Message{Chat: person, Extra: `"document": {"file_id": "order", "file_name": "order.txt"}`})
+	expectToHold(t, w.call(0).Last(), "[end of file]")
 }

@@ -26,8 +26,11 @@ func (in Input) FixedPart(capacity Capacity) contract.Prompt {
 func ToolBulk(tools []contract.ToolSpec) (bulk contract.Bulk) {
 	const specBytes = 70 // the JSON around one
 	for _, spec := range tools {
-		bulk = bulk.Plus(contract.BulkOf(spec.Name, spec.Description, spec.Parameters))
-		bulk[contract.Letters] += specBytes
+		schema := contract.BulkOf(spec.Parameters)
+		bulk = bulk.Plus(contract.BulkOf(spec.Name, spec.Description))
+		bulk[contract.Scripts] += schema[contract.Scripts]
+		// A schema's marks come in runs that make one token, so they cost no more than letters.
+		bulk[contract.Letters] += schema[contract.Letters] + schema[contract.Marks]/contract.BytesPerToken + specBytes
 	}
 	return bulk
 }
