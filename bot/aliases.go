@@ -18,6 +18,8 @@ type (
 	Command = contract.Command
 	// File is an attachment.
 	File = contract.File
+	// Upload is a file that the bot sends.
+	Upload = contract.Upload
 	// FileKind says how a file reaches the model.
 	FileKind = contract.FileKind
 )
@@ -30,5 +32,8 @@ const (
 	Video    = contract.Video
 )
 
-// ErrTooLarge is what Streamer returns for a file over the limit, or over the service's own.
+// ErrTooLarge is what Streamer and Uploader return for a file over the limit, or over the service's own.
 var ErrTooLarge = contract.ErrTooLarge
+
+// ErrForbiddenKind means that a chat takes no such file from the bot. It may still take text.
+var ErrForbiddenKind = contract.ErrForbiddenKind

@@ -63,6 +63,9 @@ type Outgoing struct {
 	// even with Plain. PingName is for a service that does not supply the name.
 	Ping     string
 	PingName string
+
+	// File is for Upload and Find. A message with a file has no text and no ping.
+	File *Upload
 }
 
 // MovedError is what Send returns when the chat has a new ID. Nothing was sent.
@@ -90,6 +93,17 @@ type Streamer interface {
 	// Stream writes a file's content to w, possibly days after it was sent. It
 	// returns ErrTooLarge rather than write more than limit bytes.
 	Stream(ctx context.Context, file File, limit int64, w io.Writer) error
+}
+
+// Uploader is a Platform on which the bot can send files.
+type Uploader interface {
+	// UploadLimit is the most bytes that a file of that kind may have. It needs no network.
+	UploadLimit(kind FileKind) int64
+
+	// Upload is Send for out.File, and can take minutes. A try that was cut off before the
+	// file's end is Retryable. A Permanent error may wrap ErrTooLarge or ErrForbiddenKind.
+	// With Plain, a photo or a voice note may go as an ordinary file.
+	Upload(ctx context.Context, out Outgoing) (id string, err error)
 }
 
 // Remover is a Platform that can take a message of the bot's back.

@@ -26,11 +26,12 @@ type Options struct {
 	In       io.Reader
 	Out      io.Writer // answers and notices
 	Status   io.Writer // what lull is doing meanwhile
+	Folder   string    // for the files that lull sends; empty for lull-files in the working directory
 	Language string    // of the console's own remarks, as a BCP 47 tag; empty for English
 }
 
 // Platform is a bot.Platform with one private chat. It is also a Typist, a
-// Discarder and a Remover.
+// Discarder, a Remover and an Uploader.
 type Platform struct {
 	options Options
 

@@ -103,6 +103,7 @@ func (e *evidence) readChannel(messages []*message) {
 			bursts[m.ID] = open[author]
 		case e.isAnswer(m):
 			e.settle(bursts[m.Reference.MessageID])
+		case e.me.wrote(m) && len(m.Attachments) > 0: // a file can come long after its answer, and ends no burst
 		case e.me.wrote(m) || m.isFor(e.me): // a notice, or a command such as /stop
 			clear(open)
 		}

@@ -20,6 +20,7 @@ import (
 //	/new   a command
 //	A:q1   lull's answer, which in a server is attached to q1; a "LONG" one may have a second part
 //	N:q1   a notice, likewise
+//	FILE   a file of lull's
 //	...    an hour's silence
 //	100    that many lines of talk by others
 //	|      where the database ends; "|!" if live messages had overtaken missed ones
@@ -54,6 +55,8 @@ func (h *harness) stage(channel, script string) {
 			_ = h.inbox.Receive(bot.Cursor{Name: name, Position: fake.IDAt(at) + strings.ReplaceAll(step[1:], "!", " "+overtakenMark)})
 		case posts[kind] != "":
 			write(pause, fake.Object{"author": lull, "content": posts[kind], "message_reference": fake.Object{"message_id": ids[target]}})
+		case step == "FILE":
+			write(pause, fake.Object{"author": lull, "attachments": []fake.Object{{"filename": "voice.ogg"}}})
 		case step == "line":
 			ids[step] = write(pause, fake.Object{"content": step})
 		case step == "bo":

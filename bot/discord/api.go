@@ -14,6 +14,7 @@ import (
 
 	"lull/bot/failure"
 	"lull/internal/pause"
+	"lull/internal/upload"
 	"lull/internal/wire"
 )
 
@@ -74,7 +75,15 @@ func (a *api) request(ctx context.Context, method, path string, body, result any
 	// A session for each request, because the library's rate limiter sleeps
 	// regardless of the context and never frees a bucket.
 	e := &exchange{api: a}
-	answer, err := e.library().Request(method, discordgo.EndpointAPI+path, body, discordgo.WithContext(ctx))
+	options := []discordgo.RequestOption{discordgo.WithContext(ctx)}
+	if form, isForm := body.(*upload.Form); isForm { // the library's own form would be a copy of the file
+		body = nil
+		options = append(options, func(config *discordgo.RequestConfig) {
+			form.Attach(config.Request)
+			config.Client.Timeout = form.Timeout()
+		})
+	}
+	answer, err := e.library().Request(method, discordgo.EndpointAPI+path, body, options...)
 	a.noteHeaders(route(method, path), e.header)
 	if e.status >= http.StatusBadRequest {
 		refused := readRefusal(e.status, e.header, answer)

@@ -3,6 +3,7 @@ package discord
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -13,12 +14,14 @@ import (
 const (
 	baseIntents = discordgo.IntentGuilds | discordgo.IntentGuildMessages | discordgo.IntentGuildMessageTyping |
 		discordgo.IntentDirectMessages | discordgo.IntentDirectMessageReactions | discordgo.IntentDirectMessageTyping
-	permissions int64 = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
+	filePermissions rights = discordgo.PermissionAttachFiles | 1<<46 // the second is Send Voice Messages
+	permissions            = filePermissions | discordgo.PermissionViewChannel | discordgo.PermissionSendMessages |
 		discordgo.PermissionReadMessageHistory | discordgo.PermissionSendMessagesInThreads
 
 	contentFlags = 1<<18 | 1<<19 // the Message Content switch, with and without Discord's review
 
 	contentLoss = "in servers lull sees only messages that mention it, so the lines that follow cannot join a burst"
+	networkFix  = "check the network and discord.api_url"
 	contentFix  = "turn on Message Content Intent on the Bot page of the Developer Portal, and restart lull"
 )
 
@@ -36,6 +39,10 @@ func (a *api) application(ctx context.Context) (application, error) {
 }
 
 func (a application) readsContent() bool { return a.Flags&contentFlags != 0 }
+
+func (a application) invitation() string {
+	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot&permissions=%d", a.ID, permissions)
+}
 
 // intents leaves out Message Content unless it is switched on, because Discord would close the connection.
 func (a application) intents() discordgo.Intent {
@@ -62,20 +69,19 @@ func (p *Platform) introduce(app application) {
 		return
 	}
 	p.introduced = true
-	link := fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot&permissions=%d", app.ID, permissions)
-	p.log.Info("open this link to invite the bot to a Discord server", "link", link)
+	p.log.Info("open this link to invite the bot to a Discord server", "link", app.invitation())
 	if !app.readsContent() {
 		p.log.Warn("Discord's Message Content intent is off: "+contentLoss, "fix", contentFix)
 	}
 }
 
-// Check examines the token and the Message Content intent, without using the gateway.
+// Check examines the token, the Message Content intent and the permissions for files, without using the gateway.
 func (p *Platform) Check(ctx context.Context) []bot.Finding {
 	app, err := p.api.application(ctx)
 	token := bot.Finding{Subject: "discord token", Detail: "accepted for " + app.Name}
 	if err != nil {
 		f := failure.From(err, failure.NotYet)
-		token.Detail, token.Fix, token.Failed = f.Summary, "check the network and discord.api_url", true
+		token.Detail, token.Fix, token.Failed = f.Summary, networkFix, true
 		if f.Class == failure.Fatal {
 			token.Detail, token.Fix = "refused", f.Summary
 		}
@@ -85,5 +91,31 @@ func (p *Platform) Check(ctx context.Context) []bot.Finding {
 	if !app.readsContent() {
 		intent.Detail, intent.Fix = "Message Content is off: "+contentLoss, contentFix
 	}
-	return []bot.Finding{token, intent}
+	return []bot.Finding{token, intent, p.checkPermissions(ctx, app)}
+}
+
+// checkPermissions goes by the bot's roles. A channel can still make an exception.
+func (p *Platform) checkPermissions(ctx context.Context, app application) bot.Finding {
+	finding := bot.Finding{Subject: "discord permissions", Detail: "no server withholds Attach Files or Send Voice Messages"}
+	var guilds []struct {
+		Name        string
+		Permissions *rights `json:",string"`
+	}
+	if err := p.api.getPatiently(ctx, "users/@me/guilds", &guilds); err != nil {
+		finding.Detail, finding.Fix = failure.From(err, failure.NotYet).Summary, networkFix
+		return finding
+	}
+	var lacking []string
+	for _, g := range guilds {
+		if g.Permissions == nil {
+			finding.Detail = "not reported"
+		} else if !g.Permissions.isAdmin() && !g.Permissions.has(filePermissions) {
+			lacking = append(lacking, fmt.Sprintf("%q", g.Name))
+		}
+	}
+	if lacking != nil {
+		finding.Detail = "Attach Files or Send Voice Messages is missing in " + strings.Join(lacking, ", ")
+		finding.Fix = "give both to the bot's role there, or invite it again with " + app.invitation()
+	}
+	return finding
 }

@@ -29,6 +29,7 @@ func (m *message) fromOutsider(me self) bool { return !m.fromPerson() && !me.wro
 func (s setting) creditQuote(reply *bot.Message, original *message) {
 	reply.QuoteID = original.ID
 	if s.me.wrote(original) {
+		reply.Forwarded = reply.Forwarded || len(original.lentFiles(s.me)) > 0 // the picture may be a tool's
 		return
 	}
 	reply.QuoteAuthor = original.Author.ID

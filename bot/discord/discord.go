@@ -25,7 +25,7 @@ type Options struct {
 }
 
 // Platform is one Discord bot. Besides bot.Platform it is a bot.Pacer,
-// bot.Finder, bot.Streamer, bot.Remover, bot.Editor, bot.Namer,
+// bot.Finder, bot.Streamer, bot.Uploader, bot.Remover, bot.Editor, bot.Namer,
 // bot.Scoper, bot.Doorkeeper, bot.Listener, bot.Typist and bot.Checker.
 type Platform struct {
 	api     *api

@@ -25,6 +25,7 @@ var _ interface {
 	bot.Pacer
 	bot.Finder
 	bot.Streamer
+	bot.Uploader
 	bot.Remover
 	bot.Editor
 	bot.Namer
@@ -39,6 +40,7 @@ var _ interface {
 	conformance.Groups
 	conformance.Members
 	conformance.Pings
+	conformance.Uploads
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -165,6 +167,7 @@ func (h *harness) SayAsBot(text string) {
 }
 
 func (h *harness) FailNextSend(fault conformance.Fault)    { h.failNext(fake.SendRoute, fault) }
+func (h *harness) FailNextUpload(fault conformance.Fault)  { h.failNext(fake.SendRoute, fault) }
 func (h *harness) FailNextEdit(fault conformance.Fault)    { h.failNext(fake.EditRoute, fault) }
 func (h *harness) FailNextRemoval(fault conformance.Fault) { h.failNext(fake.RemoveRoute, fault) }
 func (h *harness) DeleteByHand(id string)                  { h.server.Delete(fake.DM, id) }
@@ -175,6 +178,8 @@ func (h *harness) failNext(route string, fault conformance.Fault) {
 		conformance.Refused:          fake.Reply(http.StatusForbidden, `{"code":50007}`),
 		conformance.AcceptThenHangUp: fake.AcceptThenHangUp,
 		conformance.BadGateway:       fake.Reply(http.StatusBadGateway, "<html>"),
+		conformance.TooLarge:         fake.Reply(http.StatusRequestEntityTooLarge, "<html>"),
+		conformance.NoFilesHere:      fake.Reply(http.StatusForbidden, `{"code":50013}`),
 	}[fault])
 }
 
@@ -194,6 +199,9 @@ func (h *harness) Press(id, label string) {
 }
 
 func (h *harness) Notified(id string) []string { return h.server.Notified(id) }
+
+func (h *harness) Uploaded(id string) bot.Upload { return h.server.Uploaded(id) }
+func (h *harness) CutNextUpload()                { h.server.CutNextUpload() }
 
 func (h *harness) Restart() bot.Platform {
 	h.restart(24 * time.Hour)
@@ -234,12 +242,17 @@ func TestIdentityHoldsNoSecret(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	h := newHarness(t)
-	if got := h.platform.Check(t.Context()); len(got) != 2 || got[0].Fix != "" || got[1].Fix != "" {
+	if got := h.platform.Check(t.Context()); len(got) != 3 || got[0].Fix+got[1].Fix+got[2].Fix != "" {
 		t.Errorf("a good set-up gives %+v", got)
 	}
 	h.server.Next("GET /applications/@me", fake.Reply(http.StatusOK, `{"flags":0}`))
 	if got := h.platform.Check(t.Context()); got[1].Fix == "" || got[1].Failed {
 		t.Errorf("a missing intent gives %+v, want advice", got)
+	}
+	const guilds = `[{"name":"Old","permissions":"274878008320"},{"name":"Admin","permissions":"8"},{"name":"New","permissions":"70643622185984"}]`
+	h.server.Next("GET /users/@me/guilds", fake.Reply(http.StatusOK, guilds))
+	if got := h.platform.Check(t.Context())[2]; !strings.HasSuffix(got.Detail, `in "Old"`) || !strings.Contains(got.Fix, "authorize") || got.Failed {
+		t.Errorf("a missing permission gives %+v, want advice for one server", got)
 	}
 	h.server.RevokeToken()
 	if got := h.platform.Check(t.Context()); !got[0].Failed || !strings.Contains(got[0].Fix, "token") {

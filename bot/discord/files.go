@@ -60,3 +60,9 @@ func (m *message) files() []bot.File {
 	}
 	return files
 }
+
+// lentFiles are those that a reply takes on. Of the bot's own it takes only pictures,
+// because its voice note would be transcribed as the person's words.
+func (m *message) lentFiles(me self) []bot.File {
+	return slices.DeleteFunc(m.files(), func(f bot.File) bool { return me.wrote(m) && f.Kind != bot.Photo })
+}

@@ -17,7 +17,7 @@ type search struct {
 	text  [sha256.Size]byte
 }
 
-// Find compares texts, because a channel's history does not show nonces.
+// Find compares texts or files' names, because a channel's history does not show nonces.
 // After a rate limit it goes on from where it was, or it might never reach the end.
 func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, known []string) (string, error) {
 	ownID, err := p.ownID(ctx)
@@ -30,6 +30,12 @@ func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, kno
 	}
 	_, text := ping(out)
 	want := visible(text)
+	matches := func(m *message) bool {
+		if out.File != nil {
+			return m.hasUpload(out.Key)
+		}
+		return len(m.Attachments) == 0 && visible(m.postedText()) == want
+	}
 	this := search{key: out.Key, after: after, text: sha256.Sum256([]byte(want))}
 	reached, _ := p.searches.get(this)
 	p.searches.remove(this)
@@ -41,7 +47,7 @@ func (p *Platform) Find(ctx context.Context, out bot.Outgoing, after string, kno
 			return "", err
 		}
 		for _, m := range page.messages {
-			if m.Author.ID == ownID && visible(m.postedText()) == want && !slices.Contains(known, m.ID) {
+			if m.Author.ID == ownID && matches(m) && !slices.Contains(known, m.ID) {
 				return m.ID, nil
 			}
 		}

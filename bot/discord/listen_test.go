@@ -42,7 +42,7 @@ func TestReconnecting(t *testing.T) {
 			h.Say("after")
 			h.expectTexts("before", "meanwhile", "after")
 			h.expectRequests(fake.Identify, c.identifies)
-			h.expectLoggedOnce("oauth2/authorize?client_id=100&scope=bot&permissions=274877975552")
+			h.expectLoggedOnce("oauth2/authorize?client_id=100&scope=bot&permissions=70643622185984")
 		})
 	}
 }

@@ -193,7 +193,7 @@ func (m *message) event(s setting, edited bool) bot.Event {
 		out.Quote = s.quote(m.Original)
 		if original := m.Original.message; original != nil { // "what is this?" is about its picture
 			original.ChannelID = m.ChannelID
-			out.Files = slices.Concat(original.files(), out.Files)
+			out.Files = slices.Concat(original.lentFiles(s.me), out.Files)
 			s.creditQuote(&out, original)
 		}
 	}

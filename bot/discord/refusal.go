@@ -43,14 +43,15 @@ type refusal struct {
 	RetryAfter json.Number                `json:"retry_after"`
 	Global     bool
 
-	cause failure.Error
+	status int
+	cause  failure.Error
 }
 
 func (r *refusal) Error() string { return r.cause.Summary }
 func (r *refusal) Unwrap() error { return &r.cause }
 
 func readRefusal(status int, header http.Header, body []byte) *refusal {
-	r := &refusal{}
+	r := &refusal{status: status}
 	fromProxy := json.Unmarshal(body, r) != nil
 	f := &r.cause
 	f.Summary = fmt.Sprintf("Discord answered HTTP %d, code %d", status, r.Code)

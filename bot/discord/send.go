@@ -43,7 +43,8 @@ type post struct {
 		MessageID       string `json:"message_id"`
 		FailIfNotExists bool   `json:"fail_if_not_exists"`
 	} `json:"message_reference,omitzero"`
-	Components []block `json:"components,omitempty"`
+	Components  []block     `json:"components,omitempty"`
+	Attachments []fileEntry `json:"attachments,omitempty"`
 }
 
 // revision is the body of an edit.
@@ -73,14 +74,24 @@ func (p *Platform) Pace(chat bot.Chat) time.Duration {
 // Send posts a part with its key as the nonce, so a prompt repeat posts nothing.
 // The ID is empty if an earlier try was posted and has since been deleted.
 func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (string, error) {
-	channelID, err := p.channelID(ctx, out.Chat)
-	if err != nil {
-		return "", err
-	}
-	body := post{Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
+	body := newPost(out)
 	body.address(out)
+	return p.create(ctx, out.Chat, body)
+}
+
+func newPost(out bot.Outgoing) post {
+	body := post{Nonce: out.Key, EnforceNonce: true, Components: buttonRows(out.Buttons)}
 	if !out.Plain {
 		body.Reference.MessageID = out.ReplyTo
+	}
+	return body
+}
+
+// create posts a message, whose body is a post or a form.
+func (p *Platform) create(ctx context.Context, chat bot.Chat, body any) (string, error) {
+	channelID, err := p.channelID(ctx, chat)
+	if err != nil {
+		return "", err
 	}
 	var posted struct{ ID string }
 	err = p.api.request(ctx, http.MethodPost, messagesPath(channelID), body, &posted)

@@ -16,6 +16,7 @@ import (
 
 	"lull/bot"
 	"lull/bot/failure"
+	"lull/internal/upload"
 	"lull/internal/wire"
 )
 
@@ -29,6 +30,7 @@ const (
 type exchange struct {
 	ctx       context.Context
 	transport *http.Transport
+	form      *upload.Form // if set, it is the body
 
 	status int // 0 if no response came
 	body   []byte
@@ -37,6 +39,9 @@ type exchange struct {
 // Do follows no redirect, which could hand the token to another address. It
 // reads the body to its end, so that the connection can be used again.
 func (x *exchange) Do(request *http.Request) (*http.Response, error) {
+	if x.form != nil {
+		x.form.Attach(request)
+	}
 	response, err := x.transport.RoundTrip(request.WithContext(x.ctx))
 	if err != nil {
 		return nil, err
@@ -50,10 +55,15 @@ func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 // call makes one request. Its error is classified as for a send, and the
 // response is never nil.
 func (p *Platform) call(ctx context.Context, timeout time.Duration, method string, params tgbotapi.Params) (*tgbotapi.APIResponse, error) {
+	return p.callWith(ctx, timeout, method, params, nil)
+}
+
+// callWith is call with a form in place of the parameters, if there is one.
+func (p *Platform) callWith(ctx context.Context, timeout time.Duration, method string, params tgbotapi.Params, form *upload.Form) (*tgbotapi.APIResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	ctx, requestLeft := wire.Watch(ctx)
-	client := &exchange{ctx: ctx, transport: p.transport}
+	client := &exchange{ctx: ctx, transport: p.transport, form: form}
 	api := p.api
 	api.Client = client
 
@@ -68,6 +78,8 @@ func (p *Platform) call(ctx context.Context, timeout time.Duration, method strin
 		return &tgbotapi.APIResponse{}, &failure.Error{Class: class, Summary: summary}
 	case response.Ok || bytes.HasPrefix(client.body, []byte(`{"ok":true`)): // done, even if the rest is cut off
 		return response, nil
+	case client.status == http.StatusRequestEntityTooLarge: // the web server in front says so, without JSON
+		response.ErrorCode = client.status
 	case response.ErrorCode == 0:
 		summary := httpSummary(method, client.status) + " without a verdict"
 		return response, &failure.Error{Class: failure.Unsure, Summary: summary}

@@ -15,6 +15,7 @@ var _ interface {
 	conformance.Groups
 	conformance.Members
 	conformance.Pings
+	conformance.Uploads
 	conformance.Remote
 	conformance.Changes
 	conformance.Buttons
@@ -92,6 +93,9 @@ func (h harness) Labels(id string) (labels []string) {
 
 func (h harness) Notified(id string) []string { return h.post(id).Notified }
 
+func (h harness) Uploaded(id string) bot.Upload { return h.post(id).File }
+func (h harness) CutNextUpload()                { h.server.CutNextUpload() }
+
 func (h harness) Restart() bot.Platform { return New(Options{Token: fake.Token, APIURL: h.server.URL}) }
 
 func (h harness) post(id string) fake.Post {
@@ -105,6 +109,7 @@ func (h harness) post(id string) fake.Post {
 
 func (h harness) FailNextSend(fault conformance.Fault)    { h.failNext("sendMessage", fault) }
 func (h harness) FailNextRemoval(fault conformance.Fault) { h.failNext("deleteMessage", fault) }
+func (h harness) FailNextUpload(fault conformance.Fault)  { h.failNext("sendDocument", fault) }
 func (h harness) FailNextEdit(fault conformance.Fault)    { h.failNext("editMessageText", fault) }
 
 func (h harness) failNext(method string, fault conformance.Fault) {
@@ -113,6 +118,8 @@ func (h harness) failNext(method string, fault conformance.Fault) {
 		conformance.Refused:          fake.Refuse(http.StatusForbidden, "Forbidden: bot was blocked by the user"),
 		conformance.AcceptThenHangUp: {Apply: true, HangUp: true},
 		conformance.BadGateway:       {Status: http.StatusBadGateway, Body: "<html>"},
+		conformance.TooLarge:         {Status: http.StatusRequestEntityTooLarge, Body: "<html>"},
+		conformance.NoFilesHere:      fake.Refuse(http.StatusBadRequest, "Bad Request: not enough rights to send documents to the chat"),
 	}
 	h.server.Script(method, outcomes[fault])
 }

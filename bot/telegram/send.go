@@ -39,12 +39,17 @@ func (p *Platform) Send(ctx context.Context, out bot.Outgoing) (id string, err e
 	if err != nil {
 		return "", adjustable(err, response, hasExtras)
 	}
-	p.drafts.forget(out.Chat) // a message replaces the draft
+	return p.posted(out.Chat, response), nil
+}
+
+// posted returns the ID of a new message.
+func (p *Platform) posted(chat bot.Chat, response *tgbotapi.APIResponse) string {
+	p.drafts.forget(chat) // a message replaces the draft
 	var sent struct {
 		ID json.Number `json:"message_id"`
 	}
 	_ = json.Unmarshal(response.Result, &sent) // it is posted, whatever the result looks like
-	return sent.ID.String(), nil
+	return sent.ID.String()
 }
 
 // Edit makes one try at replacing a message's text and buttons.
@@ -123,9 +128,13 @@ func textParams(chat bot.Chat, part bot.Part) tgbotapi.Params {
 
 func (p *Platform) messageParams(out bot.Outgoing) tgbotapi.Params {
 	params := textParams(out.Chat, out.Part)
+	p.addReplyAndButtons(params, out)
+	return params
+}
+
+func (p *Platform) addReplyAndButtons(params tgbotapi.Params, out bot.Outgoing) {
 	params.AddNonEmpty("reply_markup", encodeKeyboard(out.Buttons, out.Chat, p.sealer))
 	if out.ReplyTo != "" {
 		params["reply_parameters"] = `{"message_id":` + out.ReplyTo + `,"allow_sending_without_reply":true}`
 	}
-	return params
 }

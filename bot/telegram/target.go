@@ -2,6 +2,7 @@ package telegram
 
 import (
 	"cmp"
+	"slices"
 
 	"lull/bot"
 )
@@ -90,7 +91,10 @@ func (m *message) asTarget(selected string, me *user) target {
 		words = selected + "\n[the whole message: " + words + "]"
 	}
 	if m.From.ID == me.ID {
-		return botsOwn(words, me)
+		own := botsOwn(words, me)
+		// Only a picture is lent. The bot's voice note would be transcribed as the person's words.
+		own.files = slices.DeleteFunc(files, func(f bot.File) bool { return f.Kind != bot.Photo })
+		return own
 	}
 	return target{
 		quote:   joinPresent(": ", m.authorName(), words),

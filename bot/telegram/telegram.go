@@ -27,7 +27,7 @@ type Options struct {
 	Log      *slog.Logger // nil for the default logger
 }
 
-// Platform is one Telegram bot. It is a bot.Platform, Pacer, Streamer,
+// Platform is one Telegram bot. It is a bot.Platform, Pacer, Streamer, Uploader,
 // Remover, Editor, Namer, Doorkeeper, Listener, Typist,
 // Drafter, Discarder, Linker and Checker.
 type Platform struct {

@@ -17,6 +17,7 @@ var _ interface {
 	bot.Platform
 	bot.Pacer
 	bot.Streamer
+	bot.Uploader
 	bot.Remover
 	bot.Editor
 	bot.Namer

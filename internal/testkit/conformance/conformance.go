@@ -98,6 +98,16 @@ type Files interface {
 	SendFile(name string, content []byte)
 }
 
+// Uploads is a Harness whose platform lets the bot send files.
+type Uploads interface {
+	// Uploaded returns the file of a message of the bot's, as far as the far side knows it.
+	Uploaded(id string) bot.Upload
+	// FailNextUpload applies to the next document that the bot sends, and no other.
+	FailNextUpload(Fault)
+	// CutNextUpload hangs up on the next upload without reading its body.
+	CutNextUpload()
+}
+
 // Forwards is a Harness whose platform lets people pass a message on.
 type Forwards interface {
 	// Forward has the person of the private chat forward a stranger's text.
@@ -113,6 +123,8 @@ const (
 	Refused                       // not done; the bot is not allowed to
 	AcceptThenHangUp              // done, but the connection closes without a response
 	BadGateway                    // not done; a proxy answers 502
+	TooLarge                      // not done; a proxy answers 413 to an upload
+	NoFilesHere                   // not done; the bot may send only text
 )
 
 // Run runs each check on a fresh harness.
@@ -147,6 +159,9 @@ func Run(t *testing.T, newHarness func(t *testing.T) Harness) {
 		{"reactions keep their order", checkReactions},
 		{"failed receive loses no reaction", checkRefusedReaction},
 		{"files are streamed", checkStream},
+		{"uploads arrive as their kind", checkUpload},
+		{"upload verdicts", checkUploadVerdicts},
+		{"unsure uploads are found", checkUploadFinder},
 		{"the bot has a name", checkName},
 		{"offline", checkOffline},
 		{"revoked token", checkRevoked},

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"lull/bot/contract"
 )
 
 const (
@@ -20,6 +22,7 @@ const (
 	suppressEmbeds = 1 << 2
 	layout         = 1 << 15
 	viewChannel    = "1024"
+	invited        = "70643622185984" // the permissions that lull asks for
 
 	unknownMember  = 10007
 	unknownMessage = 10008
@@ -49,6 +52,9 @@ func (s *Server) route() {
 			return 0, Object{"url": "wss://" + r.Host + "/socket"}
 		}
 		return 0, Object{"url": "ws://" + r.Host + "/socket"}
+	})
+	s.handle("GET /users/@me/guilds", func(*http.Request) (int, any) {
+		return 0, []Object{{"id": Guild, "permissions": invited}}
 	})
 	s.handle(MemberRoute, func(r *http.Request) (int, any) {
 		if slices.Contains(s.departed, r.PathValue("user")) {
@@ -117,6 +123,13 @@ type submission struct {
 	Reference      Object `json:"message_reference"`
 	Components     []buttonRow
 	Allowed        *struct{ Parse, Users []string } `json:"allowed_mentions"`
+	Attachments    []struct {
+		Filename string
+		Seconds  float64 `json:"duration_secs"`
+		Waveform []byte
+	}
+
+	file contract.Upload
 }
 
 // text is what the message says, which with a layout is in its first component.
@@ -157,6 +170,9 @@ type Button struct {
 }
 
 func readSubmission(r *http.Request) (body submission, valid bool) {
+	if isUpload(r) {
+		return readUpload(r)
+	}
 	err := json.NewDecoder(r.Body).Decode(&body)
 	length, limit := utf8.RuneCountInString(body.text()), maxContent
 	if body.Flags&layout != 0 && body.Content == "" {
@@ -174,6 +190,9 @@ func (s *Server) post(r *http.Request) (int, any) {
 		return 0, earlier
 	}
 	fields := Object{"author": botUser, "content": strings.TrimSpace(body.Content), "components": body.Components, "flags": body.Flags}
+	if file := body.file; file.Data != nil {
+		fields["attachments"] = []Object{{"filename": strings.ReplaceAll(file.Name, " ", "_"), "content_type": file.MediaType, "size": len(file.Data)}}
+	}
 	if body.Reference != nil {
 		fields["type"] = replyType
 		fields["message_reference"] = body.Reference
@@ -184,6 +203,7 @@ func (s *Server) post(r *http.Request) (int, any) {
 	s.nonces[body.Nonce] = m
 	s.posts = append(s.posts, Post{ID: m["id"].(string), Channel: channel, Text: body.text()})
 	s.notified[m["id"].(string)] = body.notified()
+	s.uploads[m["id"].(string)] = body.file
 	return 0, m
 }
 

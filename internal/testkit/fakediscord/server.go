@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/bot/contract"
 	"lull/internal/crash"
 )
 
@@ -76,20 +77,22 @@ type Server struct {
 	http *httptest.Server
 	mux  *http.ServeMux
 
-	mu       sync.Mutex
-	changed  chan struct{}
-	requests []Request
-	faults   map[string][]Fault
-	revoked  bool
-	lastID   int64
-	history  map[string][]Object
-	nonces   map[string]Object
-	posts    []Post
-	notified map[string][]string
-	previews int
-	roles    []string
-	departed []string
-	files    map[string]string
+	mu        sync.Mutex
+	changed   chan struct{}
+	requests  []Request
+	faults    map[string][]Fault
+	revoked   bool
+	lastID    int64
+	history   map[string][]Object
+	nonces    map[string]Object
+	posts     []Post
+	notified  map[string][]string
+	uploads   map[string]contract.Upload
+	cutUpload bool
+	previews  int
+	roles     []string
+	departed  []string
+	files     map[string]string
 	gateway
 }
 
@@ -98,7 +101,7 @@ func New(t testing.TB) *Server {
 	s := &Server{
 		t: t, mux: http.NewServeMux(), changed: make(chan struct{}), faults: map[string][]Fault{},
 		history: map[string][]Object{}, nonces: map[string]Object{}, files: map[string]string{}, roles: []string{Role},
-		notified: map[string][]string{},
+		notified: map[string][]string{}, uploads: map[string]contract.Upload{},
 	}
 	s.route()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
@@ -133,6 +136,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	case strings.HasPrefix(r.URL.Path, "/files/"):
 		s.download(w, r)
+		return
+	case s.cuts(r):
+		HangUp(w, nil)
 		return
 	}
 	r.URL.Path = strings.TrimPrefix(r.URL.Path, "/api/v9")

@@ -9,10 +9,15 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"lull/bot/contract"
 )
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	_ = r.ParseForm()
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		s.readUpload(r)
+	}
 	method, tokenMatches := strings.CutPrefix(r.URL.Path, "/bot"+Token+"/")
 	if id, isDownload := strings.CutPrefix(r.URL.Path, "/file/bot"+Token+"/files/"); isDownload {
 		method, tokenMatches = Download, true
@@ -68,6 +73,8 @@ func (s *Server) answer(method string, params url.Values) Outcome {
 		return succeed(me, BotID, Name, Username, !s.privacy)
 	case "sendMessage":
 		return s.sendMessage(params)
+	case "sendPhoto", "sendVoice", "sendDocument":
+		return s.sendFile(contract.FileKind(strings.ToLower(strings.TrimPrefix(method, "send"))), params)
 	case "editMessageText":
 		return s.editMessage(params)
 	case "deleteMessage":

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"lull/bot/contract"
 	"lull/internal/markup"
 )
 
@@ -24,6 +25,7 @@ type Post struct {
 	Text                     string
 	Entities                 []markup.Entity
 	Buttons                  []Button
+	File                     contract.Upload
 	Notified                 []string // the people whom its entities mention
 }
 
@@ -89,6 +91,10 @@ func (s *Server) sendMessage(params url.Values) Outcome {
 		return badRequest(fault)
 	}
 	s.preview(post, params)
+	return s.publish(post)
+}
+
+func (s *Server) publish(post Post) Outcome {
 	post.ID = s.newMessageID()
 	s.posts = append(s.posts, post)
 	s.postedAt[post.ID] = time.Now()

@@ -51,6 +51,7 @@ type Server struct {
 	webhook        bool
 	privacy        bool
 	inlinePresses  bool
+	cutUpload      bool
 	revoked        bool
 }
 
