@@ -33,7 +33,10 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 func sending(data []byte) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) }
+	return func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // closing with a request unread would reset the connection
+		_, _ = w.Write(data)
+	}
 }
 
 func breakingOff(data []byte) http.HandlerFunc {

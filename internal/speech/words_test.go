@@ -24,7 +24,7 @@ func TestWords(t *testing.T) {
 		"It is -5 °C, 3 < 4, 2*3*4, $5 & 10% at 9 km/h":              "It is -5 °C, 3 < 4, 2*3*4, $5 & 10% at 9 km/h",
 		"| Day | Dish |\n|---|:-:|\n| Monday | **soup** |":           "Day, Dish.\nMonday, soup",
 		"one<br>two <b>three</b> &amp; four":                         "one two three & four",
-		"می‌خواهم":                                                   "می‌خواهم",
+		"می\u200cخواهم":                                              "می\u200cخواهم",
 		"```\nonly code\n```":                                        "",
 		"```\n```":                                                   "",
 		"👍 https://example.org !":                                    "",
