@@ -24,18 +24,20 @@ import (
 // Bot answers each burst once. Any number of them, in one process or several,
 // may run on one database.
 type Bot struct {
-	current    atomic.Pointer[setup]
-	db         *store.Store
-	log        *slog.Logger
-	accounts   []*account
-	ticker     *debounce.Ticker
-	turns      *scheduler
-	summaries  *background.Worker
-	models     models.Knowledge
-	resources  *answer.Resources
-	textMemory *share.Pool // for the whole texts of documents
-	stats      *stats.Tally
-	warnings   throttle
+	current      atomic.Pointer[setup]
+	db           *store.Store
+	log          *slog.Logger
+	accounts     []*account
+	ticker       *debounce.Ticker
+	turns        *scheduler
+	summaries    *background.Worker
+	models       models.Knowledge
+	resources    *answer.Resources
+	uploadMemory *share.Pool
+	painting     *share.Pool // pictures that are being made
+	textMemory   *share.Pool // for the whole texts of documents
+	stats        *stats.Tally
+	warnings     throttle
 
 	// serving ends when shutdown begins, and working when shutdown reaches its time limit.
 	serving, working context.Context
@@ -53,7 +55,8 @@ type Bot struct {
 func New(options Options) *Bot {
 	b := &Bot{
 		db: options.Store, log: cmp.Or(options.Log, slog.Default()),
-		ticker: debounce.NewTicker(), stats: stats.NewTally(), textMemory: share.NewPool(builtin.TextMemoryBytes),
+		ticker: debounce.NewTicker(), stats: stats.NewTally(),
+		uploadMemory: share.NewPool(uploadBytes), painting: share.NewPool(builtin.PicturesAtOnce), textMemory: share.NewPool(builtin.TextMemoryBytes),
 	}
 	b.working, b.abort = context.WithCancel(context.Background())
 	b.serving, b.stop = context.WithCancel(b.working)

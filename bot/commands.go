@@ -58,7 +58,7 @@ func (b *Bot) commandSetup(s *setup) command.Setup {
 	}
 	return command.Setup{
 		Models: s.answerer.Models, Tools: s.Tools, Limits: s.Limits, SystemPrompt: s.SystemPrompt, PromptBytes: s.answerer.PromptBytes,
-		DefaultZone: s.Zone, Health: health, Reload: s.Reload,
+		Speaks: s.Speaker != nil, DefaultZone: s.Zone, Health: health, Reload: s.Reload,
 	}
 }
 

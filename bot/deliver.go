@@ -11,25 +11,31 @@ import (
 	"lull/internal/pause"
 	"lull/internal/prompt"
 	"lull/internal/retry"
+	"lull/internal/share"
 	"lull/store"
 )
 
 // delivery is one try at a part of the outbox.
 type delivery struct {
 	*store.Send
-	policy  store.Policy
-	bot     *Bot
-	account *account
-	setup   *setup
-	began   time.Time
-	movedTo string
+	policy    store.Policy
+	bot       *Bot
+	account   *account
+	setup     *setup
+	began     time.Time
+	movedTo   string
+	who       share.Who
+	refusedAs error // it wraps ErrTooLarge or ErrForbiddenKind
 
 	message    Outgoing
 	morePieces bool // the part has further messages
 }
 
-func newDelivery(a *account, send *store.Send) *delivery {
-	return &delivery{Send: send, policy: send.Role.Policy(), bot: a.bot, account: a, setup: a.bot.setup(), began: time.Now()}
+func newDelivery(a *account, w store.Work, send *store.Send) *delivery {
+	return &delivery{
+		Send: send, policy: send.Role.Policy(), bot: a.bot, account: a, setup: a.bot.setup(), began: time.Now(),
+		who: share.Who{Account: a.id, Chat: w.Whole(), Person: w.Person},
+	}
 }
 
 // outboxState is how a delivery leaves its conversation's outbox.
@@ -50,6 +56,13 @@ func (d *delivery) run() outboxState {
 		defer d.account.sends.questions.Add(-1)
 	}
 	d.message, d.morePieces = d.render()
+	if d.policy.IsFile {
+		release, cause := d.loadFile()
+		if cause != nil {
+			return d.fail(cause, retry.Next(cause, retry.Attempt{Failures: d.Failures, Repeatable: true}, makingSchedule))
+		}
+		defer release()
+	}
 	id, cause := d.try(b.working)
 	if cause != nil {
 		step := d.decide(cause)
@@ -112,7 +125,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 		return "", d.remove(ctx)
 	case !d.isNewMessage():
 		return d.post(ctx)
-	case d.message.Part == Part{}: // it has been erased, or has nothing to show
+	case d.message.Part == Part{} && d.message.File == nil: // it has been erased, or has nothing to show
 		return "", nil
 	case d.Orphaned:
 		return "", &failure.Error{Class: failure.Unsure, Summary: "the process that was sending it crashed or stalled"}
@@ -131,6 +144,9 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 // Those go out one at a time, each recorded by itself, so that a failure repeats none.
 func (d *delivery) render() (out Outgoing, more bool) {
 	out = Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: d.Chat, Key: d.Key, ReplyTo: d.ReplyTo}
+	if d.policy.IsFile {
+		out.Part = Part{}
+	}
 	if d.Unrendered {
 		pieces := d.account.Platform.Render(markup.Escape(d.Text))
 		if d.PiecesSent >= len(pieces) {
@@ -167,6 +183,9 @@ func (d *delivery) post(ctx context.Context) (string, *failure.Error) {
 		d.movedTo = moved.To
 		return "", failure.From(err, failure.Retryable)
 	}
+	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrForbiddenKind) {
+		d.refusedAs = err
+	}
 	if errors.Is(err, ErrGone) {
 		return "", failure.From(err, failure.Permanent)
 	}
@@ -174,6 +193,9 @@ func (d *delivery) post(ctx context.Context) (string, *failure.Error) {
 }
 
 func (d *delivery) sendOrEdit(ctx context.Context, out Outgoing) (id string, _ error) {
+	if out.File != nil {
+		return d.upload(ctx, out)
+	}
 	if d.isNewMessage() {
 		return d.account.Platform.Send(ctx, out)
 	}

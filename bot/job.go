@@ -19,7 +19,12 @@ func (a *account) scope(tx *store.Tx, s *setup, where store.Work, place store.Pl
 	if where.Chat.Group {
 		who.Scopes = tx.People.Scopes(where.Conversation, person.ID)
 	}
+	var uploadLimit int64
+	if uploader, uploads := a.Platform.(Uploader); uploads {
+		uploadLimit = uploader.UploadLimit(contract.Document)
+	}
 	return builtin.Scope{
+		UploadLimit: uploadLimit, PicturesPerDay: s.Limits.PicturesPerDay, Painting: a.bot.painting,
 		Asker: a.access(s).Asker(tx, who), Group: where.Chat.Group,
 		Store: a.bot.db, Account: a.id, Conversation: where.Conversation, Person: person.ID,
 		Zone: s.zoneOf(person), ReplyTo: where.Chat.Attach(m.PlatformID), FactBytes: s.answerer.PromptBytes / factShare,
@@ -35,14 +40,14 @@ func (a *account) readJob(tx *store.Tx, s *setup, where store.Work, m contract.M
 	scope := a.scope(tx, s, where, place, person, m)
 	job := answer.Job{
 		Conversation: where.Conversation, Language: a.teller().LanguageOf(person), Now: tx.Now().In(scope.Zone), Model: place.Model,
-		LoadPicture: a.bot.loadPicture, Rights: rights{a, where, m},
+		UploadLimit: scope.UploadLimit, LoadPicture: a.bot.loadPicture, Rights: rights{a, where, m},
 		OfferTools: func(ctx context.Context) []tool.Tool { return scope.Offer(ctx, s.Tools) },
 	}
 	job.Setting = prompt.Setting{
 		Platform: a.identity.Platform, BotName: place.BotName, PersonName: person.Name, Owner: scope.Owner,
 		Group: where.Chat.Group, Overhears: where.Chat.Group && a.talkKept(tx, s, where.Conversation, place.Parent) > 0, Title: place.Title, TitleAuthor: place.TitleAuthor,
 		Opening: place.Opening, OpeningAuthor: place.OpeningAuthor, OpeningForwarded: place.OpeningForwarded,
-		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt,
+		SystemPrompt: s.SystemPrompt, ChatPrompt: place.Prompt, SendsFiles: scope.UploadLimit > 0, Speaks: s.Speaker != nil && scope.UploadLimit > 0,
 	}
 	if m.Task == 0 {
 		job.Memory = tx.History.Recall(where.Conversation, s.answerer.HistoryBytes())

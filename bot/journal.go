@@ -41,18 +41,19 @@ func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, 
 	return saved, nil
 }
 
-func (j journal) SaveCall(call contract.Call) error {
+func (j journal) SaveCall(call contract.Call) (contract.Call, error) {
 	j.slot.carry(callBytes(call))
 	var standing store.Standing
-	if !j.bot.persist(j.held, func(tx *store.Tx) { standing = tx.Journal.SaveCall(j.Lease, call) }) {
-		return j.held.Err()
+	call, stored := j.keep(j.held, call, func(tx *store.Tx, call contract.Call) { standing = tx.Journal.SaveCall(j.Lease, call) })
+	if !stored {
+		return call, j.held.Err()
 	}
 	j.bot.stats.Called(call.State)
 	j.heed(standing)
 	if !standing.IsWanted() {
-		return errOutdated
+		return call, errOutdated
 	}
-	return nil
+	return call, nil
 }
 
 func (j journal) AwaitWindow() error { return j.awaitWindow() }
@@ -92,16 +93,37 @@ func (j journal) refusal(tx *store.Tx, t tool.Tool) error {
 	return nil
 }
 
-func (j journal) FinishEffect(call contract.Call) {
+func (j journal) FinishEffect(call contract.Call) contract.Call {
 	j.slot.carry(callBytes(call))
-	j.bot.stats.Called(call.State)
-	j.bot.persist(j.bot.working, func(tx *store.Tx) {
+	call, _ = j.keep(j.bot.working, call, func(tx *store.Tx, call contract.Call) {
 		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)
 		if recorded && call.State == contract.CallUnknown {
 			j.replier.Tell(tx, notice.OutcomeUnknown.With(call.Tool))
 		}
+		if recorded {
+			j.replier.queueFiles(tx, call.ID, call.Files)
+		}
 	})
+	j.bot.stats.Called(call.State)
 	j.bot.ticker.Wake()
+	return call
+}
+
+// keep stores a call. If it has files and that fails, it goes on without them, since the disk may still have room for the answer.
+func (j journal) keep(ctx context.Context, call contract.Call, save func(*store.Tx, contract.Call)) (_ contract.Call, stored bool) {
+	hadFiles := len(call.Files) > 0
+	if hadFiles && j.bot.update(func(tx *store.Tx) { save(tx, call) }) {
+		return call, true
+	}
+	if hadFiles {
+		call.Result, call.Files = call.Result+"\n[No file was sent after all, because there was no room to store it.]", nil
+	}
+	return call, j.bot.persist(ctx, func(tx *store.Tx) {
+		save(tx, call)
+		if hadFiles {
+			j.replier.Tell(tx, notice.NoRoomForFile.Text())
+		}
+	})
 }
 
 func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ error) {
@@ -120,6 +142,7 @@ func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ 
 			}
 			tx.Journal.Attribute(id, done.Origin, done.Authors)
 		}
+		j.replier.queueFiles(tx, id, outcome.Files)
 		j.replier.Confirm(tx, outcome.Told, tell.Undo(outcome.Undo)...)
 	})
 	if err != nil {

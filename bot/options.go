@@ -23,6 +23,7 @@ type Options struct {
 	Fallbacks   []Model              // tried in turn when a model fails
 	Choices     []Model              // offered by /model, beside the others
 	Transcriber contract.Transcriber // nil if voice notes cannot be read
+	Speaker     contract.Speaker     // nil if answers cannot be spoken
 	Tools       *tool.Kit            // for lull's own command line; nil offers none
 
 	SystemPrompt string

@@ -2,11 +2,15 @@ package bot
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
+	"lull/bot/contract"
 	"lull/internal/answer"
+	"lull/internal/attach"
 	"lull/internal/notice"
+	"lull/internal/speech"
 	"lull/internal/tell"
 	"lull/store"
 )
@@ -19,6 +23,7 @@ type replier struct {
 	tell.Audience
 	platform Platform
 	lease    *store.Lease
+	speaks   bool // the answer is also sent as a voice note
 }
 
 // rendered is a reply in the platform's form.
@@ -26,6 +31,8 @@ type rendered struct {
 	answer.Reply
 	parts      []store.Part
 	postscript notice.Text
+	code       []contract.Upload // the blocks that are too long for a message
+	spoken     string
 }
 
 // parts attaches only the first one to the asker's message.
@@ -50,6 +57,16 @@ func (r replier) render(reply answer.Reply) rendered {
 		return out
 	}
 	out.parts = r.parts(reply.Text)
+	if _, uploads := r.platform.(Uploader); uploads && len(out.parts) > 1 {
+		var rest string
+		rest, out.code = attach.LongCode(reply.Text, func(block string) bool { return len(r.platform.Render(block)) <= 1 })
+		if len(out.code) > 0 {
+			out.parts = r.parts(rest)
+		}
+	}
+	if r.speaks {
+		out.spoken = speech.Words(reply.Text)
+	}
 	switch {
 	case len(out.parts) == 0:
 		out.postscript = notice.NothingToShow.Text()
@@ -72,7 +89,28 @@ func (r replier) queue(tx *store.Tx, reply rendered, draft string) (first string
 	if reply.postscript != nil {
 		r.Queue(tx, r.Part(store.Postscript, reply.postscript))
 	}
+	for _, file := range reply.code {
+		tx.Uploads.Queue(r.Conversation, r.filePart(store.Code), file)
+	}
+	if reply.spoken != "" {
+		voice := r.filePart(store.Speech)
+		voice.Text = reply.spoken
+		tx.Outbox.Queue(r.Conversation, voice)
+	}
 	return first
+}
+
+func (r replier) filePart(role store.Role) store.Part {
+	return store.Part{Role: role, Person: r.Person, Follows: r.lease.Last().PlatformID, ReplyTo: r.ReplyTo}
+}
+
+// queueFiles sends those that an effect has made, in the transaction that records its result.
+func (r replier) queueFiles(tx *store.Tx, call int64, files []contract.Upload) {
+	part := r.filePart(store.File)
+	part.Call = call
+	for _, file := range files {
+		tx.Uploads.Queue(tx.Journal.ConversationOf(call), part, file)
+	}
 }
 
 // queueAhead sends what the model has said before its calls, since the rest of the answer may be long in coming.
@@ -87,7 +125,7 @@ func (r replier) queueAhead(tx *store.Tx, said rendered) {
 func (r replier) mayBeReplaced(reply rendered, took time.Duration) bool {
 	const slowest = 10 * time.Second // since it would have to be written again
 	_, removes := r.platform.(Remover)
-	isOneMessage := len(reply.parts) == 1 && reply.postscript == nil && reply.Shown == ""
+	isOneMessage := len(reply.parts) == 1 && reply.postscript == nil && reply.Shown == "" && len(reply.code) == 0 && reply.spoken == ""
 	return removes && !r.lease.Chat.Group && isOneMessage && !reply.Acted && took <= slowest
 }
 
@@ -105,4 +143,13 @@ func (r rendered) replies() int64 {
 		return 0
 	}
 	return 1
+}
+
+func wantsVoice(tx *store.Tx, lease *store.Lease) bool {
+	if voice := tx.Conversations.Place(lease.Conversation).Voice; voice != store.VoiceAuto {
+		return voice == store.VoiceOn
+	}
+	return slices.ContainsFunc(lease.Messages, func(m contract.Message) bool {
+		return !m.Forwarded && slices.ContainsFunc(m.Files, func(f contract.File) bool { return f.Kind == contract.Voice })
+	})
 }

@@ -44,14 +44,14 @@ func (s *senders) start(w store.Work, claimed *store.Send) {
 }
 
 // deliver sends a private chat's parts in order, for as long as they are due and the pacing allows.
-// In a group it sends one, since it may then be another's turn. It reports whether none is left.
+// In a group, or of files, it sends one, since it may then be another's turn. It reports whether none is left.
 func (s *senders) deliver(w store.Work, send *store.Send) (emptied bool) {
 	if send == nil {
 		send = s.claim(w)
 	}
 	for send != nil {
-		next := newDelivery(s.account, send).run()
-		if next != sendNext || w.Chat.Group || s.Pace(w.Chat) > 0 {
+		next := newDelivery(s.account, w, send).run()
+		if next != sendNext || w.Chat.Group || w.ForFile || s.Pace(w.Chat) > 0 {
 			return next == allSent
 		}
 		send = s.claim(w)
@@ -74,6 +74,8 @@ func (s *senders) claimIn(tx *store.Tx, w store.Work) *store.Send {
 	switch {
 	case !s.mayStart():
 		return nil
+	case w.ForFile:
+		return tx.Sends.ClaimFile(w.Conversation)
 	case w.Chat.Group:
 		return tx.Sends.ClaimFor(w.Conversation, w.Person)
 	}

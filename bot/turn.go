@@ -89,7 +89,7 @@ func (t *turn) claim(tx *store.Tx, conversation int64) (unknown []contract.Call,
 	t.lease.takeOn(t.job)
 
 	to := tell.Audience{Conversation: conversation, Person: claimed.Asker(), Language: t.job.Language, ReplyTo: t.scope.ReplyTo}
-	t.replier = replier{Audience: to, platform: t.account.Platform, lease: claimed}
+	t.replier = replier{Audience: to, platform: t.account.Platform, lease: claimed, speaks: t.job.Speaks && wantsVoice(tx, claimed)}
 	t.startPresence(tx.Now())
 	for _, call := range unknown {
 		to.Tell(tx, notice.OutcomeUnknown.With(call.Tool))

@@ -70,10 +70,12 @@ func (t *turn) store(tx *store.Tx, r rendered, took time.Duration) store.Standin
 		return standing
 	}
 	t.replier.Tell(tx, r.Before)
-	if key := t.replier.queue(tx, r, draft); answered.IsRun() {
+	key := t.replier.queue(tx, r, draft)
+	files := tx.Uploads.QueueStaged(&answered, t.replier.filePart(store.File))
+	if answered.IsRun() {
 		t.runSpoke(tx, r)
 	} else if key != "" {
-		tx.Replies.Note(&answered, key, time.Since(t.began), t.replier.mayBeReplaced(r, took))
+		tx.Replies.Note(&answered, key, time.Since(t.began), files == 0 && t.replier.mayBeReplaced(r, took))
 	}
 	if r.CutThrough != 0 {
 		tx.History.Cut(answered.Conversation, r.CutThrough)

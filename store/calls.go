@@ -51,7 +51,11 @@ func (tx Journal) SaveCall(lease *Lease, c contract.Call) Standing {
 	standing, b := Leases(tx).check(lease)
 	if standing.IsWanted() {
 		c.Effect = false
-		Texts(tx).add(lease.Conversation, 0, tx.putCall(lease, &b, c), c.Whole)
+		id := tx.putCall(lease, &b, c)
+		Texts(tx).add(lease.Conversation, 0, id, c.Whole)
+		for _, file := range c.Files {
+			Uploads(tx).add("", id, file)
+		}
 		Bursts(tx).save(b)
 	}
 	return standing
@@ -119,4 +123,10 @@ func (tx Journal) dropUnshown(burst int64) {
 // keepEffects leaves what a burst has done in the history, although it gets no answer.
 func (tx Journal) keepEffects(b burst) {
 	tx.exec(`UPDATE calls SET exchange = ? WHERE burst = ? AND `+mayHaveActed, History(tx).nextExchange(b.conversation), b.id)
+}
+
+// ConversationOf returns where a call is now, since its group may have moved while it ran.
+func (tx Journal) ConversationOf(call int64) (conversation int64) {
+	tx.query(`SELECT conversation FROM calls WHERE id = ?`, call).one(&conversation)
+	return conversation
 }

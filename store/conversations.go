@@ -26,6 +26,21 @@ func (tx Conversations) SetPrompt(conversation int64, prompt string) {
 	tx.exec(`UPDATE conversations SET prompt = ? WHERE id = ?`, prompt, conversation)
 }
 
+// Voice says which of a conversation's answers are also spoken.
+type Voice string
+
+// The choices.
+const (
+	VoiceAuto Voice = "" // those to a voice note
+	VoiceOn   Voice = "on"
+	VoiceOff  Voice = "off"
+)
+
+// SetVoice records a conversation's choice.
+func (tx Conversations) SetVoice(conversation int64, voice Voice) {
+	tx.exec(`UPDATE conversations SET voice = ? WHERE id = ?`, string(voice), conversation)
+}
+
 // Place is what is known of where a conversation happens.
 type Place struct {
 	Title   string // a group's title, or a person's name
@@ -41,6 +56,7 @@ type Place struct {
 	Chat    contract.Chat
 	BotName string
 	Model   string // the conversation's choice
+	Voice   Voice
 	Prompt  string // the conversation's own instructions, or else its parent's
 }
 
@@ -59,11 +75,11 @@ func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conve
 
 // Place returns what is known of a conversation's place.
 func (tx Conversations) Place(conversation int64) (p Place) {
-	tx.query(`SELECT chat, topic, is_group, title, title_author, opening, opening_author, opening_is_forward, parent, person, model,
+	tx.query(`SELECT chat, topic, is_group, title, title_author, opening, opening_author, opening_is_forward, parent, person, model, voice,
 			(SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
 		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.TitleAuthor,
-			&p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
+			&p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, (*string)(&p.Voice), &p.BotName, &p.Prompt)
 	return p
 }

@@ -15,6 +15,7 @@ func (tx Messages) eraseAll(query string, args ...any) {
 // Effects stay, because their record keeps them from running again.
 func (tx Messages) erase(where string, args ...any) {
 	tx.eraseReadings(where, args...)
+	tx.exec(`DELETE FROM readings WHERE ref = '' AND burst IN (SELECT burst FROM messages WHERE `+where+`)`, args...)
 	tx.exec(`DELETE FROM calls WHERE burst IN (SELECT burst FROM messages WHERE `+where+`) AND NOT `+mayHaveActed, args...)
 	tx.exec(eraseWords+` WHERE `+where, args...)
 	tx.oweScrub()

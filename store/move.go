@@ -31,7 +31,7 @@ func (tx Conversations) Move(account int64, from, to string) {
 func (tx Conversations) moveRecords(old, moved int64) {
 	tx.makeRoom(old, moved)
 	tx.exec(`UPDATE conversations SET last_exchange = conversations.last_exchange + old.last_exchange, moved_from = old.chat,
-			listening = old.listening, model = old.model, prompt = old.prompt, summary = old.summary, summary_authors = old.summary_authors, summary_through = old.summary_through,
+			listening = old.listening, voice = old.voice, model = old.model, prompt = old.prompt, summary = old.summary, summary_authors = old.summary_authors, summary_through = old.summary_through,
 			cut_through = old.cut_through, afresh_through = old.afresh_through, forgotten_through = old.forgotten_through
 		FROM conversations AS old WHERE old.id = ?1 AND conversations.id = ?2`, old, moved)
 	through := History(tx).nextExchange(old)

@@ -22,6 +22,7 @@ type Part struct {
 	ReplyTo     string // the platform's ID of the message that it is attached to
 	Follows     string // the platform's ID of the last message that it answers
 	Target      string // the key of the earlier part that it edits or removes
+	Call        int64  // that made its file
 	Ping        string // whom it notifies in a group
 	Task        int64  // of the first part of a Report, or the reminder that rings
 	AboutLetter int64  // the dead letter that an Alert tells of
@@ -29,6 +30,16 @@ type Part struct {
 
 // unsent selects the parts that are still to go. SQLite uses the outbox's indexes only for this very condition.
 const unsent = `state IN ('waiting', 'sending')`
+
+const (
+	// isFile holds for the roles whose Policy says so.
+	isFile     = `role IN ('file', 'code', 'speech')`
+	unsentText = unsent + ` AND NOT ` + isFile
+
+	// fileIsNext holds for a file o that waits for no earlier part of its person's, and for no other file on its way.
+	fileIsNext = `NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND ` + unsent + ` AND id != o.id
+		AND (id < o.id AND person = o.person OR state = 'sending' AND ` + isFile + ` AND o.state = 'waiting'))`
+)
 
 // newKey is random, but starts with the time so that an index of keys grows at one end.
 func newKey(now time.Time) string {
@@ -40,10 +51,10 @@ func (tx Outbox) Queue(conversation int64, p Part) (key string) {
 	key = newKey(tx.Now())
 	rank := p.Role.Policy().Rank
 	tx.exec(`INSERT INTO outbox (conversation, account, key, state, due, due_set, at, holder,
-			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter, ping, task)
-		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			role, rank, text, format, unrendered, buttons, person, reply_to, follows, target, about_letter, ping, task, call)
+		VALUES (?1, (SELECT account FROM conversations WHERE id = ?1), ?2, 'waiting', ?3, ?3, ?3, ?4, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		conversation, key, tx.now, tx.store.holder,
-		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter, p.Ping, p.Task)
+		cmp.Or(p.Role, Answer), rank, p.Text, p.Format, p.Unrendered, encodeList(p.Buttons), p.Person, p.ReplyTo, p.Follows, p.Target, p.AboutLetter, p.Ping, p.Task, p.Call)
 	if tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent+` AND key != ?`, conversation, key).exists() {
 		tx.clearTheWay(conversation, p.Person, rank)
 	}
@@ -88,12 +99,12 @@ type DuePart struct {
 
 // holdingLine selects the person for whose line the others of a group's conversation (?1) wait at a time (?2), if there is one: a part of
 // theirs is on its way, or has failed. So a chat that fails is tried once for all, and the search for an unsure part cannot find another's.
-const holdingLine = `(SELECT person FROM outbox WHERE conversation = ?1 AND ` + unsent + `
+const holdingLine = `(SELECT person FROM outbox WHERE conversation = ?1 AND ` + unsentText + `
 	AND NOT yields AND (state = 'sending' OR attempts != '[]' OR due > ?2) ORDER BY id LIMIT 1)`
 
 // firstOfLines returns the ID of each part that may go next in a group's conversation, in rising order.
 func (tx Outbox) firstOfLines(conversation int64) []int64 {
-	return column[int64](tx.query(`SELECT min(id) FROM outbox WHERE conversation = ?1 AND `+unsent+` AND person = coalesce(`+holdingLine+`, person)
+	return column[int64](tx.query(`SELECT min(id) FROM outbox WHERE conversation = ?1 AND `+unsentText+` AND person = coalesce(`+holdingLine+`, person)
 		GROUP BY person ORDER BY 1`, conversation, tx.now))
 }
 
@@ -107,12 +118,14 @@ func (tx Outbox) EachDue(account int64, own bool, take func(DuePart) bool) (next
 	var hasRivals bool
 	firsts := map[int64][]int64{} // by conversation, since a search for each part would grow with the square of a group's people
 	for range tx.query(`SELECT o.id, o.conversation, chat, topic, is_group, parent, iif(is_group, o.person, ''), role, rank, follows, due,
-			is_group AND EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsent+` AND id != o.id)
+			is_group AND EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsentText+` AND id != o.id)
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?) AND coalesce((SELECT is_group AND person != o.person FROM outbox
-			WHERE conversation = o.conversation AND `+unsent+` AND id < o.id ORDER BY id DESC LIMIT 1), 1)
+		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?) AND iif(`+isFile+`, `+fileIsNext+`, coalesce((SELECT is_group AND person != o.person FROM outbox
+			WHERE conversation = o.conversation AND `+unsentText+` AND id < o.id ORDER BY id DESC LIMIT 1), 1))
 		ORDER BY rank, due`, account, own, tx.store.holder).
 		each(&id, &p.Conversation, &p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Parent, &p.Person, &p.Role, &p.Rank, &p.Follows, &due, &hasRivals) {
+		p.ForFile = p.Role.Policy().IsFile
+		hasRivals = hasRivals && !p.ForFile
 		if hasRivals && firsts[p.Conversation] == nil {
 			firsts[p.Conversation] = tx.firstOfLines(p.Conversation)
 		}

@@ -35,10 +35,10 @@ func (tx Journal) readings(where string, args ...any) (all []contract.Reading) {
 }
 
 // SaveReading adds to a turn's journal, and returns the reading as Readings
-// would. It reports false if the turn is Lost, or the file's message is gone.
+// would. It reports false if the turn is Lost, or the file's message is gone. A tool's picture has no Ref.
 func (tx Journal) SaveReading(lease *Lease, r contract.Reading) (contract.Reading, bool) {
 	standing, _ := Leases(tx).check(lease)
-	wanted := tx.query(`SELECT 1 FROM messages, json_each(files) WHERE conversation = ? AND state = 'waiting' AND files != '' AND value ->> 'ref' = ?`,
+	wanted := r.Ref == "" || tx.query(`SELECT 1 FROM messages, json_each(files) WHERE conversation = ? AND state = 'waiting' AND files != '' AND value ->> 'ref' = ?`,
 		lease.Conversation, r.Ref).exists()
 	if standing == Lost || !wanted {
 		return contract.Reading{}, false

@@ -90,7 +90,7 @@ func (tx Upkeep) pruneRecords() (more bool) {
 		tx.exec(`DELETE FROM usage WHERE (day, account, person) IN (SELECT day, account, person FROM usage WHERE day < ? LIMIT ?)`,
 			old.Format(time.DateOnly), stepRows) +
 		tx.exec(`DELETE FROM conversations WHERE id IN (SELECT id FROM conversations AS c
-			WHERE model = '' AND prompt = '' AND listening = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
+			WHERE model = '' AND prompt = '' AND listening = '' AND voice = '' AND moved_from = '' AND `+holdsNothing()+` LIMIT 20)`)
 	changed += tx.exec(`DELETE FROM people WHERE (account, person) IN (SELECT account, person FROM people WHERE language = '' AND zone = ''
 		EXCEPT SELECT account, person FROM conversations EXCEPT SELECT account, person FROM usage EXCEPT SELECT account, person FROM reminders LIMIT ?)`, stepRows)
 	return changed > 0

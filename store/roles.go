@@ -14,6 +14,9 @@ const (
 	Report       Role = "report" // what a task's run says; it lets people's answers go first
 	Reminding    Role = "reminder"
 	Relaying     Role = "relayed reminder" // its text may be foreign
+	File         Role = "file"
+	Code         Role = "code"          // a file that stands for a long block of an answer
+	Speech       Role = "speech"        // a voice note of its text, which is made as it leaves
 	Notice       Role = "notice"           // any of lull's own sentences that has no other role
 	Confirmation Role = "confirmation"     // it tells what the model has stored, and waits briefly for more of that
 	Postscript   Role = "postscript"       // a notice about the answer before it
@@ -34,6 +37,7 @@ type Policy struct {
 	Patience Patience
 
 	IsNotice  bool // it is in lull's own words, so sending it twice does little harm
+	IsFile    bool // it waits in a line of its own, behind earlier text, so that no text waits for it
 	IsOwed    bool // if it cannot be sent, it becomes a dead letter; other parts are dropped
 	Rank      Rank
 	stoppable bool // /stop drops it
@@ -44,6 +48,9 @@ var policies = map[Role]Policy{
 	Report:       {IsOwed: true, Rank: rankReport},
 	Reminding:    {IsOwed: true},
 	Relaying:     {IsOwed: true},
+	File:         {IsFile: true, IsOwed: true, stoppable: true},
+	Code:         {IsFile: true, IsOwed: true, stoppable: true},
+	Speech:       {IsFile: true, IsOwed: true, stoppable: true, Rank: rankNotice},
 	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Confirmation: {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Postscript:   {IsNotice: true, Patience: ForAnHour, Rank: rankNotice, stoppable: true},

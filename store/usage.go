@@ -20,6 +20,13 @@ func (tx Spending) chargeOn(day string, account int64, person string, u Usage) {
 	}
 }
 
+// CountPictures adds to a person's pictures of today, and returns their number.
+func (tx Spending) CountPictures(account int64, person string, more int) (today int) {
+	tx.query(`INSERT INTO usage (day, account, person, replies, tokens, pictures) VALUES (?1, ?2, ?3, 0, 0, max(?4, 0))
+		ON CONFLICT DO UPDATE SET pictures = max(pictures + ?4, 0) RETURNING pictures`, tx.today(), account, person, more).one(&today)
+	return today
+}
+
 func (tx Spending) today() string { return tx.Now().Format(time.DateOnly) }
 
 func (tx Spending) thisMonth() (first, last string) {

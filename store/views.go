@@ -31,6 +31,7 @@ type Tx struct {
 	Spending      Spending      // the replies and tokens that people have used
 	Tasks         Tasks         // the reminders whose text is a prompt, and their runs
 	Texts         Texts         // the whole text of documents and long pages
+	Uploads       Uploads       // the files that wait to be sent
 	Upkeep        Upkeep        // pruning, and repairs after the clock went back
 }
 
@@ -65,6 +66,7 @@ type (
 	Spending      view
 	Tasks         view
 	Texts         view
+	Uploads       view
 	Upkeep        view
 )
 
@@ -74,6 +76,6 @@ func (s *Store) newTx() *Tx {
 		v.transaction,
 		Accounts(v), Bursts(v), Choices(v), Conversations(v), Drafts(v), Facts(v), History(v), Journal(v), Leases(v),
 		Letters(v), Lists(v), Members(v), Messages(v), Outages(v), Outbox(v), People(v), Questions(v), Receipts(v),
-		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Tasks(v), Texts(v), Upkeep(v),
+		Reminders(v), Replies(v), Reports(v), Sends(v), Spending(v), Tasks(v), Texts(v), Uploads(v), Upkeep(v),
 	}
 }

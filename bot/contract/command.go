@@ -15,6 +15,7 @@ type Limits struct {
 	RepliesPerDay  int           // for each person who is no owner
 	TokensPerMonth int64         // for everyone together
 	WaitingChars   int           // unanswered text in one conversation, with what it quotes
+	PicturesPerDay int           // for each person who is no owner
 	TaskInterval   time.Duration // the shortest repeat of a task
 	FileBytes      int64         // one file
 }

@@ -34,6 +34,7 @@ type Call struct {
 	Origin   Origin     // of the result, if the call is done
 	Quoted   string     // the part of the result that people in this chat wrote
 	Authors  []string   // those whose words the result holds, or for whom the model wrote them
+	Files    []Upload   // for the chat, on the way into the store
 	Whole    *WholeText // of a result that was cut, on the way into the store
 	Answered bool       // in the history: its burst got an answer, rather than being stopped or failing
 }

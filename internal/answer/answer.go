@@ -49,6 +49,7 @@ type Job struct {
 
 	// Fetch writes a file's content to w. It is nil if the platform has no files.
 	Fetch       func(ctx context.Context, file contract.File, limit int64, w io.Writer) error
+	UploadLimit int64 // of one file that is sent; 0 if the platform takes none
 	LoadPicture prompt.PictureLoader
 	OfferTools  func(context.Context) []tool.Tool
 	Rights      Rights
@@ -91,6 +92,7 @@ func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error
 	w.Mark = w.ChooseMark(w.Aside)
 	w.stampBurst()
 	err := w.readFiles(ctx)
+	w.showToolsPictures(w.Readings)
 	if err == nil {
 		err = w.bringPassages(ctx)
 	}

@@ -15,9 +15,9 @@ const maxArguments = 12 << 10
 const noArguments = "{}"
 
 // canonical sorts the keys and drops the spaces, so that the same arguments are the same text. With an error it returns no arguments.
-func canonical(arguments string) (string, error) {
-	if len(arguments) > maxArguments {
-		return noArguments, fmt.Errorf("the arguments are longer than %d bytes", maxArguments)
+func canonical(arguments string, limit int) (string, error) {
+	if len(arguments) > limit {
+		return noArguments, fmt.Errorf("the arguments are longer than %d bytes", limit)
 	}
 	var object map[string]any
 	decoder := json.NewDecoder(strings.NewReader(cmp.Or(strings.TrimSpace(arguments), noArguments)))

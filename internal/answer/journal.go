@@ -17,8 +17,8 @@ type Journal interface {
 	// SaveReading returns the reading with its pictures' IDs in place of their content.
 	SaveReading(contract.Reading) (contract.Reading, error)
 
-	// SaveCall stores a finished call that changed nothing.
-	SaveCall(contract.Call) error
+	// SaveCall stores a finished call that changed nothing, and returns it as it was stored. Its Files go out with the answer.
+	SaveCall(contract.Call) (contract.Call, error)
 
 	// AwaitWindow waits for the burst's window to end, and holds no slot meanwhile.
 	AwaitWindow() error
@@ -27,8 +27,8 @@ type Journal interface {
 	// The effect then runs under the context returned, which outlives the turn.
 	StartEffect(contract.Call, tool.Tool) (id int64, _ context.Context, _ error)
 
-	// FinishEffect stores the State and Result of a call that was started.
-	FinishEffect(contract.Call)
+	// FinishEffect stores the State and Result of a call that was started, sends its Files, and returns it as it was stored.
+	FinishEffect(contract.Call) contract.Call
 
 	// Change is StartEffect for a Local tool, and runs the call in the transaction that records it. It returns the finished call.
 	Change(contract.Call, tool.Tool) (contract.Call, error)

@@ -102,6 +102,7 @@ func (w *work) mayStop() bool { return w.hasAnswered() || w.hasJustActed() }
 func (w *work) conclude(last string) {
 	w.reply.Shown = w.join(w.callsShown(true), "", true)
 	w.reply.Text = w.join(w.callsShown(false), last, false)
+	w.noteMissingFiles()
 	if last != "" {
 		return
 	}

@@ -42,9 +42,9 @@ func (w *work) tool(name string) (_ tool.Tool, offered bool) {
 
 // handle gives a call its result, or ends the turn with a question.
 func (w *work) handle(ctx context.Context, c contract.Call) error {
-	arguments, err := canonical(c.Arguments)
-	c.Arguments = arguments
 	t, offered := w.tool(c.Tool)
+	arguments, err := canonical(c.Arguments, max(t.ArgumentBytes, maxArguments))
+	c.Arguments = arguments
 	t = t.For(c.Arguments)
 	switch {
 	case !offered:
@@ -115,14 +115,19 @@ func (w *work) currentTool(ctx context.Context, c contract.Call) (tool.Tool, err
 
 func (w *work) save(c contract.Call, state contract.CallState, result string) error {
 	c.State, c.Result = state, result
-	err := w.host.Journal.SaveCall(c)
-	c.Whole = nil // it is stored, and may be large
-	w.Calls = append(w.Calls, c)
+	c, err := w.host.Journal.SaveCall(c)
+	w.addCall(c)
 	return err
 }
 
+// addCall lets go of what is stored, and may be large.
+func (w *work) addCall(c contract.Call) {
+	c.Whole, c.Files = nil, nil
+	w.Calls = append(w.Calls, c)
+}
+
 func (w *work) toolCall(c contract.Call) tool.Call {
-	return tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces()), Zone: w.Now.Location()}
+	return tool.Call{Arguments: c.Arguments, Given: consent.Given(w.Pieces()), Zone: w.Now.Location(), NewestPicture: w.newestPicture}
 }
 
 func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error) {
@@ -138,8 +143,8 @@ func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error
 	if err != nil {
 		return err
 	}
-	w.Calls = append(w.Calls, c)
-	return ctx.Err()
+	w.addCall(c)
+	return cmp.Or(w.keepPictures(t, c.Files), ctx.Err())
 }
 
 func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error {
@@ -152,7 +157,11 @@ func (w *work) runRead(ctx context.Context, t tool.Tool, c contract.Call) error 
 		result.Text += "\n[" + documentTool + " has the rest, with the address as its name.]"
 	}
 	c.Whole, w.Memory.HasTexts = result.Whole, w.Memory.HasTexts || result.Whole != nil
-	return w.save(c, state, result.Text)
+	c.Files = result.Files
+	if err := w.save(c, state, result.Text); err != nil {
+		return err
+	}
+	return w.keepPictures(t, result.Files)
 }
 
 // runEffect runs a call at most once: it is recorded before it starts, and nothing here tries again.
@@ -162,15 +171,15 @@ func (w *work) runEffect(t tool.Tool, c contract.Call) (contract.Call, error) {
 		return c, err
 	}
 	state, result := w.try(lasting, t, c)
-	c.ID, c.State, c.Result = id, state, result.Text
+	c.ID, c.State, c.Result, c.Files = id, state, result.Text, result.Files
 	c.Effect = c.State != contract.CallDropped
-	w.host.Journal.FinishEffect(c)
-	return c, nil
+	return w.host.Journal.FinishEffect(c), nil
 }
 
 // try runs a tool. Its failure is a result for the model, not a failed turn.
 func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.CallState, tool.Result) {
-	ctx, cancel := share.WithTimeout(ctx, w.ToolTimeout)
+	timeout := max(w.ToolTimeout, t.Patience)
+	ctx, cancel := share.WithTimeout(ctx, timeout)
 	defer cancel()
 	room := w.roomForResult()
 	size := min(room, maxResult)
@@ -182,11 +191,11 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 		if rates := w.capacity().Rates; isDense(result.Text, room, rates) {
 			result.Text = clip.Middle(result.Text, rates.Fit(result.Text, room))
 		}
-		return contract.CallDone, result
+		return contract.CallDone, w.screenFiles(result)
 	}
 	why, class := clip.Middle(err.Error(), size), failure.From(err, failure.Unsure).Class
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		why = fmt.Sprintf("the tool did not answer within %v", w.ToolTimeout)
+		why = fmt.Sprintf("the tool did not answer within %v", timeout)
 	}
 	switch {
 	case !t.Effect, class == failure.Permanent:

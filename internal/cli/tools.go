@@ -38,6 +38,7 @@ func newToolbox(cfg *config.Config, db *store.Store, log *slog.Logger) toolbox {
 
 func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 	kit := &tool.Kit{
+		Files:      slices.Contains(cfg.Tools.Builtin, "files"),
 		Tasks:      slices.Contains(cfg.Tools.Builtin, "tasks"),
 		Reminders:  slices.Contains(cfg.Tools.Builtin, "reminders"),
 		Memory:     slices.Contains(cfg.Tools.Builtin, "memory"),

@@ -53,6 +53,7 @@ func table() []Command {
 		{"model", "name", everyone, model},
 		{"prompt", "text", everyone, instruct},
 		{"listen", "mode", everyone, listen},
+		{"voice", "mode", everyone, voice},
 		{"language", "code", everyone, language},
 		{"timezone", "name", everyone, timezone},
 		{"usage", "", everyone, usage},
@@ -113,6 +114,7 @@ type Setup struct {
 	Limits       contract.Limits
 	SystemPrompt string
 	PromptBytes  int
+	Speaks       bool // there is a speech server
 	DefaultZone  *time.Location
 
 	Health func(language string) []string

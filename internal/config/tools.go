@@ -31,7 +31,7 @@ type Search struct {
 const searxng = "searxng"
 
 func builtinTools() []string {
-	return []string{"reminders", "memory", "pages", "tasks", "calculator", "lists"}
+	return []string{"reminders", "memory", "pages", "tasks", "calculator", "lists", "files"}
 }
 
 func (l *loader) builtin(node *yaml.Node) error {

@@ -23,6 +23,9 @@ const (
 	// sendersForOneChat keeps a group whose sends hang from taking them all.
 	sendersForOneChat = 8
 
+	// sendersForFiles keeps slow uploads, and a slow speech server, from taking them all.
+	sendersForFiles = 8
+
 	// maxPaced is how many chats may be told to wait in one round before Offer stops asking.
 	// By then it has most likely met the platform's overall limit.
 	maxPaced = 64
@@ -39,7 +42,8 @@ type Lineup struct {
 	pace func(contract.Chat) time.Duration
 
 	mu          sync.Mutex
-	senders     map[int64]int        // by conversation
+	senders     map[line]int
+	fileSenders int
 	sendersIn   map[string]int       // by whole chat
 	pausedUntil map[string]time.Time // by chat ID
 	wanted      bool                 // a part is due that waits for a sender to finish
@@ -47,6 +51,14 @@ type Lineup struct {
 	servings    int
 	begun       map[int64]answer // by conversation
 }
+
+// line is a conversation's text, or its files. Each has one sender at a time.
+type line struct {
+	conversation int64
+	forFile      bool
+}
+
+func lineOf(w store.Work) line { return line{w.Conversation, w.ForFile} }
 
 // answer is the one that a group was last sent a part of.
 type answer struct {
@@ -60,7 +72,7 @@ func (a answer) has(p store.DuePart) bool {
 
 // New takes the platform's Pace, or nil if that has none.
 func New(pace func(contract.Chat) time.Duration) *Lineup {
-	return &Lineup{pace: pace, senders: map[int64]int{}, sendersIn: map[string]int{}, pausedUntil: map[string]time.Time{}, begun: map[int64]answer{}}
+	return &Lineup{pace: pace, senders: map[line]int{}, sendersIn: map[string]int{}, pausedUntil: map[string]time.Time{}, begun: map[int64]answer{}}
 }
 
 // Pace counts one send to a chat and returns zero, or says how long the chat must wait.
@@ -107,7 +119,10 @@ func (l *Lineup) free() int { return maxSenders - keptForCommits - len(l.senders
 
 // isOpenTo reports whether a part's chat may have a further sender. If not, it notes that the part waits for one.
 func (l *Lineup) isOpenTo(p store.DuePart) bool {
-	isOpen := l.senders[p.Conversation] == 0 && l.sendersIn[p.Whole()] < sendersForOneChat
+	isOpen := l.senders[lineOf(p.Work)] == 0 && l.sendersIn[p.Whole()] < sendersForOneChat
+	if p.ForFile { // a chat's files leave half of its senders to its text, and most of those for files to other chats
+		isOpen = isOpen && l.fileSenders < sendersForFiles && l.sendersIn[p.Whole()] < sendersForOneChat/2
+	}
 	l.wanted = l.wanted || !isOpen
 	return isOpen
 }
@@ -132,7 +147,7 @@ func (l *Lineup) Offer(parts []store.DuePart, start func(store.Work)) (next time
 			paced++
 			continue
 		}
-		waiting = slices.DeleteFunc(waiting, func(other entry) bool { return other.Conversation == p.Conversation })
+		waiting = slices.DeleteFunc(waiting, func(other entry) bool { return lineOf(other.Work) == lineOf(p.Work) })
 		l.noteAnswer(p)
 		start(p.Work)
 	}
@@ -186,7 +201,10 @@ func (l *Lineup) noteAnswer(p store.DuePart) {
 func (l *Lineup) Begin(w store.Work) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.senders[w.Conversation]++
+	l.senders[lineOf(w)]++
+	if w.ForFile {
+		l.fileSenders++
+	}
 	l.sendersIn[w.Whole()]++
 	if w.Chat.Group || w.Chat.Topic != "" { // its other conversations may be waiting
 		l.sendToBack(w)
@@ -197,7 +215,10 @@ func (l *Lineup) Begin(w store.Work) {
 func (l *Lineup) End(w store.Work, emptied bool) (awaited bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	countDown(l.senders, w.Conversation)
+	countDown(l.senders, lineOf(w))
+	if w.ForFile {
+		l.fileSenders--
+	}
 	countDown(l.sendersIn, w.Whole())
 	if !emptied {
 		l.sendToBack(w)
@@ -223,7 +244,7 @@ func countDown[K comparable](counts map[K]int, key K) {
 // HasRoom reports whether a new reply may have a sender at once.
 func (l *Lineup) HasRoom() bool { return l.Senders() < maxSenders }
 
-// Senders counts the conversations that have one.
+// Senders counts the lines that have one.
 func (l *Lineup) Senders() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -20,6 +20,7 @@ var menu = map[string]Sentence{
 	"tools":     define("menu_tools", "List the tools that I can use for you"),
 	"model":     define("menu_model", "Show or choose the model"),
 	"prompt":    define("menu_prompt", "Show or set the model's instructions"),
+	"voice":     define("menu_voice", "Show or set when I answer by voice"),
 	"language":  define("menu_language", "Show or choose your language"),
 	"timezone":  define("menu_timezone", "Show or set your time zone"),
 	"usage":     define("menu_usage", "Show how much you have used"),

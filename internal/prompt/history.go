@@ -73,7 +73,9 @@ func documentsIn(messages []contract.Message) (bulk contract.Bulk) {
 func exchanges(memory contract.Memory, named bool) (all []exchange) {
 	calls, pictures := map[int64][]contract.Call{}, map[int64][]contract.Picture{}
 	for _, r := range memory.Readings {
-		pictures[r.Exchange] = append(pictures[r.Exchange], r.Pictures...)
+		if r.Origin != contract.FromModel { // one that it has had made is kept only for an edit
+			pictures[r.Exchange] = append(pictures[r.Exchange], r.Pictures...)
+		}
 	}
 	var unanswered []contract.Call
 	for _, c := range memory.Calls {

@@ -32,6 +32,8 @@ type Setting struct {
 	PersonName string
 	Owner      bool // the person is one
 
+	SendsFiles, Speaks bool // what lull can send beside text
+
 	Group     bool
 	Overhears bool   // the group's other talk is kept
 	Title     string // of the group or the thread

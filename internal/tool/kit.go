@@ -5,16 +5,19 @@ import (
 	"slices"
 	"time"
 
+	"lull/bot/contract"
 	"lull/internal/document"
 )
 
 // Kit is all the tools that a bot has, and the bounds on their use.
 type Kit struct {
-	Reminders  bool // set_reminder, list_reminders and cancel_reminder
-	Memory     bool // remember, forget_fact, search_history and read_document
-	Tasks      bool // schedule_task, with list_reminders and cancel_reminder
-	Lists      bool // use_list
-	Calculator bool // calculate, which needs Documents
+	Reminders  bool             // set_reminder, list_reminders and cancel_reminder
+	Memory     bool             // remember, forget_fact, search_history and read_document
+	Tasks      bool             // schedule_task, with list_reminders and cancel_reminder
+	Files      bool             // send_file
+	Painter    contract.Painter // for make_picture; nil if there is none
+	Lists      bool             // use_list
+	Calculator bool             // calculate, which needs Documents
 	Web        []Tool
 	Sources    []Source
 

@@ -40,6 +40,10 @@ type Tool struct {
 	// Opens is set on a tool that requests an address. It reports whether the call's address is in the call's Given.
 	Opens func(call Call) (given bool)
 
+	Patience      time.Duration // how long a call may take, if that is more than the configuration gives
+	ArgumentBytes int           // how long its arguments may be, if that is more than a question could show
+	Missed        notice.Text   // what the chat is told if a burst's last call of it made no file
+
 	// Narrow is set on a tool whose arguments decide whether it is an effect, or when it asks. It changes those fields.
 	Narrow func(t *Tool, arguments string)
 
@@ -60,6 +64,7 @@ type Tool struct {
 // Result is what a tool returns to the model.
 type Result struct {
 	Text  string
+	Files []contract.Upload   // for the chat
 	Whole *contract.WholeText // to be kept, if Text is only its beginning
 
 	// These describe a text that comes from lull's own database.
@@ -86,6 +91,11 @@ func (t Tool) Ask(call Call) (notice.Text, error) {
 
 // Permits reports whether someone whom lull answers may use the tool.
 func (t Tool) Permits(asker Asker) bool { return t.Allows == nil || t.Allows(asker) }
+
+// Queued tells the model no more than is known of a file that has yet to leave.
+func Queued(file contract.Upload) string {
+	return fmt.Sprintf("[%q is queued for the chat. Do not repeat or link it.]", file.Name)
+}
 
 // Visible spells out the characters that a chat would hide, or that would reorder their neighbours, so that a question shows all.
 func Visible(text string) string {
@@ -118,6 +128,7 @@ type Call struct {
 	MaxResult int    // bytes; a longer result is cut
 
 	Zone *time.Location // the chat's; nil means the machine's
+	NewestPicture func() (_ contract.Image, found bool) // in view
 
 	// Given is the text in which an address may have been given to the model:
 	// what people wrote or had remembered, and what documents, searches and pages held.

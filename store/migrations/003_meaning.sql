@@ -211,3 +211,20 @@ ALTER TABLE outbox   ADD COLUMN ping TEXT NOT NULL DEFAULT '';    -- whom it not
 -- People's bursts are read before the runs, however many of those are due.
 DROP INDEX timers_due;
 CREATE INDEX bursts_due ON bursts (account, asker GLOB 'task #*', due);
+
+-- A file that is to be sent. It belongs to a part of the outbox, or to a call until that call's answer is committed.
+CREATE TABLE uploads (
+    id         INTEGER PRIMARY KEY,
+    part       TEXT UNIQUE REFERENCES outbox (key) ON DELETE CASCADE,
+    call       INTEGER REFERENCES calls ON DELETE CASCADE,
+    kind       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    length     INTEGER NOT NULL, -- of a voice note, in milliseconds
+    waveform   BLOB,
+    data       BLOB NOT NULL
+) STRICT;
+CREATE INDEX uploads_call ON uploads (call) WHERE call IS NOT NULL;
+ALTER TABLE outbox        ADD COLUMN call     INTEGER NOT NULL DEFAULT 0; -- that made its file
+ALTER TABLE usage         ADD COLUMN pictures INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE conversations ADD COLUMN voice    TEXT NOT NULL DEFAULT '';   -- on or off; empty answers a voice note with one

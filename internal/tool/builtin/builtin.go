@@ -33,6 +33,9 @@ type Scope struct {
 	Running               int64         // the task whose run this is, or 0
 	TaskInterval          time.Duration // the shortest repeat of a task
 	CanWatch              bool          // pages may be read
+	UploadLimit           int64         // of one file that is sent; 0 if the platform takes none
+	PicturesPerDay        int           // 0 means no limit
+	Painting              *share.Pool   // for the pictures that are being made
 	TextMemory            *share.Pool   // for the whole texts that are in memory at a time
 
 	// Reaches reports whether the person still has access to a group's conversation, and the platform shows them as a member.
@@ -62,6 +65,12 @@ func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
 	if kit.Calculator {
 		tools = append(tools, s.calculator(kit.Documents))
 	}
+	if kit.Files && s.UploadLimit > 0 {
+		tools = append(tools, fileTool())
+	}
+	if kit.Painter != nil && s.UploadLimit > 0 {
+		tools = append(tools, s.pictureTool(kit.Painter))
+	}
 	return append(tools, kit.Offer(ctx, s.Asker)...)
 }
 
@@ -70,6 +79,7 @@ type Outcome struct {
 	Result string      // for the model
 	Told   notice.Text // for the chat, in lull's own words
 	Undo   Undo
+	Files  []contract.Upload
 	Failed bool
 
 	// These describe a Result that quotes what others have stored.
@@ -93,6 +103,8 @@ func (s Scope) Change(tx *store.Tx, call contract.Call) Outcome {
 	}
 	s.afterForeignText = call.Origin.IsForeign()
 	switch call.Tool {
+	case "send_file":
+		return sendFile(a)
 	case "use_list":
 		return s.inChat(tx.People, a, func(there Scope) Outcome { return there.changeList(tx.Lists, a) })
 	case "remember":
@@ -123,11 +135,24 @@ func removedBy(remover string) func(string, contract.Call) bool {
 // arguments are those of all the built-in tools.
 type arguments struct {
 	Text, When, Repeat, Until, For string
-	Prompt, Watch                  string
+	Prompt, Watch, Content         string
+	Edit                           flag
 	Fact, Query, Code              string
 	Name, Chat                     string
 	Add, Remove                    items
 	ID, Page                       number
+}
+
+// flag is a truth value, which models write with or without quotes.
+type flag bool
+
+func (f *flag) UnmarshalJSON(data []byte) error {
+	value, err := strconv.ParseBool(strings.Trim(string(data), `"`))
+	if err != nil && string(data) != "null" {
+		return fmt.Errorf("%.40s must be true or false", data)
+	}
+	*f = flag(value)
+	return nil
 }
 
 // items is a list of texts, which models also write as one text.

@@ -1,0 +1,103 @@
+package answer
+
+import (
+	"fmt"
+	"slices"
+
+	"lull/bot/contract"
+	"lull/internal/document"
+	"lull/internal/notice"
+	"lull/internal/prompt"
+	"lull/internal/tool"
+)
+
+// screenFiles leaves a result only the files that the platform can take, and tells the model and the chat of each.
+func (w *work) screenFiles(result tool.Result) tool.Result {
+	all := result.Files
+	result.Files = nil
+	for _, file := range all {
+		switch {
+		case w.UploadLimit == 0:
+			result.Text += fmt.Sprintf("\n[%q was not sent, because this chat takes no files.]", file.Name)
+		case int64(len(file.Data)) > w.UploadLimit:
+			result.Text += fmt.Sprintf("\n[%q was not sent, because it is too large.]", file.Name)
+			w.note(notice.UploadTooLarge.With(file.Name))
+		default:
+			result.Text += "\n" + tool.Queued(file)
+			result.Files = append(result.Files, file)
+		}
+	}
+	return result
+}
+
+// noteMissingFiles tells the chat if the last call for a file has failed, whatever the model says of that.
+func (w *work) noteMissingFiles() {
+	seen := map[string]bool{}
+	for _, c := range slices.Backward(w.Calls) {
+		t, _ := w.tool(c.Tool)
+		if !seen[c.Tool] && t.Missed != nil && (c.State == contract.CallFailed || c.State == contract.CallDropped) {
+			w.note(t.Missed)
+		}
+		seen[c.Tool] = true
+	}
+}
+
+// keepPictures puts a tool's pictures into the journal. The model is shown those of an MCP server.
+// One that it has had made is kept only for an edit, since showing it would cost each later prompt.
+func (w *work) keepPictures(t tool.Tool, files []contract.Upload) error {
+	for _, file := range files {
+		if file.Kind != contract.Photo || len(w.Pictures) >= prompt.MaxPictures {
+			continue
+		}
+		origin, image := contract.FromModel, contract.Image{MediaType: file.MediaType, Data: file.Data}
+		if t.Server != "" {
+			origin, image = contract.FromServer, w.prepare(file)
+		}
+		if image.Data == nil {
+			continue
+		}
+		reading, err := w.host.Journal.SaveReading(contract.Reading{Piece: contract.Piece{Origin: origin}, Pictures: []contract.Picture{{Image: image}}})
+		if err != nil {
+			return err
+		}
+		w.Readings = append(slices.Clip(w.Readings), reading)
+		w.showToolsPictures([]contract.Reading{reading})
+	}
+	return nil
+}
+
+// prepare has the child scale a picture for the model. It returns none if that fails; the chat still gets the file.
+func (w *work) prepare(file contract.Upload) contract.Image {
+	ctx, documents := w.host.Journal.Context(), w.Resources.documents
+	stored, remove, err := documents.TempFile(ctx, w.Resources.tempDir, int64(len(file.Data)))
+	if err != nil {
+		return contract.Image{}
+	}
+	defer remove()
+	if _, err := stored.WriteAt(file.Data, 0); err != nil {
+		return contract.Image{}
+	}
+	content, err := documents.Read(ctx, stored, file.Name, document.Limits{Pictures: 1})
+	if err != nil || len(content.Pictures) == 0 {
+		return contract.Image{}
+	}
+	return content.Pictures[0]
+}
+
+func (w *work) showToolsPictures(readings []contract.Reading) {
+	for _, r := range readings {
+		if r.Origin == contract.FromServer {
+			w.Pictures = append(w.Pictures, r.Pictures...)
+		}
+	}
+}
+
+// newestPicture returns the last that was sent or made in this burst or the exchanges in view. Scanned pages do not count.
+func (w *work) newestPicture() (contract.Image, bool) {
+	for _, r := range slices.Backward(slices.Concat(w.Memory.Readings, w.Readings)) {
+		if len(r.Pictures) > 0 && r.Origin != contract.FromDocument {
+			return w.LoadPicture(r.Pictures[len(r.Pictures)-1].ID)
+		}
+	}
+	return contract.Image{}, false
+}
