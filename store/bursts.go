@@ -152,9 +152,9 @@ type Work struct {
 	Parent       string    // the chat that a topic or a thread belongs to
 	Person       string    // whom the work is for
 	Due          time.Time // set for turns
-	ForFile      bool      // it is a part in the line of files
 	ForTask      bool      // likewise; it is a run
 	burst        int64     // likewise
+	Lane         Lane      // set for parts
 }
 
 // Whole is the ID of the chat that all topics and threads of a group have in common.

@@ -124,9 +124,3 @@ func (tx Journal) dropUnshown(burst int64) {
 func (tx Journal) keepEffects(b burst) {
 	tx.exec(`UPDATE calls SET exchange = ? WHERE burst = ? AND `+mayHaveActed, History(tx).nextExchange(b.conversation), b.id)
 }
-
-// ConversationOf returns where a call is now, since its group may have moved while it ran.
-func (tx Journal) ConversationOf(call int64) (conversation int64) {
-	tx.query(`SELECT conversation FROM calls WHERE id = ?`, call).one(&conversation)
-	return conversation
-}

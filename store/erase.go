@@ -60,6 +60,7 @@ func (tx Bursts) abandon(b burst) (erased int64) {
 // "" everyone's, and the notices that follow those. It reports whether there were any. Removals stay.
 func (tx Outbox) DropUnsent(conversation int64, person string) bool {
 	answers := `conversation = ?1 AND ` + unsent + ` AND ` + isStoppable + ` AND ?2 IN ('', person)`
+	Uploads(tx).noteDropped(answers, conversation, person)
 	drafts := tx.exec(`UPDATE outbox SET role = 'draft removal', state = 'waiting', fence = fence + 1, text = '', format = '', due = ?3
 		WHERE `+answers+` AND target != ''`, conversation, person, tx.now)
 	return drafts+tx.exec(`DELETE FROM outbox WHERE `+answers, conversation, person) > 0

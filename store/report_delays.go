@@ -13,8 +13,8 @@ const (
 			AND calls.person = iif(b.asker != '', b.asker, (SELECT person FROM conversations WHERE id = b.conversation)))))`
 
 	// heldUp holds for an unsent part that has failed, or that has waited or is set to wait for 30 s.
-	// Nobody waits for a refusal.
-	heldUp = `(role != 'refusal' AND (attempts != '[]' OR max(?1, iif(state = 'waiting', due, 0)) - at >= 30000))`
+	// Nobody waits for a refusal, or for a voice note whose text has arrived.
+	heldUp = `(role NOT IN ('refusal', 'speech') AND (attempts != '[]' OR max(?1, iif(state = 'waiting', due, 0)) - at >= 30000))`
 )
 
 // Delays is what keeps people waiting, as far as the database shows it.

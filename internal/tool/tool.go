@@ -94,8 +94,11 @@ func (t Tool) Permits(asker Asker) bool { return t.Allows == nil || t.Allows(ask
 
 // Queued tells the model no more than is known of a file that has yet to leave.
 func Queued(file contract.Upload) string {
-	return fmt.Sprintf("[%q is queued for the chat. Do not repeat or link it.]", file.Name)
+	return fmt.Sprintf("[%q%s", file.Name, IsQueued)
 }
+
+// IsQueued ends the result of a call that has a file for the chat.
+const IsQueued = " is queued for the chat. Do not repeat or link it.]"
 
 // Visible spells out the characters that a chat would hide, or that would reorder their neighbours, so that a question shows all.
 func Visible(text string) string {
