@@ -56,10 +56,10 @@ func (d *delivery) run() outboxState {
 		defer d.account.sends.questions.Add(-1)
 	}
 	d.message, d.morePieces = d.render()
-	if d.policy.IsFile {
+	if d.isFile() {
 		release, cause := d.loadFile()
 		if cause != nil {
-			return d.fail(cause, retry.Next(cause, retry.Attempt{Failures: d.Failures, Repeatable: true}, makingSchedule))
+			return d.fail(cause, retry.Next(cause, retry.Attempt{Failures: d.Failures}, speakingSchedule))
 		}
 		defer release()
 	}
@@ -91,13 +91,14 @@ func (d *delivery) recordArrival(tx *store.Tx, id string) {
 
 // finish stores how the part has ended, which lets those behind it go.
 func (d *delivery) finish(record func(*store.Tx)) outboxState {
-	var more bool
+	var more, moreText bool
 	stored := d.bot.persist(d.bot.working, func(tx *store.Tx) {
 		record(tx)
 		more = tx.Outbox.HasParts(d.Conversation)
+		moreText = more && tx.Outbox.HasText(d.Conversation)
 	})
 	switch {
-	case !stored:
+	case !stored, more && !moreText: // files have senders of their own
 		return lookLater
 	case more:
 		return sendNext
@@ -144,7 +145,7 @@ func (d *delivery) try(ctx context.Context) (string, *failure.Error) {
 // Those go out one at a time, each recorded by itself, so that a failure repeats none.
 func (d *delivery) render() (out Outgoing, more bool) {
 	out = Outgoing{Part: Part{Text: d.Text, Format: d.Format}, Chat: d.Chat, Key: d.Key, ReplyTo: d.ReplyTo}
-	if d.policy.IsFile {
+	if d.isFile() {
 		out.Part = Part{}
 	}
 	if d.Unrendered {

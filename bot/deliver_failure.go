@@ -98,9 +98,9 @@ func (d *delivery) fail(cause *failure.Error, step retry.Step) outboxState {
 func (d *delivery) giveUp(cause *failure.Error) outboxState {
 	b := d.bot
 	switch {
-	case d.policy.IsFile:
+	case d.isFile():
 		b.warn("a file or a voice note could not be sent", "conversation", d.Conversation, "error", cause)
-		return d.finish(func(tx *store.Tx) { d.giveUpFile(tx, cause) })
+		return d.giveUpFile(cause)
 	case d.policy.IsOwed && !d.isNewMessage():
 		return d.finish(func(tx *store.Tx) { tx.Sends.SendInstead(d.Send) })
 	case d.policy.IsOwed:

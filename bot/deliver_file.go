@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/attach"
 	"lull/internal/notice"
 	"lull/internal/share"
 	"lull/internal/tell"
@@ -20,37 +20,43 @@ const (
 	// the memory that prompts have for pictures, or a slow upload would hold up answers.
 	uploadBytes = 12 << 20
 
-	usualSpeechBytes = 3 << 20 // a recording as it comes from the server
+	// A voice note that comes long after its text is of no use.
+	speechGoesStale = 10 * time.Minute
+
+	// A try at speech that has failed after this long is not repeated, since the server has most likely done the work.
+	quickFailure = 30 * time.Second
 )
 
-// makingSchedule is short, because a voice note that comes long after its text is of no use.
-var makingSchedule = []time.Duration{time.Second, 3 * time.Second}
+var speakingSchedule = []time.Duration{time.Second, 3 * time.Second}
 
-// loadFile waits for memory, and gives the message its file. A part that has been erased gets none.
+func (d *delivery) isFile() bool { return d.policy.Lane != store.TextLane }
+
+// loadFile waits for memory, and gives the message its file. A part that is no longer wanted gets none.
 func (d *delivery) loadFile() (release func(), _ *failure.Error) {
 	b := d.bot
+	if d.Role == store.Speech {
+		if cause := d.ensureRecording(); cause != nil {
+			return nil, cause
+		}
+	}
 	var size int64
 	if err := b.db.View(func(tx *store.Tx) { size = tx.Uploads.Size(d.Send) }); err != nil {
 		return nil, notYet(err)
-	}
-	mustSpeak := size == 0 && d.Role == store.Speech && d.Text != ""
-	if mustSpeak {
-		size, d.Orphaned = usualSpeechBytes, false // what was never made cannot have been sent
 	}
 	release, err := b.uploadMemory.Take(share.For(b.working, d.who), size)
 	if err != nil {
 		return nil, notYet(err)
 	}
-	var cause *failure.Error
-	if mustSpeak {
-		cause = d.speak()
-	} else {
-		cause = d.readFile()
-	}
-	if cause != nil {
+	err = b.db.View(func(tx *store.Tx) {
+		if file, found := tx.Uploads.Get(d.Send); found {
+			d.message.File = &file
+		}
+	})
+	if err != nil {
 		release()
+		return nil, notYet(err)
 	}
-	return release, cause
+	return release, nil
 }
 
 // notYet has a wait of its own, since without one it would mean that the platform is out of reach.
@@ -58,39 +64,55 @@ func notYet(err error) *failure.Error {
 	return &failure.Error{Class: failure.NotYet, RetryAfter: maxLinger + time.Second, Summary: err.Error()}
 }
 
-func (d *delivery) readFile() *failure.Error {
+// ensureRecording has the part's text spoken, unless that is done already or /voice has been turned off since.
+func (d *delivery) ensureRecording() *failure.Error {
+	var needed bool
+	var waited time.Duration
 	err := d.bot.db.View(func(tx *store.Tx) {
-		if file, found := tx.Uploads.Get(d.Send); found {
-			d.message.File = &file
-		}
+		needed = tx.Uploads.Size(d.Send) == 0 && tx.Uploads.Voice(d.Conversation) != store.VoiceOff
+		waited = tx.Uploads.Waited(d.Send)
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return notYet(err)
+	case !needed:
+		return nil
+	case d.setup.Speaker == nil:
+		return &failure.Error{Class: failure.Permanent, Summary: "speech has been turned off"}
+	case waited > speechGoesStale:
+		return &failure.Error{Class: failure.Permanent, Summary: "the voice note has waited too long for its turn"}
+	case d.Orphaned: // nothing can have been sent, but the try counts, in case it caused the crash
+		return &failure.Error{Class: failure.Retryable, Summary: "the process that was making the voice note crashed or stalled"}
 	}
-	return nil
+	return d.speak()
 }
 
 // speak stores the recording before it leaves, so that no later try pays for it again. Shutdown does not wait for it.
 func (d *delivery) speak() *failure.Error {
-	if d.setup.Speaker == nil {
-		return &failure.Error{Class: failure.Permanent, Summary: "speech has been turned off"}
+	serving := d.account.serving
+	if serving.Err() != nil {
+		return notYet(serving.Err())
 	}
-	recording, err := d.setup.Speaker.Speak(d.account.serving, d.Text)
-	if d.account.serving.Err() != nil && err != nil {
-		return notYet(err)
+	recording, err := d.setup.Speaker.Speak(serving, d.Text)
+	if err != nil && serving.Err() != nil {
+		return notYet(serving.Err())
 	}
-	if err != nil {
+	if err != nil { // other classes would stop or pause the platform
 		cause := failure.From(err, failure.Retryable)
-		if cause.Class != failure.Retryable && cause.Class != failure.NotYet {
-			return &failure.Error{Class: failure.Permanent, Summary: cause.Error()}
+		class := failure.Permanent
+		if (cause.Class == failure.Retryable || cause.Class == failure.NotYet) && time.Since(d.began) < quickFailure {
+			class = failure.Retryable
 		}
-		return &failure.Error{Class: failure.Retryable, Summary: cause.Error()}
+		return &failure.Error{Class: class, Summary: cause.Summary, Detail: cause.Detail}
 	}
 	var held bool
-	if !d.bot.update(func(tx *store.Tx) { held = tx.Uploads.Fill(d.Send, recording) }) || !held {
+	stored := d.bot.update(func(tx *store.Tx) {
+		tx.Uploads.Fill(d.Send, recording)
+		held = tx.Sends.Renew(d.Send)
+	})
+	if !stored || !held {
 		return &failure.Error{Class: failure.Permanent, Summary: "the recording could not be stored"}
 	}
-	d.message.File = &recording
 	return nil
 }
 
@@ -107,7 +129,15 @@ func (d *delivery) upload(ctx context.Context, out Outgoing) (id string, _ error
 }
 
 // giveUpFile tells the person what has not come. Only what may be worth another try becomes a dead letter.
-func (d *delivery) giveUpFile(tx *store.Tx, cause *failure.Error) {
+func (d *delivery) giveUpFile(cause *failure.Error) outboxState {
+	var asText []Part
+	if d.Role == store.Code && d.message.File != nil { // rendering must not run under the database's lock
+		asText = d.account.Platform.Render(attach.AsBlock(*d.message.File))
+	}
+	return d.finish(func(tx *store.Tx) { d.recordLoss(tx, cause, asText) })
+}
+
+func (d *delivery) recordLoss(tx *store.Tx, cause *failure.Error, asText []Part) {
 	if !tx.Sends.Renew(d.Send) {
 		return
 	}
@@ -117,7 +147,7 @@ func (d *delivery) giveUpFile(tx *store.Tx, cause *failure.Error) {
 		d.makeDeadLetter(tx, cause)
 		return
 	}
-	tx.Uploads.NoteUndelivered(d.Send)
+	tx.Uploads.NoteUndelivered(d.Call, d.Text)
 	switch {
 	case d.Role == store.Speech && isForbidden:
 		tx.Conversations.SetVoice(d.Conversation, store.VoiceOff)
@@ -126,8 +156,8 @@ func (d *delivery) giveUpFile(tx *store.Tx, cause *failure.Error) {
 		if tx.Accounts.Once(d.account.id, fmt.Sprint("no voice ", d.Conversation), tx.Now().Add(time.Hour)) {
 			to.Tell(tx, notice.VoiceFailed.Text())
 		}
-	case d.Role == store.Code && d.message.File != nil:
-		d.queueAsText(tx, to)
+	case len(asText) > 0:
+		d.queueAsText(tx, to, asText)
 	case errors.Is(d.refusedAs, ErrTooLarge):
 		to.Tell(tx, notice.UploadTooLarge.With(d.Text))
 	default:
@@ -136,16 +166,14 @@ func (d *delivery) giveUpFile(tx *store.Tx, cause *failure.Error) {
 			text = notice.UploadForbidden
 		}
 		letter, _ := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), false)
-		tx.Outbox.Queue(d.Conversation, to.Part(store.Apology, text.With(d.Text), tell.Resend(letter)))
+		to.Tell(tx, text.With(d.Text), tell.Resend(letter)) // as an Apology, it would stand in for that of a text
 		return
 	}
 	tx.Sends.Drop(d.Send)
 }
 
 // queueAsText sends a block of code in messages after all, since it is a part of the answer.
-func (d *delivery) queueAsText(tx *store.Tx, to tell.Audience) {
-	fence := strings.Repeat("~", 8)
-	parts := d.account.Platform.Render(fence + "\n" + strings.TrimRight(string(d.message.File.Data), "\n") + "\n" + fence)
+func (d *delivery) queueAsText(tx *store.Tx, to tell.Audience, parts []Part) {
 	for _, p := range parts[:min(len(parts), maxParts)] {
 		tx.Outbox.Queue(d.Conversation, store.Part{Role: store.Answer, Text: p.Text, Format: p.Format, Person: d.Person, Follows: d.Follows})
 	}

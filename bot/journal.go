@@ -3,11 +3,14 @@ package bot
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"lull/bot/contract"
+	"lull/debounce"
 	"lull/internal/answer"
 	"lull/internal/markup"
 	"lull/internal/notice"
+	"lull/internal/pause"
 	"lull/internal/tell"
 	"lull/internal/tool"
 	"lull/internal/tool/builtin"
@@ -31,7 +34,12 @@ func (j journal) Context() context.Context { return j.held }
 func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, _ error) {
 	j.slot.carry(len(reading.Text))
 	var wanted bool
-	if !j.bot.persist(j.held, func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(j.Lease, reading) }) {
+	save := func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(j.Lease, reading) }
+	stored := reading.Ref == "" && j.bot.update(save)
+	if !stored && reading.Ref == "" { // the answer does not wait for room for a tool's picture
+		reading.Pictures = nil
+	}
+	if !stored && !j.bot.persist(j.held, save) {
 		return saved, j.held.Err()
 	}
 	if !wanted {
@@ -44,7 +52,10 @@ func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, 
 func (j journal) SaveCall(call contract.Call) (contract.Call, error) {
 	j.slot.carry(callBytes(call))
 	var standing store.Standing
-	call, stored := j.keep(j.held, call, func(tx *store.Tx, call contract.Call) { standing = tx.Journal.SaveCall(j.Lease, call) })
+	call, stored := j.keep(j.held, call, func(tx *store.Tx, call contract.Call) bool {
+		standing = tx.Journal.SaveCall(j.Lease, call)
+		return standing.IsWanted()
+	})
 	if !stored {
 		return call, j.held.Err()
 	}
@@ -95,7 +106,7 @@ func (j journal) refusal(tx *store.Tx, t tool.Tool) error {
 
 func (j journal) FinishEffect(call contract.Call) contract.Call {
 	j.slot.carry(callBytes(call))
-	call, _ = j.keep(j.bot.working, call, func(tx *store.Tx, call contract.Call) {
+	call, _ = j.keep(j.bot.working, call, func(tx *store.Tx, call contract.Call) bool {
 		recorded := tx.Journal.FinishEffect(call.ID, call.State, call.Result)
 		if recorded && call.State == contract.CallUnknown {
 			j.replier.Tell(tx, notice.OutcomeUnknown.With(call.Tool))
@@ -103,27 +114,36 @@ func (j journal) FinishEffect(call contract.Call) contract.Call {
 		if recorded {
 			j.replier.queueFiles(tx, call.ID, call.Files)
 		}
+		// If a crash comes before a picture's own reading, an empty one keeps an edit from taking an older picture.
+		if slices.ContainsFunc(call.Files, func(file contract.Upload) bool { return file.Kind == contract.Photo }) {
+			tx.Journal.SaveReading(j.Lease, contract.Reading{Piece: contract.Piece{Origin: contract.FromModel}})
+		}
+		return recorded
 	})
 	j.bot.stats.Called(call.State)
 	j.bot.ticker.Wake()
 	return call
 }
 
-// keep stores a call. If it has files and that fails, it goes on without them, since the disk may still have room for the answer.
-func (j journal) keep(ctx context.Context, call contract.Call, save func(*store.Tx, contract.Call)) (_ contract.Call, stored bool) {
-	hadFiles := len(call.Files) > 0
-	if hadFiles && j.bot.update(func(tx *store.Tx) { save(tx, call) }) {
-		return call, true
-	}
-	if hadFiles {
-		call.Result, call.Files = call.Result+"\n[No file was sent after all, because there was no room to store it.]", nil
-	}
-	return call, j.bot.persist(ctx, func(tx *store.Tx) {
-		save(tx, call)
-		if hadFiles {
-			j.replier.Tell(tx, notice.NoRoomForFile.Text())
+// keep stores a call. It gives up the call's files only if the database refuses them and then takes the rest,
+// so that the answer waits for no room, and a fault that passes loses no file.
+func (j journal) keep(ctx context.Context, call contract.Call, save func(*store.Tx, contract.Call) (wanted bool)) (_ contract.Call, stored bool) {
+	for !j.bot.update(func(tx *store.Tx) { save(tx, call) }) {
+		bare := call
+		bare.Result, bare.Files = call.Result+"\n[No file was sent after all, because there was no room to store it.]", nil
+		saveBare := func(tx *store.Tx) {
+			if save(tx, bare) {
+				j.replier.Tell(tx, notice.NoRoomForFile.Text())
+			}
 		}
-	})
+		if len(call.Files) > 0 && j.bot.updateAndSend(saveBare) {
+			return bare, true
+		}
+		if !pause.Sleep(ctx, debounce.Interval) {
+			return call, false
+		}
+	}
+	return call, true
 }
 
 func (j journal) Change(call contract.Call, t tool.Tool) (done contract.Call, _ error) {

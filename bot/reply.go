@@ -106,10 +106,18 @@ func (r replier) filePart(role store.Role) store.Part {
 
 // queueFiles sends those that an effect has made, in the transaction that records its result.
 func (r replier) queueFiles(tx *store.Tx, call int64, files []contract.Upload) {
+	if len(files) == 0 {
+		return
+	}
+	conversation, wanted := tx.Uploads.Destination(call)
 	part := r.filePart(store.File)
 	part.Call = call
 	for _, file := range files {
-		tx.Uploads.Queue(tx.Journal.ConversationOf(call), part, file)
+		if wanted {
+			tx.Uploads.Queue(conversation, part, file)
+		} else {
+			tx.Uploads.NoteUndelivered(call, file.Name)
+		}
 	}
 }
 
@@ -146,7 +154,7 @@ func (r rendered) replies() int64 {
 }
 
 func wantsVoice(tx *store.Tx, lease *store.Lease) bool {
-	if voice := tx.Conversations.Place(lease.Conversation).Voice; voice != store.VoiceAuto {
+	if voice := tx.Uploads.Voice(lease.Conversation); voice != store.VoiceAuto {
 		return voice == store.VoiceOn
 	}
 	return slices.ContainsFunc(lease.Messages, func(m contract.Message) bool {

@@ -51,7 +51,7 @@ func (s *senders) deliver(w store.Work, send *store.Send) (emptied bool) {
 	}
 	for send != nil {
 		next := newDelivery(s.account, w, send).run()
-		if next != sendNext || w.Chat.Group || w.ForFile || s.Pace(w.Chat) > 0 {
+		if next != sendNext || w.Chat.Group || w.Lane != store.TextLane || s.Pace(w.Chat) > 0 {
 			return next == allSent
 		}
 		send = s.claim(w)
@@ -74,8 +74,8 @@ func (s *senders) claimIn(tx *store.Tx, w store.Work) *store.Send {
 	switch {
 	case !s.mayStart():
 		return nil
-	case w.ForFile:
-		return tx.Sends.ClaimFile(w.Conversation)
+	case w.Lane != store.TextLane:
+		return tx.Sends.ClaimFile(w.Conversation, w.Lane)
 	case w.Chat.Group:
 		return tx.Sends.ClaimFor(w.Conversation, w.Person)
 	}

@@ -32,13 +32,14 @@ type Part struct {
 const unsent = `state IN ('waiting', 'sending')`
 
 const (
-	// isFile holds for the roles whose Policy says so.
-	isFile     = `role IN ('file', 'code', 'speech')`
-	unsentText = unsent + ` AND NOT ` + isFile
+	// lane is the Lane of a part's role. SQLite would build a table for a list after IN, each time that a query runs.
+	lane       = `CASE role WHEN 'file' THEN 1 WHEN 'code' THEN 1 WHEN 'speech' THEN 2 ELSE 0 END`
+	unsentText = unsent + ` AND ` + lane + ` = 0`
 
-	// fileIsNext holds for a file o that waits for no earlier part of its person's, and for no other file on its way.
-	fileIsNext = `NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND ` + unsent + ` AND id != o.id
-		AND (id < o.id AND person = o.person OR state = 'sending' AND ` + isFile + ` AND o.state = 'waiting'))`
+	// fileIsNext holds for a file o that waits neither for its person's earlier text, nor for another part in its lane.
+	fileIsNext = `NOT EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND ` + unsent + ` AND CASE ` + lane + `
+		WHEN 0 THEN id < o.id AND person = o.person
+		WHEN iif(o.role = 'speech', 2, 1) THEN o.state = 'waiting' AND (id < o.id AND person = o.person OR state = 'sending') END)`
 )
 
 // newKey is random, but starts with the time so that an index of keys grows at one end.
@@ -120,12 +121,12 @@ func (tx Outbox) EachDue(account int64, own bool, take func(DuePart) bool) (next
 	for range tx.query(`SELECT o.id, o.conversation, chat, topic, is_group, parent, iif(is_group, o.person, ''), role, rank, follows, due,
 			is_group AND EXISTS (SELECT 1 FROM outbox WHERE conversation = o.conversation AND `+unsentText+` AND id != o.id)
 		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = o.conversation
-		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?) AND iif(`+isFile+`, `+fileIsNext+`, coalesce((SELECT is_group AND person != o.person FROM outbox
+		WHERE o.account = ? AND `+unsent+` AND (NOT ? OR o.holder = ?) AND iif(`+lane+`, `+fileIsNext+`, coalesce((SELECT is_group AND person != o.person FROM outbox
 			WHERE conversation = o.conversation AND `+unsentText+` AND id < o.id ORDER BY id DESC LIMIT 1), 1))
 		ORDER BY rank, due`, account, own, tx.store.holder).
 		each(&id, &p.Conversation, &p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Parent, &p.Person, &p.Role, &p.Rank, &p.Follows, &due, &hasRivals) {
-		p.ForFile = p.Role.Policy().IsFile
-		hasRivals = hasRivals && !p.ForFile
+		p.Lane = p.Role.Policy().Lane
+		hasRivals = hasRivals && p.Lane == TextLane
 		if hasRivals && firsts[p.Conversation] == nil {
 			firsts[p.Conversation] = tx.firstOfLines(p.Conversation)
 		}
@@ -145,6 +146,11 @@ func (tx Outbox) EachDue(account int64, own bool, take func(DuePart) bool) (next
 // HasParts reports whether a conversation has anything left to send.
 func (tx Outbox) HasParts(conversation int64) bool {
 	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsent, conversation).exists()
+}
+
+// HasText is HasParts for the lane of text.
+func (tx Outbox) HasText(conversation int64) bool {
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ? AND `+unsentText, conversation).exists()
 }
 
 // SentFor returns the person for whom one of lull's recent messages was, or "".

@@ -35,9 +35,9 @@ const (
 type Policy struct {
 	Action   Action
 	Patience Patience
+	Lane     Lane
 
 	IsNotice  bool // it is in lull's own words, so sending it twice does little harm
-	IsFile    bool // it waits in a line of its own, behind earlier text, so that no text waits for it
 	IsOwed    bool // if it cannot be sent, it becomes a dead letter; other parts are dropped
 	Rank      Rank
 	stoppable bool // /stop drops it
@@ -48,9 +48,9 @@ var policies = map[Role]Policy{
 	Report:       {IsOwed: true, Rank: rankReport},
 	Reminding:    {IsOwed: true},
 	Relaying:     {IsOwed: true},
-	File:         {IsFile: true, IsOwed: true, stoppable: true},
-	Code:         {IsFile: true, IsOwed: true, stoppable: true},
-	Speech:       {IsFile: true, IsOwed: true, stoppable: true, Rank: rankNotice},
+	File:         {Lane: FileLane, IsOwed: true, stoppable: true},
+	Code:         {Lane: FileLane, IsOwed: true, stoppable: true},
+	Speech:       {Lane: SpeechLane, IsOwed: true, stoppable: true, Rank: rankNotice},
 	Notice:       {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Confirmation: {IsNotice: true, Patience: ForAnHour, Rank: rankNotice},
 	Postscript:   {IsNotice: true, Patience: ForAnHour, Rank: rankNotice, stoppable: true},
@@ -67,6 +67,16 @@ var policies = map[Role]Policy{
 
 // Policy returns how the outbox treats this role.
 func (r Role) Policy() Policy { return policies[r] }
+
+// Lane divides a conversation's parts. Files and speech wait for earlier text, but text never waits for them, nor they for each other.
+type Lane uint8
+
+// The lanes.
+const (
+	TextLane Lane = iota
+	FileLane
+	SpeechLane
+)
 
 // Action is what a part does in the chat.
 type Action int

@@ -24,31 +24,38 @@ type Send struct {
 
 // Claim marks a conversation's first part as being sent, if it is due or
 // its lease has expired. Otherwise it returns nil.
-func (tx Sends) Claim(conversation int64) *Send { return tx.claim(conversation, unsentText) }
+func (tx Sends) Claim(conversation int64) *Send {
+	return tx.claim(selectSend+unsentText+inOrder, conversation)
+}
 
 // ClaimFor is Claim for one person's line in a group.
 func (tx Sends) ClaimFor(conversation int64, person string) *Send {
 	if tx.query(`SELECT 1 WHERE `+holdingLine+` != ?3`, conversation, tx.now, person).exists() {
 		return nil
 	}
-	return tx.claim(conversation, unsentText+` AND o.person = ?2`, person)
+	return tx.claim(selectSend+unsentText+` AND o.person = ?2`+inOrder, conversation, person)
 }
 
-// ClaimFile is Claim for the line of files.
-func (tx Sends) ClaimFile(conversation int64) *Send {
-	return tx.claim(conversation, unsent+` AND `+isFile+` AND due <= ?2 AND `+fileIsNext, tx.now)
+// ClaimFile is Claim for the other lanes.
+func (tx Sends) ClaimFile(conversation int64, in Lane) *Send {
+	return tx.claim(selectSend+unsent+` AND `+lane+` = ?2 AND due <= ?3 AND `+fileIsNext+inOrder, conversation, in, tx.now)
 }
 
-// claim takes the first part that meets a condition, whose arguments begin at ?2.
-func (tx Sends) claim(conversation int64, inLine string, args ...any) *Send {
-	s := &Send{Conversation: conversation}
+// A claim's condition goes between these.
+const (
+	selectSend = `SELECT o.id, conversation, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered, ping, task, call,
+			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
+		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation WHERE conversation = ?1 AND `
+	inOrder = ` ORDER BY o.id`
+)
+
+// claim takes the first part that a query selects.
+func (tx Sends) claim(query string, args ...any) *Send {
+	s := &Send{}
 	var id, firstTry int64
 	var buttons string
-	if !tx.query(`SELECT o.id, key, text, format, reply_to, follows, role, o.person, target, buttons, unrendered, ping, task, call,
-			pieces_sent, failures, first_try_at, unsure, state = 'sending', o.fence + 1, chat, topic, is_group
-		FROM outbox AS o CROSS JOIN conversations AS c ON c.id = conversation
-		WHERE conversation = ?1 AND `+inLine+` ORDER BY o.id`, append([]any{conversation}, args...)...).
-		one(&id, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered, &s.Ping, &s.Task, &s.Call,
+	if !tx.query(query, args...).
+		one(&id, &s.Conversation, &s.Key, &s.Text, &s.Format, &s.ReplyTo, &s.Follows, &s.Role, &s.Person, &s.Target, &buttons, &s.Unrendered, &s.Ping, &s.Task, &s.Call,
 			&s.PiecesSent, &s.Failures, &firstTry, &s.Unsure, &s.Orphaned, &s.fence, &s.Chat.ID, &s.Chat.Topic, &s.Chat.Group) {
 		return nil
 	}
@@ -83,8 +90,8 @@ func (tx Sends) Sent(s *Send, platformID string) {
 	if s.Target != "" && tx.query(`SELECT 1 FROM outbox WHERE key = ? AND target = ''`, s.Key).exists() {
 		return // a later holder has given the edit up, and removes the draft that it went into
 	}
-	if s.Role.Policy().IsFile {
-		tx.exec(`DELETE FROM uploads WHERE part = ?`, s.Key)
+	if s.Role.Policy().Lane != TextLane {
+		Uploads(tx).delivered(s)
 	}
 	if s.Task != 0 {
 		tx.exec(`UPDATE reminders SET failures = 0 WHERE id = ? AND failures > 0 AND (outcome = 'spoke' OR NOT is_task)`, s.Task)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"time"
 
 	"lull/bot/contract"
@@ -18,12 +19,10 @@ func (tx Uploads) Queue(conversation int64, p Part, u contract.Upload) {
 }
 
 // Fill gives a Speech part its recording, unless the part has gone.
-func (tx Uploads) Fill(s *Send, u contract.Upload) (held bool) {
-	held = Sends(tx).Renew(s)
-	if held {
+func (tx Uploads) Fill(s *Send, u contract.Upload) {
+	if tx.query(`SELECT 1 FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).exists() {
 		tx.add(s.Key, 0, u)
 	}
-	return held
 }
 
 // QueueStaged queues the files that a turn's reads have brought, each as a part like p. They were
@@ -60,8 +59,46 @@ func (tx Uploads) Size(s *Send) (bytes int64) {
 	return bytes
 }
 
-// NoteUndelivered tells the model, in the result of the call that made a part's file, that the file has not arrived.
-func (tx Uploads) NoteUndelivered(s *Send) {
-	const note = "\n[The file could not be delivered, and the person was told so.]"
-	tx.exec(`UPDATE calls SET result = result || ?1 WHERE id = ?2 AND result != ?3 AND NOT instr(result, ?1)`, note, s.Call, contract.ErasedResult)
+// Waited is how long ago a part was queued, or sent again.
+func (tx Uploads) Waited(s *Send) time.Duration {
+	var waited int64
+	tx.query(`SELECT ? - at FROM outbox WHERE key = ?`, tx.now, s.Key).one(&waited)
+	return time.Duration(waited) * time.Millisecond
+}
+
+// Voice returns a conversation's choice.
+func (tx Uploads) Voice(conversation int64) (voice Voice) {
+	tx.query(`SELECT voice FROM conversations WHERE id = ?`, conversation).one(&voice)
+	return voice
+}
+
+// Destination returns the conversation that a call's files go to, since its group may have moved
+// while the call ran. It reports false if the call's burst has been stopped or deleted meanwhile.
+func (tx Uploads) Destination(call int64) (conversation int64, wanted bool) {
+	wanted = tx.query(`SELECT conversation FROM calls AS c WHERE id = ? AND result != ?
+		AND (exchange = 0 OR EXISTS (SELECT 1 FROM messages WHERE conversation = c.conversation AND burst = c.burst))`, call, contract.ErasedResult).one(&conversation)
+	return conversation, wanted
+}
+
+func undelivered(name string) string {
+	return fmt.Sprintf("\n[%q did not reach the chat, and the person knows that.]", name)
+}
+
+// NoteUndelivered tells the model, in a call's result, that a file of that call has not arrived.
+func (tx Uploads) NoteUndelivered(call int64, name string) {
+	tx.exec(`UPDATE calls SET result = result || ?1 WHERE id = ?2 AND result != ?3 AND NOT instr(result, ?1)`, undelivered(name), call, contract.ErasedResult)
+}
+
+// noteDropped is NoteUndelivered for the parts of the outbox that meet a condition.
+func (tx Uploads) noteDropped(where string, args ...any) {
+	var row Part
+	for _, p := range collectRows(&row, tx.query(`SELECT call, text FROM outbox WHERE call != 0 AND `+where, args...).each(&row.Call, &row.Text)) {
+		tx.NoteUndelivered(p.Call, p.Text)
+	}
+}
+
+// delivered erases a part's file, and takes NoteUndelivered back, since the part may have been a dead letter.
+func (tx Uploads) delivered(s *Send) {
+	tx.exec(`DELETE FROM uploads WHERE part = ?`, s.Key)
+	tx.exec(`UPDATE calls SET result = replace(result, ?1, '') WHERE id = ?2 AND instr(result, ?1)`, undelivered(s.Text), s.Call)
 }

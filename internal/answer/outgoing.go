@@ -19,26 +19,29 @@ func (w *work) screenFiles(result tool.Result) tool.Result {
 		switch {
 		case w.UploadLimit == 0:
 			result.Text += fmt.Sprintf("\n[%q was not sent, because this chat takes no files.]", file.Name)
+		case len(file.Data) == 0:
+			result.Text += fmt.Sprintf("\n[%q was not sent, because it is empty.]", file.Name)
 		case int64(len(file.Data)) > w.UploadLimit:
 			result.Text += fmt.Sprintf("\n[%q was not sent, because it is too large.]", file.Name)
 			w.note(notice.UploadTooLarge.With(file.Name))
 		default:
-			result.Text += "\n" + tool.Queued(file)
 			result.Files = append(result.Files, file)
 		}
+	}
+	for _, file := range result.Files {
+		result.Text += "\n" + tool.Queued(file)
 	}
 	return result
 }
 
-// noteMissingFiles tells the chat if the last call for a file has failed, whatever the model says of that.
+// noteMissingFiles tells the chat if a call for a file has failed and no later round has tried again, whatever the model says of that.
 func (w *work) noteMissingFiles() {
-	seen := map[string]bool{}
-	for _, c := range slices.Backward(w.Calls) {
+	for i, c := range w.Calls {
 		t, _ := w.tool(c.Tool)
-		if !seen[c.Tool] && t.Missed != nil && (c.State == contract.CallFailed || c.State == contract.CallDropped) {
+		triedAgain := slices.ContainsFunc(w.Calls[i:], func(later contract.Call) bool { return later.Tool == c.Tool && later.Round != c.Round })
+		if !triedAgain && (c.State == contract.CallFailed || c.State == contract.CallDropped) && t.Missed != nil {
 			w.note(t.Missed)
 		}
-		seen[c.Tool] = true
 	}
 }
 
@@ -46,17 +49,18 @@ func (w *work) noteMissingFiles() {
 // One that it has had made is kept only for an edit, since showing it would cost each later prompt.
 func (w *work) keepPictures(t tool.Tool, files []contract.Upload) error {
 	for _, file := range files {
-		if file.Kind != contract.Photo || len(w.Pictures) >= prompt.MaxPictures {
+		if file.Kind != contract.Photo {
 			continue
 		}
-		origin, image := contract.FromModel, contract.Image{MediaType: file.MediaType, Data: file.Data}
+		reading := contract.Reading{Piece: contract.Piece{Origin: contract.FromModel}}
+		image := contract.Image{MediaType: file.MediaType, Data: file.Data}
 		if t.Server != "" {
-			origin, image = contract.FromServer, w.prepare(file)
+			reading.Origin, image = contract.FromServer, w.prepare(file)
 		}
-		if image.Data == nil {
-			continue
+		if image.Data != nil {
+			reading.Pictures = []contract.Picture{{Image: image}}
 		}
-		reading, err := w.host.Journal.SaveReading(contract.Reading{Piece: contract.Piece{Origin: origin}, Pictures: []contract.Picture{{Image: image}}})
+		reading, err := w.host.Journal.SaveReading(reading)
 		if err != nil {
 			return err
 		}
@@ -66,8 +70,11 @@ func (w *work) keepPictures(t tool.Tool, files []contract.Upload) error {
 	return nil
 }
 
-// prepare has the child scale a picture for the model. It returns none if that fails; the chat still gets the file.
+// prepare has the child scale a picture for the model. It returns none if that fails or the prompt is full; the chat still gets the file.
 func (w *work) prepare(file contract.Upload) contract.Image {
+	if len(w.Pictures) >= prompt.MaxPictures {
+		return contract.Image{}
+	}
 	ctx, documents := w.host.Journal.Context(), w.Resources.documents
 	stored, remove, err := documents.TempFile(ctx, w.Resources.tempDir, int64(len(file.Data)))
 	if err != nil {
@@ -97,6 +104,9 @@ func (w *work) newestPicture() (contract.Image, bool) {
 	for _, r := range slices.Backward(slices.Concat(w.Memory.Readings, w.Readings)) {
 		if len(r.Pictures) > 0 && r.Origin != contract.FromDocument {
 			return w.LoadPicture(r.Pictures[len(r.Pictures)-1].ID)
+		}
+		if r.Ref == "" { // a tool's picture could not be kept, and an older one is not what is meant
+			break
 		}
 	}
 	return contract.Image{}, false

@@ -11,6 +11,7 @@ import (
 	"lull/bot/contract"
 	"lull/internal/notice"
 	"lull/internal/prompt"
+	"lull/internal/tool"
 )
 
 // What the model writes before a call is a part of its answer. The journal keeps it with the
@@ -89,9 +90,11 @@ func (w *work) hasAnswered() bool {
 	return slices.ContainsFunc(w.Calls, func(c contract.Call) bool { return c.Said != "" && !announces(c.Said) })
 }
 
-// hasJustActed reports whether the latest calls were all effects, and are done.
+// hasJustActed reports whether the latest calls are done, and were all effects or have brought files.
 func (w *work) hasJustActed() bool {
-	isOpen := func(c contract.Call) bool { return !c.Effect || c.State != contract.CallDone }
+	isOpen := func(c contract.Call) bool {
+		return c.State != contract.CallDone || !c.Effect && !strings.HasSuffix(c.Result, tool.IsQueued)
+	}
 	return len(w.Calls) > 0 && !slices.ContainsFunc(w.lastRound(), isOpen)
 }
 
@@ -107,7 +110,8 @@ func (w *work) conclude(last string) {
 		return
 	}
 	for _, c := range w.lastRound() {
-		if c.State != contract.CallDone && !c.IsUnsure() { // the chat has been told of an unknown outcome
+		t, _ := w.tool(c.Tool)
+		if c.State != contract.CallDone && !c.IsUnsure() && t.Missed == nil { // the chat has been told of an unknown outcome, or a missing file
 			w.note(notice.CallNotDone.With(c.Tool))
 		}
 	}

@@ -3,6 +3,7 @@ package attach
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,16 @@ func LongCode(markdown string, fits func(markdown string) bool) (rest string, fi
 		copied = block.end
 	}
 	return out.String() + markdown[copied:], files
+}
+
+// AsBlock turns one of LongCode's files back into a fenced block.
+func AsBlock(file contract.Upload) (markdown string) {
+	code := strings.TrimRight(strings.TrimPrefix(string(file.Data), byteOrderMark), "\r\n")
+	marks := "```"
+	for strings.Contains(code, marks) {
+		marks += marks
+	}
+	return marks + strings.TrimPrefix(path.Ext(file.Name), ".") + "\n" + code + "\n" + marks
 }
 
 // readInfo divides what follows a fence into the language's extension and the rest, which must not be lost.

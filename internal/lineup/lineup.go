@@ -23,8 +23,11 @@ const (
 	// sendersForOneChat keeps a group whose sends hang from taking them all.
 	sendersForOneChat = 8
 
-	// sendersForFiles keeps slow uploads, and a slow speech server, from taking them all.
+	// sendersForFiles keeps slow uploads from taking them all.
 	sendersForFiles = 8
+
+	// sendersForSpeech does that for a slow speech server, and bounds the memory that its recordings take.
+	sendersForSpeech = 4
 
 	// maxPaced is how many chats may be told to wait in one round before Offer stops asking.
 	// By then it has most likely met the platform's overall limit.
@@ -43,7 +46,7 @@ type Lineup struct {
 
 	mu          sync.Mutex
 	senders     map[line]int
-	fileSenders int
+	inLane      map[store.Lane]int
 	sendersIn   map[string]int       // by whole chat
 	pausedUntil map[string]time.Time // by chat ID
 	wanted      bool                 // a part is due that waits for a sender to finish
@@ -52,13 +55,13 @@ type Lineup struct {
 	begun       map[int64]answer // by conversation
 }
 
-// line is a conversation's text, or its files. Each has one sender at a time.
+// line is one lane of a conversation. Each has one sender at a time.
 type line struct {
 	conversation int64
-	forFile      bool
+	lane         store.Lane
 }
 
-func lineOf(w store.Work) line { return line{w.Conversation, w.ForFile} }
+func lineOf(w store.Work) line { return line{w.Conversation, w.Lane} }
 
 // answer is the one that a group was last sent a part of.
 type answer struct {
@@ -72,7 +75,7 @@ func (a answer) has(p store.DuePart) bool {
 
 // New takes the platform's Pace, or nil if that has none.
 func New(pace func(contract.Chat) time.Duration) *Lineup {
-	return &Lineup{pace: pace, senders: map[line]int{}, sendersIn: map[string]int{}, pausedUntil: map[string]time.Time{}, begun: map[int64]answer{}}
+	return &Lineup{pace: pace, senders: map[line]int{}, inLane: map[store.Lane]int{}, sendersIn: map[string]int{}, pausedUntil: map[string]time.Time{}, begun: map[int64]answer{}}
 }
 
 // Pace counts one send to a chat and returns zero, or says how long the chat must wait.
@@ -120,8 +123,12 @@ func (l *Lineup) free() int { return maxSenders - keptForCommits - len(l.senders
 // isOpenTo reports whether a part's chat may have a further sender. If not, it notes that the part waits for one.
 func (l *Lineup) isOpenTo(p store.DuePart) bool {
 	isOpen := l.senders[lineOf(p.Work)] == 0 && l.sendersIn[p.Whole()] < sendersForOneChat
-	if p.ForFile { // a chat's files leave half of its senders to its text, and most of those for files to other chats
-		isOpen = isOpen && l.fileSenders < sendersForFiles && l.sendersIn[p.Whole()] < sendersForOneChat/2
+	if p.Lane != store.TextLane { // a chat's files leave half of its senders to its text
+		most := sendersForFiles
+		if p.Lane == store.SpeechLane {
+			most = sendersForSpeech
+		}
+		isOpen = isOpen && l.inLane[p.Lane] < most && l.sendersIn[p.Whole()] < sendersForOneChat/2
 	}
 	l.wanted = l.wanted || !isOpen
 	return isOpen
@@ -202,9 +209,7 @@ func (l *Lineup) Begin(w store.Work) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.senders[lineOf(w)]++
-	if w.ForFile {
-		l.fileSenders++
-	}
+	l.inLane[w.Lane]++
 	l.sendersIn[w.Whole()]++
 	if w.Chat.Group || w.Chat.Topic != "" { // its other conversations may be waiting
 		l.sendToBack(w)
@@ -216,9 +221,7 @@ func (l *Lineup) End(w store.Work, emptied bool) (awaited bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	countDown(l.senders, lineOf(w))
-	if w.ForFile {
-		l.fileSenders--
-	}
+	l.inLane[w.Lane]--
 	countDown(l.sendersIn, w.Whole())
 	if !emptied {
 		l.sendToBack(w)

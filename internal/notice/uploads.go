@@ -13,8 +13,8 @@ var (
 
 // Files that have not gone out.
 var (
-	NoFileMade      = define("no_file_made", "No file was sent.")
-	NoPictureMade   = define("no_picture_made", "No picture was made.")
+	NoFileMade      = define("no_file_made", "A file could not be made.")
+	NoPictureMade   = define("no_picture_made", "A picture could not be made.")
 	NoRoomForFile   = define("no_room_for_file", "I couldn't send a file, because I have no room to store it.")
 	UploadTooLarge  = define("upload_too_large", "The file “%s” is too large to send here.")
 	UploadFailed    = define("upload_failed", "I couldn't send the file “%s”; send /resend to try again.")
