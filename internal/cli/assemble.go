@@ -30,7 +30,7 @@ func openStore(cfg *config.Config) (*store.Store, error) {
 
 func limitsOf(cfg *config.Config) contract.Limits {
 	return contract.Limits{
-		RepliesPerDay: cfg.Limits.RepliesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
+		RepliesPerDay: cfg.Limits.RepliesPerDay, PicturesPerDay: cfg.Limits.PicturesPerDay, TokensPerMonth: cfg.Limits.TokensPerMonth,
 		TaskInterval: cfg.Limits.TaskInterval, WaitingChars: cfg.Limits.WaitingChars, FileBytes: int64(cfg.Limits.FileMB) << 20,
 	}
 }

@@ -62,7 +62,7 @@ func (a *app) chat(cmd *cobra.Command, echo bool) (err error) {
 	defer tools.servers.Close()
 	options.Tools = tools.kit(cfg)
 	options.Tools.Sources = []tool.Source{asOwner{tools.servers}}
-	options.Limits.RepliesPerDay = 0 // whoever has the terminal is as good as an owner
+	options.Limits.RepliesPerDay, options.Limits.PicturesPerDay = 0, 0 // whoever has the terminal is as good as an owner
 	screen := console.Options{Name: "model", In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Status: io.Discard, Language: cfg.Language}
 	if echo {
 		screen.Name, options.Model, options.Fallbacks, options.Choices = "echo", echoModel{}, nil, nil

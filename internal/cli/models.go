@@ -93,6 +93,9 @@ func botOptions(cfg *config.Config, db *store.Store, log *slog.Logger, pools *mo
 	if cfg.Model.Transcribes() {
 		options.Transcriber = pools.speech.Renew(modelOptions(cfg, cfg.Model.Transcription, llm.OpenAISpeechModels, nil))[0]
 	}
+	if cfg.Model.Speaks() {
+		options.Speaker = newSpeaker(cfg.Model.Speech)
+	}
 	if cfg.Debounce.Crossed == "keep" {
 		options.Crossed = bot.KeepCrossed
 	}

@@ -53,6 +53,9 @@ func (t toolbox) kit(cfg *config.Config) *tool.Kit {
 	if slices.Contains(cfg.Tools.Builtin, "pages") {
 		kit.Look = web.Look(cfg.Tools.PrivateHosts, t.documents, t.downloads)
 	}
+	if cfg.Model.Paints() {
+		kit.Painter = newPainter(cfg.Model.Images)
+	}
 	return kit
 }
 

@@ -70,6 +70,7 @@ type Debounce struct {
 // Limits is the limits section.
 type Limits struct {
 	RepliesPerDay  int
+	PicturesPerDay int
 	TokensPerMonth int64
 	WaitingChars   int
 	FileMB         int
@@ -96,6 +97,7 @@ func defaults() *Config {
 		Discord:  Discord{Platform: Platform{APIURL: "https://discord.com"}, CatchUp: day},
 		Model: Model{
 			Endpoint:     Endpoint{API: autoAPI},
+			Speech:       Speech{Kind: OpenAISpeech},
 			SystemPrompt: "You are a helpful assistant in a chat. Answer briefly, in the language you are addressed in.",
 			Timeout:      5 * time.Minute,
 			Deadline:     20 * time.Minute,
@@ -103,7 +105,7 @@ func defaults() *Config {
 		},
 		Tools:    Tools{Builtin: builtinTools(), MaxSteps: 8, Timeout: time.Minute},
 		Debounce: Debounce{Quiet: 1500 * time.Millisecond, MaxWait: 30 * time.Second, MaxRestarts: 3, Crossed: "replace"},
-		Limits:   Limits{WaitingChars: 200_000, FileMB: 10, TaskInterval: 15 * time.Minute},
+		Limits:   Limits{PicturesPerDay: 10, WaitingChars: 200_000, FileMB: 10, TaskInterval: 15 * time.Minute},
 		Log:      Log{Level: slog.LevelInfo, Format: "text"},
 	}
 	c.Lease.TTL = 15 * time.Second

@@ -68,6 +68,7 @@ func (l *loader) keys() keys {
 		"retry.schedule":    values(l, &l.Retry.Schedule, duration(0, century)),
 
 		"limits.replies_per_day":  value(&l.Limits.RepliesPerDay, integer(0, many)),
+		"limits.pictures_per_day": value(&l.Limits.PicturesPerDay, integer(0, many)),
 		"limits.tokens_per_month": value(&l.Limits.TokensPerMonth, integer[int64](0, math.MaxInt64)),
 		"limits.waiting_chars":    value(&l.Limits.WaitingChars, integer(1, many)),
 		"limits.task_interval":    value(&l.Limits.TaskInterval, duration(time.Second, century)),
@@ -83,6 +84,7 @@ func (l *loader) keys() keys {
 	l.addSecret(k, "tools.search.api_key", &l.Tools.Search.APIKey, secret)
 	l.addChatEndpoint(k, "model.", &l.Model.Endpoint)
 	l.addEndpoint(k, "model.transcription.", &l.Model.Transcription)
+	l.addMedia(k)
 	return k
 }
 

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// AutoName is the model.transcription.name that leaves the choice among OpenAI's speech models to lull.
+// AutoName leaves the choice of a picture model, or of a transcription model on OpenAI, to lull.
 const AutoName = "auto"
 
 // usualReply is the room that a prompt leaves in the context if model.max_tokens is not set.
@@ -21,6 +21,8 @@ type Model struct {
 	Fallback      []Endpoint
 	Choices       []Endpoint
 	Transcription Endpoint // see Transcribes
+	Speech        Speech   // see Speaks
+	Images        Endpoint // see Paints
 
 	SystemPrompt    string
 	MaxTokens       int // 0 leaves the cap to the client

@@ -61,7 +61,7 @@ func (l *loader) resolveModels() error {
 	if m.Transcription.OpenAI() && m.Transcription.Name == AutoName {
 		m.Transcription.Name, m.autoTranscription = "", true
 	}
-	return nil
+	return l.resolveMedia(env)
 }
 
 // complete fills the gaps in e. A key or a header goes only to the server that it was given for.

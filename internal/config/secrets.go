@@ -17,7 +17,8 @@ const (
 // redacting them in order leaves no part of one that contains another.
 func (c *Config) Secrets() []string {
 	all := []string{c.Telegram.Token, c.Discord.Token, c.Admin.Token, c.Tools.Search.APIKey}
-	for _, endpoint := range slices.Concat([]Endpoint{c.Model.Endpoint, c.Model.Transcription}, c.Model.Fallback, c.Model.Choices) {
+	m := c.Model
+	for _, endpoint := range slices.Concat([]Endpoint{m.Endpoint, m.Transcription, m.Speech.Endpoint, m.Images}, m.Fallback, m.Choices) {
 		all = append(all, endpoint.APIKey)
 		all = append(all, headerSecrets(endpoint.Headers)...)
 	}
