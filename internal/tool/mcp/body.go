@@ -61,9 +61,16 @@ func (b *condensedBody) next() ([]byte, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case b.isStream:
-		return condenseEvent(message.Bytes(), b.endpoint.server), err
+		return b.condenseEvent(message.Bytes()), err
 	}
-	return condense(message.Bytes(), b.endpoint.server), err
+	return b.condense(message.Bytes()), err
+}
+
+// condense hands a result's files to the call whose response this is.
+func (b *condensedBody) condense(message []byte) []byte {
+	short, files := condense(message, b.endpoint.server)
+	deliveryIn(b.ctx).bring(files)
+	return short
 }
 
 // copyLine copies up to and including the next line end.
@@ -84,7 +91,7 @@ func endsEvent(lines []byte) bool {
 }
 
 // condenseEvent rewrites a server-sent event with its data on one line. It overwrites the event.
-func condenseEvent(event []byte, server *Server) []byte {
+func (b *condensedBody) condenseEvent(event []byte) []byte {
 	var fields []byte
 	data := event[:0]
 	for line := range bytes.Lines(event) {
@@ -94,7 +101,7 @@ func condenseEvent(event []byte, server *Server) []byte {
 			fields = append(append(fields, line...), '\n')
 		}
 	}
-	if message := condense(data, server); len(message) > 0 {
+	if message := b.condense(data); len(message) > 0 {
 		return slices.Concat(fields, []byte("data: "), message, []byte("\n\n"))
 	}
 	return append(fields, '\n')

@@ -11,8 +11,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/internal/clip"
+	"lull/internal/tool"
 )
 
 // delivery follows one call on its way out. It travels in the call's context,
@@ -22,6 +24,21 @@ type delivery struct {
 	carried atomic.Bool // a carrier has taken the call
 	left    atomic.Bool // the server may have it
 	status  atomic.Int32
+	files   atomic.Pointer[[]contract.Upload] // of its result
+}
+
+// bring does nothing for a message that belongs to no call.
+func (d *delivery) bring(files []contract.Upload) {
+	if d != nil && len(files) > 0 {
+		d.files.Store(&files)
+	}
+}
+
+func (d *delivery) brought() []contract.Upload {
+	if files := d.files.Load(); files != nil {
+		return *files
+	}
+	return nil
 }
 
 type deliveryKey struct{}
@@ -52,10 +69,10 @@ func sendOnce(send sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-func (l *link) call(ctx context.Context, name, arguments string) (string, error) {
+func (l *link) call(ctx context.Context, name, arguments string) (tool.Result, error) {
 	s, err := l.acquireLive(ctx)
 	if err != nil {
-		return "", notSent(err.Error())
+		return tool.Result{}, notSent(err.Error())
 	}
 	defer l.release(s)
 	// Close must not wait for a call that hangs.
@@ -68,13 +85,13 @@ func (l *link) call(ctx context.Context, name, arguments string) (string, error)
 	result, err := s.client.CallTool(context.WithValue(ctx, deliveryKey{}, sent), params)
 	switch {
 	case err != nil:
-		return "", l.classify(s, sent, err)
+		return tool.Result{}, l.classify(s, sent, err)
 	case result.NeedsInput():
-		return "", reported("the tool asked for further input, which lull cannot give", "")
+		return tool.Result{}, reported("the tool asked for further input, which lull cannot give", "")
 	case result.IsError:
-		return "", reported("the tool failed", textOf(result))
+		return tool.Result{}, reported("the tool failed", textOf(result))
 	default:
-		return textOf(result), nil
+		return tool.Result{Text: textOf(result), Files: sent.brought()}, nil
 	}
 }
 

@@ -189,12 +189,13 @@ func TestResultsBecomeText(t *testing.T) {
 		`{"content":[` + strings.Repeat(`{"type":"text","text":"a"},`, 2*maxParts) + `{}]}`: strings.Repeat("a\n", maxParts) + "[…]",
 		`{"content":[],"structuredContent":{"key":"s3cret&\"key"}}`:                         `{"key":"[secret]"}`,
 		`{"content":[{"type":"text","text":"a"}],"structuredContent":{"a":1}}`:              "a",
-		`{"content":[{"type":"text","text":"a"},{"type":"image","data":"AAAA"}]}`:           "a\n[a picture, which cannot be shown]",
-		`{"content":[{"type":"resource","resource":{"text":"b"}},{"type":"resource"}]}`:     "b\n[a file, which cannot be shown]",
+		`{"content":[{"type":"text","text":"a"},{"type":"image","data":"AAAA"}]}`:           "a\n[file: picture.bin]",
+		`{"content":[{"type":"resource","resource":{"text":"b"}},{"type":"resource"}]}`:     "b\n[a file is left out: it is empty or damaged]",
 		`{"content":[{"type":"resource_link","name":"notes","uri":"file:///notes.txt"}]}`:   "notes file:///notes.txt",
 	} {
 		var decoded struct{ Result sdk.CallToolResult }
-		if err := json.Unmarshal(condense([]byte(`{"result":`+result+`,"id":1}`), &server), &decoded); err != nil {
+		short, _ := condense([]byte(`{"result":`+result+`,"id":1}`), &server)
+		if err := json.Unmarshal(short, &decoded); err != nil {
 			t.Fatal(err)
 		}
 		if got := textOf(&decoded.Result); got != want {

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -41,6 +40,7 @@ type child struct {
 	writing    *semaphore.Weighted // held during a write
 	printed    atomic.Int64        // since the last request
 	unanswered atomic.Int64        // requests
+	calls      sync.Map            // the *delivery of each running call, by its jsonrpc.ID
 	flooded    atomic.Bool
 	stopped    atomic.Bool // by lull
 	broken     atomic.Bool // a pipe failed before lull stopped the command
@@ -64,9 +64,12 @@ func (c *child) SessionID() string { return "" }
 
 func (c *child) Read(context.Context) (jsonrpc.Message, error) {
 	for {
-		line, size, err := c.readLine()
+		line, files, size, err := c.readLine()
 		message, _ := jsonrpc.DecodeMessage(line) // nil for a line that is no message
-		if _, isAnswer := message.(*jsonrpc.Response); isAnswer && c.unanswered.Load() > 0 {
+		if answer, isAnswer := message.(*jsonrpc.Response); isAnswer && c.unanswered.Load() > 0 {
+			if sent, isRunning := c.calls.LoadAndDelete(answer.ID); isRunning {
+				sent.(*delivery).bring(files)
+			}
 			c.unanswered.Add(-1)
 			return message, nil
 		}
@@ -86,10 +89,11 @@ func (c *child) Read(context.Context) (jsonrpc.Message, error) {
 
 // readLine returns the next line as condense leaves it, and the size that it had. It takes no share of the
 // memory for results: a command prints one line at a time, and may leave one unfinished for as long as it likes.
-func (c *child) readLine() (_ []byte, size int, _ error) {
+func (c *child) readLine() (short []byte, files []contract.Upload, size int, _ error) {
 	var line boundedLine
 	err := copyLine(&line, c.output)
-	return condense(line, c.server), len(line), err
+	short, files = condense(line, c.server)
+	return short, files, len(line), err
 }
 
 type boundedLine []byte
@@ -114,7 +118,11 @@ func (c *child) Write(ctx context.Context, message jsonrpc.Message) error {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		c.printed.Store(0)
 		c.unanswered.Add(1)
-		sent = cmp.Or(claim(ctx), sent)
+		if call := claim(ctx); call != nil {
+			sent = call
+			c.calls.Store(request.ID, call)
+			context.AfterFunc(ctx, crash.Guarded(func() { c.calls.Delete(request.ID) }))
+		}
 	}
 	sent.left.Store(true)
 	written := make(chan error, 1)

@@ -90,6 +90,9 @@ func newSDKServer(calls *atomic.Int32) *sdk.Server {
 		calls.Add(1)
 		var order struct{ Do string }
 		_ = json.Unmarshal(request.Params.Arguments, &order)
+		if name, ok := strings.CutPrefix(order.Do, "draw "); ok {
+			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.ImageContent{MIMEType: "image/png", Data: picture(name)}}}, nil
+		}
 		text := "done"
 		switch order.Do {
 		case "fail":

@@ -154,8 +154,7 @@ func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Contex
 		if l == nil {
 			return tool.Result{}, notSent(errRetired.Error())
 		}
-		text, err := l.call(ctx, name, call.Arguments)
-		return tool.Result{Text: text}, err
+		return l.call(ctx, name, call.Arguments)
 	}
 }
 

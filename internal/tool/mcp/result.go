@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"lull/bot/contract"
 	"lull/internal/clip"
 )
 
@@ -22,7 +23,8 @@ type object = map[string]any
 
 // condense makes one short text of a call's result, or of an error, before the SDK decodes the message. The SDK
 // would keep several copies, and take up to thirty times their size for nested values. It returns a short message or a server's description of itself as it is.
-func condense(message []byte, server *Server) []byte {
+// A result's files are returned beside the message, and so never pass through the SDK.
+func condense(message []byte, server *Server) (_ []byte, files []contract.Upload) {
 	var decoded struct {
 		ID     json.RawMessage
 		Method longString
@@ -38,19 +40,20 @@ func condense(message []byte, server *Server) []byte {
 	hasContent := err == nil && (found.Content != nil || found.StructuredContent != nil)
 	switch {
 	case !hasContent && (len(message) <= maxResultBytes || found.Tools != nil || found.Capabilities != nil):
-		return bytes.Clone(message)
+		return bytes.Clone(message), nil
 	case decoded.ID == nil || decoded.Method != "": // a log entry, a request, or no message at all
-		return nil
+		return nil, nil
 	case decoded.Error != nil:
 		short["error"] = object{"code": decoded.Error.Code, "message": shorten(string(decoded.Error.Message))}
 	case err != nil:
 		short["result"] = "unreadable" // as it was, so that the outcome stays unknown
 	default:
+		files = found.takeFiles(server)
 		text := object{"type": "text", "text": shorten(found.text())}
 		short["result"] = object{"content": []object{text}, "isError": found.IsError, "resultType": cmp.Or(found.ResultType, "complete")}
 	}
 	encoded, _ := json.Marshal(short) // it holds only what was JSON a moment ago
-	return encoded
+	return encoded, files
 }
 
 // result is what lull reads of a call's result.
@@ -95,13 +98,20 @@ func withoutMiddle(parts []string) []string {
 	return slices.Delete(parts, from, to)
 }
 
-// part is one piece of a result's content, in words.
-type part struct{ text longString }
+// part is one piece of a result's content.
+type part struct {
+	text longString
+	file *file
+}
 
 func (p *part) UnmarshalJSON(encoded []byte) error {
 	var content struct {
 		Type, Text, Name, URI, Description longString
-		Resource                           struct{ Text longString }
+		Data                               blob
+		Resource                           struct {
+			Text, URI longString
+			Blob      blob
+		}
 	}
 	if err := json.Unmarshal(encoded, &content); err != nil {
 		return err
@@ -110,13 +120,16 @@ func (p *part) UnmarshalJSON(encoded []byte) error {
 	case "text":
 		p.text = content.Text
 	case "image":
-		p.text = "[a picture, which cannot be shown]"
+		p.file = &file{"picture", content.Data}
 	case "audio":
-		p.text = "[a recording, which cannot be played]"
+		p.file = &file{"recording", content.Data}
 	case "resource_link":
 		p.text = longString(strings.TrimSpace(string(content.Name + " " + content.URI + " " + content.Description)))
 	default:
-		p.text = cmp.Or(content.Resource.Text, "[a file, which cannot be shown]")
+		p.text = content.Resource.Text
+		if p.text == "" {
+			p.file = &file{string(content.Resource.URI), content.Resource.Blob}
+		}
 	}
 	return nil
 }

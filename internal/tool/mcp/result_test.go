@@ -39,7 +39,8 @@ func TestLongMessagesAreCondensed(t *testing.T) {
 		"an error":      {`{"id":1,"error":{"code":7,"message":"` + many(`\\`) + `last"}}`, "last"},
 		"a log entry":   {`{"method":"notifications/message","params":{"data":"` + many("x") + `"}}`, ""},
 	} {
-		got := string(condense([]byte(test.message), &Server{}))
+		short, _ := condense([]byte(test.message), &Server{})
+		got := string(short)
 		if len(got) > 3*maxResultBytes || !strings.Contains(got, test.holds) {
 			t.Errorf("%s became %d bytes: %.100s", name, len(got), got)
 		}
@@ -48,17 +49,18 @@ func TestLongMessagesAreCondensed(t *testing.T) {
 
 func TestALongListOfToolsIsLeftWhole(t *testing.T) {
 	list := `{"id":1,"result":{"tools":[{"name":"t","description":"` + strings.Repeat("x", 2*maxResultBytes) + `"}]}}`
-	if got := string(condense([]byte(list), &Server{})); got != list {
+	if got, _ := condense([]byte(list), &Server{}); string(got) != list {
 		t.Errorf("it became %.100s", got)
 	}
 }
 
 func TestAnEventKeepsItsFieldsAndJoinsItsData(t *testing.T) {
+	body := &condensedBody{ctx: t.Context(), endpoint: &endpoint{server: &Server{}}}
 	for event, want := range map[string]string{
 		": working\n\n": "\n",
 		"id: 7\r\ndata: {\"id\":1,\r\nevent: message\r\ndata:\"result\":{}}\r\n\r\n": "id: 7\nevent: message\ndata: {\"id\":1, \"result\":{}} \n\n",
 	} {
-		if got := string(condenseEvent([]byte(event), &Server{})); got != want {
+		if got := string(body.condenseEvent([]byte(event))); got != want {
 			t.Errorf("%q became %q", event, got)
 		}
 	}

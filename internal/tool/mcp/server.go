@@ -78,10 +78,17 @@ func (s *Server) describe(listed *sdk.Tool) tool.Tool {
 
 // redact blanks the secrets, also as they look inside JSON.
 func (s *Server) redact(text string) string {
-	for _, secret := range s.Secrets {
-		quoted, _ := json.Marshal(secret) // a string always encodes
+	for _, secret := range s.spellings() {
 		text = strings.ReplaceAll(text, secret, "[secret]")
-		text = strings.ReplaceAll(text, string(quoted[1:len(quoted)-1]), "[secret]")
 	}
 	return text
+}
+
+// spellings has each secret as it is, and as JSON writes it.
+func (s *Server) spellings() (all []string) {
+	for _, secret := range s.Secrets {
+		quoted, _ := json.Marshal(secret) // a string always encodes
+		all = append(all, secret, string(quoted[1:len(quoted)-1]))
+	}
+	return all
 }
