@@ -40,7 +40,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check the configuration, the database, each token and each model",
 		Long: `Check the configuration, the database, each token and each model.
 
-Each line passes or names its fix. Each model gets up to three small calls, one of them with a tool. A running bot is not disturbed.`,
+Each line passes or names its fix. Each model gets up to three small calls, one of them with a tool.
+A speech server says one sentence, and no picture is made. A running bot is not disturbed.`,
 		Args: cobra.NoArgs,
 	}
 	asJSON := jsonFlag(cmd)

@@ -35,7 +35,7 @@ const (
 // modelChecks run one after the other for the models of one local server, so that none slows another down.
 func modelChecks(cfg *config.Config, offer toolOffer) (checks []check) {
 	servers := map[string]*sync.Mutex{}
-	add := func(key string, endpoint config.Endpoint) {
+	inTurn := func(endpoint config.Endpoint, examine check) {
 		server := cmp.Or(servers[endpoint.BaseURL], new(sync.Mutex))
 		if endpoint.Local() {
 			servers[endpoint.BaseURL] = server
@@ -43,6 +43,11 @@ func modelChecks(cfg *config.Config, offer toolOffer) (checks []check) {
 		checks = append(checks, func(ctx context.Context) []bot.Finding {
 			server.Lock()
 			defer server.Unlock()
+			return examine(ctx)
+		})
+	}
+	add := func(key string, endpoint config.Endpoint) {
+		inTurn(endpoint, func(ctx context.Context) []bot.Finding {
 			m := newModelCheck(cfg, key, endpoint)
 			defer m.client.Close()
 			answers := m.checkAnswer(ctx)
@@ -61,6 +66,12 @@ func modelChecks(cfg *config.Config, offer toolOffer) (checks []check) {
 	}
 	if cfg.Model.Transcribes() {
 		add(transcriptionKey, cfg.Model.Transcription)
+	}
+	if speech := cfg.Model.Speech; cfg.Model.Speaks() {
+		inTurn(speech.Endpoint, func(ctx context.Context) []bot.Finding { return []bot.Finding{checkSpeech(ctx, speech)} })
+	}
+	if images := cfg.Model.Images; cfg.Model.Paints() {
+		inTurn(images, func(ctx context.Context) []bot.Finding { return []bot.Finding{checkPictures(ctx, images)} })
 	}
 	return checks
 }
@@ -146,6 +157,8 @@ func modelFix(key string, fault *failure.Error, reached bool) string {
 	switch {
 	case strings.Contains(fault.Summary, llm.LocalNameHint):
 		return "put the machine's IP address in " + key + ".base_url, or add its name to /etc/hosts"
+	case !reached && (key == speechKey || key == imagesKey):
+		return "start the server, or check the network and " + key + ".base_url"
 	case !reached:
 		return "start the server (ollama.com has one), or check the network and " + key + ".base_url"
 	case fault.Class == failure.Retryable:

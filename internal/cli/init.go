@@ -32,7 +32,7 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Ask for the tokens and a model, check them, and write the configuration",
 		Long: `Ask for the tokens and a model, check them, and write the configuration.
-The last questions, on the language, the time zone, voice notes and look-ups, need no answer.
+The last questions, on the language, the time zone, voice notes, look-ups, speech and pictures, need no answer.
 
 The file goes to --config, $LULL_CONFIG or your config folder, and only you can read it.
 With a token flag nothing is asked. Without a terminal, the same holds for a token
@@ -57,10 +57,11 @@ variable or a model flag; otherwise the answers are read one a line.`,
 	flags.StringVar(&s.model.APIKey, "api-key", "", "the model server's `KEY` (default: $OPENAI_API_KEY)")
 	flags.StringVar(&s.language, "language", "", "the `CODE` of the language of lull's own notices, such as es (default: en)")
 	flags.StringVar(&s.timezone, "timezone", "", "the time `ZONE`, such as Europe/Madrid (default: this machine's)")
-	flags.StringVar(&s.voice.Name, "voice-model", "", "the `NAME` of a speech model for voice notes, or auto for OpenAI's (default: none)")
-	flags.StringVar(&s.voice.BaseURL, "voice-url", "", "the speech server's base `URL` (default: the model's)")
-	flags.StringVar(&s.voice.APIKey, "voice-api-key", "", "the speech server's `KEY` (default: the model's, on the same server)")
+	flags.StringVar(&s.voice.Name, "voice-model", "", "the `NAME` of a model that transcribes voice notes, or auto for OpenAI's (default: none)")
+	flags.StringVar(&s.voice.BaseURL, "voice-url", "", "the transcription server's base `URL` (default: the model's)")
+	flags.StringVar(&s.voice.APIKey, "voice-api-key", "", "the transcription server's `KEY` (default: the model's, on the same server)")
 	flags.StringSliceVar(&s.openHosts, "open-host", nil, "a `HOST` on which the model may look things up, such as wttr.in; may be repeated (default: none)")
+	s.addMediaFlags(cmd)
 	flags.StringSliceVar(&s.findAt, "find-at", []string{"http://127.0.0.1:11434/v1", "http://127.0.0.1:8080/v1"}, "the `URLs` at which to look for Ollama or llama.cpp")
 	flags.BoolVar(&s.noCheck, "no-check", false, "do not try the tokens or the model, as when offline")
 	flags.BoolVar(&s.force, "force", false, "replace an existing file")
@@ -68,6 +69,9 @@ variable or a model flag; otherwise the answers are read one a line.`,
 }
 
 func (s *setup) run(ctx context.Context) error {
+	if err := s.checkMediaFlags(); err != nil {
+		return err
+	}
 	given := s.draft
 	cfg, err := s.load()
 	if err != nil {

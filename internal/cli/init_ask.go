@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -77,6 +78,12 @@ func (i *interview) ask(question string) (string, error) {
 	case <-expired:
 	}
 	return "", errNoAnswer
+}
+
+// askOr offers an answer, which Enter takes.
+func (i *interview) askOr(question, usual string) (string, error) {
+	answer, err := i.ask(question + " [" + usual + "]: ")
+	return cmp.Or(answer, usual), err
 }
 
 // insist repeats a question until its answer is not empty.

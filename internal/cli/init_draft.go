@@ -12,6 +12,8 @@ import (
 type draft struct {
 	sections           config.Config // only the platforms' sections are used
 	model, voice       config.Endpoint
+	speech             config.Speech
+	images             config.Endpoint
 	language, timezone string
 	openHosts          []string
 }
@@ -47,6 +49,16 @@ func (d *draft) render() string {
 	fmt.Fprintf(&file, "    name: %q  # a speech model for voice notes, or auto on OpenAI; empty is off\n", d.voice.Name)
 	optional("    base_url", d.voice.BaseURL)
 	optional("    api_key", d.voice.APIKey)
+	file.WriteString("  speech:  # a server that speaks answers; off without a base_url\n")
+	optional("    kind", d.speech.Kind)
+	optional("    base_url", d.speech.BaseURL)
+	optional("    name", d.speech.Name)
+	optional("    voice", d.speech.Voice)
+	optional("    api_key", d.speech.APIKey)
+	file.WriteString("  images:  # a model that makes pictures; off without a name, which may be auto\n")
+	optional("    name", d.images.Name)
+	optional("    base_url", d.images.BaseURL)
+	optional("    api_key", d.images.APIKey)
 	fmt.Fprintf(&file, "\ntools:\n  open_hosts: [%s]  # the model may make up addresses on these, and so tell them what it knows\n", quoteAll(d.openHosts))
 	fmt.Fprintf(&file, "\ndebounce:\n  head_start: %t  # generate while waiting for the lull; a hosted model bills the cancelled calls\n", d.model.Local())
 	return file.String()

@@ -15,7 +15,8 @@ import (
 // ends takes those defaults, so a script need not know of these questions.
 func (s *setup) settleOptional(ctx context.Context) error {
 	s.beginOptional()
-	for _, step := range []func(context.Context) error{s.settleLanguage, s.settleTimezone, s.settleVoice, s.settleOpenHosts} {
+	steps := []func(context.Context) error{s.settleLanguage, s.settleTimezone, s.settleVoice, s.settleOpenHosts, s.settleSpeech, s.settlePictures}
+	for _, step := range steps {
 		accepted := s.draft
 		err := step(ctx)
 		if errors.Is(err, errNoAnswer) {
@@ -94,18 +95,22 @@ func (s *setup) settleVoice(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		speech := cfg.Model.Transcription
-		if speech.OpenAI() && speech.APIKey == "" {
-			return errors.New("voice notes at OpenAI need a key, which --voice-api-key gives")
+		if err := s.keepKey(&s.voice, cfg.Model.Transcription, "voice notes", "--voice-api-key"); err != nil || s.noCheck {
+			return err
 		}
-		if speech.BaseURL != s.model.BaseURL {
-			s.voice.APIKey = speech.APIKey // it may come from this shell's environment
-		}
-		if s.noCheck {
-			return nil
-		}
-		return s.show(checkModel(ctx, cfg, transcriptionKey, speech))
+		return s.show(checkModel(ctx, cfg, transcriptionKey, cfg.Model.Transcription))
 	})
+}
+
+// keepKey puts a further server's key into the draft, since it may come from this shell's environment.
+func (s *setup) keepKey(drafted *config.Endpoint, loaded config.Endpoint, purpose, flag string) error {
+	if loaded.OpenAI() && loaded.APIKey == "" {
+		return errors.New(purpose + " at OpenAI need a key, which " + flag + " gives")
+	}
+	if loaded.BaseURL != s.model.BaseURL {
+		drafted.APIKey = loaded.APIKey
+	}
+	return nil
 }
 
 func (s *setup) askVoice() error {

@@ -19,6 +19,9 @@ type Speech struct {
 	Voice string
 }
 
+// IsGiven reports whether anything of a server is set.
+func (s Speech) IsGiven() bool { return s.Endpoint.IsGiven() || s.Voice != "" || s.Kind == PiperSpeech }
+
 // Speaks reports whether answers can be spoken by m.Speech.
 func (m Model) Speaks() bool { return m.Speech.BaseURL != "" }
 
@@ -69,7 +72,7 @@ func (l *loader) resolveMedia(env Endpoint) error {
 	switch {
 	case m.Speaks():
 		m.Speech.complete(m.Endpoint, env)
-	case m.Speech.IsGiven() || m.Speech.Voice != "" || m.Speech.Kind == PiperSpeech:
+	case m.Speech.IsGiven():
 		return l.errorFor("model.speech", "add base_url, the address of your speech server, since lull has no default one")
 	}
 	switch {
