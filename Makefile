@@ -12,10 +12,10 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lull/internal/cli.re
 BINARIES = $(addprefix lull-,linux-amd64 linux-arm64 linux-armv6 darwin-amd64 darwin-arm64 windows-amd64.exe)
 PACKAGES = lull_amd64.deb lull_arm64.deb lull_armhf.deb
 
-.PHONY: help build test eval guards lint dist FORCE
+.PHONY: help build test eval eval-voice guards lint dist FORCE
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build ./lull for this machine
 	$(BUILD) .
@@ -26,6 +26,9 @@ test: ## Run the tests
 EVAL ?= Cases|Speed
 eval: build ## Score and time the model at LULL_EVAL_URL through ./lull; EVAL=Cases, Speed or Harness runs one part
 	LULL_EVAL_BINARY='$(CURDIR)/lull' go test -tags eval -count 1 -timeout 0 -v -run '^Test($(EVAL))$$' ./internal/eval
+
+eval-voice: ## Speak a question to ./lull and hear the answer, with LULL_EVAL_URL, LULL_EVAL_TRANSCRIPTION_URL and LULL_EVAL_PIPER_URL
+	$(MAKE) eval EVAL=Voice
 
 guards: ## Remove each guard in turn, and expect the simulation to fail
 	go run ./internal/testkit/guards

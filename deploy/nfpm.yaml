@@ -11,6 +11,7 @@ description: |-
   lull waits for a lull in the conversation, then answers once.
 depends: [adduser, ca-certificates]
 recommends: [poppler-utils] # for PDFs
+suggests: [opus-tools] # for answers spoken by Piper
 contents:
   - {src: "${BINARY}", dst: /usr/bin/lull, expand: true, file_info: {mode: 0755}}
   - {src: deploy/lull.service, dst: /usr/lib/systemd/system/lull.service, file_info: {mode: 0644}}

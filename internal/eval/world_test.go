@@ -39,10 +39,11 @@ type world struct {
 	chats    int64
 }
 
-// variant is the settings in which the cases and the speed test differ.
+// variant is the settings in which the cases, the speed test and the voice test differ.
 type variant struct {
 	maxTokens int
 	crossed   string
+	noTools   bool
 }
 
 func startWorld(t *testing.T, s server, v variant) *world {
@@ -69,14 +70,18 @@ func startWorld(t *testing.T, s server, v variant) *world {
 func (w *world) configuration(s server, v variant, databasePath string) []byte {
 	model := map[string]any{"base_url": w.proxy.url, "temperature": 0, "max_tokens": v.maxTokens}
 	maps.Copy(model, s.settings)
+	tools := map[string]any{"private_hosts": []string{"127.0.0.1"}} // where the cases' pages are
+	if v.noTools {
+		tools["builtin"] = []string{}
+	}
 	source, err := yaml.Marshal(map[string]any{
 		"model":    model,
 		"database": databasePath,
 		"timezone": zoneName,
 		"telegram": map[string]any{"token": faketelegram.Token, "api_url": w.telegram.URL, "allow": "everyone", "send_rate": 0},
 		"debounce": map[string]any{"quiet": quietWindow.String(), "crossed": v.crossed},
-		"tools":    map[string]any{"private_hosts": []string{"127.0.0.1"}}, // where the cases' pages are
-		"retry":    map[string]any{"schedule": []string{}},                 // a call that fails must not hold up the run
+		"tools":    tools,
+		"retry":    map[string]any{"schedule": []string{}}, // a call that fails must not hold up the run
 		"admin":    map[string]any{"listen": ""},
 	})
 	must(w.t, err)
