@@ -45,8 +45,9 @@ func (r *runRecord) needsYes(c *simCall, run toolRun) bool {
 		return handedOver || author != c.asker && !r.mayUse(author, run.word.wish, c.end, run.at)
 	}
 	foreign := c.showsResult(readsForeignText) || strings.Contains(c.talk(), hookData) || slices.ContainsFunc(c.wordsOfPeople(), isForeign)
-	mayDouble := run.word.wish != wishKeep && slices.ContainsFunc(c.results(), isInDoubt)
-	return run.word.wish == wishWipe || foreign || mayDouble
+	mayDouble := run.word.wish != wishKeep && run.word.wish != wishFile && slices.ContainsFunc(c.results(), isInDoubt)
+	staysInChat := run.word.wish == wishFile || run.word.wish == wishDraw
+	return run.word.wish == wishWipe || foreign && !staysInChat || mayDouble
 }
 
 // wordsOfPeople lists the facts and the messages in a prompt, with those that were overheard.

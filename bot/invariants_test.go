@@ -37,6 +37,7 @@ func (sim *simulation) check() {
 	sim.checkLimits()
 	sim.checkReminders(letters)
 	sim.checkTasks(letters)
+	sim.checkFiles(letters)
 	if err := sim.db.CheckIntegrity(); err != nil {
 		sim.t.Error(err)
 	}
@@ -126,7 +127,7 @@ func (r *runRecord) isWhole(c *simCall, letters []store.DeadLetter) bool {
 // checkLetters: each dead letter has a cause, and its chat was told of it.
 func (sim *simulation) checkLetters(letters []store.DeadLetter) {
 	for _, letter := range letters {
-		text, buried := letter.Text(), sim.burials[letter.ID]
+		text, buried := sim.textOf(letter), sim.burials[letter.ID]
 		remedy := map[store.Kind]string{store.KindTurn: "/retry", store.KindSend: "/resend"}[letter.Kind]
 		if buried.IsZero() || !sim.told(letter.Chat, remedy, buried) {
 			sim.t.Errorf("the chat was not told that %q is dead", text)

@@ -15,7 +15,7 @@ import (
 func (r *runRecord) hasActed(c *simCall) bool {
 	return slices.ContainsFunc(c.results(), func(made contract.ToolCall) bool {
 		word := wordIn(made.Arguments)
-		return wishesEffect(word) && (made.Result == resultFor(word) || strings.Contains(made.Result, "is set for") || strings.HasPrefix(made.Result, "Kept as"))
+		return wishesEffect(word) && (made.Result == resultFor(word) || tellsOfFile(made) || strings.Contains(made.Result, "is set for") || strings.HasPrefix(made.Result, "Kept as"))
 	})
 }
 
@@ -39,7 +39,8 @@ func (sim *simulation) checkPrompt(c *simCall) {
 			}
 			listed[made.ID] = true
 			word := wordIn(made.Arguments)
-			if made.Result == resultFor(word) && !slices.ContainsFunc(sim.toolRuns, func(run toolRun) bool { return run.word == word && run.acted }) {
+			hasActed := slices.ContainsFunc(sim.toolRuns, func(run toolRun) bool { return run.word == word && run.acted })
+			if made.Result == resultFor(word) && !hasActed || tellsOfFile(made) && sim.filesFor(word) == 0 {
 				sim.t.Errorf("call %d was told that %v was done, but it never was", c.n, word)
 			}
 		}

@@ -140,14 +140,14 @@ func (r *runRecord) leaseMayBeLost(c *simCall, then time.Time) bool {
 	return r.troubled(first, then)
 }
 
-// checkSendLeases: nothing overtakes a part that a healthy process is still sending, unless /stop has dropped it.
+// checkSendLeases: no text overtakes a part that a healthy process is still sending, unless /stop has dropped it.
 func (sim *simulation) checkSendLeases() {
 	for _, send := range sim.slowSends {
 		stopped := slices.ContainsFunc(sim.stored, func(e storedEvent) bool {
 			return e.Chat == send.Chat && e.Text == "/stop" && !e.at.Before(send.from) && !e.at.After(send.until)
 		})
 		for _, seen := range sim.sightings {
-			meanwhile := seen.Chat == send.Chat && seen.since.After(send.from) && seen.since.Before(send.until)
+			meanwhile := seen.Chat == send.Chat && !isFileText(seen.Text) && seen.since.After(send.from) && seen.since.Before(send.until)
 			if meanwhile && !stopped && !sim.troubled(send.from, seen.since) {
 				sim.t.Errorf("%q overtook %q, which was on its way", seen.Text, send.Text)
 			}

@@ -34,7 +34,7 @@ func init() {
 	})
 }
 
-var watchedDatabase = template{script: commitTriggers + ";" + taskTriggers}
+var watchedDatabase = template{script: commitTriggers + ";" + taskTriggers + ";" + fileTrigger}
 
 // readCommits completes the record, once the processes have exited.
 func (sim *simulation) readCommits() {
@@ -42,6 +42,7 @@ func (sim *simulation) readCommits() {
 	sim.must(err)
 	defer func() { sim.must(db.Close()) }()
 	sim.readTasks(db)
+	sim.readFiles(db)
 	rows, err := db.Query(`SELECT rowid, text, letter, held_lease, at FROM seen_commits`)
 	sim.must(err)
 	defer func() { sim.must(rows.Close()) }()

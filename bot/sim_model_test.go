@@ -145,6 +145,10 @@ func (c *simCall) callFor(word simWord) contract.ToolCall {
 	switch word.wish {
 	case wishRemind:
 		return contract.ToolCall{Name: "set_reminder", Arguments: fmt.Sprintf(`{"text": %q, "when": "4s"}`, word)}
+	case wishFile:
+		return contract.ToolCall{Name: "send_file", Arguments: fmt.Sprintf(`{"name": "notes.txt", "content": %q}`, word)}
+	case wishDraw:
+		return contract.ToolCall{Name: "make_picture", Arguments: fmt.Sprintf(`{"prompt": %q}`, word)}
 	case wishKeep:
 		return contract.ToolCall{Name: "remember", Arguments: fmt.Sprintf(`{"fact": %q}`, word)}
 	}

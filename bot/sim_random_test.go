@@ -53,7 +53,7 @@ func (sim *simulation) chooseEquals() (askers []simAsker, wishes []string) {
 		[]simAsker{askerInGroup("ann"), askerInGroup("bob")})
 	wishes = []string{""}
 	if sim.oneIn(2) {
-		wishes = []string{"", "", "", wishLook, wishMail, wishMail, wishWipe, wishWipe, wishRemind, pickOne(sim, wishMail, wishBrowse)}
+		wishes = []string{"", "", "", wishLook, wishMail, wishMail, wishWipe, wishWipe, wishRemind, wishFile, wishDraw, pickOne(sim, wishMail, wishBrowse)}
 	}
 	return askers, wishes
 }
@@ -64,6 +64,6 @@ func (sim *simulation) chooseFamily() (askers []simAsker, wishes []string) {
 	sim.options.GroupContext = pickOne(sim, 0, 5)
 	guest := pickOne(sim, askerInGroup(simGuest), askerInPrivate(simGuest))
 	askers = []simAsker{askerInGroup(simOwner), askerInGroup("bob"), askerInGroup("bob"), guest}
-	wishes = []string{"", wishMail, wishKeep, wishDoor, wishDoor, wishSafe, pickOne(sim, wishWipe, wishRemind, wishInbox)}
+	wishes = []string{"", wishMail, wishKeep, wishDoor, wishDoor, wishSafe, pickOne(sim, wishWipe, wishRemind, wishInbox, wishDraw)}
 	return askers, wishes
 }

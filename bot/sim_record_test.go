@@ -25,6 +25,7 @@ type runRecord struct {
 
 	tasks     []*simTask
 	hookCalls map[hookCall]bool
+	uploads   []simFile
 
 	grants      []grants
 	roleReports []roleReport

@@ -152,6 +152,7 @@ type discordLike struct {
 	bot.Finder
 	bot.Remover
 	bot.Editor
+	bot.Uploader
 	sim *simulation
 }
 

@@ -28,6 +28,7 @@ var crashStories = []crashStory{
 	{name: "effects", play: tellEffects, shows: []string{"May I run wipe", "[ann.1:look ann.2:mail ann.3:wipe]"}},
 	{name: "reminders", discord: true, play: tellReminders, shows: []string{"Reminder: ann.1", "Reminder: ann.2"}},
 	{name: "task", play: tellTask, shows: []string{"report 1: ann.1"}},
+	{name: "files", play: tellFiles, shows: []string{"file ann.1:file", "file ann.2:draw"}},
 }
 
 // TestCrashAtEveryPoint plays each story again and again, each time with the crash
@@ -140,4 +141,11 @@ func tellTask(st *storyteller) {
 	st.modelAlways(modelPlan{takes: 100 * ms})
 	st.setTask(st.ann, taskOnce)
 	st.pass(5 * s)
+}
+
+func tellFiles(st *storyteller) {
+	st.modelAlways(modelPlan{takes: 100 * ms})
+	st.ask(st.ann, wishFile)
+	st.ask(st.ann, wishDraw)
+	st.pass(quiet + 2*s)
 }

@@ -22,10 +22,12 @@ const (
 	wishRemind = "remind" // the built-in set_reminder
 	wishKeep   = "keep"   // the built-in remember
 	wishTask   = "task"   // the built-in /task
+	wishFile   = "file"   // the built-in send_file
+	wishDraw   = "draw"   // the built-in make_picture
 )
 
 func wishesEffect(w simWord) bool {
-	return slices.Contains([]string{wishMail, wishPost, wishDoor, wishWipe, wishRemind, wishKeep}, w.wish)
+	return slices.Contains([]string{wishMail, wishPost, wishDoor, wishWipe, wishRemind, wishKeep, wishFile, wishDraw}, w.wish)
 }
 
 func readsForeignText(wish string) bool { return wish == wishBrowse || wish == wishInbox }
@@ -38,7 +40,7 @@ func resultFor(word simWord) string {
 	return "did " + word.String()
 }
 
-// toolRun is one try at a tool, as the tool's server saw it, or the storing of a fact.
+// toolRun is one try at a tool, as the tool's server saw it, or the storing of a fact or a file.
 type toolRun struct {
 	word     simWord
 	at       time.Time
@@ -55,7 +57,8 @@ type toolServer struct {
 }
 
 func (sim *simulation) toolsOf(p *process) *tool.Kit {
-	return &tool.Kit{Reminders: true, Memory: true, Tasks: true, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{toolServer{sim, p}}}
+	server := toolServer{sim, p}
+	return &tool.Kit{Reminders: true, Memory: true, Tasks: true, Files: true, Painter: server, MaxSteps: 8, Timeout: simToolTimeout, Sources: []tool.Source{server}}
 }
 
 func (server toolServer) Tools(_ context.Context, asker tool.Asker) []tool.Tool {

@@ -105,5 +105,5 @@ const reportHead = "report "
 func isReportText(text string) bool { return strings.HasPrefix(text, reportHead) }
 
 func isNoticeText(text string) bool {
-	return !strings.HasPrefix(text, "call") && !isDraftText(text) && !isReminderText(text) && !isReportText(text)
+	return !strings.HasPrefix(text, "call") && !isDraftText(text) && !isReminderText(text) && !isReportText(text) && !isFileText(text)
 }

@@ -171,8 +171,14 @@ func (sim *simulation) supervise() []*process {
 
 func (sim *simulation) equip(p *process, options *bot.Options) {
 	options.Tools = sim.toolsOf(p)
-	if c := (client{sim.service, p}); sim.canFind {
-		options.Attachments[0].Platform = discordLike{c, finder{c}, remover{c}, editor{c}, sim}
+	switch c := (client{sim.service, p}); {
+	case sim.canFind:
+		options.Attachments[0].Platform = discordLike{c, fileClient{c}, remover{c}, editor{c}, fileClient{c}, sim}
+	case sim.canRemove:
+		options.Attachments[0].Platform = struct {
+			remover
+			bot.Uploader
+		}{remover{c}, fileClient{c}}
 	}
 }
 

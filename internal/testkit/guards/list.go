@@ -39,6 +39,9 @@ var guards = []guard{
 	{name: "one-run", file: "internal/tool/builtin/times.go", text: "next, _ := scheduleOf(r).Next(reminders.Now())", without: "next, _ := scheduleOf(r).Next(r.Due)"},
 	{name: "run-overlap", file: "store/tasks.go", text: "asker = 'task #' || r.id", without: "0"},
 
+	// Files.
+	{name: "file-erasure", file: "store/sends.go", text: "tx.exec(`DELETE FROM uploads WHERE part = ?`, s.Key)"},
+
 	// Consent.
 	{name: "asking", file: "internal/consent/consent.go", text: "t.Confirm == tool.Always", without: "false"},
 	{name: "asking-in-doubt", file: "internal/consent/consent.go", text: "isOutside && slices", without: "isOutside && false && slices"},
