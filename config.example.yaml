@@ -45,14 +45,26 @@ model:
   fallback: []            # models to try when this one fails: [{base_url: ..., name: ..., api_key: ...}]
   choices: []             # further models for /model, written like fallback
   transcription:
-    name: ""              # a speech model, or auto on OpenAI; empty is off
+    name: ""              # a model that transcribes voice notes, or auto on OpenAI; empty is off
     base_url: ""          # else the model's
     api_key: ""           # else the model's, if base_url is the same
     api_key_file: ""      # a file that holds the key
     headers: {}           # else the model's, if base_url is the same
+  speech:
+    kind: openai          # any server with OpenAI's route, or piper
+    base_url: ""          # the server that speaks answers; empty is off
+    name: ""              # its model, if it needs one
+    voice: ""             # its voice, if it needs one
+    api_key: ""           # else the model's, if base_url is the same
+    api_key_file: ""      # a file that holds the key
+  images:
+    name: ""              # a model that makes pictures, or auto; empty is off
+    base_url: ""          # else the model's
+    api_key: ""           # else the model's, if base_url is the same
+    api_key_file: ""      # a file that holds the key
 
 tools:
-  builtin: [reminders, memory, pages, tasks, calculator, lists]  # [] offers none
+  builtin: [reminders, memory, pages, tasks, calculator, lists, files]  # [] offers none
   search:
     kind: ""              # searxng, brave, tavily or ollama; empty is off
     url: ""               # your SearXNG's address; the others have their own
@@ -100,6 +112,7 @@ shutdown:
 
 limits:
   replies_per_day: 0      # for each person but the owners; 0 is no limit
+  pictures_per_day: 10    # for each person but the owners; 0 is no limit
   tokens_per_month: 0     # for the whole bot; 0 is no limit
   waiting_chars: 200000   # unanswered text that one conversation may hold
   file_mb: 10             # the largest attachment; 20 at most
