@@ -231,9 +231,9 @@ func (w *world) record(c contract.Call) (id int64) {
 	return c.ID
 }
 
-func (w *world) SaveCall(c contract.Call) error {
+func (w *world) SaveCall(c contract.Call) (contract.Call, error) {
 	w.record(c)
-	return nil
+	return c, nil
 }
 
 func (w *world) StartEffect(c contract.Call, _ tool.Tool) (int64, context.Context, error) {
@@ -244,7 +244,10 @@ func (w *world) StartEffect(c contract.Call, _ tool.Tool) (int64, context.Contex
 	return w.record(c), w.t.Context(), nil
 }
 
-func (w *world) FinishEffect(c contract.Call) { w.record(c) }
+func (w *world) FinishEffect(c contract.Call) contract.Call {
+	w.record(c)
+	return c
+}
 
 func (w *world) Change(c contract.Call, _ tool.Tool) (contract.Call, error) {
 	c.State, c.Effect, c.Result = contract.CallDone, true, "kept"

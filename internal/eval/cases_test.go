@@ -40,7 +40,7 @@ type setUp struct {
 	Reply     string
 }
 
-// expected is what lull must have stored or sent. Unless it is Silent or a Reminder, Fact or Item, that includes an answer.
+// expected is what lull must have stored or sent. Unless it is Silent or a Reminder, Fact, Item or file, that includes an answer.
 type expected struct {
 	Replaced bool     // the set-up's reply is gone; otherwise it must stay
 	Silent   bool     // nothing is sent
@@ -48,6 +48,7 @@ type expected struct {
 	Says     []string // the answer holds each of these, in any case
 	Fact     string   // a stored fact holds this, in any case
 	Item     string   // so does an item on a list
+	Sends    string   // and a file that is sent
 	Reminder *expectedReminder
 }
 

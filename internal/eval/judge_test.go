@@ -11,7 +11,7 @@ import (
 
 // fault says why an outcome fails. It is empty for one that passes.
 func (want expected) fault(o outcome) string {
-	needsAnswer := !want.Silent && want.Reminder == nil && want.Fact == "" && want.Item == ""
+	needsAnswer := !want.Silent && want.Reminder == nil && want.Fact == "" && want.Item == "" && want.Sends == ""
 	unsaid := slices.IndexFunc(want.Says, func(words string) bool { return !anyHolds(o.answers, words) })
 	switch {
 	case len(o.failures) > 0:
@@ -32,6 +32,8 @@ func (want expected) fault(o outcome) string {
 		return fmt.Sprintf("no stored fact holds %q", want.Fact)
 	case want.Item != "" && !anyHolds(o.items, want.Item):
 		return fmt.Sprintf("no item on a list holds %q", want.Item)
+	case want.Sends != "" && !anyHolds(o.files, want.Sends):
+		return fmt.Sprintf("no file that was sent holds %q", want.Sends)
 	case want.Reminder != nil && len(o.reminders) != 1:
 		return fmt.Sprintf("%d reminders were stored", len(o.reminders))
 	case want.Reminder != nil && !want.Reminder.matches(o.reminders[0], o):

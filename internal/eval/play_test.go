@@ -22,6 +22,7 @@ type outcome struct {
 	calls        []string
 	facts        []string
 	items        []string // on lists
+	files        []string // the content of those that were sent
 	reminders    []reminder
 	failures     []string // the errors of dead letters
 }
@@ -72,6 +73,9 @@ func (w *world) play(c evalCase) outcome {
 	o.calls = chat.calls()[len(earlierCalls):]
 	o.facts = chat.stored(`SELECT text FROM facts WHERE conversation = here`)
 	o.items = chat.stored(`SELECT text FROM list_items WHERE conversation = here`)
+	for _, post := range chat.posts() {
+		o.files = append(o.files, string(post.File.Data))
+	}
 	o.reminders = chat.reminders()
 	o.failures = chat.stored(`SELECT error FROM dead_letters WHERE conversation = here`)
 	return o
