@@ -24,10 +24,23 @@ func (b *Bot) persist(ctx context.Context, apply func(*store.Tx)) bool {
 	return true
 }
 
-func (b *Bot) update(apply func(*store.Tx)) bool {
+// persistIfRoom is persist for a change that brings a file. It waits for a lock, but not for room on the disk.
+func (b *Bot) persistIfRoom(ctx context.Context, apply func(*store.Tx)) bool {
+	for {
+		err := b.write(apply)
+		if !store.IsLocked(err) || !pause.Sleep(ctx, debounce.Interval) {
+			return err == nil
+		}
+	}
+}
+
+func (b *Bot) update(apply func(*store.Tx)) bool { return b.write(apply) == nil }
+
+func (b *Bot) write(apply func(*store.Tx)) error {
 	err := b.db.Update(apply)
 	b.noteWrite(err)
-	return b.checked(err, "cannot write to the database; work waits until that is possible again")
+	b.checked(err, "cannot write to the database; work waits until that is possible again")
+	return err
 }
 
 // updateAndSend is update for a change that may have queued a part.

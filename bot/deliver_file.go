@@ -69,7 +69,7 @@ func (d *delivery) ensureRecording() *failure.Error {
 	var needed bool
 	var waited time.Duration
 	err := d.bot.db.View(func(tx *store.Tx) {
-		needed = tx.Uploads.Size(d.Send) == 0 && tx.Uploads.Voice(d.Conversation) != store.VoiceOff
+		needed = tx.Uploads.Size(d.Send) == 0 && tx.Conversations.Voice(d.Conversation) != store.VoiceOff
 		waited = tx.Uploads.Waited(d.Send)
 	})
 	switch {
@@ -106,7 +106,7 @@ func (d *delivery) speak() *failure.Error {
 		return &failure.Error{Class: class, Summary: cause.Summary, Detail: cause.Detail}
 	}
 	var held bool
-	stored := d.bot.update(func(tx *store.Tx) {
+	stored := d.bot.persistIfRoom(serving, func(tx *store.Tx) {
 		tx.Uploads.Fill(d.Send, recording)
 		held = tx.Sends.Renew(d.Send)
 	})
@@ -143,8 +143,12 @@ func (d *delivery) recordLoss(tx *store.Tx, cause *failure.Error, asText []Part)
 	}
 	to := d.account.teller().Audience(tx, d.Conversation, d.Person)
 	isForbidden := errors.Is(d.refusedAs, ErrForbiddenKind)
-	if cause.Class == failure.Unsure {
-		d.makeDeadLetter(tx, cause)
+	offerResend := func(text notice.Text) {
+		letter, _ := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), cause.Class == failure.Unsure)
+		to.Tell(tx, text, tell.Resend(letter)) // as an Apology, it would stand in for that of a text
+	}
+	if cause.Class == failure.Unsure && d.message.File != nil {
+		offerResend(notice.UploadUnsure.With(d.message.File.Name))
 		return
 	}
 	tx.Uploads.NoteUndelivered(d.Call, d.Text)
@@ -160,16 +164,12 @@ func (d *delivery) recordLoss(tx *store.Tx, cause *failure.Error, asText []Part)
 		d.queueAsText(tx, to, asText)
 	case errors.Is(d.refusedAs, ErrTooLarge):
 		to.Tell(tx, notice.UploadTooLarge.With(d.Text))
+	case isForbidden:
+		offerResend(notice.UploadForbidden.With(d.Text))
 	default:
-		text := notice.UploadFailed
-		if isForbidden {
-			text = notice.UploadForbidden
-		}
-		letter, _ := tx.Sends.MakeDeadLetter(d.Send, cause.Error(), false)
-		to.Tell(tx, text.With(d.Text), tell.Resend(letter)) // as an Apology, it would stand in for that of a text
-		return
+		offerResend(notice.UploadFailed.With(d.Text))
 	}
-	tx.Sends.Drop(d.Send)
+	tx.Sends.Drop(d.Send) // unless it has become a dead letter
 }
 
 // queueAsText sends a block of code in messages after all, since it is a part of the answer.

@@ -35,7 +35,7 @@ func (j journal) SaveReading(reading contract.Reading) (saved contract.Reading, 
 	j.slot.carry(len(reading.Text))
 	var wanted bool
 	save := func(tx *store.Tx) { saved, wanted = tx.Journal.SaveReading(j.Lease, reading) }
-	stored := reading.Ref == "" && j.bot.update(save)
+	stored := reading.Ref == "" && j.bot.persistIfRoom(j.held, save)
 	if !stored && reading.Ref == "" { // the answer does not wait for room for a tool's picture
 		reading.Pictures = nil
 	}
@@ -128,7 +128,7 @@ func (j journal) FinishEffect(call contract.Call) contract.Call {
 // keep stores a call. It gives up the call's files only if the database refuses them and then takes the rest,
 // so that the answer waits for no room, and a fault that passes loses no file.
 func (j journal) keep(ctx context.Context, call contract.Call, save func(*store.Tx, contract.Call) (wanted bool)) (_ contract.Call, stored bool) {
-	for !j.bot.update(func(tx *store.Tx) { save(tx, call) }) {
+	for !j.bot.persistIfRoom(ctx, func(tx *store.Tx) { save(tx, call) }) {
 		bare := call
 		bare.Result, bare.Files = call.Result+"\n[No file was sent after all, because there was no room to store it.]", nil
 		saveBare := func(tx *store.Tx) {

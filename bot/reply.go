@@ -154,10 +154,12 @@ func (r rendered) replies() int64 {
 }
 
 func wantsVoice(tx *store.Tx, lease *store.Lease) bool {
-	if voice := tx.Uploads.Voice(lease.Conversation); voice != store.VoiceAuto {
+	if voice := tx.Conversations.Voice(lease.Conversation); voice != store.VoiceAuto {
 		return voice == store.VoiceOn
 	}
 	return slices.ContainsFunc(lease.Messages, func(m contract.Message) bool {
-		return !m.Forwarded && slices.ContainsFunc(m.Files, func(f contract.File) bool { return f.Kind == contract.Voice })
+		last := len(m.Files) - 1
+		repliesToFile := last > 0 // whose files come before its own, and make it count as a forward
+		return last >= 0 && m.Files[last].Kind == contract.Voice && (!m.Forwarded || repliesToFile)
 	})
 }

@@ -15,8 +15,8 @@ import (
 // A file's content is the word that wished for it. This trigger notes it, since a file that is sent leaves the database.
 const fileTrigger = `
 	CREATE TABLE seen_files (key TEXT, content TEXT, at INTEGER);
-	CREATE TRIGGER see_file AFTER INSERT ON uploads BEGIN
-		INSERT INTO seen_files VALUES (NEW.part, CAST(NEW.data AS TEXT), true_time());
+	CREATE TRIGGER see_file AFTER INSERT ON upload_data BEGIN
+		INSERT INTO seen_files SELECT part, CAST(NEW.data AS TEXT), true_time() FROM uploads WHERE id = NEW.upload;
 	END`
 
 // simFile is a file that lull has queued.

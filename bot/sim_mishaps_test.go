@@ -10,7 +10,8 @@ import (
 func (sim *simulation) playMishaps() {
 	sim.workers, sim.rules.HeadStart = 2, sim.oneIn(2)
 	sim.beLikeDiscord()
-	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashUnderDraft, sim.holdUpSend, sim.wakeBesideSuccessor, sim.deliverTwice, sim.outlastDueTimes)
+	sim.playScenes(sim.crashInEffect, sim.crashInSend, sim.crashInUpload, sim.crashUnderDraft, sim.holdUpSend,
+		sim.wakeBesideSuccessor, sim.deliverTwice, sim.outlastDueTimes)
 	sim.finish()
 }
 
@@ -43,6 +44,23 @@ func (sim *simulation) delayAnswer(by time.Duration) {
 // crashInSend stays down until the service has forgotten the part's key.
 func (sim *simulation) crashInSend() {
 	sim.delayAnswer(s)
+	sim.crashAll(nonceLifetime)
+}
+
+// crashInUpload is crashInSend for a picture, which the chat shows before lull has the verdict.
+func (sim *simulation) crashInUpload() {
+	sim.modelAlways(modelPlan{takes: sim.upTo(s)})
+	sim.locked(func() {
+		sim.onSend = func(_ int, out bot.Outgoing) verdict {
+			if isFileText(out.Text) {
+				return verdict{takes: s}
+			}
+			return verdict{}
+		}
+	})
+	sim.ask(sim.anywhere("ann"), wishDraw)
+	sim.awaitMore("an upload", func() int { return countOf(sim.sightings, func(seen *sighting) bool { return isFileText(seen.Text) }) })
+	sim.locked(func() { sim.onSend = nil })
 	sim.crashAll(nonceLifetime)
 }
 

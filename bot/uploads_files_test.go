@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"lull/bot"
 	"lull/bot/contract"
 	"lull/bot/failure"
+	"lull/internal/tool"
 )
 
 const (
@@ -37,7 +39,7 @@ func TestUploadOutcomes(t *testing.T) {
 		"down for long":  {verdict: verdict{err: errDown}, times: 4, want: []string{"~couldn't send the file “plan.txt”"}, letters: 1, missing: 1},
 		"no permission":  {verdict: uploadForbidden, times: 1, want: []string{"~not allowed"}, letters: 1, missing: 1},
 		"too large":      {verdict: uploadTooLarge, times: 1, want: []string{"~too large"}, missing: 1},
-		"unsure, ask":    {verdict: arrived, times: 1, want: []string{plan, "~/resend"}, letters: 1},
+		"unsure, ask":    {verdict: arrived, times: 1, want: []string{plan, "~“plan.txt” may not have reached you"}, letters: 1},
 		"unsure, resend": {verdict: arrived, times: 1, resend: true, want: []string{plan, plan}},
 		"unsure, found":  {verdict: arrived, times: 1, canFind: true, want: []string{plan}},
 		"unsure, absent": {verdict: vanished, times: 3, canFind: true, want: []string{plan}},
@@ -131,6 +133,70 @@ func TestTextNeverWaitsForAFileAndNothingSpins(t *testing.T) {
 				w.t.Errorf("the store read its clock %d times in ten idle seconds", n)
 			}
 		})
+}
+
+func TestDraftDoesNotWaitForAFile(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.attachment.EditDrafts = true
+		w.judgeUploads(1, verdict{takes: time.Hour, err: errDown})
+		w.onGo(sendPlan)
+		w.withStudio()
+		w.startWith(func(p *process, options *bot.Options) {
+			c := client{w.service, p}
+			options.Attachments[0].Platform = struct {
+				findingUploader
+				bot.Remover
+				bot.Editor
+			}{findingUploader{uploadingClient{c}}, remover{c}, editor{c}}
+		})
+		w.talk("ann", "go")
+		wait(time.Minute)
+		w.model.on(func(*call) reaction { return reaction{takes: 20 * s, text: slowAnswer, grows: true} })
+		w.say("ann", "more")
+		wait(10 * s)
+		w.expect("ann", "done", "~The ")
+	})
+}
+
+func TestFileAfterAQuestionLeavesRoomForAPlainYes(t *testing.T) {
+	inWorld(t, func(w *world) {
+		st := w.withStudio()
+		h := w.withHousehold()
+		w.options.Tools.Files = true
+		w.judgeUploads(1, verdict{takes: 3 * s})
+		w.onGo(sendPlan, "wipe")
+		st.start()
+		w.talkInGroup("ann", "@go")
+		wait(5 * s)
+		w.talkInGroup("ann", "@yes")
+		h.expectRuns("wipe")
+	})
+}
+
+func TestFilesOfResultsWaitForMemory(t *testing.T) {
+	inWorld(t, func(w *world) {
+		var holding atomic.Int64
+		w.onGo("large")
+		st := w.withStudio()
+		w.options.Tools.Web = []tool.Tool{{
+			ToolSpec: contract.ToolSpec{Name: "large", Parameters: `{"type":"object"}`},
+			Run: func(ctx context.Context, call tool.Call) (tool.Result, error) {
+				err := call.ReserveForFiles(ctx, 3<<20)
+				if holding.Add(1) > 2 {
+					t.Error("more than 6 MiB are in memory")
+				}
+				defer holding.Add(-1)
+				pause(ctx, 40*s)
+				return tool.Result{Text: "found"}, err
+			},
+		}}
+		st.start()
+		for i := range 5 {
+			w.say(fmt.Sprint("p", i), "go")
+		}
+		wait(5 * time.Minute)
+		w.expectResults("found")
+	})
 }
 
 func TestLongCodeIsAFileOrElseText(t *testing.T) {

@@ -90,6 +90,53 @@ func TestEditTakesAPictureOfAnEarlierAnswer(t *testing.T) {
 	})
 }
 
+func TestEditNeverTakesAnOlderPicture(t *testing.T) {
+	forEach(t, map[string]func(*world){
+		"a photo that cannot be read": func(w *world) { w.sendFile(bot.File{Kind: bot.Photo}, "missing") },
+		"a picture whose turn was stopped": func(w *world) {
+			w.model.on(func(c *call) reaction {
+				r := stepsOnGo(paintFox)(c)
+				r.takes = time.Duration(len(c.results())) * time.Minute
+				return r
+			})
+			w.talk("ann", "go")
+			w.say("ann", "/stop")
+		},
+	}, func(w *world, loseNewest func(*world)) {
+		st := w.withStudio()
+		w.onGo()
+		st.start()
+		w.sendFile(bot.File{Kind: bot.Photo}, jpeg)
+		wait(time.Minute)
+		loseNewest(w)
+		wait(time.Minute)
+		w.onGo(addHat)
+		w.talk("ann", "go")
+		w.expectResults("~no picture in view")
+
+		w.sendFile(bot.File{Kind: bot.Photo}, jpeg)
+		wait(time.Minute)
+		w.talk("ann", "go")
+		w.expectResults("~is queued")
+	})
+}
+
+func TestPictureOfAToolIsWithheldWithItsResult(t *testing.T) {
+	inWorld(t, func(w *world) {
+		st := w.withStudio()
+		st.brings = []contract.Upload{{Kind: contract.Photo, Name: "map.jpg", Data: []byte(jpeg)}}
+		w.onGo("fetch")
+		st.start()
+		w.talk("ann", "go")
+		for _, shown := range []int{1, 0} {
+			st.isGone.Store(shown == 0)
+			wait(time.Minute)
+			w.talk("ann", "well?")
+			equal(t, "pictures shown", len(w.model.last().Turns[0].Images), shown)
+		}
+	})
+}
+
 func TestPictureOfAToolGoesToTheModelAndTheChat(t *testing.T) {
 	inWorld(t, func(w *world) {
 		st := w.withStudio()
@@ -156,6 +203,19 @@ func TestPictureOutlastsADatabaseThatTakesNothing(t *testing.T) {
 		w.talk("ann", "go")
 		p.stall(1500 * ms)
 		wait(10 * s)
+		w.expectAmong("ann", "<photo fox>", "done")
+	})
+}
+
+func TestPictureOutlastsAnotherProcessThatHoldsTheDatabase(t *testing.T) {
+	inWorld(t, func(w *world) {
+		st := w.withStudio()
+		st.behave(2*s, nil)
+		w.onGo(paintFox)
+		st.start()
+		w.talk("ann", "go")
+		w.lockDatabase(8 * s)
+		wait(time.Minute)
 		w.expectAmong("ann", "<photo fox>", "done")
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"lull/bot"
 	"lull/bot/contract"
 	"lull/bot/failure"
 	"lull/store"
@@ -32,6 +33,20 @@ func TestVoiceFollowsTheChatsChoice(t *testing.T) {
 		wait(time.Minute)
 		w.expect("ann", want...)
 		w.expectStoredFiles(0)
+	})
+}
+
+func TestOnlyThePersonsOwnVoiceNoteIsAnsweredByOne(t *testing.T) {
+	photo, voice := bot.File{Kind: bot.Photo, Ref: "photo"}, bot.File{Kind: bot.Voice, Ref: "voice"}
+	forEach(t, map[string][]bot.File{"forwarded": {voice}, "in reply to a picture": {photo, voice}}, func(w *world, files []bot.File) {
+		w.files["photo"], w.files["voice"] = jpeg, "make it blue"
+		w.onGo()
+		w.withStudio().start()
+		m := w.message("ann", "")
+		m.Files, m.Forwarded = files, true
+		w.push(m)
+		wait(time.Minute)
+		w.expect("ann", []string{"fine", "<voice fine>"}[:len(files)]...)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"lull/bot"
@@ -17,7 +18,8 @@ const studioLimit = 1000 // bytes of one upload
 
 // studio is a speech server, a picture server and a tool that reads files.
 type studio struct {
-	w *world
+	w      *world
+	isGone atomic.Bool // the tool "fetch" is no longer offered
 
 	mu     sync.Mutex
 	jobs   []string
@@ -91,6 +93,9 @@ func (st *studio) Paint(ctx context.Context, prompt string, from *contract.Image
 }
 
 func (st *studio) Tools(context.Context, tool.Asker) []tool.Tool {
+	if st.isGone.Load() {
+		return nil
+	}
 	return []tool.Tool{{
 		ToolSpec: contract.ToolSpec{Name: "fetch", Parameters: `{"type":"object"}`}, Server: "archive",
 		Run: func(context.Context, tool.Call) (tool.Result, error) {
@@ -164,9 +169,19 @@ func (w *world) inDatabase(statement string) (selected int) {
 	return selected
 }
 
+func (w *world) lockDatabase(d time.Duration) {
+	db, err := sql.Open("sqlite", w.path+"?_txlock=immediate")
+	w.must(err)
+	defer func() { w.must(db.Close()) }()
+	tx, err := db.Begin()
+	w.must(err)
+	wait(d)
+	w.must(tx.Rollback())
+}
+
 func (w *world) expectStoredFiles(n int) {
 	w.t.Helper()
-	equal(w.t, "the number of stored files", w.inDatabase(`SELECT count(*) FROM uploads`), n)
+	equal(w.t, "the number of stored files", w.inDatabase(`SELECT count(*) FROM upload_data`), n)
 }
 
 // leaveNoRoomIn makes each write to a table of large things fail.

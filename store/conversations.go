@@ -36,6 +36,12 @@ const (
 	VoiceOff  Voice = "off"
 )
 
+// Voice returns a conversation's choice.
+func (tx Conversations) Voice(conversation int64) (voice Voice) {
+	tx.query(`SELECT voice FROM conversations WHERE id = ?`, conversation).one(&voice)
+	return voice
+}
+
 // SetVoice records a conversation's choice.
 func (tx Conversations) SetVoice(conversation int64, voice Voice) {
 	tx.exec(`UPDATE conversations SET voice = ? WHERE id = ?`, string(voice), conversation)
@@ -56,7 +62,6 @@ type Place struct {
 	Chat    contract.Chat
 	BotName string
 	Model   string // the conversation's choice
-	Voice   Voice
 	Prompt  string // the conversation's own instructions, or else its parent's
 }
 
@@ -75,11 +80,11 @@ func (tx Conversations) Visit(account int64, chat contract.Chat, p Place) (conve
 
 // Place returns what is known of a conversation's place.
 func (tx Conversations) Place(conversation int64) (p Place) {
-	tx.query(`SELECT chat, topic, is_group, title, title_author, opening, opening_author, opening_is_forward, parent, person, model, voice,
+	tx.query(`SELECT chat, topic, is_group, title, title_author, opening, opening_author, opening_is_forward, parent, person, model,
 			(SELECT name FROM accounts WHERE id = c.account) AS bot,
 			coalesce(nullif(prompt, ''), (SELECT prompt FROM conversations WHERE account = c.account AND chat = c.parent AND topic = ''), '') AS prompt
 		FROM conversations AS c WHERE id = ?`, conversation).
 		one(&p.Chat.ID, &p.Chat.Topic, &p.Chat.Group, &p.Title, &p.TitleAuthor,
-			&p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, (*string)(&p.Voice), &p.BotName, &p.Prompt)
+			&p.Opening, &p.OpeningAuthor, &p.OpeningForwarded, &p.Parent, &p.Person, &p.Model, &p.BotName, &p.Prompt)
 	return p
 }

@@ -1,12 +1,12 @@
 package store
 
 // Show queues the answer so far as a message of its own, or as an edit of
-// that message. It does nothing unless the turn is Current and nothing else
+// that message. It does nothing unless the turn is Current and no other text
 // waits to be sent. However the turn ends, the draft is then removed, unless
 // Keep says that it becomes the reply.
 func (tx Drafts) Show(lease *Lease, p Part) {
 	standing, b := Leases(tx).check(lease)
-	if standing != Current || Outbox(tx).HasParts(lease.Conversation) {
+	if standing != Current || Outbox(tx).HasText(lease.Conversation) {
 		return
 	}
 	if b.draft != "" {

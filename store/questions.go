@@ -89,9 +89,9 @@ func (tx Questions) Age(conversation int64, m contract.Message) (age time.Durati
 	return age, age >= 0
 }
 
-// HasSaidMore reports whether lull has sent anything to a conversation since the question that waits for a person's yes.
+// HasSaidMore reports whether lull has sent any text to a conversation since the question that waits for a person's yes.
 func (tx Questions) HasSaidMore(conversation int64, person string) bool {
-	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ?1 AND state != 'waiting'
+	return tx.query(`SELECT 1 FROM outbox WHERE conversation = ?1 AND state != 'waiting' AND `+lane+` = 0
 		AND id > (SELECT o.id FROM calls AS c CROSS JOIN outbox AS o ON o.key = question WHERE c.conversation = ?1 AND c.exchange = 0 AND c.person = ?2 AND c.state = 'asked' ORDER BY c.id DESC)`,
 		conversation, person).exists()
 }

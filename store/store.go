@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"lull/debounce"
 )
@@ -112,3 +113,6 @@ func hasCode(err error, code int) bool {
 	cause, ok := errors.AsType[*sqlite.Error](err)
 	return ok && cause.Code()&0xff == code
 }
+
+// IsLocked reports whether a transaction failed only because another process held the database for too long.
+func IsLocked(err error) bool { return hasCode(err, sqlite3.SQLITE_BUSY) }

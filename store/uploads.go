@@ -8,8 +8,9 @@ import (
 )
 
 func (tx Uploads) add(part string, call int64, u contract.Upload) {
-	tx.exec(`INSERT OR IGNORE INTO uploads (part, call, kind, name, media_type, length, waveform, data) VALUES (nullif(?, ''), nullif(?, 0), ?, ?, ?, ?, ?, ?)`,
-		part, call, string(u.Kind), u.Name, u.MediaType, u.Length.Milliseconds(), u.Waveform, u.Data)
+	id := tx.insert(`INSERT INTO uploads (part, call, kind, name, media_type, length, waveform) VALUES (nullif(?, ''), nullif(?, 0), ?, ?, ?, ?, ?)`,
+		part, call, string(u.Kind), u.Name, u.MediaType, u.Length.Milliseconds(), u.Waveform)
+	tx.exec(`INSERT INTO upload_data (upload, data) VALUES (?, ?)`, id, u.Data)
 }
 
 // Queue puts a file into the outbox as a part, whose text is the file's name.
@@ -18,15 +19,15 @@ func (tx Uploads) Queue(conversation int64, p Part, u contract.Upload) {
 	tx.add(Outbox(tx).Queue(conversation, p), 0, u)
 }
 
-// Fill gives a Speech part its recording, unless the part has gone.
+// Fill gives a Speech part its recording, unless the part has gone or has one.
 func (tx Uploads) Fill(s *Send, u contract.Upload) {
-	if tx.query(`SELECT 1 FROM outbox WHERE key = ? AND state != 'sent'`, s.Key).exists() {
+	if tx.query(`SELECT 1 FROM outbox WHERE key = ?1 AND state != 'sent' AND NOT EXISTS (SELECT 1 FROM uploads WHERE part = ?1)`, s.Key).exists() {
 		tx.add(s.Key, 0, u)
 	}
 }
 
 // QueueStaged queues the files that a turn's reads have brought, each as a part like p. They were
-// kept back until now, because such a turn may yet be outdated or stay silent. It returns their number.
+// kept back until now, because such a turn may yet be stopped or stay silent. It returns their number.
 func (tx Uploads) QueueStaged(lease *Lease, p Part) int {
 	if !lease.hasJournal {
 		return 0
@@ -47,7 +48,7 @@ func (tx Uploads) QueueStaged(lease *Lease, p Part) int {
 // Get returns a part's file. It reports false if that has been erased, or has not been made yet.
 func (tx Uploads) Get(s *Send) (u contract.Upload, found bool) {
 	var length int64
-	found = tx.query(`SELECT kind, name, media_type, length, coalesce(waveform, x''), data FROM uploads WHERE part = ?`, s.Key).
+	found = tx.query(`SELECT kind, name, media_type, length, coalesce(waveform, x''), data FROM uploads CROSS JOIN upload_data ON upload = id WHERE part = ?`, s.Key).
 		one((*string)(&u.Kind), &u.Name, &u.MediaType, &length, &u.Waveform, &u.Data)
 	u.Length = time.Duration(length) * time.Millisecond
 	return u, found
@@ -55,7 +56,7 @@ func (tx Uploads) Get(s *Send) (u contract.Upload, found bool) {
 
 // Size is that of a part's file, or 0.
 func (tx Uploads) Size(s *Send) (bytes int64) {
-	tx.query(`SELECT length(data) FROM uploads WHERE part = ?`, s.Key).one(&bytes)
+	tx.query(`SELECT length(data) FROM uploads CROSS JOIN upload_data ON upload = id WHERE part = ?`, s.Key).one(&bytes)
 	return bytes
 }
 
@@ -64,12 +65,6 @@ func (tx Uploads) Waited(s *Send) time.Duration {
 	var waited int64
 	tx.query(`SELECT ? - at FROM outbox WHERE key = ?`, tx.now, s.Key).one(&waited)
 	return time.Duration(waited) * time.Millisecond
-}
-
-// Voice returns a conversation's choice.
-func (tx Uploads) Voice(conversation int64) (voice Voice) {
-	tx.query(`SELECT voice FROM conversations WHERE id = ?`, conversation).one(&voice)
-	return voice
 }
 
 // Destination returns the conversation that a call's files go to, since its group may have moved

@@ -26,6 +26,7 @@ var wordless = map[string]string{
 	"scopes":        "IDs",
 	"texts":         "they are deleted with their reading or call",
 	"watched_pages": "they are deleted with their task",
+	"upload_data":   "it is deleted with its upload",
 	"uploads":       "they are deleted with their part or call",
 	"usage":         "counts",
 }

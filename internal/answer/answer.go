@@ -84,6 +84,8 @@ type work struct {
 	offered  []tool.Tool
 	readable bool // the burst has something beside its pictures
 	reply    Reply
+
+	reserveForFiles func(context.Context, int64) error // for the call that runs
 }
 
 // Answer works on a job until it has a reply. An error is the journal's, or else has a class.

@@ -1,8 +1,11 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"lull/bot/contract"
 	"lull/internal/document"
@@ -99,15 +102,61 @@ func (w *work) showToolsPictures(readings []contract.Reading) {
 	}
 }
 
+// withholdPictures takes the tools' pictures out of each exchange that has a withheld result, since they are a part of that.
+func (w *work) withholdPictures() {
+	screen := func(readings []contract.Reading, calls []contract.Call) []contract.Reading {
+		readings = slices.Clone(readings)
+		for i, r := range readings {
+			hidesIt := func(c contract.Call) bool { return c.Exchange == r.Exchange && w.isWithheld(c) }
+			if r.Origin == contract.FromServer && slices.ContainsFunc(calls, hidesIt) {
+				w.Pictures = slices.DeleteFunc(w.Pictures, func(p contract.Picture) bool { return len(r.Pictures) > 0 && p.ID == r.Pictures[0].ID })
+				readings[i].Pictures = nil
+			}
+		}
+		return readings
+	}
+	w.Memory.Readings, w.Readings = screen(w.Memory.Readings, w.Memory.Calls), screen(w.Readings, w.Calls)
+}
+
 // newestPicture returns the last that was sent or made in this burst or the exchanges in view. Scanned pages do not count.
+// If lull does not have that one, it returns none, because an older picture is not what is meant.
 func (w *work) newestPicture() (contract.Image, bool) {
-	for _, r := range slices.Backward(slices.Concat(w.Memory.Readings, w.Readings)) {
+	readings := slices.Concat(w.Memory.Readings, w.Readings)
+	lost := w.lastLostPicture(readings)
+	for _, r := range slices.Backward(readings) {
+		isTools := r.Ref == ""
+		if at := inTime(r.Exchange); at < lost || at == lost && !isTools {
+			break
+		}
 		if len(r.Pictures) > 0 && r.Origin != contract.FromDocument {
 			return w.LoadPicture(r.Pictures[len(r.Pictures)-1].ID)
 		}
-		if r.Ref == "" { // a tool's picture could not be kept, and an older one is not what is meant
+		if isTools { // it could not be kept
 			break
 		}
 	}
 	return contract.Image{}, false
 }
+
+// lastLostPicture returns the latest exchange whose last photo could not be read, or that was stopped after a tool had sent a file.
+func (w *work) lastLostPicture(readings []contract.Reading) (exchange int64) {
+	for _, m := range slices.Concat(w.Memory.History, w.Messages) {
+		for _, file := range m.Files {
+			isRead := slices.ContainsFunc(readings, func(r contract.Reading) bool { return r.Ref == file.Ref })
+			if file.Kind == contract.Photo && isRead {
+				exchange = 0
+			} else if file.Kind == contract.Photo {
+				exchange = inTime(m.Exchange)
+			}
+		}
+	}
+	for _, c := range w.Memory.Calls {
+		if t, _ := w.tool(c.Tool); !c.Answered && !t.Local && strings.Contains(c.Result, tool.IsQueued) {
+			exchange = max(exchange, c.Exchange)
+		}
+	}
+	return exchange
+}
+
+// inTime puts the burst, whose exchange is 0, after the history.
+func inTime(exchange int64) int64 { return cmp.Or(exchange, math.MaxInt64) }

@@ -27,6 +27,7 @@ func (w *work) screenResults() {
 	const why = "this tool is not on offer to this person now"
 	w.Memory.Calls = prompt.Withhold(w.withToolsOrigins(w.Memory.Calls), why, w.isWithheld)
 	w.Calls = w.withToolsOrigins(w.Calls)
+	w.withholdPictures()
 	for i, c := range w.Calls {
 		if w.isWithheld(c) {
 			w.Calls[i] = prompt.Withheld(c, why)

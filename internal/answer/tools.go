@@ -132,6 +132,9 @@ func (w *work) toolCall(c contract.Call) tool.Call {
 
 func (w *work) run(ctx context.Context, t tool.Tool, c contract.Call) (err error) {
 	w.host.Watcher.Doing(RunningTool, t.Name)
+	reserve, release := w.Resources.reserveForFiles()
+	defer release()
+	w.reserveForFiles = reserve
 	switch {
 	case !t.Effect:
 		return w.runRead(ctx, t, c)
@@ -184,7 +187,7 @@ func (w *work) try(ctx context.Context, t tool.Tool, c contract.Call) (contract.
 	room := w.roomForResult()
 	size := min(room, maxResult)
 	call := w.toolCall(c)
-	call.MaxResult = size
+	call.MaxResult, call.ReserveForFiles = size, w.reserveForFiles
 	result, err := t.Run(ctx, call)
 	if err == nil {
 		result.Text = clip.Middle(result.Text, size)

@@ -10,6 +10,7 @@ import (
 	"lull/bot"
 	"lull/bot/failure"
 	"lull/internal/config"
+	"lull/internal/speech"
 	"lull/internal/wire"
 )
 
@@ -27,7 +28,7 @@ func checkSpeech(ctx context.Context, server config.Speech) bot.Finding {
 	case err == nil:
 		return bot.Finding{Subject: speechKey, Detail: fmt.Sprintf(
 			"%s made a voice note of %.1fs in %.1fs", server.BaseURL, note.Length.Seconds(), time.Since(began).Seconds())}
-	case strings.Contains(err.Error(), "opus-tools"):
+	case errors.Is(err, speech.ErrNoEncoder):
 		return failed(speechKey, server.BaseURL+" sends WAV, and opusenc is missing to make a voice note of it",
 			"install opus-tools: 'sudo apt install opus-tools', or on macOS 'brew install opus-tools'")
 	}

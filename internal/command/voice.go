@@ -18,7 +18,7 @@ func voice(r Request) Outcome {
 	case !r.Speaks || r.UploadLimit == 0:
 		return say(notice.NoSpeaker.Text())
 	case !known:
-		return say(voiceIs[r.Tx.Conversations.Place(r.Conversation).Voice].Text().Then(notice.VoiceHelp.Text()))
+		return say(voiceIs[r.Tx.Conversations.Voice(r.Conversation)].Text().Then(notice.VoiceHelp.Text()))
 	case !r.mayChange():
 		return say(notice.OwnersOnly.Text())
 	}

@@ -18,5 +18,6 @@ var (
 	NoRoomForFile   = define("no_room_for_file", "I couldn't send a file, because I have no room to store it.")
 	UploadTooLarge  = define("upload_too_large", "The file “%s” is too large to send here.")
 	UploadFailed    = define("upload_failed", "I couldn't send the file “%s”; send /resend to try again.")
+	UploadUnsure    = define("upload_unsure", "The file “%s” may not have reached you; if so, send /resend.")
 	UploadForbidden = define("upload_forbidden", "I am not allowed to send the file “%s” here. Once I am, send /resend.")
 )

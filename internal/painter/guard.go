@@ -18,19 +18,19 @@ import (
 
 var errPrivate = errors.New("its address is private, and is not that of base_url")
 
-// guard is a transport that gives the key only to the configured server, and reaches
+// guard is a transport that gives the key and the headers only to the configured server, and reaches
 // no other private address. It sees each redirect as a request of its own.
 type guard struct {
 	home      *url.URL
-	key       string
+	options   Options
 	public    *ssrf.Guardian
 	checked   *http.Transport // checks the very address that it dials
 	unchecked *http.Transport // for the configured server, and for a proxy
 	lookUp    func(ctx context.Context, network, host string) ([]netip.Addr, error)
 }
 
-func newGuard(home *url.URL, key string) *guard {
-	g := &guard{home: home, key: key, public: ssrf.New(ssrf.WithAnyPort()), lookUp: net.DefaultResolver.LookupNetIP}
+func newGuard(home *url.URL, options Options) *guard {
+	g := &guard{home: home, options: options, public: ssrf.New(ssrf.WithAnyPort()), lookUp: net.DefaultResolver.LookupNetIP}
 	g.unchecked = wire.NewTransport()
 	// On a reused connection that had died, a request that was never served would count as unsure.
 	g.unchecked.DisableKeepAlives = true
@@ -45,8 +45,11 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	request.Header.Set("User-Agent", "lull")
 	request.Header.Del("Referer") // it may hold a signed address
 	if origin(request.URL) == origin(g.home) {
-		if g.key != "" {
-			request.Header.Set("Authorization", "Bearer "+g.key)
+		if g.options.APIKey != "" {
+			request.Header.Set("Authorization", "Bearer "+g.options.APIKey)
+		}
+		for name, value := range g.options.Headers {
+			request.Header.Set(name, value)
 		}
 		return g.unchecked.RoundTrip(request)
 	}

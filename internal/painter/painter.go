@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
@@ -18,17 +17,13 @@ import (
 	"lull/internal/wire"
 )
 
-const (
-	paintTime = 10 * time.Minute // a server without a graphics card takes minutes
-	maxAtOnce = 2                // each reply is held in memory, as base64 and as a picture
-)
-
 // Options describes a picture server.
 type Options struct {
 	BaseURL string
 	Name    string // the model; "auto" or "" lets the client choose
 	APIKey  string
-	OpenAI  bool // the server is OpenAI's own
+	Headers map[string]string // secrets, like the key
+	OpenAI  bool              // the server is OpenAI's own
 }
 
 // Client is a contract.Painter, safe for concurrent use. Each of its errors is a *failure.Error.
@@ -36,7 +31,6 @@ type Client struct {
 	options Options
 	base    *url.URL // nil if BaseURL is of no use
 	guard   *guard
-	turns   chan struct{}
 }
 
 // New returns a client. It needs no network, and keeps no connection open between calls.
@@ -45,24 +39,16 @@ func New(options Options) *Client {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		base = nil
 	}
-	return &Client{options: options, base: base, guard: newGuard(base, options.APIKey), turns: make(chan struct{}, maxAtOnce)}
+	return &Client{options: options, base: base, guard: newGuard(base, options)}
 }
 
 // Paint implements contract.Painter. An error is NotYet if the request never left, Permanent if it was
-// refused or the server reported a failure, and otherwise Unsure, also when the context has ended.
+// refused or the server reported a failure, and otherwise Unsure, also when the context has ended. It has no time limit of its own.
 func (c *Client) Paint(ctx context.Context, prompt string, from *contract.Image) (contract.Upload, error) {
 	original, err := checkOrder(prompt, from)
 	if err != nil {
 		return contract.Upload{}, err
 	}
-	select {
-	case c.turns <- struct{}{}:
-		defer func() { <-c.turns }()
-	case <-ctx.Done():
-		return contract.Upload{}, failed(failure.NotYet, "the call ended before the picture was asked for")
-	}
-	ctx, cancel := context.WithTimeout(ctx, paintTime)
-	defer cancel()
 	models, err := c.candidates(ctx)
 	if err != nil {
 		return contract.Upload{}, err

@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"lull/bot/contract"
 	"lull/bot/failure"
@@ -24,7 +25,7 @@ import (
 
 // These tests dial only their own servers.
 
-const key, png = "sk-very-hidden", "\x89PNG\r\n\x1a\n\xff\xff\xff a fox"
+const key, gate, png = "sk-very-hidden", "hidden-pass", "\x89PNG\r\n\x1a\n\xff\xff\xff a fox"
 
 var _ contract.Painter = (*Client)(nil)
 
@@ -35,7 +36,7 @@ func serve(t testing.TB, handler http.HandlerFunc) string {
 }
 
 func named(address string) *Client {
-	return New(Options{BaseURL: address + "/v1/", Name: "brush", APIKey: key})
+	return New(Options{BaseURL: address + "/v1/", Name: "brush", APIKey: key, Headers: map[string]string{"Gate": gate}})
 }
 
 func inBase64(picture string) string { return base64.StdEncoding.EncodeToString([]byte(picture)) }
@@ -138,7 +139,7 @@ func TestAFailureIsClassedAndNeverRepeated(t *testing.T) {
 		{answering(401, `{"error":{"message":"Wrong key sk-***hidden"}}`), failure.Permanent, "api_key"},
 		{answering(429, `{"error":{"code":"insufficient_quota"}}`), failure.Permanent, "quota"},
 		{answering(429, ""), failure.Permanent, "rate limit"},
-		{answering(500, `{"error":"no memory for `+key+`"}`), failure.Permanent, "no memory"},
+		{answering(500, `{"error":"no memory for `+key+gate+`"}`), failure.Permanent, "no memory"},
 		{answering(307, ""), failure.Permanent, "base_url"},
 		{answering(200, `{"error":{"message":"Out of ink."}}`), failure.Permanent, "Out of ink."},
 		{answering(502, ""), failure.Unsure, "gateway"},
@@ -185,7 +186,9 @@ func TestAServerThatHangsLeavesThePictureUnsure(t *testing.T) {
 			go func() { _, _ = io.Copy(io.Discard, far) }()
 			return near, nil
 		}}
-		_, err := client.Paint(t.Context(), "a fox", nil)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		_, err := client.Paint(ctx, "a fox", nil)
 		expectFailure(t, err, failure.Unsure, "in time")
 	})
 }
@@ -194,7 +197,7 @@ func TestAServerThatHangsLeavesThePictureUnsure(t *testing.T) {
 func linking(t *testing.T, address string) *Client {
 	return named(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case r.Header.Get("Authorization") != "Bearer "+key:
+		case r.Header.Get("Authorization") != "Bearer "+key, r.Header.Get("Gate") != gate:
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.URL.Path == "/fox.png":
 			fmt.Fprint(w, png)
@@ -218,7 +221,7 @@ func TestOnlyTheConfiguredServerMayBePrivate(t *testing.T) {
 
 func TestAnotherHostGetsNoKey(t *testing.T) {
 	proxy, _ := url.Parse(serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.Host != "public.test" || r.Header.Get("Authorization")+r.Referer() != "" {
+		if r.Host != "public.test" || r.Header.Get("Authorization")+r.Header.Get("Gate")+r.Referer() != "" {
 			t.Errorf("%s got %v", r.Host, r.Header)
 		}
 		fmt.Fprint(w, png)

@@ -20,6 +20,7 @@ const (
 	maxAddressBytes = 8 << 10
 
 	downloadSilence = time.Minute
+	downloadTime    = 5 * time.Minute
 )
 
 // encoded is a picture in base64, bare or as a data URI. It is decoded from the reply's own bytes, to spare a copy.
@@ -100,7 +101,7 @@ func (c *Client) download(ctx context.Context, address string) ([]byte, error) {
 	var data bytes.Buffer
 	err = wire.Download{
 		Client: &http.Client{Transport: c.guard}, URL: target.String(), Secret: c.options.APIKey, Label: label,
-		Silence: downloadSilence, Timeout: paintTime,
+		Silence: downloadSilence, Timeout: downloadTime,
 		Classify: func(int) failure.Class { return failure.Unsure },
 	}.Copy(ctx, &data, maxPictureBytes)
 	switch {

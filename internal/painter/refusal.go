@@ -73,5 +73,8 @@ func (c *Client) reason(body []byte) string {
 	password, _ := c.base.User.Password()
 	reason = wire.Redact(reason, c.options.APIKey)
 	reason = wire.Redact(reason, password)
+	for _, value := range c.options.Headers {
+		reason = wire.Redact(reason, value)
+	}
 	return clip.Line(reason, maxReason)
 }

@@ -40,7 +40,7 @@ func (q *Queue) ReadClock(wall time.Time) {
 }
 
 // Waiting returns the chats that should see lull typing. Typing never goes ahead of a
-// send, so it leaves out a chat that has a part to send, and all chats while many have.
+// send, so it leaves out a chat that has text to send, and all chats while many have.
 func (q *Queue) Waiting(tx *store.Tx) (chats []store.Work) {
 	if q.Typing == nil {
 		return nil
@@ -51,7 +51,7 @@ func (q *Queue) Waiting(tx *store.Tx) (chats []store.Work) {
 	}
 	for _, burst := range queued {
 		// One that has only just fallen due is most likely about to start.
-		if tx.Now().Sub(burst.Due) >= showAfter && !tx.Outbox.HasParts(burst.Conversation) {
+		if tx.Now().Sub(burst.Due) >= showAfter && !tx.Outbox.HasText(burst.Conversation) {
 			chats = append(chats, burst.Work)
 		}
 	}

@@ -16,11 +16,14 @@ import (
 // A WAV only flows through lull, so its size costs no memory.
 const maxWAVBytes = 64 << 20
 
+// ErrNoEncoder is Speak's error if opusenc is needed and missing.
+var ErrNoEncoder = permanent("the speech server sends WAV, which needs opusenc; install the package opus-tools")
+
 // encode turns WAV into Ogg Opus, since a WAV would arrive as a mere file. The context's deadline ends the encoder.
 func encode(ctx context.Context, wav io.Reader) ([]byte, error) {
 	program, err := exec.LookPath("opusenc")
 	if err != nil {
-		return nil, permanent("the speech server sends WAV, which needs opusenc; install the package opus-tools")
+		return nil, ErrNoEncoder
 	}
 	input := watchedReader{reader: http.MaxBytesReader(nil, io.NopCloser(wav), maxWAVBytes)}
 	var output boundedBuffer

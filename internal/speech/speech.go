@@ -42,6 +42,7 @@ type Options struct {
 	Name    string // the model; to Piper, a model is a voice
 	Voice   string
 	APIKey  string
+	Headers map[string]string // secrets, like the key
 }
 
 // Client is a contract.Speaker, safe for concurrent use.
@@ -150,6 +151,9 @@ func (c *Client) request(ctx context.Context, words, format string) (*http.Reque
 	request.Header.Set("User-Agent", "lull")
 	if c.options.APIKey != "" {
 		request.Header.Set("Authorization", "Bearer "+c.options.APIKey)
+	}
+	for name, value := range c.options.Headers {
+		request.Header.Set(name, value)
 	}
 	return request, nil
 }

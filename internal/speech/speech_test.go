@@ -66,12 +66,13 @@ func TestRequests(t *testing.T) {
 	} {
 		address := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
-			if got := r.URL.Path + " " + string(body); got != want || r.Header.Get("Authorization") != "Bearer "+key {
+			if got := r.URL.Path + " " + string(body); got != want || r.Header.Get("Authorization") != "Bearer "+key || r.Header.Get("Gate") != "pass" {
 				t.Errorf("got %s", got)
 			}
 			_, _ = w.Write(opus)
 		})
-		note, err := New(Options{Kind: kind, BaseURL: address + "/v1/", Name: "mouth", Voice: "plain", APIKey: key}).Speak(t.Context(), words)
+		options := Options{Kind: kind, BaseURL: address + "/v1/", Name: "mouth", Voice: "plain", APIKey: key, Headers: map[string]string{"Gate": "pass"}}
+		note, err := New(options).Speak(t.Context(), words)
 		if err != nil || note.Kind != contract.Voice || note.MediaType != "audio/ogg" || !slices.Equal(note.Waveform, []byte{0, 255}) {
 			t.Errorf("got %+v, %v", note, err)
 		}

@@ -133,6 +133,9 @@ type Call struct {
 	Zone *time.Location // the chat's; nil means the machine's
 	NewestPicture func() (_ contract.Image, found bool) // in view
 
+	// ReserveForFiles, unless it is nil, waits until so many bytes of the result's Files may stay in memory.
+	ReserveForFiles func(ctx context.Context, bytes int64) error
+
 	// Given is the text in which an address may have been given to the model:
 	// what people wrote or had remembered, and what documents, searches and pages held.
 	Given []string

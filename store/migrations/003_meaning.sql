@@ -221,7 +221,11 @@ CREATE TABLE uploads (
     name       TEXT NOT NULL,
     media_type TEXT NOT NULL,
     length     INTEGER NOT NULL, -- of a voice note, in milliseconds
-    waveform   BLOB,
+    waveform   BLOB
+) STRICT;
+-- The bytes are apart, since SQLite would write them anew when the file passes from its call to a part.
+CREATE TABLE upload_data (
+    upload INTEGER PRIMARY KEY REFERENCES uploads ON DELETE CASCADE,
     data       BLOB NOT NULL
 ) STRICT;
 CREATE INDEX uploads_call ON uploads (call) WHERE call IS NOT NULL;

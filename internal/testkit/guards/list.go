@@ -40,7 +40,9 @@ var guards = []guard{
 	{name: "run-overlap", file: "store/tasks.go", text: "asker = 'task #' || r.id", without: "0"},
 
 	// Files.
-	{name: "file-erasure", file: "store/sends.go", text: "tx.exec(`DELETE FROM uploads WHERE part = ?`, s.Key)"},
+	{name: "file-erasure", file: "store/uploads.go", text: "tx.exec(`DELETE FROM uploads WHERE part = ?`, s.Key)"},
+	{name: "picture-queue", file: "bot/journal.go", text: "j.replier.queueFiles(tx, call.ID, call.Files)"},
+	{name: "upload-search", file: "bot/deliver.go", text: "!finds || d.policy.IsNotice", without: "!finds || d.policy.IsNotice || d.isFile()"},
 
 	// Consent.
 	{name: "asking", file: "internal/consent/consent.go", text: "t.Confirm == tool.Always", without: "false"},

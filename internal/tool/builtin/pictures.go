@@ -14,8 +14,8 @@ import (
 	"lull/store"
 )
 
-// PicturesAtOnce bounds the memory that the servers' replies take.
-const PicturesAtOnce = 3
+// PicturesAtOnce bounds the memory that the servers' replies take, as base64 and as pictures.
+const PicturesAtOnce = 2
 
 const paintingTime = 5 * time.Minute
 

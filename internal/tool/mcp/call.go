@@ -25,11 +25,16 @@ type delivery struct {
 	left    atomic.Bool // the server may have it
 	status  atomic.Int32
 	files   atomic.Pointer[[]contract.Upload] // of its result
+	reserve func(bytes int64) error
 }
 
-// bring does nothing for a message that belongs to no call.
+// bring waits for memory, which holds the server back. It does nothing for a message that belongs to no call.
 func (d *delivery) bring(files []contract.Upload) {
-	if d != nil && len(files) > 0 {
+	var bytes int64
+	for _, file := range files {
+		bytes += int64(len(file.Data))
+	}
+	if d != nil && bytes > 0 && (d.reserve == nil || d.reserve(bytes) == nil) {
 		d.files.Store(&files)
 	}
 }
@@ -69,7 +74,7 @@ func sendOnce(send sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-func (l *link) call(ctx context.Context, name, arguments string) (tool.Result, error) {
+func (l *link) call(ctx context.Context, name string, call tool.Call) (tool.Result, error) {
 	s, err := l.acquireLive(ctx)
 	if err != nil {
 		return tool.Result{}, notSent(err.Error())
@@ -81,7 +86,10 @@ func (l *link) call(ctx context.Context, name, arguments string) (tool.Result, e
 	defer context.AfterFunc(l.pool.life, cancel)()
 
 	sent := &delivery{}
-	params := &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}
+	if call.ReserveForFiles != nil {
+		sent.reserve = func(bytes int64) error { return call.ReserveForFiles(ctx, bytes) }
+	}
+	params := &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(call.Arguments)}
 	result, err := s.client.CallTool(context.WithValue(ctx, deliveryKey{}, sent), params)
 	switch {
 	case err != nil:

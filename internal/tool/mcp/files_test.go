@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -50,7 +51,16 @@ func TestEachCallGetsItsOwnPicture(t *testing.T) {
 		for n := range 6 {
 			calls.Go(func() {
 				name := strconv.Itoa(n)
-				got, err := act.Run(t.Context(), order("draw "+name))
+				var reserved atomic.Int64
+				call := order("draw " + name)
+				call.ReserveForFiles = func(_ context.Context, bytes int64) error {
+					reserved.Add(bytes)
+					return nil
+				}
+				got, err := act.Run(t.Context(), call)
+				if reserved.Load() != int64(len(picture(name))) {
+					t.Errorf("call %d reserved %d bytes", n, reserved.Load())
+				}
 				if err != nil || len(got.Files) != 1 || got.Files[0].Kind != contract.Photo || !bytes.Equal(got.Files[0].Data, picture(name)) {
 					t.Errorf("call %d got %q with %d files, %v", n, got.Text, len(got.Files), err)
 				}

@@ -154,7 +154,7 @@ func (p *Pool) runner(server, name string, asker tool.Asker) func(context.Contex
 		if l == nil {
 			return tool.Result{}, notSent(errRetired.Error())
 		}
-		return l.call(ctx, name, call.Arguments)
+		return l.call(ctx, name, call)
 	}
 }
 
