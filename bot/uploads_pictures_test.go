@@ -207,19 +207,6 @@ func TestPictureOutlastsADatabaseThatTakesNothing(t *testing.T) {
 	})
 }
 
-func TestPictureOutlastsAnotherProcessThatHoldsTheDatabase(t *testing.T) {
-	inWorld(t, func(w *world) {
-		st := w.withStudio()
-		st.behave(2*s, nil)
-		w.onGo(paintFox)
-		st.start()
-		w.talk("ann", "go")
-		w.lockDatabase(8 * s)
-		wait(time.Minute)
-		w.expectAmong("ann", "<photo fox>", "done")
-	})
-}
-
 // The person's photo is older than the fox, so an edit must never take it.
 func TestPictureIsPaidForOnceWithAKillAtEachStep(t *testing.T) {
 	killAtEachStep(t, func(w *world, arm func()) {

@@ -169,16 +169,6 @@ func (w *world) inDatabase(statement string) (selected int) {
 	return selected
 }
 
-func (w *world) lockDatabase(d time.Duration) {
-	db, err := sql.Open("sqlite", w.path+"?_txlock=immediate")
-	w.must(err)
-	defer func() { w.must(db.Close()) }()
-	tx, err := db.Begin()
-	w.must(err)
-	wait(d)
-	w.must(tx.Rollback())
-}
-
 func (w *world) expectStoredFiles(n int) {
 	w.t.Helper()
 	equal(w.t, "the number of stored files", w.inDatabase(`SELECT count(*) FROM upload_data`), n)

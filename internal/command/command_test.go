@@ -45,8 +45,11 @@ func TestWhoMayUseEachCommand(t *testing.T) {
 		{"/task /watch /reminders+1 /language+de /timezone+UTC", nil},
 		{"/new /forget /model+small /model+default /prompt+Rhyme. /prompt+default /memory+1 /listen+all", []asker{guestInClub}},
 		{"/invite /allow /revoke /status /reload", []asker{guest, guestInClub}},
+		{"/voice", nil},
+		{"/voice+on /voice+auto", []asker{guestInClub}},
 	} {
 		s := newScene(t)
+		s.Speaks = true
 		for text := range strings.FieldsSeq(c.texts) {
 			covered = append(covered, text)
 			for _, a := range []asker{guest, guestInClub, owner, ownerInClub} {

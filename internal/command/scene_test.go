@@ -92,6 +92,7 @@ func (s *scene) run(a asker, text string) (outcome Outcome) {
 			Account: s.account, Conversation: s.conversation(tx, a), Person: a.person, Zone: time.UTC,
 			TaskInterval: 15 * time.Minute, CanWatch: s.Tools.Look != nil,
 		}
+		scope.UploadLimit = 1 << 20
 		outcome = command.Run(Request{
 			Scope: scope, Setup: s.Setup, Tx: tx, Chat: a.place(), Message: s.message(a, text), Argument: argument,
 			StartLink: func(code string) string { return "link/" + code },
