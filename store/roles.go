@@ -17,18 +17,18 @@ const (
 	File         Role = "file"
 	Code         Role = "code"          // a file that stands for a long block of an answer
 	Speech       Role = "speech"        // a voice note of its text, which is made as it leaves
-	Notice       Role = "notice"           // any of lull's own sentences that has no other role
-	Confirmation Role = "confirmation"     // it tells what the model has stored, and waits briefly for more of that
-	Postscript   Role = "postscript"       // a notice about the answer before it
-	Question     Role = "question"         // it asks for a yes
-	Late         Role = "late"             // it says that an answer is late, and is withdrawn if the burst ends first
-	Apology      Role = "apology"          // it tells of dead parts, and is withdrawn with the last of them
-	Alert        Role = "alert"            // it tells an owner of a dead letter, and is withdrawn with that
-	Refusal      Role = "refusal"          // it turns a stranger away
-	Draft        Role = "draft"            // the beginning of an answer
-	Progress     Role = "progress"         // an edit of a draft
-	DraftRemoval Role = "draft removal"    // of a draft that did not become the reply
-	Removal      Role = "removal"          // of a reply that is replaced
+	Notice       Role = "notice"        // any of lull's own sentences that has no other role
+	Confirmation Role = "confirmation"  // it tells what the model has stored, and waits briefly for more of that
+	Postscript   Role = "postscript"    // a notice about the answer before it
+	Question     Role = "question"      // it asks for a yes
+	Late         Role = "late"          // it says that an answer is late, and is withdrawn if the burst ends first
+	Apology      Role = "apology"       // it tells of dead parts, and is withdrawn with the last of them
+	Alert        Role = "alert"         // it tells an owner of a dead letter, and is withdrawn with that
+	Refusal      Role = "refusal"       // it turns a stranger away
+	Draft        Role = "draft"         // the beginning of an answer
+	Progress     Role = "progress"      // an edit of a draft
+	DraftRemoval Role = "draft removal" // of a draft that did not become the reply
+	Removal      Role = "removal"       // of a reply that is replaced
 )
 
 // Policy is how the outbox treats the parts of one role.

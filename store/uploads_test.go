@@ -44,7 +44,9 @@ func TestFilesWaitOnlyForEarlierTextAndTheirOwnLane(t *testing.T) {
 
 func TestALockIsToldFromAFullDisk(t *testing.T) {
 	f := newFixture(t)
-	queue := func(tx *Tx) { tx.Uploads.Queue(f.conversation, Part{Role: File}, contract.Upload{Data: make([]byte, 1<<20)}) }
+	queue := func(tx *Tx) {
+		tx.Uploads.Queue(f.conversation, Part{Role: File}, contract.Upload{Data: make([]byte, 1<<20)})
+	}
 	f.must(f.pragma(busyTimeout(0)))
 	f.must(f.connect().Update(func(*Tx) { equal(t, "a lock is one", IsLocked(f.Update(queue)), true) }))
 	f.must(f.pragma("max_page_count(1)"))

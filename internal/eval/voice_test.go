@@ -45,16 +45,14 @@ func TestVoice(t *testing.T) {
 	began := time.Now()
 	c.telegram.AddFile("question", question.Data)
 	c.telegram.Deliver(faketelegram.Message{Chat: c.id, Name: personName, Extra: `"voice":{"file_id":"question","mime_type":"audio/ogg"}`})
-	c.await("a first reply", func() bool { return len(c.posts()) > 0 })
-	untilText := time.Since(began)
 	c.settle()
-	untilVoice := time.Since(began)
+	took := time.Since(began)
 
-	posts := c.posts()
-	if len(posts) != 2 || len(c.answers()) == 0 || posts[0].Text == "" || posts[1].File.Kind != contract.Voice {
+	posts, answers := c.posts(), c.answers() // a slow machine also gets a notice that the reply is late
+	if len(answers) != 1 || posts[len(posts)-1].File.Kind != contract.Voice {
 		t.Fatalf("want an answer and then a voice note, got %q:\n%s", textsNotIn(nil, posts), c.log())
 	}
-	answer, note := posts[0].Text, posts[1].File
+	answer, note := answers[0].Text, posts[len(posts)-1].File
 	if !slices.ContainsFunc(c.proxy.takeCalls(), func(call *modelCall) bool { return call.holds(questionsCore) }) {
 		t.Errorf("the model was not told the question %q", spokenQuestion)
 	}
@@ -65,8 +63,7 @@ func TestVoice(t *testing.T) {
 	must(t, err)
 	share := shareHeard(speech.Words(answer), heard)
 	fmt.Printf("Asked:    %s\nAnswered: %s\nHeard:    %s\n", spokenQuestion, answer, heard)
-	fmt.Printf("%.0f%% of the words were heard. The text came after %.1fs, and the voice note (%v, %d bytes) after %.1fs.\n",
-		100*share, untilText.Seconds(), note.Length, len(note.Data), untilVoice.Seconds())
+	fmt.Printf("%.0f%% of the words were heard. The voice note (%v, %d bytes) came after %.1fs.\n", 100*share, note.Length, len(note.Data), took.Seconds())
 	if share < leastShareHeard {
 		t.Error("the voice note does not say the answer")
 	}

@@ -96,7 +96,7 @@ func (w *world) launch(home, configPath string) {
 	log, err := os.Create(w.logPath)
 	must(w.t, err)
 	lull := exec.Command(binary, "run", "--config", configPath)
-	lull.Env = []string{"HOME=" + home}
+	lull.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")} // the path leads to opusenc
 	lull.Stdout, lull.Stderr = log, log
 	must(w.t, lull.Start())
 	go func() {
