@@ -46,7 +46,7 @@ func (d *draft) render() string {
 	fmt.Fprintf(&file, "  name: %q  # empty is a current small model on OpenAI, else the server's first\n", d.model.Name)
 	optional("  api_key", d.model.APIKey)
 	file.WriteString("  transcription:\n")
-	fmt.Fprintf(&file, "    name: %q  # a speech model for voice notes, or auto on OpenAI; empty is off\n", d.voice.Name)
+	fmt.Fprintf(&file, "    name: %q  # a model that transcribes voice notes, or auto on OpenAI; empty is off\n", d.voice.Name)
 	optional("    base_url", d.voice.BaseURL)
 	optional("    api_key", d.voice.APIKey)
 	file.WriteString("  speech:  # a server that speaks answers; off without a base_url\n")

@@ -86,7 +86,7 @@ func (s *setup) settleVoice(ctx context.Context) error {
 			return nil
 		}
 		if s.voice.Name == "" {
-			return errors.New("voice notes need a speech model's name, which --voice-model gives")
+			return errors.New("voice notes need a transcription model's name, which --voice-model gives")
 		}
 		if s.voice.Name == config.AutoName && s.voice.BaseURL == "" {
 			s.voice.BaseURL = config.OpenAIURL
@@ -115,7 +115,7 @@ func (s *setup) keepKey(drafted *config.Endpoint, loaded config.Endpoint, purpos
 
 func (s *setup) askVoice() error {
 	const off, openAI = 0, 1
-	s.say("\nShould lull understand voice notes? A speech model then gets each recording.")
+	s.say("\nShould lull understand voice notes? A transcription model then gets each recording.")
 	choice, err := s.choose([]string{"No", "Yes, with OpenAI", "Yes, with another OpenAI-compatible server"})
 	s.voice = config.Endpoint{}
 	switch {

@@ -33,7 +33,8 @@ func newGuard(home *url.URL, options Options) *guard {
 	g := &guard{home: home, options: options, public: ssrf.New(ssrf.WithAnyPort()), lookUp: net.DefaultResolver.LookupNetIP}
 	g.unchecked = wire.NewTransport()
 	// On a reused connection that had died, a request that was never served would count as unsure.
-	g.unchecked.DisableKeepAlives = true
+	// DisableKeepAlives would also ask the server to hang up, which can cut off a reply that comes early.
+	g.unchecked.MaxIdleConnsPerHost = -1
 	g.checked = g.unchecked.Clone()
 	g.checked.Proxy = nil
 	g.checked.DialContext = (&net.Dialer{Control: g.public.Safe, Timeout: 15 * time.Second}).DialContext

@@ -92,21 +92,37 @@ func (c *Client) paintWith(ctx context.Context, model, prompt string, original *
 	} else {
 		fields["response_format"] = "b64_json" // OpenAI refuses this field
 	}
-	var request *http.Request
+	var body []byte
+	var err error
 	if original == nil {
-		body, _ := json.Marshal(fields) // strings cannot fail
-		request = c.request(http.MethodPost, "images/generations")
-		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-		request.Header.Set("Content-Type", "application/json")
+		body, err = c.generate(ctx, fields)
 	} else {
-		request = c.request(http.MethodPost, editRoute)
-		upload.NewForm(fields, "image", original.Name, original).Attach(request)
+		body, err = c.edit(ctx, fields, original)
 	}
-	body, err := c.exchange(ctx, request)
 	if err != nil {
 		return contract.Upload{}, err
 	}
 	return c.pictureIn(ctx, body)
+}
+
+func (c *Client) generate(ctx context.Context, fields map[string]string) ([]byte, error) {
+	body, _ := json.Marshal(fields) // strings cannot fail
+	request := c.request(http.MethodPost, "images/generations")
+	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	request.Header.Set("Content-Type", "application/json")
+	return c.exchange(ctx, request)
+}
+
+// edit knows that nothing was made if the server has hung up before the picture's end, as some do to refuse it.
+func (c *Client) edit(ctx context.Context, fields map[string]string, original *contract.Upload) ([]byte, error) {
+	request := c.request(http.MethodPost, editRoute)
+	form := upload.NewForm(fields, "image", original.Name, original)
+	form.Attach(request)
+	body, err := c.exchange(ctx, request)
+	if err = form.Finish(err); err != nil && failure.From(err, failure.Unsure).Class == failure.Retryable {
+		return nil, failed(failure.Permanent, err.Error())
+	}
+	return body, err
 }
 
 func (c *Client) request(method, route string) *http.Request {

@@ -118,6 +118,24 @@ func TestAnEditIsNeverANewPicture(t *testing.T) {
 	expectFailure(t, err, failure.Permanent, "to edit is not")
 }
 
+func TestAnEditThatIsCutOffWasNotPaidFor(t *testing.T) {
+	client := named(serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	_, err := client.Paint(t.Context(), "a fox", &contract.Image{Data: append([]byte(png), make([]byte, 32<<20)...)})
+	expectFailure(t, err, failure.Permanent, "cut off")
+}
+
+func TestEachRequestHasANewConnection(t *testing.T) {
+	var last atomic.Value
+	client := named(serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.Close || last.Swap(r.RemoteAddr) == r.RemoteAddr {
+			t.Errorf("the connection is reused, or the server is asked to hang up (%t)", r.Close)
+		}
+		painting(w, r)
+	}))
+	expectPicture(t, client, nil)
+	expectPicture(t, client, nil)
+}
+
 func TestShapesOfAPicture(t *testing.T) {
 	for _, reply := range []string{
 		replyWith("b64_json", strings.ReplaceAll(inBase64(png), "/", `\/`)+`\n`),

@@ -13,7 +13,7 @@ const maxFileArguments = 64 << 10
 func fileTool() tool.Tool {
 	return tool.Tool{
 		ToolSpec: contract.ToolSpec{
-			Name: "send_file", Description: "Only if asked for a file: send text as one.",
+			Name: "send_file", Description: "If asked, send a text file.",
 			Parameters: `{"type":"object","properties":{"name":{"type":"string"},"content":{"type":"string"}},"required":["name","content"]}`,
 		},
 		Effect: true, Local: true, ArgumentBytes: maxFileArguments, Missed: notice.NoFileMade.Text(),
