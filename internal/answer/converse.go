@@ -65,6 +65,7 @@ type markReader struct {
 func (m *markReader) read(got response) string {
 	m.named = cmp.Or(got.offeredMark, m.named)
 	text, given := m.named.Strip(prompt.WithoutStamp(strings.TrimSpace(got.Text)))
+	text = strings.TrimPrefix(text, voiceMark) // a small model copies it from the question
 	if m.given == prompt.Quiet && text != "" { // the run has found something to say after all
 		m.given = nil
 	}

@@ -127,7 +127,9 @@ func TestDownloads(t *testing.T) {
 			_, err := io.WriteString(into, "a long beginning")
 			return errors.Join(err, errLost)
 		}
-		expect(w, "text", w.reply(says("So.")).Messages[0].FileTexts[0].Text, "[voice note] Yes.")
+		reply := w.reply(says("[voice note] So."))
+		expect(w, "text", reply.Messages[0].FileTexts[0].Text, "[voice note] Yes.")
+		expect(w, "the answer", reply.Text, "So.")
 	})
 	inWorld(t, "a platform out of reach fails every turn but the last", func(w *world) {
 		w.attach(contract.Photo, "a", "")

@@ -12,7 +12,7 @@ import (
 
 const (
 	aboutMessages = " Messages carry their local time in brackets, and the newest is now; add none to yours." +
-		" You get pictures, documents and voice notes unless marked as unread, but no video. You send only text."
+		" You get pictures, documents and voice notes unless marked unread, but no video. You send only text."
 	aboutCommands = " People, not you, can send /timezone CITY, /language, /remind, /task, /reminders, /memory (kept facts), /lists, /new, /model and /help." +
 		" Each chat has its own facts. You cannot erase the chat: only /forget erases everything stored."
 )
@@ -162,5 +162,16 @@ func TestEveryCallHasAResult(t *testing.T) {
 		if got := request(in.LayOut(usual)).Turns[1].Calls[0].Result; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want %q at its start", state, got, want)
 		}
+	}
+}
+
+func TestThePromptSaysWhatLullCanSend(t *testing.T) {
+	for want, in := range map[string]prompt.Input{
+		"no video. You send only text. You cannot":                   {Setting: prompt.Setting{SendsFiles: true}},
+		"no video. Only tools send pictures or files. You act":       {Setting: prompt.Setting{SendsFiles: true}, Tools: tools},
+		"only text. Your text is also spoken, after a voice note or": {Setting: prompt.Setting{SendsFiles: true, Speaks: true}},
+	} {
+		in.Messages = messages{person(0, "Draw a fox.")}
+		expect(t, want, strings.Contains(request(in.LayOut(usual)).System, want), true)
 	}
 }
