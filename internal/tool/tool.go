@@ -130,7 +130,7 @@ type Call struct {
 	Arguments string // a valid JSON object
 	MaxResult int    // bytes; a longer result is cut
 
-	Zone *time.Location // the chat's; nil means the machine's
+	Zone          *time.Location                        // the chat's; nil means the machine's
 	NewestPicture func() (_ contract.Image, found bool) // in view
 
 	// ReserveForFiles, unless it is nil, waits until so many bytes of the result's Files may stay in memory.
