@@ -25,8 +25,8 @@ type journal struct {
 	rights  rights
 }
 
-func (t *turn) journal() journal {
-	return journal{t.lease, t.replier, t.scope, rights{t.account, t.lease.Work, t.lease.Last()}}
+func (t *turn) journal() *journal {
+	return &journal{t.lease, t.replier, t.scope, rights{t.account, t.lease.Work, t.lease.Last()}}
 }
 
 func (j journal) Context() context.Context { return j.held }

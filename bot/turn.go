@@ -113,7 +113,7 @@ func (t *turn) startPresence(now time.Time) {
 	}
 }
 
-// answer has the reply written, and ends the turn according to what came of that.
+// answer has the reply written, and ends the turn.
 func (t *turn) answer() {
 	b, l := t.bot, t.lease
 	stopRenewing := pause.Repeat(l.held, b.renewalInterval(), l.renew)
@@ -121,9 +121,18 @@ func (t *turn) answer() {
 	stopShowing := t.presence.Show(l.wanted)
 	defer stopShowing()
 
-	host := answer.Host{Slot: t.timeline.Timed(l.slot), Meter: t.meter, Journal: t.journal(), Watcher: &t.timeline}
-	reply, err := t.setup.answerer.Answer(l.wanted, t.job, host)
+	reply, err := t.setup.answerer.Answer(l.wanted, &t.job, t.host())
 	// The slot is kept until the commit is done, so that turns cannot pile up behind a slow disk.
+	t.end(reply, err, stopShowing)
+}
+
+func (t *turn) host() answer.Host {
+	return answer.Host{Slot: t.timeline.Timed(t.lease.slot), Meter: t.meter, Journal: t.journal(), Watcher: &t.timeline}
+}
+
+// end goes by what came of the answer.
+func (t *turn) end(reply answer.Reply, err error, stopShowing func()) {
+	b, l := t.bot, t.lease
 	b.stats.Add(func(s *stats.Snapshot) { s.Tokens += reply.Tokens })
 	t.chargeTask(reply.Tokens)
 	switch {

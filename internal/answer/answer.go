@@ -89,42 +89,53 @@ type work struct {
 }
 
 // Answer works on a job until it has a reply. An error is the journal's, or else has a class.
-func (a *Answerer) Answer(ctx context.Context, job Job, host Host) (Reply, error) {
+func (a *Answerer) Answer(ctx context.Context, job *Job, host Host) (Reply, error) {
 	w := a.begin(ctx, job, host)
-	w.Mark = w.ChooseMark(w.Aside)
-	w.stampBurst()
-	err := w.readFiles(ctx)
-	w.showToolsPictures(w.Readings)
-	if err == nil {
-		err = w.bringPassages(ctx)
-	}
+	err := w.readBurst(ctx)
 	if err == nil {
 		err = w.converse(ctx)
 	}
 	if err != nil {
 		return Reply{Text: w.saidAhead(), Tokens: w.reply.Tokens, Paused: w.reply.Paused}, err
 	}
+	w.describeReply()
+	return w.reply, nil
+}
+
+// readBurst gathers what the first prompt needs beside the messages.
+func (w *work) readBurst(ctx context.Context) error {
+	w.Mark = w.ChooseMark(w.Aside)
+	w.stampBurst()
+	err := w.readFiles(ctx)
+	w.showToolsPictures(w.Readings)
+	if err != nil {
+		return err
+	}
+	return w.bringPassages(ctx)
+}
+
+// describeReply adds what a finished reply rests on.
+func (w *work) describeReply() {
 	w.reply.Messages = w.Messages
 	if len(w.Passages) > 0 {
 		w.reply.Messages = prompt.WithPieces(w.Messages, passagesShown)
 	}
 	w.reply.Acted = w.hasActed()
 	w.reply.Foreign = w.Run != nil && (w.Run.Said.Origin.IsForeign() || consent.HoldsForeignSource(w.Pieces()))
-	return w.reply, nil
 }
 
-func (a *Answerer) begin(ctx context.Context, job Job, host Host) *work {
+func (a *Answerer) begin(ctx context.Context, job *Job, host Host) *work {
 	// Listing the tools and measuring the model are instant unless a server has to be asked, and that wait must not hold a slot.
 	const instant = 50 * time.Millisecond
-	w := &work{Answerer: a, Job: job, host: host}
+	w := &work{Answerer: a, Job: *job, host: host}
 	stop := pause.Repeat(ctx, instant, func(context.Context) (time.Duration, bool) {
-		host.Slot.Free()
+		w.host.Slot.Free()
 		return 0, false
 	})
-	if i := slices.IndexFunc(job.Calls, contract.Call.IsApproved); i >= 0 {
-		job.Rights.Tool(ctx, job.Calls[i].Tool) // after a restart, its server may still be starting
+	if i := slices.IndexFunc(w.Calls, contract.Call.IsApproved); i >= 0 {
+		w.Rights.Tool(ctx, w.Calls[i].Tool) // after a restart, its server may still be starting
 	}
-	w.offered = job.OfferTools(ctx)
+	w.offered = w.OfferTools(ctx)
 	model := w.Models.Chosen(w.Model)
 	model.Measure(ctx)
 	stop()

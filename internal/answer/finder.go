@@ -31,12 +31,12 @@ func (w *work) chooseTools(capacity prompt.Capacity) {
 	own, served := w.splitTools()
 	room := toolRoom(capacity)
 	if len(own)+len(served) <= contract.MaxTools && capacity.Rates.Size(prompt.ToolBulk(specs(served))) <= room {
-		w.Tools = specs(slices.Concat(own, served))
+		w.Tools = append(own, specs(served)...)
 		return
 	}
 	summedUp := finder
 	summedUp.Description = "Finds further tools and makes them yours to call. Use it before you say that you cannot do something. " + sumUp(served)
-	w.Tools = append(specs(own), summedUp)
+	w.Tools = append(own, summedUp)
 	for _, spec := range w.wantedTools(served) {
 		size := capacity.Rates.Size(prompt.ToolBulk([]contract.ToolSpec{spec}))
 		isFirst := len(w.Tools) == len(own)+1
@@ -52,13 +52,14 @@ func toolRoom(capacity prompt.Capacity) int {
 	return (capacity.Largest() + usualAnswer) / toolShare
 }
 
-func (w *work) splitTools() (own, served []tool.Tool) {
+func (w *work) splitTools() (own []contract.ToolSpec, served []tool.Tool) {
+	own = make([]contract.ToolSpec, 0, len(w.offered))
 	for _, t := range w.offered {
 		switch {
 		case t.Server != "":
 			served = append(served, t)
 		case t.Name != documentTool || w.Memory.HasTexts: // until then it would only take room
-			own = append(own, t)
+			own = append(own, t.ToolSpec)
 		}
 	}
 	return own, served

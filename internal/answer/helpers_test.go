@@ -122,7 +122,7 @@ func (w *world) try(responses ...response) (answer.Reply, error) {
 	w.t.Helper()
 	w.script = responses
 	w.holdsSlot.Store(true)
-	reply, err := w.Answer(w.t.Context(), w.job, answer.Host{Slot: w, Journal: w, Watcher: w})
+	reply, err := w.Answer(w.t.Context(), &w.job, answer.Host{Slot: w, Journal: w, Watcher: w})
 	expect(w, "responses left", len(w.script), 0)
 	return reply, err
 }

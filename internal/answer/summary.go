@@ -27,7 +27,7 @@ func (unwatched) Progress(string)     {}
 
 // Summarise sums up a job's Memory, as prompt.Input.LayOutSummary describes.
 func (a *Answerer) Summarise(ctx context.Context, job Job, older []contract.Message, slot models.Slot, meter models.Meter) (Summary, error) {
-	w := a.begin(ctx, job, Host{Slot: slot, Meter: meter, Watcher: unwatched{}})
+	w := a.begin(ctx, &job, Host{Slot: slot, Meter: meter, Watcher: unwatched{}})
 	defer slot.Free()
 	model, capacity := a.Models.Chosen(job.Model), w.capacity()
 	w.withholdRestricted()

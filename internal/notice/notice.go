@@ -105,7 +105,7 @@ func Zone(t time.Time) string {
 
 // ThenOnce is Then, unless the text says that already.
 func (t Text) ThenOnce(more Text) Text {
-	if strings.Contains(t.String(), more.String()) {
+	if len(more) == 0 || strings.Contains(t.String(), more.String()) {
 		return t
 	}
 	return t.Then(more)

@@ -60,7 +60,9 @@ func (in Input) system(hasTools bool) string {
 
 // hereAndNow quotes all that people can choose, so that a name stays a name.
 func (s Setting) hereAndNow(hasTools bool) string {
+	const usualBytes = 768
 	var text strings.Builder
+	text.Grow(usualBytes)
 	fmt.Fprintf(&text, "You are %q, a bot on %s.", cmp.Or(s.BotName, "lull"), s.Platform)
 	if !s.Group && s.PersonName != "" {
 		fmt.Fprintf(&text, " You are talking with %q.", clip.Line(s.PersonName, nameChars))

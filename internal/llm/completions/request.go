@@ -3,6 +3,7 @@ package completions
 
 import (
 	"encoding/json"
+	"slices"
 
 	"lull/internal/llm"
 )
@@ -60,6 +61,7 @@ func (x *exchange) Encode() (route string, fields any) {
 	} else {
 		b.MaxTokens = r.MaxTokens
 	}
+	b.Tools = slices.Grow(b.Tools, len(r.Tools))
 	for _, t := range r.Tools {
 		b.Tools = append(b.Tools, tool{"function", function{t.Name, t.Description, t.Schema}})
 	}

@@ -46,7 +46,9 @@ type Scope struct {
 }
 
 // Offer returns all of a kit's tools for the scope, the built-in ones first.
-func (s Scope) Offer(ctx context.Context, kit *tool.Kit) (tools []tool.Tool) {
+func (s Scope) Offer(ctx context.Context, kit *tool.Kit) []tool.Tool {
+	const usualCount = 12
+	tools := make([]tool.Tool, 0, usualCount)
 	if kit.Reminders {
 		tools = append(tools, s.reminderTool())
 	}
