@@ -67,8 +67,8 @@ func (tx Bursts) list(query string, args ...any) (all []burst) {
 // ofAsker returns a person's bursts in their order. A private chat has one asker, whoever writes there.
 // In place of a person it takes the line of a task's runs.
 func (tx Bursts) ofAsker(conversation int64, person string) []burst {
-	return tx.list(selectBursts+` WHERE conversation = ?1 AND asker = (SELECT iif(is_group OR ?2 GLOB 'task #*', ?2, '') FROM conversations WHERE id = ?1) ORDER BY place`,
-		conversation, person)
+	return tx.list(selectBursts+` WHERE conversation = ?1 AND asker = (SELECT iif(is_group OR ?3, ?2, '') FROM conversations WHERE id = ?1) ORDER BY place`,
+		conversation, person, isRunLine(person))
 }
 
 // in is ofAsker, except that "" stands for everyone.
@@ -107,6 +107,12 @@ func (tx Bursts) save(b burst) {
 		b.place, b.id, b.version, b.fence, max(b.due, b.notBefore), tx.now, b.opened, b.latest, b.typist, b.typingUntil,
 		b.final, b.finalTurn, b.started, b.sealed, b.restarts, b.failures, b.crashes, b.attempts, b.retryAt, b.notBefore, b.toldLate,
 		b.question, b.replaces, b.draft)
+}
+
+// markClaimed costs less than save, because it touches no index. It renews due_set, so that a clock that goes back during the turn is noticed.
+func (tx Bursts) markClaimed(b burst, lease *Lease) {
+	tx.exec(`UPDATE bursts SET fence = ?, started = 1, final_turn = ?, due_set = max(due_set, ?)`+isBurst,
+		lease.fence, lease.Final, tx.now, b.conversation, b.asker, b.place)
 }
 
 func (tx Bursts) delete(b burst) {

@@ -81,8 +81,10 @@ func (tx Leases) Claim(conversation int64) *Lease {
 	}
 	lease.Failures = b.failures
 	Questions(tx).expire(&b)
-	b.fence, b.started, b.finalTurn = lease.fence, true, lease.Final
-	Bursts(tx).save(b)
+	if b != bursts[i] {
+		Bursts(tx).save(b)
+	}
+	Bursts(tx).markClaimed(b, lease)
 	return lease
 }
 

@@ -23,7 +23,10 @@ const largestCheckedAtOpen = 16 << 20
 
 // checkAtOpen finds a bad page before anything is acknowledged. In a larger file it shows when it is read.
 func (s *Store) checkAtOpen() error {
-	const smallCache, usualCache = `cache_size = -64`, `cache_size = -2000` // in KiB; reading everything once must not fill the memory
+	const (
+		smallCache = `cache_size = -64`   // in KiB; reading everything once must not fill the memory
+		usualCache = `cache_size = -1000` // it takes twice that, as the driver rounds each page with its header up to 2 KiB
+	)
 	if err := s.pragma(smallCache); err != nil {
 		return err
 	}

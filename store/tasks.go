@@ -42,7 +42,7 @@ var (
 
 // A task's runs are bursts in a line of their own, so that they neither join nor cancel a person's. These hold for a burst, and for reminders AS r.
 const (
-	isRun      = `asker GLOB 'task #*'`
+	isRun      = `asker BETWEEN 'task #' AND 'task $'` // as in the index bursts_due, where GLOB would cost a call at each write
 	hasOpenRun = `EXISTS (SELECT 1 FROM bursts WHERE conversation = r.conversation AND asker = 'task #' || r.id)`
 )
 
@@ -53,7 +53,9 @@ const reportIsLeaving = `(` + isRun + ` AND EXISTS (SELECT 1 FROM outbox
 
 func runLine(task int64) string { return fmt.Sprint("task #", task) }
 
-func (b burst) isRun() bool { return strings.HasPrefix(b.asker, "task #") }
+func isRunLine(asker string) bool { return strings.HasPrefix(asker, "task #") }
+
+func (b burst) isRun() bool { return isRunLine(b.asker) }
 
 // lineOf names the line of bursts in which a message waits.
 func lineOf(m contract.Message) string {

@@ -26,7 +26,7 @@ const (
 // so small that by default the collector runs every few dozen replies. Only pictures and
 // pages make it large, and then the collector should work harder rather than let it double.
 func TuneCollector() {
-	const growthPercent, softLimit = 220, 28 << 20
+	const growthPercent, softLimit = 400, 28 << 20
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(growthPercent)
 		debug.SetMemoryLimit(softLimit)

@@ -210,7 +210,7 @@ ALTER TABLE outbox   ADD COLUMN ping TEXT NOT NULL DEFAULT '';    -- whom it not
 
 -- People's bursts are read before the runs, however many of those are due.
 DROP INDEX timers_due;
-CREATE INDEX bursts_due ON bursts (account, asker GLOB 'task #*', due);
+CREATE INDEX bursts_due ON bursts (account, asker BETWEEN 'task #' AND 'task $', due);
 
 -- A file that is to be sent. It belongs to a part of the outbox, or to a call until that call's answer is committed.
 CREATE TABLE uploads (
