@@ -150,6 +150,16 @@ func TestDeadlinesFromTheFutureAreReset(t *testing.T) {
 	equal(t, "a claim after that", f.claim() != nil, true)
 }
 
+func TestAJumpBackDuringARetriedTurnDoesNotHoldItsAnswer(t *testing.T) {
+	f := newFixture(t)
+	failed := f.begin("a")
+	f.do(func(tx *Tx) { tx.Leases.Retry(failed, FailedTry{Error: "HTTP 500", Wait: time.Hour}, 0) })
+	f.pass(time.Hour)
+	lease := f.claim()
+	f.pass(-30 * time.Minute)
+	f.do(func(tx *Tx) { equal(t, "the standing", tx.Leases.Commit(lease, "answer"), Current) })
+}
+
 func TestMessageRightAfterAJumpBackDoesNotInheritTheOldDeadlines(t *testing.T) {
 	f := newFixture(t)
 	lease := f.begin("a")
