@@ -63,11 +63,11 @@ func (m *cacheMeter) awaitIdle(b *testing.B) {
 }
 
 // BenchmarkPromptCache has one chat write 60 messages of 108 bytes, with the default tools and a
-// prompt of 3,072 tokens. It needs a llama.cpp with one slot, and the endless tiny model, for which
+// prompt of 9 KiB. It needs a llama.cpp with one slot, and the endless tiny model, for which
 // a token is about a byte. What it reports as read includes the first prompt and all summaries.
 // One pass takes minutes, so run it with -benchtime 1x.
 func BenchmarkPromptCache(b *testing.B) {
-	const turns = 60
+	const turns, promptTokens = 60, 9 << 10
 	var meter cacheMeter
 	modelURL := lineRelay{outsideProgram(b, "LULL_TEST_MODEL_URL"), meter.watch}.start(b)
 	for b.Loop() {
@@ -75,7 +75,7 @@ func BenchmarkPromptCache(b *testing.B) {
 		path := filepath.Join(home, "lull.yaml")
 		settings{
 			"telegram.token": faketelegram.Token, "telegram.api_url": telegram.URL, "telegram.allow": "everyone", "telegram.send_rate": "0",
-			"model.base_url": modelURL, "model.name": "tiny", "model.max_tokens": fmt.Sprint(answerTokens), "model.context_tokens": fmt.Sprint(3072 + answerTokens),
+			"model.base_url": modelURL, "model.name": "tiny", "model.max_tokens": fmt.Sprint(answerTokens), "model.context_tokens": fmt.Sprint(promptTokens + answerTokens),
 			"debounce.quiet": "50ms", "debounce.crossed": "keep", "admin.listen": "", "limits.replies_per_day": "0",
 		}.save(b, path)
 		lull := launch(b, []string{"HOME=" + home}, "run", "--config", path)
