@@ -89,6 +89,7 @@ type work struct {
 }
 
 // Answer works on a job until it has a reply. An error is the journal's, or else has a class.
+// It leaves the job unchanged, and takes a pointer only so that a turn fits in a stack of 16 KiB.
 func (a *Answerer) Answer(ctx context.Context, job *Job, host Host) (Reply, error) {
 	w := a.begin(ctx, job, host)
 	err := w.readBurst(ctx)

@@ -29,14 +29,15 @@ var finder = contract.ToolSpec{
 // it has find_tools in their place, and those that the burst has found or called.
 func (w *work) chooseTools(capacity prompt.Capacity) {
 	own, served := w.splitTools()
+	w.Tools = own
 	room := toolRoom(capacity)
 	if len(own)+len(served) <= contract.MaxTools && capacity.Rates.Size(prompt.ToolBulk(specs(served))) <= room {
-		w.Tools = append(own, specs(served)...)
+		w.Tools = append(w.Tools, specs(served)...)
 		return
 	}
 	summedUp := finder
 	summedUp.Description = "Finds further tools and makes them yours to call. Use it before you say that you cannot do something. " + sumUp(served)
-	w.Tools = append(own, summedUp)
+	w.Tools = append(w.Tools, summedUp)
 	for _, spec := range w.wantedTools(served) {
 		size := capacity.Rates.Size(prompt.ToolBulk([]contract.ToolSpec{spec}))
 		isFirst := len(w.Tools) == len(own)+1
