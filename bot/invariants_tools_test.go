@@ -40,7 +40,9 @@ func (sim *simulation) checkPrompt(c *simCall) {
 			listed[made.ID] = true
 			word := wordIn(made.Arguments)
 			hasActed := slices.ContainsFunc(sim.toolRuns, func(run toolRun) bool { return run.word == word && run.acted })
-			if made.Result == resultFor(word) && !hasActed || tellsOfFile(made) && sim.filesFor(word) == 0 {
+			// A picture whose burst was stopped while it was made is never queued, and its result ends by saying so.
+			claimsFile := tellsOfFile(made) && !strings.Contains(made.Result, notReceived)
+			if made.Result == resultFor(word) && !hasActed || claimsFile && sim.filesFor(word) == 0 {
 				sim.t.Errorf("call %d was told that %v was done, but it never was", c.n, word)
 			}
 		}
