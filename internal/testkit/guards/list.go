@@ -49,7 +49,7 @@ var guards = []guard{
 	{name: "asking-in-doubt", file: "internal/consent/consent.go", text: "isOutside && slices", without: "isOutside && false && slices"},
 	{name: "no-means-no", file: "store/questions.go", text: "state := contract.CallDeclined", without: "yes = true; state := contract.CallDeclined"},
 	{name: "foreign-text", file: "internal/consent/consent.go", text: "p.Origin.IsForeign() || "},
-	{name: "foreign-result", file: "internal/answer/tools.go", text: "rule.ResultOrigin()", without: "contract.FromTool"},
+	{name: "foreign-result", file: "bot/contract/origin.go", text: "FromWeb, FromServer, "},
 	{name: "foreign-forward", file: "bot/contract/message.go", text: "return FromForward", without: "return m.Origin"},
 	{name: "foreign-document", file: "internal/answer/files.go", text: "reading.Origin = contract.FromDocument", without: "reading.Origin = contract.FromLull"},
 	{name: "foreign-fact", file: "internal/tool/builtin/memory.go", text: "Confirm: tool.AfterForeign, Question: s.askToRemember", without: "Question: s.askToRemember"},
